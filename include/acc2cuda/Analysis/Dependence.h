@@ -1,0 +1,91 @@
+// Whether a loop's iterations touch the same memory.
+
+#ifndef ACC2CUDA_ANALYSIS_DEPENDENCE_H
+#define ACC2CUDA_ANALYSIS_DEPENDENCE_H
+
+#include "acc2cuda/Analysis/Effects.h"
+
+namespace acc2cuda {
+
+/// What the caller knows about the code around a loop.
+struct Surroundings {
+  const SourceText *Source = nullptr;
+  /// Scalars and pointers whose value the host holds when it launches the loop. Generated
+  /// conditions and bounds name only these, by their HostName, and arrays.
+  VariableSet KnownAtLaunch;
+  /// -Msafeptr: different pointers never lead to the same memory.
+  bool PointersAreSafe = false;
+};
+
+struct DependenceQuery {
+  const Stmt *Loop = nullptr;
+  /// The statement that becomes the kernel. Conditions hold for one whole run of it.
+  const Stmt *Kernel = nullptr;
+  /// Loops around Loop whose iterations are not kept apart by a barrier, so that the two accesses
+  /// may come from different iterations of them too.
+  std::vector<const Stmt *> Unsynchronised;
+  /// Variables whose own storage the caller deals with: privates and reductions. Those that Loop
+  /// declares, and those in private clauses within it, need not be listed.
+  VariableSet Handled;
+};
+
+enum class Verdict : std::uint8_t {
+  Independent,
+  /// Independent whenever Dependence::Conditions hold.
+  Conditional,
+  Unknown,
+  /// Given enough iterations, one surely reads what another writes.
+  Dependent,
+};
+
+struct Condition {
+  /// A C expression for the host, which may use acc2cuda_apart, and acc2cuda_separate_arrays with
+  /// `&acc2cuda_this_region`.
+  std::string Code;
+  /// For a remark: "'to' and 'from' do not overlap".
+  std::string Meaning;
+};
+
+struct Dependence {
+  Verdict Result = Verdict::Unknown;
+  std::vector<Condition> Conditions;
+  /// Unless independent: the array and the two accesses, or the call, that stand in the way.
+  std::string Reason;
+  /// What the user could write to lift it, if anything.
+  std::string Remedy;
+};
+
+/// Never calls a loop independent when two of its iterations may touch the same memory and one of
+/// them writes it. Updates under an atomic directive whose value is not captured do not conflict
+/// with each other.
+Dependence findDependence(const DependenceQuery &Query, const Surroundings &Known);
+
+/// How the accesses in a loop move when its index goes up by one.
+struct Strides {
+  unsigned Contiguous = 0;
+  unsigned Strided = 0;
+  /// Orders the loops of a nest: lower for an index that moves through memory in smaller steps.
+  double Cost = 0;
+};
+Strides stridesOf(const Stmt &Loop);
+
+/// The elements that a statement touches through a pointer, as C expressions for the host.
+struct Extent {
+  std::string Start;
+  /// Never negative.
+  std::string Length;
+  bool IsWritten = false;
+  /// Every element is surely written, and none is read before that.
+  bool IsOverwritten = false;
+};
+
+/// Returns nothing unless the program surely touches the first and last element, so that copying
+/// the extent cannot run off the array.
+std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Surroundings &Known);
+
+/// Whether S may write anything that a pointer, array or struct leads to.
+bool mayWriteThrough(const Stmt &S, const Variable &Base);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_ANALYSIS_DEPENDENCE_H

@@ -1,0 +1,252 @@
+// Types, variables, expressions and statements, free of Clang.
+//
+// A small mirror of the functions that hold directives or run on the device. It says enough to
+// analyse them; their text is always taken from the user's tokens. Each instantiation of a template
+// is a Function of its own over the same tokens.
+
+#ifndef ACC2CUDA_PROGRAM_SYNTAX_H
+#define ACC2CUDA_PROGRAM_SYNTAX_H
+
+#include "acc2cuda/Directive/Directive.h"
+
+#include <map>
+
+namespace acc2cuda {
+
+struct Expr;
+struct Function;
+struct Stmt;
+struct Type;
+
+/// A type's text around the name it declares: `double (*` and `)[4]`.
+struct Spelling {
+  std::string Before;
+  std::string After;
+
+  std::string declare(const std::string &Name) const;
+};
+
+enum class TypeKind : std::uint8_t {
+  Bool,
+  /// Enumerations too.
+  Integer,
+  Floating,
+  Complex,
+  Pointer,
+  /// A built-in array, of fixed or variable length, or a std::array.
+  Array,
+  /// std::vector or std::span: elements that lie elsewhere, one after another.
+  Container,
+  Record,
+  Closure,
+  Other,
+};
+
+struct Field {
+  std::string Name;
+  const Type *Ty = nullptr;
+};
+
+struct Type {
+  TypeKind Kind = TypeKind::Other;
+  /// In bytes; 0 if not a constant.
+  std::uint64_t Size = 0;
+  bool IsSigned = false;
+  bool IsConst = false;
+  bool IsVolatile = false;
+  bool IsRestrict = false;
+  /// True for std::array, and for the other kinds that are classes.
+  bool IsClass = false;
+  bool IsUnion = false;
+  /// Of a Pointer, Array, Container or Complex.
+  const Type *Element = nullptr;
+  /// Of an Array; none if it is not a constant.
+  std::optional<std::uint64_t> Length;
+  std::vector<Field> Fields;
+
+  bool isScalar() const { return Kind <= TypeKind::Pointer; }
+};
+
+enum class Storage : std::uint8_t {
+  Local,
+  Parameter,
+  /// At namespace scope, a static member, or a static local.
+  Global,
+  /// The pointer `this`.
+  This,
+  /// A variable of the function around a lambda, seen from the lambda.
+  Captured,
+};
+
+struct Variable {
+  /// Rises in the order of first mention within a function; sort by it for stable output.
+  unsigned Id = 0;
+  std::string Name;
+  /// How host code at the directive names it: Name, qualified where it needs to be.
+  std::string HostName;
+  /// For a reference, the type referred to.
+  const Type *Ty = nullptr;
+  Storage Where = Storage::Local;
+  bool IsReference = false;
+  /// The name in its declaration, where that is in the user's files.
+  std::optional<TokenIndex> Declared;
+  /// Its value, if it is an integer constant.
+  std::optional<std::int64_t> Value;
+  /// For a parameter declared as an array, the first bound as written.
+  TokenRange DeclaredBound;
+
+  /// Ty, without its own const, as a kernel can spell it; and a reference to Ty.
+  Spelling OnDevice;
+  Spelling ReferenceOnDevice;
+  /// Of Ty->Element.
+  Spelling ElementOnDevice;
+  /// Whether those spellings mean something outside the function's body.
+  bool TypeIsVisible = true;
+  /// False where the type has no spelling, as for `auto` in a template, and must be deduced.
+  bool TypeIsSpelt = true;
+  /// A constant that device code can name as it stands, so that no kernel needs it passed.
+  bool IsDeviceConstant = false;
+};
+
+/// The levels of parallelism, outermost first.
+enum class Level : std::uint8_t { Gang, Worker, Vector, Seq };
+
+/// What a function with no Definition may touch.
+enum class Purity : std::uint8_t {
+  /// Nothing: its result follows from its arguments' values, or those they refer to, as for sqrt
+  /// and std::max.
+  Pure,
+  /// It reads, and does not write, what its arguments lead to.
+  Reads,
+  /// It reads and writes only what its arguments point to, as modf and std::swap do.
+  WritesArguments,
+  Anything,
+};
+
+struct Callee {
+  /// Unqualified: "max" for std::max, "operator()" for a functor.
+  std::string Name;
+  bool FromSystem = false;
+  Purity Touches = Purity::Anything;
+  /// As its routine directive gives it.
+  Level Parallelism = Level::Seq;
+  /// Present for the user's functions that device code reaches and this file defines.
+  const Function *Definition = nullptr;
+};
+
+/// Parentheses, loads and conversions that keep every value are left out of the tree.
+enum class ExprKind : std::uint8_t {
+  /// Anything without variables; Value is set for an integer.
+  Constant,
+  /// Names Var. For a reference it stands for the object referred to.
+  Variable,
+  /// Operands[0][Operands[1]], where the first is a Pointer, an Array or a Container.
+  Subscript,
+  Dereference,
+  /// Operands[0].Name. `p->x` is the Member of a Dereference.
+  Member,
+  /// `&x`; also an array used as a pointer, and an object bound to a reference. A reference
+  /// variable's initialiser and the argument for a reference parameter or `this` have this form,
+  /// except that an argument of a Pure callee is passed as a value.
+  AddressOf,
+  /// Name is the operator: `-`, `+`, `!`, `~`.
+  Unary,
+  /// Name is the operator, comma and the logical ones included.
+  Binary,
+  /// Name is `=`, `+=` and so on. Assignment of a trivial class is one too.
+  Assign,
+  /// Name is `++` or `--`.
+  Increment,
+  Conditional,
+  /// A conversion of Operands[0] to Ty that may change the value.
+  Cast,
+  /// Operands are the arguments, the object first. Target is null for an indirect call.
+  Call,
+  /// Evaluates its Operands and has no other effect: an initialiser list, a trivial copy.
+  Other,
+  /// Evaluates its Operands and may do anything else.
+  Opaque,
+};
+
+struct Expr {
+  ExprKind Kind = ExprKind::Other;
+  TokenRange Range;
+  const Type *Ty = nullptr;
+  std::vector<const Expr *> Operands;
+  std::string Name;
+  const Variable *Var = nullptr;
+  const Callee *Target = nullptr;
+  /// Set on any integer expression whose value is known when compiling.
+  std::optional<std::int64_t> Value;
+  bool IsPostfix = false;
+  /// The AddressOf gives no right to write.
+  bool IsReadOnly = false;
+};
+
+enum class StmtKind : std::uint8_t {
+  Empty,
+  /// Evaluates Value.
+  Expression,
+  /// Declares Declarators, which is empty if it declares only types.
+  Declaration,
+  /// Children, in order.
+  Block,
+  /// Init (optional), Value the condition, Children the one or two branches.
+  If,
+  /// Init, Value the condition and Step, each optional; Children[0] the body.
+  For,
+  /// Declarators[0] over the range Value; Children[0] the body.
+  RangeFor,
+  /// Value the condition, Children[0] the body. So too Do and Switch.
+  While,
+  Do,
+  Switch,
+  /// A `case` or `default` label on Children[0].
+  Case,
+  /// The label Name on Children[0].
+  Label,
+  Break,
+  Continue,
+  /// To the label Name.
+  Goto,
+  /// Value is optional.
+  Return,
+  /// Pragma, and Children[0] if the directive has a body.
+  Directive,
+  /// try, asm and the like: runs any of Children, and may do anything else.
+  Opaque,
+};
+
+struct Declarator {
+  const Variable *Var = nullptr;
+  const Expr *Init = nullptr;
+  /// From the name's first `*` or `(` to the end of the initialiser.
+  TokenRange Range;
+};
+
+struct Stmt {
+  StmtKind Kind = StmtKind::Empty;
+  /// With its closing semicolon, and for a Directive with the pragma.
+  TokenRange Range;
+  const Stmt *Parent = nullptr;
+  std::vector<const Stmt *> Children;
+  const Stmt *Init = nullptr;
+  const Expr *Value = nullptr;
+  const Expr *Step = nullptr;
+  std::vector<Declarator> Declarators;
+  std::string Name;
+  const Directive *Pragma = nullptr;
+  /// Pragma's expressions, by their ranges. They are no part of what the statement reads.
+  std::map<TokenRange, const Expr *> Arguments;
+};
+
+struct Function {
+  std::string Name;
+  /// A member function's first is `this`.
+  std::vector<const Variable *> Parameters;
+  const Stmt *Body = nullptr;
+};
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_PROGRAM_SYNTAX_H

@@ -1,0 +1,76 @@
+// The whole pipeline, from one source file to CUDA.
+//
+//   source --Frontend--> Program --Analysis, Plan--> Plan --Emit--> CUDA
+
+#ifndef ACC2CUDA_TRANSLATE_TRANSLATE_H
+#define ACC2CUDA_TRANSLATE_TRANSLATE_H
+
+#include "acc2cuda/Source/Diagnostics.h"
+
+namespace acc2cuda {
+
+enum class Language : std::uint8_t { C, Cxx };
+
+/// Where compute regions run. A GPU and the emulator take the same code.
+enum class Offload : std::uint8_t { Device, Host, Multicore };
+
+enum class Stage : std::uint8_t { Directives, Program, Plan };
+
+struct TranslateOptions {
+  std::string Input;
+  Language Lang = Language::C;
+  /// What Clang needs to parse Input: -I, -D, -std=, -resource-dir, and -isystem for the runtime's
+  /// headers. `_OPENACC` is among them. No input, output or -x.
+  std::vector<std::string> Flags;
+  Offload Target = Offload::Device;
+  Strictness Mode = Strictness::Lenient;
+  /// -Msafeptr.
+  bool PointersAreSafe = false;
+  /// -gpu=managed: a pointer in no clause needs no bounds.
+  bool HeapIsManaged = false;
+  /// False for -O0, which gives the plainest kernels.
+  bool Optimise = true;
+  /// Stages to print into Translation::Dump.
+  std::vector<Stage> Dumps;
+};
+
+/// One compute region, for reports.
+struct RegionSummary {
+  Position Where;
+  unsigned LastLine = 0;
+  std::string Directive;
+  /// Its kernels' names, as the generated file has them.
+  std::vector<std::string> Kernels;
+  std::vector<std::string> Schedule;
+  std::vector<std::string> DataMovement;
+};
+
+struct Translation {
+  /// False if Messages holds an error; the generated text is then empty.
+  bool Succeeded = false;
+  /// Without directives nothing is generated: compile the input itself.
+  bool HasDirectives = false;
+  /// Whether Cuda holds device code. If not, a C file's Cuda need not be compiled, and a C++
+  /// file's is plain C++ for the host compiler.
+  bool HasDeviceCode = false;
+  /// Device code calls, or offers, a routine across files: compile with -dc and link on the device.
+  bool NeedsDeviceLink = false;
+  /// C++: the whole file. C: the kernels and their launchers. Either is compiled with the input's
+  /// folder on the path for quoted includes; that of a C file needs none of the user's flags.
+  std::string Cuda;
+  /// C only: the rest of the file, for the C compiler.
+  std::string HostC;
+  /// Errors, warnings and remarks, Clang's own included.
+  std::vector<Diagnostic> Messages;
+  std::vector<RegionSummary> Regions;
+  /// Every file that was read, the input first.
+  std::vector<std::string> UserFiles;
+  std::vector<std::string> SystemFiles;
+  std::string Dump;
+};
+
+Translation translate(const TranslateOptions &Options);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_TRANSLATE_TRANSLATE_H

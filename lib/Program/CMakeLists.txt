@@ -1,0 +1,1 @@
+acc2cuda_layer(Program Syntax.cpp USES Source Directive)

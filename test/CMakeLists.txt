@@ -1,0 +1,5 @@
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
+foreach(list IN LISTS unit_tests)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
