@@ -6,7 +6,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Werror)
+# libstdc++ 12 uses a deprecated function of its own in std::stable_sort, and Clang reports it.
+add_compile_options(-Wall -Wextra -Werror $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 include(cmake/Layers.cmake)
 include(CTest)
