@@ -1,0 +1,149 @@
+// Everything the front end learns about one translation unit.
+
+#ifndef ACC2CUDA_PROGRAM_PROGRAM_H
+#define ACC2CUDA_PROGRAM_PROGRAM_H
+
+#include "acc2cuda/Program/Syntax.h"
+
+#include <deque>
+#include <set>
+
+namespace acc2cuda {
+
+/// A change to the user's text. Edits nest: that of a larger range wraps those inside it, and of
+/// two over the same range the first wraps the second. A replacement hides the edits inside it.
+struct TextEdit {
+  TokenRange Range;
+  std::string Before;
+  std::string After;
+  std::optional<std::string> Replacement;
+  /// Before is whole lines, to go above the first token's line and any comment on top of that.
+  bool IsAbove = false;
+};
+
+struct TemplateParameter {
+  /// "class T", with no default.
+  std::string Declaration;
+  /// "T", or "Ts...".
+  std::string Argument;
+};
+
+/// A type, alias or constant that a function declares, which its kernels must declare again.
+struct LocalDeclaration {
+  /// The text is Prefix, these tokens and a semicolon.
+  TokenRange Range;
+  std::string Prefix;
+  /// Empty for a using-directive, which always applies.
+  std::vector<std::string> Names;
+  TokenRange Scope;
+};
+
+/// The class of a member function. Its kernels run a new member, which sees what the function sees.
+struct OwningClass {
+  /// As a member names it: "Grid".
+  std::string Name;
+  /// As a definition outside the class names it: "Grid<T>".
+  std::string QualifiedName;
+  /// One list for each class template around the function, outermost first.
+  std::vector<std::vector<TemplateParameter>> TemplateParameters;
+  TokenIndex ClosingBrace = 0;
+  bool DefinesFunction = false;
+  bool ThisIsConst = false;
+  std::set<std::string> MemberNames;
+};
+
+/// Where a function stands, and so where its kernels go.
+struct Home {
+  /// The first token of the declaration at namespace scope that holds the function.
+  TokenIndex Top = 0;
+  /// Text around a kernel that puts it in the function's namespace, with C++ linkage.
+  std::string Open;
+  std::string Close;
+  std::vector<TemplateParameter> TemplateParameters;
+  std::optional<OwningClass> Class;
+  std::vector<LocalDeclaration> Locals;
+  /// Other files may define the function too, as they do an inline function or a template.
+  bool IsShared = false;
+  /// Why no kernel can be made here, if none can.
+  std::string Obstacle;
+};
+
+/// A function that holds directives.
+struct AnnotatedFunction {
+  const Function *Code = nullptr;
+  Home Place;
+  /// Set if it has a routine directive or device code calls it.
+  std::optional<Level> AsRoutine;
+};
+
+/// A global that routines reach through a pointer in device memory.
+struct DeviceGlobal {
+  /// How code at the end of the file names it.
+  std::string HostName;
+  /// The pointer's name. Emit defines it, as `void *`.
+  std::string Symbol;
+  /// The name in its first declaration, where that is in the user's files.
+  std::optional<TokenIndex> Declared;
+  /// A constant goes to each device once. Any other, unless a declare directive names it, is
+  /// mapped by the regions that need it.
+  bool IsConstant = false;
+  bool IsInDeclare = false;
+  bool IsPointer = false;
+};
+
+/// What it takes for the user's code to compile for the device.
+struct DeviceSupport {
+  /// For text that is copied into a kernel, and for all of Carried.
+  std::vector<TextEdit> KernelEdits;
+  /// C++: for the file itself, in which routines serve host and device.
+  std::vector<TextEdit> FileEdits;
+  /// C: what the kernels' file must declare before its kernels, in order. Each is its Before, the
+  /// tokens of its Range (which may be empty) and its After.
+  std::vector<TextEdit> Carried;
+  /// C: device code that no host code calls, to leave out of the host's file.
+  std::vector<TokenRange> DeviceOnly;
+  std::vector<DeviceGlobal> Globals;
+  /// For each compute directive, the entries of Globals that the routines it calls use.
+  std::map<const Directive *, std::set<unsigned>> GlobalsOfRegion;
+  bool HasRoutines = false;
+  bool NeedsDeviceLink = false;
+};
+
+struct Program {
+  explicit Program(Strictness Mode) : Report(Source, Mode) {}
+  Program(const Program &) = delete;
+  Program &operator=(const Program &) = delete;
+  ~Program() = default;
+
+  bool IsCxx = false;
+  SourceText Source;
+  Diagnostics Report;
+  std::vector<std::string> SystemFiles;
+  /// Whether the file has a `#pragma acc`, even one that did not parse.
+  bool HasDirectives = false;
+
+  /// In source order. One that no function below holds is in a template that nothing instantiates,
+  /// or is a routine or declare directive outside functions.
+  std::deque<Directive> Directives;
+  /// Once for each instantiation.
+  std::vector<AnnotatedFunction> Annotated;
+  /// The declare directives outside functions.
+  std::vector<const Stmt *> GlobalDeclares;
+  DeviceSupport Device;
+
+  /// These own the nodes.
+  std::deque<Type> Types;
+  std::deque<Variable> Variables;
+  std::deque<Callee> Callees;
+  std::deque<Expr> Expressions;
+  std::deque<Stmt> Statements;
+  std::deque<Function> Functions;
+};
+
+/// The text of `--dump=directives` and `--dump=program`.
+std::string dumpDirectives(const Program &P);
+std::string dumpProgram(const Program &P);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_PROGRAM_PROGRAM_H

@@ -1,0 +1,23 @@
+// Makes the user's code fit for the device, or refuses it.
+
+#ifndef ACC2CUDA_LIB_FRONTEND_DEVICECODE_H
+#define ACC2CUDA_LIB_FRONTEND_DEVICECODE_H
+
+#include "Unit.h"
+
+namespace acc2cuda {
+
+/// The name that a variable has in CUDA: its own, unless C++ or CUDA has taken that.
+std::string deviceName(const Unit &U, llvm::StringRef Name);
+
+/// Fills V's spellings, TypeIsVisible and TypeIsSpelt, for the kernels of Owner. V.Name is set.
+void spellVariable(const Unit &U, const clang::FunctionDecl &Owner, const clang::ValueDecl &D,
+                   Variable &V);
+
+/// Walks the calls from U.Regions and U.Routines, fills U.Out.Device, and reports what cannot run
+/// on a device with the calls that lead to it. Returns the definitions that device code reaches.
+llvm::DenseSet<const clang::FunctionDecl *> prepareDeviceCode(Unit &U);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_FRONTEND_DEVICECODE_H

@@ -1,0 +1,64 @@
+// What the parts of the front end share while they read one parsed translation unit.
+
+#ifndef ACC2CUDA_LIB_FRONTEND_UNIT_H
+#define ACC2CUDA_LIB_FRONTEND_UNIT_H
+
+#include "TokenRecorder.h"
+
+namespace acc2cuda {
+
+/// A compute construct in one instantiation of its function.
+struct RegionSite {
+  const Directive *Pragma = nullptr;
+  const clang::Stmt *Body = nullptr;
+  /// The function or lambda that holds it.
+  const clang::FunctionDecl *Owner = nullptr;
+};
+
+struct Unit {
+  clang::ASTContext &AST;
+  const TokenRecorder &Tokens;
+  Program &Out;
+
+  /// By the location of the word `acc`.
+  llvm::DenseMap<clang::SourceLocation, const Directive *> Directives;
+  /// The routine directives, by the first declaration of the function or template pattern.
+  llvm::MapVector<const clang::FunctionDecl *, const Directive *> Routines;
+  /// The canonical declarations of the globals that a declare directive names.
+  llvm::DenseMap<const clang::VarDecl *, ClauseKind> DeclaredGlobals;
+  std::vector<RegionSite> Regions;
+
+  /// A directive inside a function reaches Clang as `if (its expressions) ; else body`, and the
+  /// body of one that has none is an empty statement. Returns null for any other statement.
+  const Directive *directiveOf(const clang::Stmt *S) const {
+    const auto *Marker = llvm::dyn_cast_or_null<clang::IfStmt>(S);
+    return Marker != nullptr ? Directives.lookup(Marker->getIfLoc()) : nullptr;
+  }
+
+  /// The routine directive of a function, or of the template it was made from.
+  const Directive *routineOf(const clang::FunctionDecl &F) const;
+  /// The function that a routine's bind clause names, if this file declares it.
+  const clang::FunctionDecl *boundTo(const clang::FunctionDecl &F) const;
+};
+
+/// The declaration as the user wrote it: F itself, or the template that F instantiates.
+const clang::FunctionDecl &patternOf(const clang::FunctionDecl &F);
+
+/// The first token of a declaration, before any attributes and template headers.
+TokenIndex firstTokenOf(const Unit &U, const clang::Decl &D);
+
+/// The first token of the declaration at namespace scope that holds D.
+TokenIndex topOf(const Unit &U, const clang::Decl &D);
+
+/// Whether V is an arithmetic constant whose initialiser needs no other variable but such
+/// constants. A kernel declares a local one again; device code names a global one as it stands.
+bool isPlainConstant(const clang::VarDecl &V);
+
+/// Fills U.Routines, and reports a routine directive that applies to nothing.
+void matchRoutines(Unit &U);
+
+Home findHome(const Unit &U, const clang::FunctionDecl &F);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_FRONTEND_UNIT_H
