@@ -1,0 +1,251 @@
+// Makes a C++ file's routines serve host and device, and keeps its names clear of CUDA's.
+
+#include "Device.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// Everything in the user's files that annotation depends on, instantiations included.
+class Survey : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit Survey(const Unit &U) : U(U) { ShouldVisitTemplateInstantiations = true; }
+
+  bool TraverseDecl(const Decl *D) override {
+    if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override {
+    Functions.push_back(F);
+    return true;
+  }
+
+  bool VisitNamedDecl(const NamedDecl *D) override {
+    if (!isa<UsingDecl, UsingShadowDecl>(D))
+      rename(*D, D->getLocation());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    rename(*E->getDecl(), E->getLocation());
+    return true;
+  }
+
+  bool VisitOverloadExpr(const OverloadExpr *E) override {
+    for (const NamedDecl *Candidate : E->decls())
+      rename(*Candidate, E->getNameLoc());
+    return true;
+  }
+
+  bool VisitUsingDecl(const UsingDecl *D) override {
+    for (const UsingShadowDecl *Shadow : D->shadows())
+      rename(*Shadow->getTargetDecl(), D->getLocation());
+    return true;
+  }
+
+  std::vector<const FunctionDecl *> Functions;
+  /// Where the user's own `min` and `max` are named. The library has others.
+  std::set<TokenIndex> OwnMinMax;
+
+private:
+  void rename(const NamedDecl &D, SourceLocation Loc) {
+    if (D.getIdentifier() == nullptr || (D.getName() != "min" && D.getName() != "max") ||
+        !U.Tokens.isUserCode(D.getLocation()))
+      return;
+    const DeclContext *Scope = D.getDeclContext()->getRedeclContext();
+    if (const std::optional<TokenIndex> At = U.Tokens.indexOf(Loc);
+        At && (Scope->isTranslationUnit() || Scope->isFunctionOrMethod()))
+      OwnMinMax.insert(*At);
+  }
+
+  const Unit &U;
+};
+
+/// Finds the variables of the function around a region that only sizeof or decltype names there.
+class UnevaluatedUses : public ConstDynamicRecursiveASTVisitor {
+public:
+  UnevaluatedUses(const Unit &U, const Site &In, Editor &Edits)
+      : U(U), In(In), Edits(Edits), Text(U.Tokens.rangeOf(In.body()->getSourceRange())) {
+    forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
+      Evaluated.insert(namedVariable(S));
+    });
+  }
+
+  bool TraverseIfStmt(const IfStmt *S) override {
+    return U.directiveOf(S) != nullptr ? TraverseStmt(S->getElse())
+                                       : ConstDynamicRecursiveASTVisitor::TraverseIfStmt(S);
+  }
+
+  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Loc, bool Qualifier) override {
+    const auto *Name = dyn_cast<DeclRefExpr>(Loc.getUnderlyingExpr());
+    if (Name == nullptr || !isMissing(*Name->getDecl()))
+      return ConstDynamicRecursiveASTVisitor::TraverseDecltypeTypeLoc(Loc, Qualifier);
+    Edits.replace(Loc.getSourceRange(), "acc2cuda::Same<" + typeOf(*Name->getDecl()) + ">");
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    if (E->isNonOdrUse() == NOUR_Unevaluated && isMissing(*E->getDecl()))
+      Edits.replace(E->getSourceRange(), "acc2cuda::declared<" + typeOf(*E->getDecl()) + ">()");
+    return true;
+  }
+
+private:
+  bool isMissing(const ValueDecl &D) const {
+    const auto *Var = dyn_cast<VarDecl>(&D);
+    return Var != nullptr && Var->isLocalVarDeclOrParm() && !Evaluated.contains(Var) &&
+           !isPlainConstant(*Var) && !Text.contains(U.Tokens.indexOf(D.getLocation()).value_or(0));
+  }
+
+  std::string typeOf(const ValueDecl &D) const {
+    Variable Spelt{.Name = D.getNameAsString()};
+    spellVariable(U, *In.Region->Owner, D, Spelt);
+    if (!Spelt.TypeIsSpelt)
+      refuse(U, In, In.body()->getBeginLoc(),
+             "the region needs the type of '" + Spelt.Name +
+                 "' but not its value, and that type is deduced; give it a name with 'using'");
+    return (D.getType().isConstQualified() && !D.getType()->isArrayType()
+                ? "const acc2cuda::Same<" + Spelt.OnDevice.declare("") + ">"
+                : Spelt.OnDevice.declare(""));
+  }
+
+  const Unit &U;
+  const Site &In;
+  Editor &Edits;
+  TokenRange Text;
+  llvm::DenseSet<const VarDecl *> Evaluated;
+};
+
+} // namespace
+
+/// The first token after a declaration's template headers and attributes in double brackets.
+static std::optional<TokenIndex> firstSpecifier(const Unit &U, const FunctionDecl &F) {
+  std::optional<TokenIndex> At = U.Tokens.indexOf(F.getInnerLocStart());
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  while (At && Tokens[*At].Text == "[") {
+    int Depth = 0;
+    do {
+      Depth +=
+          static_cast<int>(Tokens[*At].Text == "[") - static_cast<int>(Tokens[*At].Text == "]");
+      ++*At;
+    } while (Depth > 0);
+  }
+  return At;
+}
+
+static bool isInferred(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  return F.isImplicit() || F.getFirstDecl()->isDefaulted() ||
+         (Method != nullptr && Method->getParent()->isLambda());
+}
+
+/// With SkipsCheck, nvcc is not to mind that the function also calls what only the host has. That
+/// is safe only because the call graph has shown that the device never runs those calls.
+static void annotate(const Unit &U, const FunctionDecl &Pattern, bool SkipsCheck, Editor &Edits) {
+  for (const FunctionDecl *D : Pattern.redecls()) {
+    const std::optional<TokenIndex> At = firstSpecifier(U, *D);
+    if (!At || isInferred(*D))
+      continue;
+    std::string Keywords;
+    for (const StringRef Keyword : {"__host__", "__device__"})
+      if (!hasCudaKeyword(U, *D, Keyword))
+        Keywords += Keyword.str() + " ";
+    if (SkipsCheck && D->isThisDeclarationADefinition()) {
+      const TokenIndex First = firstTokenOf(U, *D);
+      Edits.addEverywhere({.Range = {First, First + 1}, .Before = "ACC2CUDA_HOST_CALLS_TOO "});
+    }
+    if (!Keywords.empty())
+      Edits.addEverywhere({.Range = {*At, *At + 1}, .Before = Keywords});
+  }
+}
+
+static const FunctionDecl *rootOf(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (Method != nullptr && Method->size_overridden_methods() != 0)
+    return rootOf(**Method->begin_overridden_methods());
+  return patternOf(F).getFirstDecl();
+}
+
+static void annotateRoutines(const Unit &U, const CallGraph &Graph,
+                             ArrayRef<const FunctionDecl *> Functions, Editor &Edits) {
+  llvm::DenseSet<const FunctionDecl *> Reached;
+  for (const Site &Each : Graph.Sites)
+    if (Each.Function != nullptr && Each.IsUsers)
+      Reached.insert(Each.Function->getFirstDecl());
+  for (const FunctionDecl *F : Graph.Imported)
+    if (boundName(U, *F).empty())
+      Reached.insert(F->getFirstDecl());
+
+  // One text serves every instantiation, and nvcc wants all overriders of a function alike.
+  llvm::DenseSet<const FunctionDecl *> Roots;
+  for (const FunctionDecl *F : Reached)
+    Roots.insert(rootOf(*F));
+  llvm::MapVector<const FunctionDecl *, bool> SkipsCheck;
+  for (const FunctionDecl *F : Functions)
+    if (Roots.contains(rootOf(*F)))
+      SkipsCheck[patternOf(*F).getFirstDecl()] |=
+          F->hasBody() && !F->isDependentContext() && !Reached.contains(F->getFirstDecl());
+  for (const auto &[Pattern, Skips] : SkipsCheck)
+    annotate(U, *Pattern, Skips, Edits);
+}
+
+/// Declares the device functions that bind clauses name and this file does not declare.
+static void declareBoundRoutines(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  for (const FunctionDecl *F : Graph.Imported) {
+    const std::string Bound = boundName(U, *F);
+    if (Bound.empty())
+      continue;
+    const TokenIndex Top = topOf(U, *F->getFirstDecl());
+    const auto *Prototype = F->getType()->castAs<FunctionProtoType>();
+    Edits.addEverywhere({.Range = {Top, Top + 1},
+                         .Before = "extern \"C\" __host__ __device__ " +
+                                   spellType(U, QualType(Prototype, 0)).declare(Bound) + "; "});
+  }
+}
+
+static void renameClashes(const Unit &U, const std::set<TokenIndex> &OwnMinMax, Editor &Edits) {
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  for (TokenIndex Index = 0; Index < Tokens.size(); ++Index) {
+    const std::string &Word = Tokens[Index].Text;
+    if (Tokens[Index].Kind != TokenKind::Word || !isTakenByCuda(Word) ||
+        ((Word == "min" || Word == "max") && !OwnMinMax.contains(Index)))
+      continue;
+    const bool IsLibrarys =
+        Index > 1 && Tokens[Index - 1].Text == "::" && Tokens[Index - 2].Text == "std";
+    if (const std::string Name = deviceName(U, Word); Name != Word && !IsLibrarys)
+      Edits.addEverywhere({.Range = {Index, Index + 1}, .Replacement = Name});
+  }
+}
+
+/// The table of globals stands at the end of the file, outside every class.
+static void exposeStaticMembers(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  for (const Site &Each : Graph.Sites)
+    for (const VarDecl *Global : Each.Globals) {
+      if (Global->getAccess() != AS_private && Global->getAccess() != AS_protected)
+        continue;
+      TokenRange Range{firstTokenOf(U, *Global), U.Tokens.rangeOf(Global->getSourceRange()).End};
+      while (U.Out.Source.Tokens[Range.End].Text != ";")
+        ++Range.End;
+      Edits.wrap(TokenRange{Range.Begin, Range.End + 1},
+                 "public: ", " " + getAccessSpelling(Global->getAccess()).str() + ":");
+    }
+}
+
+void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  if (Graph.Sites.empty())
+    return;
+  Survey Found(U);
+  Found.TraverseDecl(U.AST.getTranslationUnitDecl());
+  declareBoundRoutines(U, Graph, Edits);
+  annotateRoutines(U, Graph, Found.Functions, Edits);
+  exposeStaticMembers(U, Graph, Edits);
+  renameClashes(U, Found.OwnMinMax, Edits);
+  for (const Site &Each : Graph.Sites)
+    if (Each.Region != nullptr)
+      UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
+}
+
+} // namespace acc2cuda

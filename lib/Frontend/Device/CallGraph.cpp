@@ -1,0 +1,492 @@
+// Follows the calls that device code makes, and refuses what no device can run.
+//
+// nvcc cannot be left to do this: it drops, without a word, a host function that is called through
+// a constexpr template.
+
+#include "Device.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+static bool asksIfConstantEvaluated(const clang::Expr &Condition) {
+  const clang::Expr *E = Condition.IgnoreParenImpCasts();
+  if (const auto *And = dyn_cast<BinaryOperator>(E); And != nullptr && And->getOpcode() == BO_LAnd)
+    return asksIfConstantEvaluated(*And->getLHS());
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call != nullptr && Call->getDirectCallee() != nullptr &&
+         Call->getDirectCallee()->getNameAsString().ends_with("is_constant_evaluated");
+}
+
+static llvm::SmallVector<const clang::Stmt *> partsOfDeclaration(const DeclStmt &S) {
+  llvm::SmallVector<const clang::Stmt *> Parts;
+  for (const Decl *D : S.decls()) {
+    const auto *Var = dyn_cast<VarDecl>(D);
+    if (Var == nullptr || Var->isConstexpr())
+      continue;
+    Parts.push_back(Var->getInit());
+    if (const auto *Tuple = dyn_cast<DecompositionDecl>(Var))
+      for (const BindingDecl *Binding : Tuple->flat_bindings())
+        if (const VarDecl *Holder = Binding->getHoldingVar())
+          Parts.push_back(Holder->getInit());
+  }
+  return Parts;
+}
+
+/// The parts of a statement that run. Some may be null.
+static llvm::SmallVector<const clang::Stmt *> evaluatedParts(const Unit &U, const clang::Stmt &S) {
+  if (const auto *If = dyn_cast<IfStmt>(&S)) {
+    if (U.directiveOf(If) != nullptr)
+      return {If->getElse()};
+    if (If->isConsteval())
+      return {If->isNegatedConsteval() ? If->getThen() : If->getElse()};
+    if (const std::optional<const clang::Stmt *> Taken = If->getNondiscardedCase(U.AST))
+      return {If->getInit(), *Taken};
+    if (asksIfConstantEvaluated(*If->getCond()))
+      return {If->getElse()};
+  }
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(S))
+    return {};
+  if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+    return partsOfDeclaration(*Declaration);
+  if (const auto *Generic = dyn_cast<GenericSelectionExpr>(&S))
+    return {Generic->getResultExpr()};
+  if (const auto *Choice = dyn_cast<ChooseExpr>(&S))
+    return {Choice->getChosenSubExpr()};
+  if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&S))
+    return {Argument->getExpr()};
+  if (const auto *Initialiser = dyn_cast<CXXDefaultInitExpr>(&S))
+    return {Initialiser->getExpr()};
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
+    return {Lambda->capture_init_begin(), Lambda->capture_init_end()};
+  llvm::SmallVector<const clang::Stmt *> Parts(S.children());
+  if (const auto *List = dyn_cast<InitListExpr>(&S))
+    Parts.push_back(List->getArrayFiller());
+  if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&S))
+    Parts.push_back(Loop->getCommonExpr()->getSourceExpr());
+  return Parts;
+}
+
+void forEachEvaluated(const Unit &U, const Site &In, StmtVisitor Visit) {
+  const auto Walk = [&](const auto &Self, const clang::Stmt *S, const clang::Stmt *Parent) -> void {
+    if (S == nullptr)
+      return;
+    Visit(*S, Parent);
+    for (const clang::Stmt *Part : evaluatedParts(U, *S))
+      Self(Self, Part, S);
+  };
+  if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(In.Function))
+    for (const CXXCtorInitializer *Initialiser : Constructor->inits())
+      Walk(Walk, Initialiser->getInit(), nullptr);
+  Walk(Walk, In.body(), nullptr);
+}
+
+void refuse(const Unit &U, const Site &In, SourceLocation Loc, const std::string &Message) {
+  const Site *Current = &In;
+  while (!U.Tokens.indexOf(Loc) && Current->Caller != nullptr) {
+    Loc = Current->CalledAt;
+    Current = Current->Caller;
+  }
+  Diagnostics &Report = U.Out.Report;
+  const TokenIndex At = U.Tokens.indexOf(Loc).value_or(0);
+  Diagnostic &Error = Report.error(At, Message);
+  for (const Site *Inner = &In; Inner != Current; Inner = Inner->Caller)
+    if (Inner->Caller == Current)
+      Report.note(Error, At,
+                  "that happens inside '" + Inner->Function->getQualifiedNameAsString() + "'");
+  for (; Current->Caller != nullptr; Current = Current->Caller)
+    if (const std::optional<TokenIndex> Call = U.Tokens.indexOf(Current->CalledAt))
+      Report.note(Error, *Call, "'" + Current->Function->getNameAsString() + "' is called here");
+  if (Current->Region != nullptr)
+    Report.note(Error, Current->Region->Pragma->Range.Begin, "in this compute region");
+  else if (const Directive *Routine = U.routineOf(*Current->Function))
+    Report.note(Error, Routine->Range.Begin,
+                "'" + Current->Function->getNameAsString() + "' is a routine");
+}
+
+const VarDecl *namedVariable(const clang::Stmt &S) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+    return dyn_cast<VarDecl>(Name->getDecl());
+  const auto *Member = dyn_cast<MemberExpr>(&S);
+  return Member != nullptr ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
+}
+
+const VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S) {
+  const VarDecl *Var = namedVariable(S);
+  if (Var == nullptr || In.Region != nullptr || !Var->hasGlobalStorage() || Var->isStaticLocal() ||
+      isPlainConstant(*Var) || (!U.Out.IsCxx && isCarriedTable(U, *Var)))
+    return nullptr;
+  const auto *Name = dyn_cast<DeclRefExpr>(&S);
+  const bool IsFolded = Name != nullptr && Name->isNonOdrUse() == NOUR_Constant &&
+                        Var->getType()->isScalarType() && !Var->getType()->isPointerType();
+  return IsFolded ? nullptr : Var->getCanonicalDecl();
+}
+
+static const clang::Expr *objectOf(const CallExpr &Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
+  return Member != nullptr ? Member->getImplicitObjectArgument() : Call.getArg(0);
+}
+
+bool isVirtualCall(const CallExpr &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+  const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+  return Method != nullptr && Method->isVirtual() && (Member == nullptr || !Member->hasQualifier());
+}
+
+const CXXMethodDecl *finalOverrider(const CallExpr &Call) {
+  return cast<CXXMethodDecl>(Call.getDirectCallee())
+      ->getDevirtualizedMethod(objectOf(Call), /*IsAppleKext=*/false);
+}
+
+bool isExported(const Unit &U, const FunctionDecl &F) {
+  const auto IsTarget = [&](const auto &Routine) {
+    const FunctionDecl *Bound = U.boundTo(*Routine.first);
+    return Bound != nullptr && declaresSameEntity(Bound, &F);
+  };
+  if (U.routineOf(F) == nullptr && !hasCudaKeyword(U, F, "__device__") &&
+      llvm::none_of(U.Routines, IsTarget))
+    return false;
+  const GVALinkage Linkage = U.AST.GetGVALinkageForFunction(&F);
+  return Linkage == GVA_StrongExternal || Linkage == GVA_StrongODR;
+}
+
+bool hasCudaKeyword(const Unit &U, const FunctionDecl &F, StringRef Keyword) {
+  // The keywords are macros that leave no token, so only the text shows them.
+  const SourceManager &SM = U.AST.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedExpansionLoc(F.getLocation());
+  if (File.isInvalid() || F.isImplicit())
+    return false;
+  const StringRef Before = SM.getBufferData(File).take_front(Offset);
+  const StringRef Head = Before.substr(Before.find_last_of(";{}#/") + 1);
+  const bool FollowsLine = Head.size() < Before.size() &&
+                           StringRef("#/").contains(Before[Before.size() - Head.size() - 1]);
+  return (FollowsLine ? Head.split('\n').second : Head).contains(Keyword);
+}
+
+namespace {
+
+class Builder {
+public:
+  explicit Builder(const Unit &U) : U(U) {}
+
+  CallGraph build() {
+    for (const RegionSite &Region : U.Regions)
+      Graph.Sites.push_back({.Region = &Region});
+    const size_t Done = walkFrom(0);
+    for (const auto &Routine : U.Routines)
+      addRoutine(*Routine.first);
+    walkFrom(Done);
+    if (!IndirectCalls.empty() && ForeignPointer)
+      for (const auto &[In, Loc] : IndirectCalls)
+        refuseIndirectCall(*In, Loc);
+    return std::move(Graph);
+  }
+
+private:
+  size_t walkFrom(size_t Next) {
+    for (; Next < Graph.Sites.size(); ++Next) {
+      Current = &Graph.Sites[Next];
+      forEachEvaluated(U, *Current,
+                       [&](const clang::Stmt &S, const clang::Stmt *Parent) { visit(S, Parent); });
+      if (Current->Function != nullptr)
+        visitSignature(*Current->Function);
+    }
+    Current = nullptr;
+    return Next;
+  }
+
+  void addRoutine(const FunctionDecl &F) {
+    if (const FunctionTemplateDecl *Template = F.getDescribedFunctionTemplate()) {
+      for (const FunctionDecl *Instance : Template->specializations())
+        addRoutine(*Instance);
+    } else if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+               Method != nullptr && F.isDependentContext()) {
+      addInstancesOfMember(*Method);
+    } else if (const FunctionDecl *Bound = U.boundTo(F); Bound != nullptr && Bound != &F) {
+      if (Bound->hasBody())
+        enter(*Bound->getDefinition(), Bound->getLocation());
+    } else if (boundName(U, F).empty() && F.hasBody() && !F.isDependentContext() &&
+               !isLibraryFunction(U, F)) {
+      enter(*F.getDefinition(), F.getLocation());
+    }
+  }
+
+  /// Other files can call the members of a class template that this one instantiates explicitly.
+  void addInstancesOfMember(const CXXMethodDecl &Pattern) {
+    const ClassTemplateDecl *Template = Pattern.getParent()->getDescribedClassTemplate();
+    if (Template == nullptr)
+      return;
+    for (const CXXRecordDecl *Class : Template->specializations())
+      for (const CXXMethodDecl *Method : Class->methods())
+        if (declaresSameEntity(&patternOf(*Method), &Pattern))
+          addRoutine(*Method);
+  }
+
+  void enter(const FunctionDecl &Definition, SourceLocation Loc) {
+    Site *&Found = ByDefinition[&Definition];
+    if (Found == nullptr)
+      Found = &Graph.Sites.emplace_back(Site{.Function = &Definition,
+                                             .IsUsers = !isLibraryFunction(U, Definition),
+                                             .Caller = Current,
+                                             .CalledAt = Loc});
+    if (Current != nullptr)
+      Current->Callees.insert(Found);
+  }
+
+  void fail(SourceLocation Loc, const std::string &Message) const {
+    refuse(U, *Current, Loc, Message);
+  }
+
+  void callLibrary(const FunctionDecl &F, SourceLocation Loc) {
+    const Provision Found = provisionOf(U, F);
+    const bool CanEdit = Current->IsUsers || Replaced.contains(Current->Function);
+    switch (Found.How) {
+    case Provision::Kind::Native:
+      return;
+    case Provision::Kind::Missing:
+      if (!Replaced.contains(Current->Function))
+        fail(Loc, explainMissing(F));
+      else if (F.hasBody())
+        enterReplaced(F, Loc);
+      return;
+    case Provision::Kind::Compiled:
+      if (F.hasBody() && Replaced.contains(Current->Function))
+        enterReplaced(F, Loc);
+      else if (F.hasBody())
+        enter(*F.getDefinition(), Loc);
+      return;
+    case Provision::Kind::Renamed:
+    case Provision::Kind::Viewed:
+    case Provision::Kind::Complex:
+      if (!CanEdit && F.isConstexpr() && F.hasBody() && Found.How != Provision::Kind::Complex)
+        enter(*F.getDefinition(), Loc);
+      else if (!CanEdit)
+        fail(Loc, explainMissing(F));
+      else if (Found.How == Provision::Kind::Renamed && F.isTemplateInstantiation() && F.hasBody())
+        enterReplaced(F, Loc);
+    }
+  }
+
+  /// A stand-in calls the same functions of the user's as the library's own code, and no others.
+  void enterReplaced(const FunctionDecl &F, SourceLocation Loc) {
+    if (!ByDefinition.contains(F.getDefinition()))
+      Replaced.insert(F.getDefinition());
+    enter(*F.getDefinition(), Loc);
+  }
+
+  void call(const FunctionDecl *F, SourceLocation Loc) {
+    if (F == nullptr || F->isTrivial() || F->isConsteval())
+      return;
+    if (const std::string Name = boundName(U, *F); !Name.empty()) {
+      const FunctionDecl *Bound = U.boundTo(*F);
+      if (Bound != nullptr && isLibraryFunction(U, *Bound))
+        callLibrary(*Bound, Loc);
+      else if (Bound != nullptr && Bound->hasBody())
+        enter(*Bound->getDefinition(), Loc);
+      else
+        Graph.Imported.insert(Bound != nullptr ? Bound : F);
+    } else if (isLibraryFunction(U, *F)) {
+      callLibrary(*F, Loc);
+    } else if (F->hasBody()) {
+      enter(*F->getDefinition(), Loc);
+      callOverriders(*F, Loc);
+    } else if (U.routineOf(*F) != nullptr || hasCudaKeyword(U, *F, "__device__")) {
+      Graph.Imported.insert(F->getMostRecentDecl());
+    } else if (!F->isDefaulted()) {
+      fail(Loc, "'" + F->getQualifiedNameAsString() +
+                    "' has no device code, because this file does not define it; put '#pragma acc "
+                    "routine seq' on its declaration, where its definition sees that too");
+    }
+  }
+
+  /// nvcc wants a virtual function and all that it overrides on the same side.
+  void callOverriders(const FunctionDecl &F, SourceLocation Loc) {
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
+      for (const CXXMethodDecl *Base : Method->overridden_methods())
+        if (isLibraryFunction(U, *Base))
+          fail(Loc, "'" + F.getQualifiedNameAsString() +
+                        "' overrides a library function, so it cannot run on the device; move its "
+                        "body to a function that is not virtual");
+  }
+
+  void destroy(QualType T, SourceLocation Loc) {
+    const CXXRecordDecl *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class != nullptr && Class->hasDefinition() && !Class->hasTrivialDestructor())
+      call(Class->getDestructor(), Loc);
+  }
+
+  void visitSignature(const FunctionDecl &F) {
+    if (F.isVariadic() && Current->IsUsers)
+      fail(F.getLocation(), "a function with '...' cannot run on the device; give '" +
+                                F.getNameAsString() + "' a fixed list of parameters");
+    const auto *Destructor = dyn_cast<CXXDestructorDecl>(&F);
+    if (Destructor == nullptr || Destructor->getParent()->isUnion())
+      return;
+    for (const FieldDecl *Member : Destructor->getParent()->fields())
+      destroy(Member->getType(), Member->getLocation());
+    for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
+      destroy(Base.getType(), Base.getBeginLoc());
+  }
+
+  void refuseIndirectCall(const Site &In, SourceLocation Loc) const {
+    refuse(U, In, Loc,
+           "this call goes through a pointer that may hold the address of host code; call the "
+           "function by name, or choose among functions with a switch");
+  }
+
+  void visitCall(const CallExpr &Call) {
+    const SourceLocation Loc = Call.getExprLoc();
+    if (isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
+      return;
+    // A function that is named is reached through its name, as one whose address is taken is.
+    if (Call.getDirectCallee() == nullptr) {
+      IndirectCalls.emplace_back(Current, Loc);
+      ForeignPointer |= isa<CXXMemberCallExpr>(Call);
+    } else if (!isVirtualCall(Call)) {
+      if (isa<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts()))
+        call(Call.getDirectCallee(), Loc);
+    } else if (const CXXMethodDecl *Final = finalOverrider(Call);
+               Final != nullptr && Current->IsUsers) {
+      call(Final, Loc);
+    } else {
+      fail(Loc, "the virtual function '" + Call.getDirectCallee()->getQualifiedNameAsString() +
+                    "' cannot be called on the device, where the object's type is not known; mark "
+                    "the class or the function 'final', or name the class in the call");
+    }
+  }
+
+  void visitVariable(const VarDecl &Var) {
+    const SourceLocation Loc = Var.getLocation();
+    const std::string Name = "'" + Var.getNameAsString() + "'";
+    if (Var.isStaticLocal() && !U.AST.getBaseElementType(Var.getType()).isConstQualified())
+      fail(Loc, "the static variable " + Name +
+                    " would be shared by all the device's threads, apart from the host's; make it "
+                    "const, or a global named in a declare directive");
+    else if (Var.isStaticLocal() && U.Out.IsCxx && !Var.hasConstantInitialization())
+      fail(Loc, "the device cannot initialise the static variable " + Name +
+                    " when it is first used; remove 'static'");
+    for (const ArrayType *Array = U.AST.getAsArrayType(Var.getType()); Array != nullptr;
+         Array = U.AST.getAsArrayType(Array->getElementType()))
+      if (const auto *Vla = dyn_cast<VariableArrayType>(Array))
+        if (!Vla->getSizeExpr()->isEvaluatable(U.AST))
+          fail(Loc, "device code cannot declare the variable-length array " + Name +
+                        "; give it a constant size, or declare it before the region and name it "
+                        "in a private clause");
+    if (Var.hasLocalStorage())
+      destroy(Var.getType(), Loc);
+  }
+
+  /// Whether a pointer to a function, loaded from here, can only have been made by device code.
+  bool isDeviceLocal(const clang::Expr &Place) const {
+    const clang::Expr *E = Place.IgnoreParenImpCasts();
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+      return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+             isDeviceLocal(*Element->getBase());
+    const VarDecl *Var = namedVariable(*E);
+    if (Var == nullptr || !Var->hasLocalStorage() || Var->getType()->isReferenceType() ||
+        cast<DeclRefExpr>(E)->refersToEnclosingVariableOrCapture())
+      return false;
+    const std::optional<TokenIndex> At = U.Tokens.indexOf(Var->getLocation());
+    return Current->Region == nullptr ||
+           (At && U.Tokens.rangeOf(Current->body()->getSourceRange()).contains(*At));
+  }
+
+  void visitName(const clang::Expr &E, const clang::Stmt *Parent) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
+      const auto *Method = dyn_cast<CXXMethodDecl>(Name->getDecl());
+      if (isa<FunctionDecl>(Name->getDecl()) && (Method == nullptr || !Method->isVirtual()))
+        call(cast<FunctionDecl>(Name->getDecl()), Name->getLocation());
+    }
+    const VarDecl *Var = namedVariable(E);
+    if (Var == nullptr)
+      return;
+    const std::string Name = "'" + Var->getNameAsString() + "'";
+    if (Var->getType()->isFunctionReferenceType() && Parent != nullptr)
+      ForeignPointer |= Current->Region != nullptr || !isa<ParmVarDecl>(Var);
+    if (Var->getTLSKind() != VarDecl::TLS_None)
+      fail(E.getExprLoc(), "the device has no thread-local " + Name + "; copy it to a local first");
+    const VarDecl *Global = fetchedGlobal(U, *Current, E);
+    if (Global == nullptr || Replaced.contains(Current->Function))
+      return;
+    if (!Current->IsUsers) {
+      if (!Global->isConstexpr())
+        fail(E.getExprLoc(), "the library's variable " + Name + " does not exist on the device");
+    } else if (Global->getMostRecentDecl()->isLocalExternDecl()) {
+      fail(E.getExprLoc(),
+           "declare " + Name + " at file scope, so that the device can be given it");
+    } else if (!declaresSameEntity(GlobalAt.try_emplace(E.getExprLoc(), Global).first->second,
+                                   Global)) {
+      fail(E.getExprLoc(), Name + " is a different global in each instantiation of this function; "
+                                  "pass it as an argument");
+    } else {
+      Current->Globals.insert(Global);
+    }
+  }
+
+  void visitUnsupported(const clang::Stmt &S) {
+    const SourceLocation Loc = S.getBeginLoc();
+    const auto *Cast = dyn_cast<CastExpr>(&S);
+    if (isa<CXXThrowExpr>(S))
+      fail(Loc, "the device cannot throw an exception; use assert, or set a flag that the host "
+                "tests after the region");
+    else if (isa<CXXTryStmt>(S))
+      fail(Loc, "the device cannot catch an exception; put the 'try' around the compute region");
+    else if (isa<CXXTypeidExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_Dynamic))
+      fail(Loc, "the device has no run-time type information; test the type before the region");
+    else if (isa<AsmStmt>(S))
+      fail(Loc, "the host's assembly language cannot run on the device");
+    else if (isa<IndirectGotoStmt>(S))
+      fail(Loc, "the device has no computed goto; use a switch");
+    else if (isa<AtomicExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_AtomicToNonAtomic))
+      fail(Loc, "the host's atomic operations cannot run on the device; use '#pragma acc atomic'");
+    else if (!Current->IsUsers && !Replaced.contains(Current->Function) && isa<BinaryOperator>(S) &&
+             cast<BinaryOperator>(S).getLHS()->getType()->isAnyComplexType())
+      fail(Loc, "this library function cannot work on complex numbers on the device; write out "
+                "its arithmetic");
+  }
+
+  void visit(const clang::Stmt &S, const clang::Stmt *Parent) {
+    const SourceLocation Loc = S.getBeginLoc();
+    if (const auto *Call = dyn_cast<CallExpr>(&S)) {
+      visitCall(*Call);
+    } else if (isa<DeclRefExpr, MemberExpr>(S)) {
+      visitName(cast<clang::Expr>(S), Parent);
+    } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S)) {
+      call(Construction->getConstructor(), Construction->getLocation());
+    } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&S)) {
+      call(Inherited->getConstructor(), Loc);
+    } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&S)) {
+      destroy(Temporary->getType(), Loc);
+    } else if (const auto *New = dyn_cast<CXXNewExpr>(&S)) {
+      call(New->getOperatorNew(), Loc);
+    } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&S)) {
+      call(Delete->getOperatorDelete(), Loc);
+      destroy(Delete->getDestroyedType(), Loc);
+    } else if (const auto *Declaration = dyn_cast<DeclStmt>(&S)) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(D))
+          visitVariable(*Var);
+    } else if (const auto *Load = dyn_cast<ImplicitCastExpr>(&S);
+               Load != nullptr && Load->getCastKind() == CK_LValueToRValue) {
+      ForeignPointer |= Load->getType()->isFunctionPointerType() && !isDeviceLocal(*Load);
+    }
+    visitUnsupported(S);
+  }
+
+  const Unit &U;
+  CallGraph Graph;
+  Site *Current = nullptr;
+  llvm::DenseMap<const FunctionDecl *, Site *> ByDefinition;
+  /// Library functions that are walked for their calls, while a stand-in runs in their place.
+  llvm::DenseSet<const FunctionDecl *> Replaced;
+  llvm::DenseMap<SourceLocation, const VarDecl *> GlobalAt;
+  std::vector<std::pair<const Site *, SourceLocation>> IndirectCalls;
+  /// Whether device code reads a pointer to a function that host code may have made.
+  bool ForeignPointer = false;
+};
+
+} // namespace
+
+CallGraph buildCallGraph(const Unit &U) { return Builder(U).build(); }
+
+} // namespace acc2cuda

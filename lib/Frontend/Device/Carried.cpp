@@ -1,0 +1,265 @@
+// Writes what the kernels' file of a C file must declare: types, constants and routines.
+//
+// Types and the heads of functions are written from what Clang understood, because C's scopes for
+// tags, its old-style definitions and its array parameters have no counterpart in C++. Bodies and
+// initialisers are the user's text.
+
+#include "Device.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+static bool holdsOnlyNumbers(const ASTContext &AST, QualType T) {
+  T = AST.getBaseElementType(T);
+  if (const RecordDecl *Record = T->getAsRecordDecl())
+    return llvm::all_of(Record->fields(), [&](const FieldDecl *Member) {
+      return holdsOnlyNumbers(AST, Member->getType());
+    });
+  return T->isIntegerType() || T->isFloat32Type() || T->isDoubleType();
+}
+
+bool isCarriedTable(const Unit &U, const VarDecl &V) {
+  const QualType Element = U.AST.getBaseElementType(V.getType());
+  const clang::Expr *Init = V.getAnyInitializer();
+  return Element.isConstQualified() && !Element.isVolatileQualified() && Init != nullptr &&
+         U.Tokens.isUserCode(Init->getBeginLoc()) && holdsOnlyNumbers(U.AST, V.getType()) &&
+         !U.DeclaredGlobals.contains(V.getCanonicalDecl());
+}
+
+/// The statement that stands for a region's directive, whose condition names the clauses' data.
+static const IfStmt *markerOf(const clang::Stmt &S, const clang::Stmt &Body) {
+  if (const auto *If = dyn_cast<IfStmt>(&S); If != nullptr && If->getElse() == &Body)
+    return If;
+  for (const clang::Stmt *Child : S.children())
+    if (const IfStmt *Found = Child != nullptr ? markerOf(*Child, Body) : nullptr)
+      return Found;
+  return nullptr;
+}
+
+namespace {
+
+class Carrier {
+public:
+  Carrier(const Unit &U, Editor &Edits) : U(U), Edits(Edits) {}
+
+  void carryRegion(const Site &In) {
+    translate(In, *In.body());
+    if (const IfStmt *Marker = markerOf(*In.Region->Owner->getBody(), *In.body()))
+      translate(In, *Marker->getCond());
+  }
+
+  void carryPrototype(const FunctionDecl &F, const std::string &Name) {
+    if (Declared.insert(F.getCanonicalDecl()).second)
+      Routines.push_back({.Before = head(F, Name) + ";"});
+  }
+
+  void carryRoutine(const Site &In) {
+    const FunctionDecl &F = *In.Function;
+    const auto &Body = *cast<CompoundStmt>(F.getBody());
+    for (const Site *Callee : In.Callees)
+      if (Callee != &In && Callee->IsUsers)
+        carryPrototype(*Callee->Function, deviceName(U, Callee->Function->getName()));
+    translate(In, Body);
+
+    std::string Views;
+    for (const ParmVarDecl *Parameter : F.parameters()) {
+      const QualType T = Parameter->getType();
+      if (!hasVariableRows(U.AST, T))
+        continue;
+      for (const ArrayType *Row : vlaShapeOf(U.AST, T)->Rows)
+        if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
+          translate(In, *Vla->getSizeExpr());
+      const std::string Name = deviceName(U, Parameter->getName());
+      Views += " " + spellType(U, T).declare(Name) + " = " +
+               viewAsVla(U, Edits, T, Name + "_address") + ";";
+    }
+    if (!Views.empty())
+      Edits.wrap(SourceRange(Body.getLBracLoc()), "", Views);
+    Declared.insert(F.getCanonicalDecl());
+    Routines.push_back({.Range = U.Tokens.rangeOf(Body.getSourceRange()),
+                        .Before = head(F, deviceName(U, F.getName())) + " "});
+  }
+
+  std::vector<TextEdit> finish() {
+    while (!PointedTo.empty())
+      define(*PointedTo.pop_back_val());
+    llvm::append_range(Declarations, Routines);
+    return std::move(Declarations);
+  }
+
+private:
+  enum class Need : std::uint8_t { Name, Size };
+
+  void translate(const Site &In, const clang::Stmt &Code) {
+    const Mentions Found = translateDialect(U, In, Code, Edits);
+    for (const QualType T : Found.Types)
+      require(T, Need::Size);
+    for (const ValueDecl *Value : Found.Values)
+      require(In, *Value);
+  }
+
+  std::string head(const FunctionDecl &F, const std::string &Name) {
+    std::vector<std::string> Parameters;
+    for (const ParmVarDecl *Parameter : F.parameters()) {
+      const QualType T = Parameter->getType();
+      const std::string Own = deviceName(U, Parameter->getName());
+      require(T, Need::Size);
+      Parameters.push_back(hasVariableRows(U.AST, T)
+                               ? "acc2cuda::Address " + Own + (Own.empty() ? "" : "_address")
+                               : spellType(U, T).declare(Own));
+    }
+    require(F.getReturnType(), Need::Size);
+    StringRef Linkage = "static __device__ ";
+    if (!F.hasBody() || isExported(U, F))
+      Linkage =
+          isTakenByCuda(Name) || F.getBuiltinID() != 0 ? "__device__ " : "ACC2CUDA_C_ROUTINE ";
+    return Linkage.str() +
+           spellType(U, F.getReturnType()).declare(Name + "(" + llvm::join(Parameters, ", ") + ")");
+  }
+
+  void require(const Site &In, const ValueDecl &D) {
+    if (isa<FunctionDecl>(D) || !Declared.insert(D.getCanonicalDecl()).second)
+      return;
+    const std::string Name = deviceName(U, D.getName());
+    const bool IsLocal = D.getParentFunctionOrMethod() != nullptr;
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&D)) {
+      Declarations.push_back({.Before = "constexpr " + spellType(U, D.getType()).declare(Name) +
+                                        " = " + llvm::toString(Enumerator->getInitVal(), 10) +
+                                        ";"});
+      return;
+    }
+    const auto &Var = cast<VarDecl>(D);
+    const QualType T = Var.getMostRecentDecl()->getType();
+    require(T, Need::Size);
+    const bool IsTable = !IsLocal && In.Region == nullptr && isCarriedTable(U, Var);
+    if (!isPlainConstant(Var) && !IsTable) {
+      Declared.erase(D.getCanonicalDecl());
+      return;
+    }
+    const clang::Expr &Init = *Var.getAnyInitializer();
+    translate(In, Init);
+    if (IsLocal)
+      return;
+    const QualType Value =
+        T->isSpecificBuiltinType(BuiltinType::LongDouble) ? U.AST.DoubleTy : T.getUnqualifiedType();
+    const std::string Head = isPlainConstant(Var)
+                                 ? "constexpr " + spellType(U, Value).declare(Name)
+                                 : "static __device__ " + spellType(U, T).declare(Name);
+    Declarations.push_back(
+        {.Range = U.Tokens.rangeOf(Init.getSourceRange()), .Before = Head + " = ", .After = ";"});
+  }
+
+  void require(QualType T, Need What) {
+    const clang::Type *Bare = T.getTypePtr();
+    if (const auto *Alias = dyn_cast<TypedefType>(Bare)) {
+      const TypedefNameDecl &D = *Alias->getDecl();
+      const std::string Name = deviceName(U, D.getName());
+      const bool IsSystems = !U.Tokens.isUserCode(D.getLocation());
+      const QualType Meaning =
+          IsSystems ? D.getUnderlyingType().getCanonicalType() : D.getUnderlyingType();
+      require(Meaning, Need::Name);
+      if (Name != "size_t" && typeName(U, QualType(Bare, 0)) == Name &&
+          Declared.insert(D.getCanonicalDecl()).second)
+        Declarations.push_back(
+            {.Before = "typedef " + spellType(U, Meaning).declare(Name) + alignment(D) + ";"});
+      require(Meaning, What);
+    } else if (const auto *Pointer = dyn_cast<PointerType>(Bare)) {
+      require(Pointer->getPointeeType(), Need::Name);
+    } else if (const auto *Array = dyn_cast<ArrayType>(Bare)) {
+      require(Array->getElementType(), Need::Size);
+    } else if (const auto *Function = dyn_cast<FunctionType>(Bare)) {
+      require(Function->getReturnType(), Need::Name);
+      if (const auto *Prototype = dyn_cast<FunctionProtoType>(Function))
+        for (const QualType Parameter : Prototype->param_types())
+          require(Parameter, Need::Name);
+    } else if (const auto *Record = dyn_cast<RecordType>(Bare)) {
+      require(*Record->getDecl(), What);
+    } else if (const QualType Inner = T.getSingleStepDesugaredType(U.AST); Inner != T) {
+      require(Inner, What);
+    }
+  }
+
+  void require(const RecordDecl &Record, Need What) {
+    const RecordDecl *Definition = Record.getDefinition();
+    if (Definition != nullptr && What == Need::Size) {
+      define(*Definition);
+      return;
+    }
+    if (Declared.insert(Record.getCanonicalDecl()).second) {
+      Declarations.push_back({.Before = typeName(U, U.AST.getCanonicalTagType(&Record)) + ";"});
+      if (Definition != nullptr)
+        PointedTo.push_back(Definition);
+    }
+  }
+
+  void define(const RecordDecl &Record) {
+    if (!Defined.insert(&Record).second)
+      return;
+    std::string Text = typeName(U, U.AST.getCanonicalTagType(&Record)) + body(Record, "") + ";";
+    if (const auto *Packing = Record.getAttr<MaxFieldAlignmentAttr>())
+      Text = "#pragma pack(push, " + std::to_string(Packing->getAlignment() / 8) + ")\n" + Text +
+             "\n#pragma pack(pop)";
+    Declared.insert(Record.getCanonicalDecl());
+    Declarations.push_back({.Before = Text});
+  }
+
+  static std::string alignment(const Decl &D) {
+    std::string Text = D.hasAttr<PackedAttr>() ? " __attribute__((packed))" : "";
+    if (D.getMaxAlignment() != 0)
+      Text += " __attribute__((aligned(" + std::to_string(D.getMaxAlignment() / 8) + ")))";
+    return Text;
+  }
+
+  std::string body(const RecordDecl &Record, const std::string &Indent) {
+    std::string Text = " {\n";
+    for (const FieldDecl *Member : Record.fields()) {
+      Text += Indent + "  ";
+      if (Member->isAnonymousStructOrUnion()) {
+        const RecordDecl &Inner = *Member->getType()->getAsRecordDecl();
+        Text += Inner.getKindName().str() + body(Inner, Indent + "  ") + ";\n";
+        continue;
+      }
+      require(Member->getType(), Need::Size);
+      Text += spellType(U, Member->getType()).declare(deviceName(U, Member->getName()));
+      if (Member->isBitField())
+        Text += " : " + std::to_string(Member->getBitWidthValue());
+      Text += alignment(*Member) + ";\n";
+    }
+    // An empty struct takes no room in GNU C.
+    if (Record.field_empty())
+      Text += Indent + "  char none[0];\n";
+    return Text + Indent + "}" + alignment(Record);
+  }
+
+  const Unit &U;
+  Editor &Edits;
+  std::vector<TextEdit> Declarations;
+  std::vector<TextEdit> Routines;
+  llvm::DenseSet<const Decl *> Declared;
+  llvm::DenseSet<const RecordDecl *> Defined;
+  /// Structs so far only pointed to, whose members code may still name.
+  llvm::SmallVector<const RecordDecl *> PointedTo;
+};
+
+} // namespace
+
+void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  Carrier Carry(U, Edits);
+  for (const FunctionDecl *F : Graph.Imported) {
+    const std::string Bound = boundName(U, *F);
+    Carry.carryPrototype(*F, deviceName(U, Bound.empty() ? F->getName() : Bound));
+  }
+  std::map<TokenIndex, const Site *> Routines;
+  for (const Site &Each : Graph.Sites) {
+    if (Each.Region != nullptr)
+      Carry.carryRegion(Each);
+    else if (Each.IsUsers)
+      Routines[U.Tokens.rangeOf(Each.body()->getSourceRange()).Begin] = &Each;
+  }
+  for (const Site *Routine : llvm::make_second_range(Routines))
+    Carry.carryRoutine(*Routine);
+  U.Out.Device.Carried = Carry.finish();
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,473 @@
+// Edits C so that it compiles as C++ and keeps its meaning.
+
+#include "Device.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+std::string viewAsVla(const Unit &U, const Editor &Edits, QualType T, const std::string &Pointer) {
+  const VlaShape Shape = *vlaShapeOf(U.AST, T);
+  std::string Text = "acc2cuda::vla<" + typeName(U, Shape.Element) + ">(" + Pointer;
+  for (const ArrayType *Row : Shape.Rows) {
+    const auto *Fixed = dyn_cast<ConstantArrayType>(Row);
+    Text +=
+        ", " + (Fixed != nullptr
+                    ? std::to_string(Fixed->getZExtSize())
+                    : Edits.render(cast<VariableArrayType>(Row)->getSizeExpr()->getSourceRange()));
+  }
+  return Text + ")";
+}
+
+bool hasVariableRows(const ASTContext &AST, QualType T) {
+  const std::optional<VlaShape> Shape = vlaShapeOf(AST, T);
+  return Shape && !Shape->Rows.empty();
+}
+
+static bool hasDesignator(const InitListExpr &List) {
+  const InitListExpr &Written = List.getSyntacticForm() ? *List.getSyntacticForm() : List;
+  return llvm::any_of(Written.inits(), [](const clang::Expr *Item) {
+    const auto *Inner = dyn_cast_or_null<InitListExpr>(Item);
+    return isa_and_nonnull<DesignatedInitExpr>(Item) || (Inner != nullptr && hasDesignator(*Inner));
+  });
+}
+
+static bool contains(const clang::Stmt &S, llvm::function_ref<bool(const clang::Stmt &)> Test) {
+  return Test(S) || llvm::any_of(S.children(), [&](const clang::Stmt *Child) {
+           return Child != nullptr && contains(*Child, Test);
+         });
+}
+
+/// Whether C++ converts one pointer type to the other by itself.
+static bool convertsInCxx(const ASTContext &AST, QualType From, QualType To) {
+  if (!From->isPointerType() || !To->isPointerType())
+    return false;
+  const QualType Source = From->getPointeeType();
+  const QualType Target = To->getPointeeType();
+  return Target.isAtLeastAsQualifiedAs(Source, AST) &&
+         ((Target->isVoidType() && !Source->isFunctionType()) ||
+          AST.hasSameUnqualifiedType(Source, Target));
+}
+
+namespace {
+
+class Translator : public ConstDynamicRecursiveASTVisitor {
+public:
+  Translator(const Unit &U, const Site &In, Editor &Edits, SourceRange Text)
+      : U(U), In(In), Edits(Edits), Text(U.Tokens.rangeOf(Text)) {}
+
+  bool TraverseStmt(const clang::Stmt *S) override {
+    if (S == nullptr)
+      return true;
+    Path.push_back(S);
+    ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+    Path.pop_back();
+    return true;
+  }
+
+  bool TraverseGenericSelectionExpr(const GenericSelectionExpr *E) override {
+    return choose(*E, *E->getResultExpr());
+  }
+
+  bool TraverseChooseExpr(const ChooseExpr *E) override {
+    return choose(*E, *E->getChosenSubExpr());
+  }
+
+  bool TraverseOffsetOfExpr(const OffsetOfExpr *E) override { return fold(*E); }
+  bool TraverseTypeTraitExpr(const TypeTraitExpr *E) override { return fold(*E); }
+
+  bool TraverseUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *E) override {
+    const QualType T = E->getTypeOfArgument();
+    // Only assert's own expansion takes the size of a conditional to discard it.
+    if (isa_and_nonnull<CStyleCastExpr>(parent()) &&
+        U.AST.getSourceManager().isInSystemMacro(E->getBeginLoc()))
+      return true;
+    if (T->isVariablyModifiedType() && T->isArrayType()) {
+      refuse(U, In, E->getBeginLoc(),
+             "device code cannot take the size of a variable-length array; multiply its bounds");
+      return true;
+    }
+    if (E->getKind() != UETT_SizeOf || T->isVariablyModifiedType() || T->isVoidType())
+      return fold(*E);
+    Needs.Types.push_back(T);
+    if (E->isArgumentType())
+      return TraverseTypeLoc(E->getArgumentTypeInfo()->getTypeLoc(), true);
+    Edits.replace(E->getSourceRange(), "sizeof(" + typeName(U, T.getUnqualifiedType()) + ")");
+    return true;
+  }
+
+  bool TraverseInitListExpr(const InitListExpr *E) override {
+    const InitListExpr &List = E->getSemanticForm() ? *E->getSemanticForm() : *E;
+    for (const clang::Expr *Item : List.inits())
+      TraverseStmt(Item);
+    if (!isa_and_nonnull<InitListExpr>(parent()) && hasDesignator(List))
+      Edits.replace(List.getSourceRange(), inOrder(List));
+    return true;
+  }
+
+  bool TraverseCStyleCastExpr(const CStyleCastExpr *E) override {
+    Needs.Types.push_back(E->getType());
+    if (E->getType()->isVariablyModifiedType()) {
+      Edits.replace(SourceRange(E->getLParenLoc(), E->getRParenLoc()), "");
+      enterVla(*E);
+    } else {
+      TraverseTypeLoc(E->getTypeInfoAsWritten()->getTypeLoc(), true);
+    }
+    leaveVla(*E);
+    return TraverseStmt(E->getSubExpr());
+  }
+
+  bool TraverseTypeOfExprTypeLoc(TypeOfExprTypeLoc Loc, bool) override { return respell(Loc); }
+  bool TraverseTypeOfTypeLoc(TypeOfTypeLoc Loc, bool) override { return respell(Loc); }
+  bool VisitAutoTypeLoc(AutoTypeLoc Loc) override {
+    Edits.replace(Loc.getSourceRange(), "auto");
+    return true;
+  }
+
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Loc) override {
+    if (holds(Loc.getDecl()->getLocation()) && !Loc.getType()->isVariablyModifiedType())
+      return true;
+    if (typeName(U, Loc.getType()) != deviceName(U, Loc.getDecl()->getName()))
+      return respell(Loc);
+    Needs.Types.push_back(Loc.getType());
+    return true;
+  }
+
+  /// Every struct and union is declared once, at the top of the kernels' file.
+  bool VisitTagTypeLoc(TagTypeLoc Loc) override {
+    const TagDecl &Tag = *Loc.getDecl();
+    const std::string Name = typeName(U, Loc.getType());
+    Needs.Types.push_back(Loc.getType());
+    if (Loc.isDefinition())
+      Edits.replace(Tag.getSourceRange(), Name);
+    else if (Name != Tag.getKindName().str() + " " + Tag.getNameAsString())
+      Edits.replace(Loc.getSourceRange(), Name);
+    return true;
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    const auto *Tag = dyn_cast_or_null<TagDecl>(D);
+    if (Tag != nullptr && isa<RecordDecl>(Tag) && Tag->isFreeStanding())
+      Edits.replace(Tag->getSourceRange(), "");
+    if (Tag != nullptr || isa_and_nonnull<FunctionDecl, StaticAssertDecl>(D))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseDeclStmt(const DeclStmt *S) override {
+    const auto IsRedundant = [](const Decl *D) {
+      const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+      const auto *Var = dyn_cast<VarDecl>(D);
+      return isa<FunctionDecl, StaticAssertDecl>(D) ||
+             (Var != nullptr && Var->hasExternalStorage()) ||
+             (Alias != nullptr && Alias->getUnderlyingType()->isVariablyModifiedType());
+    };
+    if (U.Directives.contains(S->getBeginLoc()))
+      return true;
+    if (llvm::all_of(S->decls(), IsRedundant)) {
+      Edits.replace(S->getSourceRange(), ";");
+      return true;
+    }
+    const bool IsJumpedOver = isJumpedOver(*S);
+    if (IsJumpedOver || llvm::any_of(S->decls(), needsNewDeclarator))
+      redeclare(*S, IsJumpedOver);
+    for (const Decl *D : S->decls()) {
+      if (const auto *Var = dyn_cast<VarDecl>(D))
+        Needs.Types.push_back(Var->getType());
+      TraverseDecl(D);
+    }
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    const ValueDecl &D = *E->getDecl();
+    const auto *Enumerator = dyn_cast<EnumConstantDecl>(&D);
+    if (Enumerator == nullptr || D.getParentFunctionOrMethod() == nullptr) {
+      Needs.Values.insert(&D);
+    } else if (!cast<EnumDecl>(D.getDeclContext())->isFreeStanding()) {
+      Edits.replace(E->getSourceRange(), "(/* " + D.getNameAsString() + " */ " +
+                                             llvm::toString(Enumerator->getInitVal(), 10) + ")");
+    }
+    return true;
+  }
+
+  bool VisitImplicitCastExpr(const ImplicitCastExpr *E) override {
+    if (hasVariableRows(U.AST, E->getType()) && E->getCastKind() != CK_LValueToRValue &&
+        E->getCastKind() != CK_ArrayToPointerDecay) {
+      if (!isa_and_nonnull<CallExpr>(parent()) && !isCompared())
+        enterVla(*E);
+      return true;
+    }
+    if (needsSpelling(*E)) {
+      Needs.Types.push_back(E->getType());
+      Edits.cast(*E, typeName(U, E->getType().getUnqualifiedType()));
+    }
+    leaveVla(*E);
+    return true;
+  }
+
+  /// GNU C counts in bytes through a void pointer.
+  bool VisitBinaryOperator(const BinaryOperator *E) override {
+    for (const clang::Expr *Side : {E->getLHS(), E->getRHS()})
+      if (E->isAdditiveOp() && Side->getType()->isVoidPointerType())
+        Edits.wrap(Side->getSourceRange(), "(char *)(", ")");
+    return true;
+  }
+
+  /// C++ has compound literals too, but as temporaries, whose address cannot be taken or kept.
+  bool VisitCompoundLiteralExpr(const CompoundLiteralExpr *E) override {
+    Needs.Types.push_back(E->getType());
+    auto Users = llvm::make_filter_range(llvm::drop_begin(llvm::reverse(Path)),
+                                         [](const clang::Stmt *S) { return !isa<ParenExpr>(S); });
+    const auto *Load = Users.empty() ? nullptr : dyn_cast<ImplicitCastExpr>(*Users.begin());
+    if (Load != nullptr && Load->getCastKind() == CK_LValueToRValue)
+      return true;
+    const std::string Type =
+        "acc2cuda::Literal<" + typeName(U, E->getType().getUnqualifiedType()) + ">";
+    std::string Before = Type + "{";
+    std::string After = "}.get()";
+    if (const clang::Stmt *Statement = keepingStatement()) {
+      const std::string Name =
+          "literal_" + std::to_string(U.Tokens.rangeOf(E->getSourceRange()).Begin - Text.Begin);
+      Edits.wrap(SourceRange(Statement->getBeginLoc()), Type + " " + Name + "; ");
+      Before = "(" + Name + " = " + Before;
+      After = "}).get()";
+    }
+    Edits.keepOnly(E->getSourceRange(), E->getInitializer()->getSourceRange(), Before, After);
+    return true;
+  }
+
+  void translateWords() {
+    static const llvm::StringMap<StringRef> Keywords = {
+        {"restrict", "__restrict__"}, {"_Bool", "bool"}, {"register", ""}, {"auto", ""},
+        {"_Alignas", "alignas"},      {"_Noreturn", ""}};
+    for (TokenIndex Index = Text.Begin; Index < Text.End; ++Index) {
+      const Token &Word = U.Out.Source.Tokens[Index];
+      if (Word.Kind != TokenKind::Word)
+        continue;
+      if (const std::string Name = deviceName(U, Word.Text); Name != Word.Text)
+        Edits.replace(TokenRange{Index, Index + 1}, Name);
+      else if (const auto Found = Keywords.find(Word.Text);
+               Found != Keywords.end() && !(Word.Text == "auto" && U.AST.getLangOpts().C23))
+        Edits.replace(TokenRange{Index, Index + 1}, Found->second.str());
+    }
+  }
+
+  Mentions Needs;
+
+private:
+  const clang::Stmt *parent() const { return Path.size() > 1 ? Path.end()[-2] : nullptr; }
+
+  bool holds(SourceLocation Loc) const {
+    const std::optional<TokenIndex> At = U.Tokens.indexOf(Loc);
+    return At && Text.contains(*At);
+  }
+
+  bool choose(const clang::Expr &Whole, const clang::Expr &Chosen) {
+    Edits.keepOnly(Whole.getSourceRange(), Chosen.getSourceRange(), "(", ")");
+    return TraverseStmt(&Chosen);
+  }
+
+  bool fold(const clang::Expr &E) {
+    if (const std::optional<llvm::APSInt> Value = E.getIntegerConstantExpr(U.AST))
+      Edits.replace(E.getSourceRange(), llvm::toString(*Value, 10) +
+                                            (E.getType()->isUnsignedIntegerType() ? "UL" : ""));
+    return true;
+  }
+
+  bool respell(TypeLoc Loc) {
+    const std::string Name = typeName(U, Loc.getType());
+    Needs.Types.push_back(Loc.getType());
+    Edits.replace(Loc.getSourceRange(), Name.find_first_of("*[(") == std::string::npos
+                                            ? Name
+                                            : "acc2cuda::Same<" + Name + ">");
+    return true;
+  }
+
+  bool isCompared() const {
+    const auto *Comparison = dyn_cast_or_null<BinaryOperator>(parent());
+    return Comparison != nullptr && Comparison->isComparisonOp();
+  }
+
+  void enterVla(const CastExpr &E) {
+    for (const ArrayType *Row : vlaShapeOf(U.AST, E.getType())->Rows)
+      if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
+        TraverseStmt(Vla->getSizeExpr());
+    const std::string View = viewAsVla(U, Edits, E.getType(), "@");
+    const auto [Before, After] = StringRef(View).split('@');
+    if (hasVariableRows(U.AST, E.getType()))
+      Edits.wrap(E.getSourceRange(), Before.str(), After.str());
+    else
+      Edits.wrap(E.getSourceRange(), "(" + typeName(U, E.getType()) + ")(", ")");
+  }
+
+  void leaveVla(const CastExpr &E) {
+    if (hasVariableRows(U.AST, E.getSubExpr()->getType()) && !hasVariableRows(U.AST, E.getType()) &&
+        E.getCastKind() != CK_ArrayToPointerDecay && E.getCastKind() != CK_ToVoid)
+      Edits.wrap(E.getSubExpr()->getSourceRange(), "acc2cuda::first(", ")");
+  }
+
+  bool needsSpelling(const ImplicitCastExpr &E) const {
+    const clang::Expr &From = *E.getSubExpr();
+    const QualType To = E.getType();
+    switch (E.getCastKind()) {
+    case CK_BitCast:
+    case CK_NoOp:
+      return To->isPointerType() && !convertsInCxx(U.AST, From.getType(), To) &&
+             !(isCompared() && From.getType()->isVoidPointerType());
+    case CK_NullToPointer:
+      return !isa<IntegerLiteral>(From.IgnoreParens()) &&
+             !(isCompared() && From.getType()->isPointerType());
+    case CK_IntegralToPointer:
+    case CK_PointerToIntegral:
+      return true;
+    case CK_ArrayToPointerDecay:
+      return isa<StringLiteral>(From.IgnoreParens()) && !isa_and_nonnull<CastExpr>(parent());
+    case CK_IntegralCast:
+    case CK_IntegralToFloating:
+    case CK_FloatingToIntegral:
+    case CK_FloatingCast:
+    case CK_IntegralToBoolean:
+    case CK_FloatingToBoolean:
+      if (isa_and_nonnull<InitListExpr>(parent()))
+        return mayNarrow(E);
+      return isOverloadedInCxx(dyn_cast_or_null<CallExpr>(parent())) &&
+             !To->isSpecificBuiltinType(BuiltinType::LongDouble);
+    default:
+      return false;
+    }
+  }
+
+  bool mayNarrow(const ImplicitCastExpr &E) const {
+    const clang::Expr *From = E.getSubExpr()->IgnoreParens();
+    if (const auto *Number = dyn_cast<IntegerLiteral>(From))
+      return Number->getValue().ugt(E.getType()->isBooleanType() ? 1 : 127);
+    return !(isa<FloatingLiteral>(From) && E.getType()->isRealFloatingType()) &&
+           !E.getType()->isSpecificBuiltinType(BuiltinType::LongDouble);
+  }
+
+  /// C converts the argument of sqrt or abs, where C++ would choose another function.
+  bool isOverloadedInCxx(const CallExpr *Call) const {
+    const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
+    return F != nullptr && isLibraryFunction(U, *F) && !F->isVariadic() &&
+           (F->getName() == "abs" || llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
+              return P->getType()->isRealFloatingType() && !P->getType()->isFloat32Type();
+            }));
+  }
+
+  /// A list with every element in its place, since C++ takes few designators.
+  std::string inOrder(const InitListExpr &List) const {
+    ArrayRef<clang::Expr *> Items = List.inits();
+    while (!Items.empty() && isa_and_nonnull<ImplicitValueInitExpr>(Items.back()))
+      Items = Items.drop_back();
+    std::vector<std::string> Texts;
+    for (const clang::Expr *Item : Items) {
+      if (Item == nullptr || isa<ImplicitValueInitExpr>(Item))
+        Texts.emplace_back("{}");
+      else if (const auto *Inner = dyn_cast<InitListExpr>(Item))
+        Texts.push_back(inOrder(*Inner));
+      else if (isa<DesignatedInitUpdateExpr>(Item))
+        refuse(U, In, List.getBeginLoc(),
+               "device code cannot initialise a member and then a part of it; assign that part");
+      else
+        Texts.push_back(Edits.render(Item->getSourceRange()));
+    }
+    const FieldDecl *Active = List.getInitializedFieldInUnion();
+    const bool IsNamed = Active != nullptr && Active->getFieldIndex() > 0 && !Texts.empty();
+    return "{" + (IsNamed ? "." + deviceName(U, Active->getName()) + " = " : "") +
+           llvm::join(Texts, ", ") + "}";
+  }
+
+  /// The statement before which a compound literal's storage goes, if a pointer to it is stored.
+  const clang::Stmt *keepingStatement() const {
+    for (size_t Depth = Path.size() - 1; Depth > 0; --Depth) {
+      if (isa<CallExpr>(Path[Depth]) && !cast<CallExpr>(Path[Depth])->getType()->isPointerType())
+        return nullptr;
+      if (isa<CompoundStmt>(Path[Depth - 1]))
+        return isa<DeclStmt, clang::Expr>(Path[Depth]) ? Path[Depth] : nullptr;
+    }
+    return nullptr;
+  }
+
+  /// C++ forbids a jump into the scope of a variable that has an initialiser.
+  bool isJumpedOver(const DeclStmt &S) const {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(parent());
+    if (Block == nullptr)
+      return false;
+    const TokenRange Scope = U.Tokens.rangeOf({S.getBeginLoc(), Block->getEndLoc()});
+    const auto InScope = [&](SourceLocation Loc) {
+      return Scope.contains(U.Tokens.indexOf(Loc).value_or(0));
+    };
+    return contains(*Path.front(), [&](const clang::Stmt &Jump) {
+      if (InScope(Jump.getBeginLoc()))
+        return false;
+      if (const auto *Goto = dyn_cast<GotoStmt>(&Jump))
+        return InScope(Goto->getLabel()->getLocation());
+      const auto *Switch = dyn_cast<SwitchStmt>(&Jump);
+      for (const SwitchCase *Case = Switch != nullptr ? Switch->getSwitchCaseList() : nullptr;
+           Case != nullptr; Case = Case->getNextSwitchCase())
+        if (InScope(Case->getBeginLoc()))
+          return true;
+      return false;
+    });
+  }
+
+  static bool needsNewDeclarator(const Decl *D) {
+    const auto *Var = dyn_cast<VarDecl>(D);
+    if (Var == nullptr)
+      return false;
+    const QualType T = Var->getType();
+    const bool IsImplicitInt = Var->getTypeSpecStartLoc().isInvalid();
+    return (T->isPointerType() && T->isVariablyModifiedType()) || IsImplicitInt ||
+           (T.isConstQualified() && !Var->hasInit()) ||
+           (T->isArrayType() && isa_and_nonnull<InitListExpr>(Var->getInit()) &&
+            hasDesignator(*cast<InitListExpr>(Var->getInit())));
+  }
+
+  /// Gives each variable a declaration of its own, from its type, and keeps its initialiser.
+  void redeclare(const DeclStmt &S, bool AssignsLater) {
+    TokenRange Rest = U.Tokens.rangeOf(S.getSourceRange());
+    std::string Separator;
+    for (const Decl *D : S.decls()) {
+      const auto *Var = dyn_cast<VarDecl>(D);
+      if (Var == nullptr)
+        continue;
+      const std::string Name = deviceName(U, Var->getName());
+      const bool Assigns = AssignsLater && Var->hasInit() && Var->hasLocalStorage();
+      const QualType T = Assigns || !Var->hasInit()
+                             ? U.AST.getUnqualifiedArrayType(Var->getType().getUnqualifiedType())
+                             : Var->getType();
+      std::string Head =
+          Separator + (Var->isStaticLocal() ? "static " : "") + spellType(U, T).declare(Name);
+      TokenRange Whole = U.Tokens.rangeOf(Var->getSourceRange());
+      const TokenRange Init =
+          Var->hasInit() ? U.Tokens.rangeOf(Var->getInit()->getSourceRange()) : TokenRange{};
+      if (Assigns && (T->isArrayType() || isa<InitListExpr>(Var->getInit()))) {
+        Head += "; acc2cuda::initialise(" + Name + ",";
+        Edits.wrap(Init, "{", "})");
+      } else if (Var->hasInit()) {
+        Head += Assigns ? "; " + Name + " =" : " =";
+      }
+      Edits.replace(TokenRange{Rest.Begin, Var->hasInit() ? Init.Begin : Whole.End}, Head);
+      Rest.Begin = std::max(Whole.End, Init.End);
+      Separator = "; ";
+    }
+  }
+
+  const Unit &U;
+  const Site &In;
+  Editor &Edits;
+  TokenRange Text;
+  std::vector<const clang::Stmt *> Path;
+};
+
+} // namespace
+
+Mentions translateDialect(const Unit &U, const Site &In, const clang::Stmt &Code, Editor &Edits) {
+  Translator Visitor(U, In, Edits, Code.getSourceRange());
+  Visitor.translateWords();
+  Visitor.TraverseStmt(&Code);
+  return std::move(Visitor.Needs);
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,234 @@
+// Which functions of the compiler and its libraries a device has, and under what name.
+
+#include "Device.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+llvm::StringSet<> wordsOf(StringRef List) { return {llvm::from_range, llvm::split(List, ' ')}; }
+
+/// Each also exists with the suffix f.
+static bool isMath(StringRef Name) {
+  static const llvm::StringSet<> Names = wordsOf(
+      "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
+      "expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint "
+      "llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter pow remainder "
+      "remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn");
+  return Names.contains(Name);
+}
+
+/// The mathematical functions that only CUDA has; <accelmath.h> declares some.
+static bool isCudaMath(StringRef Name) {
+  static const llvm::StringSet<> Names = wordsOf(
+      "cospi cyl_bessel_i0 cyl_bessel_i1 erfcinv erfcx erfinv fdivide norm norm3d norm4d normcdf "
+      "normcdfinv rcbrt rhypot rnorm rnorm3d rnorm4d rsqrt sincospi sinpi");
+  return Names.contains(Name) || (Name.consume_back("f") && Names.contains(Name));
+}
+
+static bool isComplexMath(StringRef Name) {
+  static const llvm::StringSet<> Names =
+      wordsOf("cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj "
+              "cpow cproj creal csin csinh csqrt ctan ctanh");
+  return Names.contains(Name);
+}
+
+bool isTakenByCuda(StringRef Name) {
+  static const llvm::StringSet<> Others = wordsOf(
+      "blockDim blockIdx dim3 gridDim llmax llmin max min threadIdx ullmax ullmin umax umin "
+      "warpSize atomicAdd atomicAnd atomicCAS atomicDec atomicExch atomicInc atomicMax "
+      "atomicMin atomicOr atomicSub atomicXor");
+  static const llvm::StringSet<> Elements =
+      wordsOf("char uchar short ushort int uint long ulong longlong ulonglong float double");
+  if (Others.contains(Name) || isCudaMath(Name))
+    return true;
+  Name.consume_front("make_");
+  return !Name.empty() && StringRef("1234").contains(Name.back()) &&
+         Elements.contains(Name.drop_back());
+}
+
+bool isInCudaHeader(const Unit &U, SourceLocation Loc) {
+  const SourceManager &SM = U.AST.getSourceManager();
+  const StringRef Path = SM.getFilename(SM.getFileLoc(Loc));
+  return !Path.empty() &&
+         llvm::sys::fs::exists(llvm::sys::path::parent_path(Path) + "/cuda_runtime_api.h");
+}
+
+bool isStdClass(QualType T, StringRef Name) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl());
+  return Class != nullptr && Class->isInStdNamespace() && Class->getName() == Name;
+}
+
+bool isLibraryFunction(const Unit &U, const FunctionDecl &F) {
+  if (const FunctionDecl *Definition = patternOf(F).getDefinition())
+    return !U.Tokens.isUserCode(Definition->getLocation());
+  return F.getBuiltinID() != 0 || llvm::any_of(F.redecls(), [&](const FunctionDecl *D) {
+           return !U.Tokens.isUserCode(D->getLocation());
+         });
+}
+
+static Provision renamed(std::string Name) { return {Provision::Kind::Renamed, std::move(Name)}; }
+
+/// For the C library, its overloads in namespace std, and the built-in forms of both.
+static Provision provisionOfC(const Unit &U, StringRef Full) {
+  static const llvm::StringSet<> Native = wordsOf(
+      "__assert_fail abs acc_on_device free isfinite isinf isnan labs llabs malloc memcpy memset "
+      "printf signbit");
+  static const llvm::StringSet<> Intrinsics =
+      wordsOf("addressof assume_aligned clz constant_p expect huge_val huge_valf inf inff "
+              "is_constant_evaluated launder nans nansf popcount unreachable");
+  // acc2cuda/device/library.h has these.
+  static const llvm::StringSet<> Supplied = wordsOf(
+      "abort bswap32 bswap64 calloc clzl clzll ctz ctzl ctzll ffs ffsl ffsll fpclassify isgreater "
+      "isgreaterequal isinf_sign isless islessequal islessgreater isnormal isunordered memcmp "
+      "memmove popcountl popcountll prefetch putchar puts strcmp strcpy strlen strncmp trap");
+  StringRef Name = Full;
+  const bool IsBuiltin = Name.consume_front("__builtin_");
+  if (Supplied.contains(Name))
+    return renamed("acc2cuda::lib::" + Name.str());
+  if (IsBuiltin && Intrinsics.contains(Name))
+    return {Provision::Kind::Native};
+  if (IsBuiltin && (Name == "infl" || Name == "huge_vall"))
+    return renamed("__builtin_inf");
+  if (Native.contains(Name) || isMath(Name) || isCudaMath(Name) ||
+      (Name.ends_with("f") && isMath(Name.drop_back())))
+    return {Provision::Kind::Native};
+  if (Name.ends_with("l") && isMath(Name.drop_back()))
+    return renamed((U.Out.IsCxx ? "::" : "") + Name.drop_back().str());
+  if (isComplexMath(Name) || (Name.ends_with("f") && isComplexMath(Name.drop_back())))
+    return renamed("acc2cuda::c::" + Name.str());
+  if (Name.ends_with("l") && isComplexMath(Name.drop_back()))
+    return renamed("acc2cuda::c::" + Name.drop_back().str());
+  return {};
+}
+
+static bool takesComplex(const FunctionDecl &F) {
+  const auto IsComplex = [](QualType T) { return isStdClass(T.getNonReferenceType(), "complex"); };
+  return IsComplex(F.getReturnType()) || llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) {
+           return IsComplex(P->getType());
+         });
+}
+
+static Provision provisionOfMember(const CXXMethodDecl &F) {
+  static const llvm::StringSet<> Access =
+      wordsOf("at back begin cbegin cend data empty end fill front operator[] size");
+  const QualType Class = F.getASTContext().getCanonicalTagType(F.getParent());
+  const std::string Name = F.getNameAsString();
+  if (isStdClass(Class, "complex")) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F);
+    const bool IsSafe = Constructor != nullptr ? !takesComplex(F) : F.isConst();
+    return {IsSafe ? Provision::Kind::Compiled : Provision::Kind::Complex};
+  }
+  const bool IsContainer =
+      isStdClass(Class, "array") ||
+      (isStdClass(Class, "vector") && !cast<ClassTemplateSpecializationDecl>(F.getParent())
+                                           ->getTemplateArgs()[0]
+                                           .getAsType()
+                                           ->isBooleanType());
+  // `at` may throw and `fill` calls memmove, whatever the standard says of them.
+  if (IsContainer && Access.contains(Name) && (!F.isConstexpr() || Name == "at" || Name == "fill"))
+    return {Provision::Kind::Viewed};
+  return {F.isConstexpr() || F.isDefaulted() ? Provision::Kind::Compiled
+                                             : Provision::Kind::Missing};
+}
+
+static Provision provisionOfStd(const Unit &U, const FunctionDecl &F) {
+  static const llvm::StringSet<> Complex = wordsOf(
+      "abs acos acosh arg asin asinh atan atanh conj cos cosh exp imag log log10 norm polar "
+      "pow proj real sin sinh sqrt tan tanh");
+  static const llvm::StringSet<> Algorithms =
+      wordsOf("accumulate copy copy_n fill fill_n inner_product max max_element min min_element "
+              "lower_bound upper_bound reverse swap");
+  const std::string Name = F.getNameAsString();
+  const bool IsShift =
+      F.getOverloadedOperator() == OO_LessLess || F.getOverloadedOperator() == OO_GreaterGreater;
+  if (takesComplex(F) && F.isOverloadedOperator() && !IsShift)
+    return {Provision::Kind::Complex};
+  if (takesComplex(F) && Complex.contains(Name))
+    return {Provision::Kind::Complex, Name};
+  if (Algorithms.contains(Name) &&
+      (!F.isConstexpr() || Name.starts_with("copy") || Name.starts_with("fill")))
+    return renamed("acc2cuda::lib::" + Name);
+  if (Name == "hypot" && F.getNumParams() == 3)
+    return renamed("acc2cuda::lib::hypot");
+  if (llvm::all_of(F.parameters(),
+                   [](const ParmVarDecl *P) { return P->getType()->isScalarType(); }))
+    if (Provision Found = provisionOfC(U, Name); Found.How != Provision::Kind::Missing)
+      return Found;
+  return {F.isConstexpr() ? Provision::Kind::Compiled : Provision::Kind::Missing};
+}
+
+/// The function of <math.h> that an overload in Clang's <tgmath.h> forwards to.
+static const FunctionDecl *typeGenericTarget(const FunctionDecl &F) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(F.getBody());
+  const auto *Return =
+      Body != nullptr && Body->size() == 1 ? dyn_cast<ReturnStmt>(Body->body_front()) : nullptr;
+  const auto *Call =
+      Return != nullptr ? dyn_cast<CallExpr>(Return->getRetValue()->IgnoreImpCasts()) : nullptr;
+  return Call != nullptr ? Call->getDirectCallee() : nullptr;
+}
+
+Provision provisionOf(const Unit &U, const FunctionDecl &F) {
+  if (F.isTrivial() || F.isReplaceableGlobalAllocationFunction() ||
+      (F.getDeclName().isAnyOperatorNewOrDelete() && !isa<CXXMethodDecl>(F) &&
+       F.isReservedGlobalPlacementOperator()))
+    return {Provision::Kind::Native};
+  if (hasCudaKeyword(U, F, "__device__") || (F.isInlined() && isInCudaHeader(U, F.getLocation())))
+    return {Provision::Kind::Native};
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
+    return provisionOfMember(*Method);
+  if (F.isInStdNamespace())
+    return provisionOfStd(U, F);
+  if (F.getIdentifier() == nullptr || !F.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return {F.isConstexpr() ? Provision::Kind::Compiled : Provision::Kind::Missing};
+
+  StringRef Name = F.getName();
+  if (Name == "__builtin_complex")
+    return renamed("acc2cuda::lib::make_complex");
+  if (!Name.consume_front("__tg_"))
+    return provisionOfC(U, Name);
+  if (const FunctionDecl *Target = typeGenericTarget(F))
+    Name = Target->getName();
+  const Provision Found = provisionOfC(U, Name);
+  return Found.How == Provision::Kind::Native ? renamed(Name.str()) : Found;
+}
+
+static bool isStream(QualType T) {
+  const CXXRecordDecl *Class = T.getNonReferenceType()->getAsCXXRecordDecl();
+  return Class != nullptr && Class->isInStdNamespace() && Class->getName().ends_with("stream");
+}
+
+std::string explainMissing(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  const QualType Class =
+      Method != nullptr ? F.getASTContext().getCanonicalTagType(Method->getParent()) : QualType();
+  const std::string Name = F.getNameAsString();
+  if (isStream(F.getReturnType()) || (Method != nullptr && isStream(Class)))
+    return "I/O streams cannot be used on the device; print with printf";
+  if (Name.starts_with("__throw_"))
+    return "this may throw an exception, which the device cannot do; check the condition first";
+
+  PrintingPolicy Policy = F.getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Shown;
+  llvm::raw_string_ostream Stream(Shown);
+  if (Method == nullptr)
+    F.printQualifiedName(Stream, Policy);
+  else
+    Stream << (Method->getParent()->isInStdNamespace() ? "std::" : "")
+           << Method->getParent()->getName() << "::" << Name;
+  StringRef Advice = "call it outside the compute region";
+  if (Name == "fprintf" || Name == "fputs" || Name == "fflush")
+    Advice = "print with printf";
+  else if (Name == "exit")
+    Advice = "use assert, or set a flag that the host tests after the region";
+  else if (StringRef(Name).contains("rand"))
+    Advice = "fill an array on the host, or write a generator with a state for each iteration";
+  else if (Method != nullptr && isStdClass(Class, "vector"))
+    Advice = "a vector is made and sized on the host; use std::array for one local to the region";
+  return "'" + Shown + "' is not available on the device; " + Advice.str();
+}
+
+} // namespace acc2cuda

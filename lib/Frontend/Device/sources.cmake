@@ -1,0 +1,2 @@
+list(APPEND frontend_sources Device/Annotate.cpp Device/CallGraph.cpp Device/Carried.cpp
+     Device/DeviceCode.cpp Device/Dialect.cpp Device/Library.cpp Device/Types.cpp Device/Uses.cpp)
