@@ -1,0 +1,22 @@
+// Everything that generated kernels and their launches use.
+//
+// This is C++11 for nvcc, for Clang as a CUDA compiler, and for a host compiler that builds the
+// same file for the emulator. It stands before the user's own feature macros and includes, so it
+// includes no system header, and it avoids names such as N and T that a build may define with -D.
+//
+// Called by host code outside a kernel, each helper acts as if in a grid of one thread.
+
+#ifndef ACC2CUDA_DEVICE_H
+#define ACC2CUDA_DEVICE_H
+
+#include "host.h"
+
+#include "device/atomics.h"
+#include "device/launch.h"
+#include "device/ranges.h"
+#include "device/reductions.h"
+#include "device/spread.h"
+#include "device/storage.h"
+#include "device/teams.h"
+
+#endif // ACC2CUDA_DEVICE_H

@@ -1,0 +1,106 @@
+// Deals a range's iterations to the threads along some axes.
+
+#ifndef ACC2CUDA_DEVICE_SPREAD_H
+#define ACC2CUDA_DEVICE_SPREAD_H
+
+#include "platform.h"
+
+namespace acc2cuda {
+namespace detail {
+
+/// The numbers from 0 to `last` that fall to this thread. A step costs one addition and one
+/// comparison, made before the addition so that it does not matter if that wraps.
+template <unsigned Axes, class Index> struct Cursor {
+  Index number;
+  Index stride;
+  /// Numbers below this have a successor.
+  Index limit;
+  bool valid;
+
+  ACC2CUDA_INLINE Cursor(bool empty, Index last) {
+    const ThreadNumber<Axes> thread = thread_index<Axes>();
+    const ThreadNumber<Axes> threads = thread_count<Axes>();
+    number = static_cast<Index>(thread);
+    stride = static_cast<Index>(threads);
+    limit = threads <= last ? last - stride + 1 : 0;
+    valid = !empty && thread <= last;
+  }
+
+  ACC2CUDA_INLINE void advance() {
+    valid = number < limit;
+    number += stride;
+  }
+};
+
+/// Likewise when gangs take `chunk` numbers at a time.
+template <unsigned Axes, class Index> struct ChunkCursor {
+  Index last;
+  Wide chunk;
+  Cursor<Axes & Gangs, Index> chunks;
+  Cursor<Axes & Block, Index> within;
+  Index number;
+  bool valid;
+
+  ACC2CUDA_INLINE ChunkCursor(bool empty, Index last_number, Wide chunk_size)
+      : last(last_number), chunk(chunk_size), chunks(empty, static_cast<Index>(last / chunk)),
+        within(enter_chunk()), number(start() + within.number), valid(within.valid) {}
+
+  ACC2CUDA_INLINE Index start() const { return chunks.number * static_cast<Index>(chunk); }
+
+  ACC2CUDA_INLINE Cursor<Axes & Block, Index> enter_chunk() const {
+    const Index rest = last - start();
+    return {!chunks.valid, rest < chunk ? rest : static_cast<Index>(chunk - 1)};
+  }
+
+  /// Only the final chunk is short, so a thread with no part in one has no part in any later one.
+  ACC2CUDA_INLINE void advance() {
+    within.advance();
+    if (!within.valid) {
+      chunks.advance();
+      within = enter_chunk();
+    }
+    number = start() + within.number;
+    valid = within.valid;
+  }
+};
+
+} // namespace detail
+
+/// One thread's iterations, for a range-based for. It is its own iterator.
+template <class Iterations, class Cursor> class Share {
+public:
+  ACC2CUDA_INLINE Share(const Iterations &range, const Cursor &cursor)
+      : range_(range), cursor_(cursor) {}
+
+  ACC2CUDA_INLINE Share begin() const { return *this; }
+  ACC2CUDA_INLINE Share end() const { return *this; }
+
+  ACC2CUDA_INLINE bool operator!=(const Share & /*end*/) const { return cursor_.valid; }
+  ACC2CUDA_INLINE void operator++() { cursor_.advance(); }
+  ACC2CUDA_INLINE typename Iterations::Element operator*() const { return range_[cursor_.number]; }
+
+private:
+  Iterations range_;
+  Cursor cursor_;
+};
+
+/// Iteration k goes to thread k modulo the number of threads along the axes.
+template <unsigned Axes, class Iterations>
+ACC2CUDA_INLINE Share<Iterations, detail::Cursor<Axes, typename Iterations::Index>>
+spread(const Iterations &range) {
+  return {range, {range.empty(), range.last()}};
+}
+
+/// gang(static:chunk): gangs take chunks in turn, and spread each over their threads. A chunk below
+/// one stands for one iteration a thread.
+template <unsigned Axes, class Iterations>
+ACC2CUDA_INLINE Share<Iterations, detail::ChunkCursor<Axes, typename Iterations::Index>>
+spread(const Iterations &range, acc2cuda_int chunk) {
+  return {range,
+          {range.empty(), range.last(),
+           chunk > 0 ? static_cast<detail::Wide>(chunk) : detail::thread_count<Axes & Block>()}};
+}
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DEVICE_SPREAD_H
