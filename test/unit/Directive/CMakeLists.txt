@@ -1,0 +1,1 @@
+acc2cuda_unit_test(DirectiveTest DirectiveTest.cpp USES acc2cudaDirective)

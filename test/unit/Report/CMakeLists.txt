@@ -1,0 +1,1 @@
+acc2cuda_unit_test(ReportTest ReportTest.cpp USES acc2cudaReport)
