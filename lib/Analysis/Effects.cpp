@@ -1,0 +1,175 @@
+// What a piece of code reads, writes and lets escape, and where it jumps.
+
+#include "acc2cuda/Analysis/Effects.h"
+
+#include "Trees.h"
+#include "Uses.h"
+
+namespace acc2cuda {
+
+static Effects summarise(const Uses &Used) {
+  Effects Result;
+  Use Indirect = Used.throughPointers();
+  for (const auto &[V, Its] : Used.Variables) {
+    const auto Add = [V](VariableSet &Set, bool Belongs) {
+      if (Belongs)
+        Set.insert(V);
+    };
+    Add(Result.Mentioned, Its.IsMentioned);
+    Add(Result.Declared, Its.IsDeclared);
+    Add(Result.Read, Its.Own & (Reads | Leaks | IsReturned));
+    Add(Result.Written, Its.Own & AnyWrite);
+    Add(Result.Escaped, Its.Own & (Leaks | IsReturned));
+    Add(Result.Addressed, Its.IsAddressed);
+    // A reference that was bound elsewhere may stand for any memory.
+    if (V->IsReference && !Its.IsDeclared)
+      Indirect |= V->Where == Storage::Local ? Its.Own : Its.Own & AnyWrite;
+  }
+  Result.ReadsIndirectly = Indirect & Reads;
+  Result.WritesIndirectly = Indirect & AnyWrite;
+  Result.CallsUnknown = Used.CallsUnknown;
+  Result.CallLevel = Used.CallLevel;
+  return Result;
+}
+
+Effects effectsOf(const Expr &E) { return summarise(usesOf(E)); }
+Effects effectsOf(const Stmt &S) { return summarise(usesOf(S)); }
+
+/// The variable in whose own storage a pointer's target lies, if any.
+static const Variable *ownerOfTarget(const Expr &Pointer) {
+  if (Pointer.Kind == ExprKind::AddressOf)
+    return owningVariable(*Pointer.Operands[0]);
+  if (hasKind(Pointer.Ty, TypeKind::Array))
+    return owningVariable(Pointer);
+  if (Pointer.Kind == ExprKind::Cast || isBinary(Pointer, "+") || isBinary(Pointer, "-"))
+    for (const Expr *Operand : Pointer.Operands)
+      if (isPointer(*Operand))
+        return ownerOfTarget(*Operand);
+  return nullptr;
+}
+
+const Variable *owningVariable(const Expr &Lvalue) {
+  switch (Lvalue.Kind) {
+  case ExprKind::Variable:
+    return Lvalue.Var;
+  case ExprKind::Member:
+    return owningVariable(*Lvalue.Operands[0]);
+  case ExprKind::Subscript:
+  case ExprKind::Dereference:
+    return ownerOfTarget(*Lvalue.Operands[0]);
+  case ExprKind::Assign:
+  case ExprKind::Increment:
+    return owningVariable(*Lvalue.Operands[0]);
+  default:
+    return nullptr;
+  }
+}
+
+const Variable *rootVariable(const Expr &E) {
+  switch (E.Kind) {
+  case ExprKind::Variable:
+    return E.Var;
+  case ExprKind::Member:
+  case ExprKind::Subscript:
+  case ExprKind::Dereference:
+  case ExprKind::AddressOf:
+  case ExprKind::Cast:
+  case ExprKind::Increment:
+    return rootVariable(*E.Operands[0]);
+  case ExprKind::Binary:
+    if (E.Name == "+" || E.Name == "-")
+      for (const Expr *Operand : E.Operands)
+        if (!isIntegral(Operand->Ty) && !isIntegral(E.Ty))
+          return rootVariable(*Operand);
+    return nullptr;
+  default:
+    return nullptr;
+  }
+}
+
+static void collect(const Stmt &S, StmtKind Kind, std::vector<const Stmt *> &Found) {
+  if (S.Kind == Kind)
+    Found.push_back(&S);
+  for (const Stmt *Child : S.Children)
+    collect(*Child, Kind, Found);
+}
+
+static bool hasName(const std::vector<const Stmt *> &Statements, const std::string &Name) {
+  return std::ranges::any_of(Statements, [&](const Stmt *S) { return S->Name == Name; });
+}
+
+static const Stmt *findJump(const Stmt &S, const std::vector<const Stmt *> &Labels, bool CanBreak,
+                            bool CanContinue) {
+  if (S.Kind == StmtKind::Return || (S.Kind == StmtKind::Break && !CanBreak) ||
+      (S.Kind == StmtKind::Continue && !CanContinue) ||
+      (S.Kind == StmtKind::Goto && !hasName(Labels, S.Name)))
+    return &S;
+  for (const Stmt *Child : S.Children)
+    if (const Stmt *Jump =
+            findJump(*Child, Labels, CanBreak || isLoop(S) || S.Kind == StmtKind::Switch,
+                     CanContinue || isLoop(S)))
+      return Jump;
+  return nullptr;
+}
+
+const Stmt *jumpOutOf(const Stmt &S) {
+  std::vector<const Stmt *> Labels;
+  collect(S, StmtKind::Label, Labels);
+  return findJump(S, Labels, false, false);
+}
+
+static const Stmt *findCase(const Stmt &S) {
+  if (S.Kind == StmtKind::Case)
+    return &S;
+  if (S.Kind != StmtKind::Switch)
+    for (const Stmt *Child : S.Children)
+      if (const Stmt *Found = findCase(*Child))
+        return Found;
+  return nullptr;
+}
+
+const Stmt *jumpInto(const Stmt &S) {
+  if (const Stmt *Case = findCase(S))
+    return Case;
+  std::vector<const Stmt *> Labels;
+  collect(S, StmtKind::Label, Labels);
+  if (Labels.empty())
+    return nullptr;
+  std::vector<const Stmt *> Gotos;
+  for (const Stmt *Inner = &S; Inner->Parent; Inner = Inner->Parent)
+    for (const Stmt *Sibling : Inner->Parent->Children)
+      if (Sibling != Inner)
+        collect(*Sibling, StmtKind::Goto, Gotos);
+  const auto Found =
+      std::ranges::find_if(Labels, [&](const Stmt *Label) { return hasName(Gotos, Label->Name); });
+  return Found == Labels.end() ? nullptr : *Found;
+}
+
+static bool isSameType(const Type *Left, const Type *Right) {
+  if (Left == Right || !Left || !Right)
+    return Left == Right;
+  return Left->Kind == Right->Kind && Left->Size == Right->Size &&
+         Left->IsSigned == Right->IsSigned && isSameType(Left->Element, Right->Element);
+}
+
+bool isSameExpression(const Expr &Left, const Expr &Right) {
+  if (&Left == &Right)
+    return true;
+  if (Left.Kind != Right.Kind || Left.Name != Right.Name || Left.Var != Right.Var ||
+      Left.Value != Right.Value || Left.IsPostfix != Right.IsPostfix)
+    return false;
+  // A constant is known by its value, or by its spelling in Name.
+  if (Left.Kind == ExprKind::Constant)
+    return Left.Value || !Left.Name.empty();
+  if (Left.Kind == ExprKind::Opaque ||
+      (Left.Kind == ExprKind::Cast && !isSameType(Left.Ty, Right.Ty)))
+    return false;
+  if (Left.Target != Right.Target &&
+      (!Left.Target || !Right.Target || Left.Target->Name != Right.Target->Name ||
+       Left.Target->Definition != Right.Target->Definition))
+    return false;
+  return std::ranges::equal(Left.Operands, Right.Operands,
+                            [](const Expr *A, const Expr *B) { return isSameExpression(*A, *B); });
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,30 @@
+// What the analyses remember about a statement, so that many questions cost no more than one.
+
+#ifndef ACC2CUDA_ANALYSIS_MEMO_H
+#define ACC2CUDA_ANALYSIS_MEMO_H
+
+#include "Uses.h"
+
+namespace acc2cuda {
+
+struct BlockIndex;
+struct Trace;
+
+struct AnalysisMemo {
+  std::optional<Uses> Used;
+  /// While Used is being found for a function's body: what its recursive calls are taken to do.
+  std::optional<Uses> Assumed;
+  std::shared_ptr<BlockIndex> Index;
+  std::shared_ptr<const Trace> Traced;
+  std::optional<std::map<std::string, const Stmt *>> Labels;
+};
+
+inline AnalysisMemo &memoOf(const Stmt &S) {
+  if (!S.Memo)
+    S.Memo = std::make_shared<AnalysisMemo>();
+  return *S.Memo;
+}
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_ANALYSIS_MEMO_H
