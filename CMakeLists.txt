@@ -1,20 +1,44 @@
 cmake_minimum_required(VERSION 3.25)
-project(acc2cuda VERSION 0.1.0 LANGUAGES C CXX)
+project(acc2cuda VERSION 0.1.0 DESCRIPTION "Translates OpenACC into readable CUDA" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The build tree is laid out as an installation is, so the programs find their files in either.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
 # libstdc++ 12 uses a deprecated function of its own in std::stable_sort, and Clang reports it.
-add_compile_options(-Wall -Wextra -Werror $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+add_compile_options(-Wall -Wextra $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Werror)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  include(CTest)
+endif()
 
 include(cmake/Layers.cmake)
-include(CTest)
 
 foreach(dir lib/Source lib/Directive lib/Program lib/Analysis lib/Frontend lib/Plan lib/Emit
-            lib/Report lib/Translate lib/Driver runtime tools test)
+            lib/Report lib/Translate lib/Driver runtime tools)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${dir}/CMakeLists.txt)
     add_subdirectory(${dir})
   endif()
 endforeach()
+
+# Everything that a user's build needs, and no tests.
+add_custom_target(acc2cuda-programs)
+foreach(part acc2cuda acc2cuda_rt_host acc2cuda_rt_emulator acc2cuda_rt_cuda acc2cuda_rt_managed
+             acc2cuda_rt_pinned)
+  if(TARGET ${part})
+    add_dependencies(acc2cuda-programs ${part})
+  endif()
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packaging.cmake)
+  if(BUILD_TESTING)
+    add_subdirectory(test)
+  endif()
+else()
+  set_property(GLOBAL PROPERTY ACC2CUDA_PREFIX ${PROJECT_BINARY_DIR})
+  include(cmake/Enable.cmake)
+endif()

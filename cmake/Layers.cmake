@@ -3,12 +3,38 @@
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
 
+# Linked statically, the translator starts sooner and runs where there is no LLVM.
+if(EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a AND EXISTS ${LLVM_LIBRARY_DIR}/libLLVMSupport.a)
+  set(have_static_llvm ON)
+endif()
+option(ACC2CUDA_STATIC_LLVM "Link Clang and LLVM into the translator" ${have_static_llvm})
+
+if(ACC2CUDA_STATIC_LLVM)
+  # Clang's own targets would bring the shared LLVM with them, so the archives are named directly.
+  set(static_clang Tooling Format Frontend Driver Options Serialization Parse Sema APINotes
+      AnalysisLifetimeSafety Analysis Edit ASTMatchers AST ToolingInclusions ToolingCore Rewrite
+      Support Lex Basic)
+  list(TRANSFORM static_clang REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
+  execute_process(
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
+            frontendopenmp frontendhlsl frontenddriver windowsdriver option object plugins
+    OUTPUT_VARIABLE static_llvm COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(static_llvm UNIX_COMMAND "${static_llvm}")
+  foreach(compression ZLIB::ZLIB zstd::libzstd_shared)
+    list(APPEND static_llvm $<TARGET_NAME_IF_EXISTS:${compression}>)
+  endforeach()
+endif()
+
+# A program chooses by its ACC2CUDA_STATIC_LLVM property; the unit tests link sooner without it.
+set(is_static $<BOOL:$<TARGET_PROPERTY:ACC2CUDA_STATIC_LLVM>>)
+
 add_library(acc2cudaLLVM INTERFACE)
 target_include_directories(acc2cudaLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(acc2cudaLLVM INTERFACE LLVM)
+target_link_libraries(acc2cudaLLVM INTERFACE "$<IF:${is_static},${static_llvm},LLVM>")
 
 add_library(acc2cudaClang INTERFACE)
-target_link_libraries(acc2cudaClang INTERFACE clang-cpp acc2cudaLLVM)
+target_link_libraries(acc2cudaClang INTERFACE "$<IF:${is_static},${static_clang},clang-cpp>"
+                      acc2cudaLLVM)
 
 # acc2cuda_layer(<Name> <sources>... [USES <layers>...]) builds lib/<Name> as acc2cuda<Name>.
 function(acc2cuda_layer name)

@@ -1,5 +1,37 @@
+# Every test, in four kinds that `ctest -R` can pick: unit/, translate, run/ and integration/.
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
 foreach(list IN LISTS unit_tests)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+find_program(ACC2CUDA_LIT NAMES lit lit-${LLVM_VERSION_MAJOR} llvm-lit
+             HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+function(acc2cuda_lit_test name)
+  add_test(NAME ${name}
+           COMMAND ${ACC2CUDA_LIT} --succinct --verbose --no-progress-bar --workers 1
+                   --param build=${PROJECT_BINARY_DIR} --param llvm=${LLVM_TOOLS_BINARY_DIR}
+                   --param cmake=${CMAKE_COMMAND} ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+  set_tests_properties(${name} PROPERTIES COST 100)
+endfunction()
+acc2cuda_lit_test(translate)
+acc2cuda_lit_test(integration)
+
+file(GLOB topics CONFIGURE_DEPENDS LIST_DIRECTORIES true run/*)
+foreach(folder IN LISTS topics ITEMS ${PROJECT_SOURCE_DIR}/examples)
+  cmake_path(GET folder FILENAME topic)
+  if(NOT IS_DIRECTORY ${folder})
+    continue()
+  endif()
+  set(run_programs ${CMAKE_CURRENT_SOURCE_DIR}/run-programs ${folder} --jobs 1
+                   --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_test(NAME run/emulate/${topic} COMMAND ${run_programs} --target emulate)
+  if(TARGET acc2cuda_rt_cuda)
+    add_test(NAME run/gpu/${topic} COMMAND ${run_programs} --target gpu --gpu-optional)
+  endif()
+endforeach()
+
+add_test(NAME run/emulate/bench
+         COMMAND ${PROJECT_SOURCE_DIR}/bench/run --emulate --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+                 --out ${CMAKE_CURRENT_BINARY_DIR}/bench)

@@ -1,0 +1,53 @@
+// The command line for each program that takes part in a build. Nothing here runs or reads
+// anything.
+
+#ifndef ACC2CUDA_DRIVER_COMMANDS_H
+#define ACC2CUDA_DRIVER_COMMANDS_H
+
+#include "acc2cuda/Driver/Toolchain.h"
+
+namespace acc2cuda {
+
+void append(Arguments &To, const Arguments &More);
+
+/// What the translator is asked, so that it sees the file as the host compiler would.
+TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
+                                  const HostDefaults &Host, const Input &Source);
+
+/// The whole command line, for the host compiler alone.
+Arguments passThroughCommand(const Options &Opts, const Toolchain &Tools);
+
+// Each of these lacks the goal (-c, -E) and the output, which may be appended.
+
+/// The host compiler on the user's own file.
+Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &Source);
+
+/// The host compiler on generated text: a C file's host half, or C++ with no device code.
+Arguments hostHalfCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                          const std::string &Generated);
+
+enum class DeviceLinkage : std::uint8_t { Whole, Relocatable };
+
+/// nvcc, or the host compiler for the emulator, on CudaFile: Source itself or its translation.
+/// HostFlags reach the host compiler either way. With no architecture, nvcc picks the GPU present.
+Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                        const std::string &CudaFile, DeviceLinkage Linkage,
+                        const Arguments &HostFlags);
+
+/// nvcc, told the host compiler and the architectures.
+Arguments nvccCommand(const Options &Opts, const Toolchain &Tools);
+
+Arguments deviceLinkCommand(const Options &Opts, const Toolchain &Tools, const Arguments &Objects);
+
+/// Whether the process has one copy of CUDA's runtime library for all its shared objects. A kernel
+/// can be launched only through the copy that registered it.
+enum class CudaRuntime : std::uint8_t { Static, Shared };
+
+// What follows the user's inputs in a link.
+
+Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools);
+Arguments cudaLibraries(const Options &Opts, const CudaToolkit &Cuda, CudaRuntime Cudart);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DRIVER_COMMANDS_H

@@ -1,0 +1,39 @@
+// Writes output so that nothing is lost: whole or not at all, and never over an input.
+
+#ifndef ACC2CUDA_DRIVER_FILES_H
+#define ACC2CUDA_DRIVER_FILES_H
+
+#include "acc2cuda/Driver/Options.h"
+
+#include "llvm/Support/Error.h"
+
+namespace acc2cuda {
+
+struct OutputFile {
+  /// "-" is standard output.
+  std::string Path;
+  std::string Text;
+};
+
+/// No file is replaced until all have been written.
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
+
+llvm::Expected<std::string> readFile(const std::string &Path);
+
+/// Fails if Output is one of Inputs under any name.
+llvm::Error checkIsNoInput(const std::string &Output, llvm::ArrayRef<std::string> Inputs);
+
+/// Path, whose folder is kept, with another ending in place of its extension.
+std::string withEnding(llvm::StringRef Path, llvm::StringRef Ending);
+
+std::string quoteForMake(llvm::StringRef Path);
+
+/// Wanted with the path and the target that GCC would take for Output where none is given.
+DepfileOptions completeDepfile(DepfileOptions Wanted, llvm::StringRef Output);
+
+/// The rule that names the files which a translation read. Wanted is complete.
+OutputFile makeDepfile(const DepfileOptions &Wanted, const Translation &Result);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DRIVER_FILES_H

@@ -1,0 +1,39 @@
+// What objects need of the link.
+//
+// An object from a file with directives carries local symbols that say how it was built, so a link
+// needs none of the flags again, and a mixture that cannot work is caught.
+
+#ifndef ACC2CUDA_DRIVER_OBJECTS_H
+#define ACC2CUDA_DRIVER_OBJECTS_H
+
+#include "acc2cuda/Driver/Options.h"
+
+#include <map>
+
+namespace acc2cuda {
+
+struct LinkNeeds {
+  bool UsesRuntime = false;
+  /// Each target that something was built for, and one file that was.
+  std::map<Target, std::string> Targets;
+  bool Managed = false;
+  bool Pinned = false;
+  std::set<unsigned> Architectures;
+  /// Objects and archives with relocatable device code.
+  Arguments DeviceLinked;
+  /// Whether anything came from nvcc.
+  bool UsesCuda = false;
+  /// A shared library among the inputs holds the runtime.
+  bool SharesRuntime = false;
+};
+
+/// The host compiler's flags that leave those symbols in an object.
+Arguments markerFlags(const Options &Opts);
+
+/// Reads the objects and archives on the command line, and the libraries that -l finds through -L.
+/// What cannot be read is left for the linker to complain of.
+LinkNeeds inspectLinkInputs(const Options &Opts);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DRIVER_OBJECTS_H

@@ -1,0 +1,117 @@
+// A command line, in GCC's spelling or NVIDIA's, as plain values.
+
+#ifndef ACC2CUDA_DRIVER_OPTIONS_H
+#define ACC2CUDA_DRIVER_OPTIONS_H
+
+#include "acc2cuda/Translate/Translate.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <set>
+
+namespace acc2cuda {
+
+using Arguments = std::vector<std::string>;
+
+enum class Target : std::uint8_t { Gpu, Emulate, Host, Multicore };
+
+/// Where to stop: -E, -fsyntax-only, -S, -c, or none of them. The earliest that is named wins.
+enum class Goal : std::uint8_t { Preprocess, CheckSyntax, Assembly, Object, Link };
+
+enum class InputKind : std::uint8_t {
+  C,
+  Cxx,
+  Cuda,
+  /// Assembly, a header, or another language that the host compiler knows.
+  OtherSource,
+  /// An object or a library.
+  Linked,
+  /// One word of a flag for the linker, whose place among the files matters.
+  LinkerFlag
+};
+
+struct Input {
+  InputKind Kind = InputKind::Linked;
+  std::string Text;
+  /// The -x in force.
+  std::string ForcedLanguage;
+
+  bool mayHoldDirectives() const { return Kind <= InputKind::Cuda; }
+  bool isSource() const { return Kind <= InputKind::OtherSource; }
+  Language language() const { return Kind == InputKind::C ? Language::C : Language::Cxx; }
+};
+
+struct DepfileOptions {
+  bool Wanted = false;
+  bool ListsSystemHeaders = false;
+  /// -MP.
+  bool PhonyTargets = false;
+  std::string Path;
+  /// Already quoted for Make.
+  Arguments Targets;
+};
+
+/// What -gpu= says.
+struct GpuOptions {
+  /// Compute capabilities, such as 90.
+  std::set<unsigned> Architectures;
+  bool NativeArchitecture = false;
+  bool AllArchitectures = false;
+  bool Managed = false;
+  bool Pinned = false;
+  bool Keep = false;
+  /// Unset unless rdc or nordc is given.
+  std::optional<bool> Relocatable;
+  Arguments NvccFlags;
+};
+
+struct Options {
+  /// The language of the driver's name: acc2cuda-c++ compiles every source as C++.
+  Language DriverLanguage = Language::C;
+  bool OpenACC = false;
+  /// Unset for a plain -acc, which means the GPU, or at a link whatever the objects were built for.
+  std::optional<Target> NamedTarget;
+  Strictness Mode = Strictness::Lenient;
+  GpuOptions Gpu;
+  /// -cuda: C++ sources may hold CUDA of the user's own.
+  bool Cuda = false;
+  Arguments CudaLibraries;
+  bool PointersAreSafe = false;
+  bool ShowRemarks = false;
+
+  Goal Until = Goal::Link;
+  std::vector<Input> Inputs;
+  std::string Output;
+  /// For the host compiler. A flag that can be joined to its value, such as -I, is one word.
+  Arguments Flags;
+  DepfileOptions Depfile;
+  /// The whole command line, less what the host compiler would not understand.
+  Arguments ForHostCompiler;
+  /// Empty unless --host-compiler is given.
+  std::string HostCompiler;
+  bool Verbose = false;
+  bool ShowHelp = false;
+  bool ShowVersion = false;
+
+  std::vector<std::string> Warnings;
+  std::vector<std::string> Errors;
+
+  Target target() const { return NamedTarget.value_or(Target::Gpu); }
+  /// The last of Flags that starts with Prefix, or nothing.
+  llvm::StringRef lastFlag(llvm::StringRef Prefix) const;
+  bool hasLinkerFlag(llvm::StringRef Flag) const;
+};
+
+/// Words holds no program name and no response files. TargetOverride is the value of
+/// ACC2CUDA_TARGET, or empty.
+Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
+                     llvm::StringRef TargetOverride = {});
+
+/// As -acc= spells it.
+llvm::StringRef targetName(Target Where);
+std::optional<Target> parseTarget(llvm::StringRef Name);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DRIVER_OPTIONS_H

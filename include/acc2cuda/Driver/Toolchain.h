@@ -1,0 +1,72 @@
+// Finds the compilers, the CUDA Toolkit and acc2cuda's own files.
+
+#ifndef ACC2CUDA_DRIVER_TOOLCHAIN_H
+#define ACC2CUDA_DRIVER_TOOLCHAIN_H
+
+#include "acc2cuda/Driver/Options.h"
+
+#include "llvm/Support/Error.h"
+
+namespace acc2cuda {
+
+struct CudaToolkit {
+  std::string Nvcc;
+  Arguments IncludeFolders;
+  std::string LibraryFolder;
+};
+
+struct Toolchain {
+  /// The folder that holds bin/, lib/ and include/: an installation or a build tree.
+  std::string Prefix;
+  std::string CCompiler;
+  std::string CxxCompiler;
+  std::optional<CudaToolkit> Cuda;
+
+  const std::string &compiler(Language Lang) const {
+    return Lang == Language::C ? CCompiler : CxxCompiler;
+  }
+  std::string runtimeHeaders() const { return Prefix + "/include/acc2cuda-rt"; }
+  std::string runtimeLibrary(llvm::StringRef Name) const {
+    return Prefix + "/lib/libacc2cuda_rt_" + Name.str() + ".a";
+  }
+  /// Clang's own headers, and our stand-ins for those of GCC's that it cannot read.
+  std::string parserResources() const { return Prefix + "/lib/acc2cuda"; }
+};
+
+/// What the host compiler assumes, and so what the parser must be told.
+struct HostDefaults {
+  /// A -std= flag.
+  std::string Standard;
+  /// In search order, without PrivateHeaders.
+  Arguments IncludeFolders;
+  /// The folder of the compiler's own stddef.h and omp.h.
+  std::string PrivateHeaders;
+  /// The value of _OPENMP, or empty.
+  std::string OpenMP;
+  bool IsClang = false;
+};
+
+/// Everything but the CUDA Toolkit. Runs no program.
+Toolchain findToolchain(const Options &Opts);
+
+std::optional<CudaToolkit> findCudaToolkit();
+
+/// Says where the CUDA Toolkit was looked for, and what to do without one.
+llvm::Error missingCudaToolkit();
+
+llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchain &Tools,
+                                             Language Lang);
+
+/// The compute capabilities that nvcc builds for.
+std::set<unsigned> askArchitectures(const CudaToolkit &Cuda);
+
+/// What to build for, given what nvcc supports and the GPUs present. With no wish and no GPU it is
+/// the oldest architecture, whose PTX runs on every later one.
+llvm::Expected<std::set<unsigned>> chooseArchitectures(const GpuOptions &Gpu,
+                                                       const std::set<unsigned> &Supported,
+                                                       const std::set<unsigned> &Present,
+                                                       std::vector<std::string> &Warnings);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DRIVER_TOOLCHAIN_H

@@ -1,0 +1,315 @@
+// Which of the user's flags each program gets, and what is added to them.
+
+#include "acc2cuda/Driver/Commands.h"
+
+#include "acc2cuda/Driver/Process.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+
+namespace acc2cuda {
+
+void append(Arguments &To, const Arguments &More) { llvm::append_range(To, More); }
+
+static bool startsWithAny(StringRef Flag, llvm::ArrayRef<StringRef> Prefixes) {
+  return llvm::any_of(Prefixes, [&](StringRef Prefix) { return Flag.starts_with(Prefix); });
+}
+
+static Arguments select(const Arguments &Flags, llvm::function_ref<bool(StringRef)> Wanted) {
+  Arguments Chosen;
+  llvm::copy_if(Flags, std::back_inserter(Chosen), Wanted);
+  return Chosen;
+}
+
+/// Flags that change the size or the meaning of types, so that every compiler must agree on them.
+static bool changesTypes(StringRef Flag) {
+  return startsWithAny(Flag, {"-fsigned-char", "-funsigned-char", "-fshort-", "-fpack-struct",
+                              "-fwrapv", "-m32", "-m64"});
+}
+
+/// Flags that Clang knows and that bear on what a file means.
+static bool concernsParser(StringRef Flag) {
+  if (changesTypes(Flag) ||
+      startsWithAny(Flag, {"-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote",
+                           "-idirafter", "-Wp,-D", "-Wp,-U", "-std=", "-ansi", "-trigraphs",
+                           "-pthread", "-march=", "-ftemplate-depth=", "-fconstexpr-depth="}))
+    return true;
+  if (Flag.consume_front("-mno-") || Flag.consume_front("-m"))
+    return startsWithAny(Flag, {"sse", "ssse3", "avx", "fma", "bmi", "f16c", "popcnt", "aes"}) &&
+           !Flag.contains("split");
+  return (Flag.consume_front("-fno-") || Flag.consume_front("-f")) &&
+         llvm::is_contained({"exceptions", "rtti", "ms-extensions", "gnu89-inline", "fast-math",
+                             "char8_t", "operator-names", "access-control"},
+                            Flag);
+}
+
+/// Flags about the machine code alone: all that a C file's kernels take from the user.
+static bool concernsCode(StringRef Flag) {
+  return changesTypes(Flag) || (Flag.starts_with("-m") && Flag != "-mllvm") ||
+         startsWithAny(Flag, {"-O", "-g", "-fPI", "-fpi", "-fsanitize", "-fno-sanitize",
+                              "-fvisibility=", "-fno-omit-frame-pointer", "-ffp-contract=",
+                              "-ffile-prefix-map=", "-fdebug-prefix-map=", "-pthread", "--sysroot",
+                              "--gcc-", "-stdlib="});
+}
+
+/// Link-time optimisation would lose the symbols that mark an object, and cannot join two halves.
+static bool suitsGeneratedCode(StringRef Flag) {
+  return !startsWithAny(Flag, {"-flto", "-save-temps"});
+}
+
+/// What turning OpenACC on means to every reader of the user's text.
+static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
+  // Always, so that no file finds the host compiler's own openacc.h.
+  Arguments Flags = {"-isystem" + Tools.runtimeHeaders()};
+  if (Tools.Cuda)
+    for (const std::string &Folder : Tools.Cuda->IncludeFolders)
+      Flags.push_back("-isystem" + Folder);
+  if (!Opts.OpenACC)
+    return Flags;
+  Flags.emplace_back("-D_OPENACC=202211");
+  if (Lang == Language::Cxx && Opts.lastFlag("-Drestrict=").empty())
+    Flags.emplace_back("-Drestrict=__restrict__");
+  if (Opts.target() == Target::Multicore)
+    Flags.emplace_back("-fopenmp");
+  return Flags;
+}
+
+/// The user's flags for a file in Lang. GCC only warns of the other language's standard, so that
+/// one command may name sources of both.
+static Arguments userFlags(const Options &Opts, Language Lang) {
+  return select(Opts.Flags, [&](StringRef Flag) {
+    return !Flag.starts_with("-std=") || Flag.contains("++") == (Lang == Language::Cxx);
+  });
+}
+
+/// The flags for the user's text once it has been translated.
+static Arguments translatedFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
+  Arguments Flags = openaccFlags(Opts, Tools, Lang);
+  for (std::string Flag : select(userFlags(Opts, Lang), suitsGeneratedCode)) {
+    const bool PredatesCxx11 =
+        Flag == "-ansi" ||
+        (Flag.starts_with("-std=") && (Flag.ends_with("++98") || Flag.ends_with("++03")));
+    Flags.push_back(Lang == Language::Cxx && PredatesCxx11 ? "-std=gnu++11" : std::move(Flag));
+  }
+  return Flags;
+}
+
+static std::string quotedIncludesBeside(const Input &Source) {
+  const StringRef Folder = llvm::sys::path::parent_path(Source.Text);
+  return ("-iquote" + (Folder.empty() ? "." : Folder)).str();
+}
+
+TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
+                                  const HostDefaults &Host, const Input &Source) {
+  const std::string Resources = Tools.parserResources();
+  // Warnings about the language are the host compiler's to give. This also spares old C the
+  // mistakes that Clang takes for errors and GCC does not.
+  Arguments Flags = {"-resource-dir=" + Resources, "-nostdlibinc", "-Wno-everything",
+                     Host.Standard};
+  append(Flags, select(translatedFlags(Opts, Tools, Source.language()), concernsParser));
+  // With -fopenmp Clang would wrap statements in nodes of its own.
+  if (!Host.OpenMP.empty())
+    Flags.push_back("-D_OPENMP=" + Host.OpenMP);
+  Flags.push_back("-DACC2CUDA_HOST_OMP_H=\"" + Host.PrivateHeaders + "/omp.h\"");
+
+  // Clang's headers stand where the host compiler's own would: after the C++ library, before libc.
+  bool InCxxLibrary = true;
+  for (const std::string &Folder : Host.IncludeFolders) {
+    InCxxLibrary &= StringRef(Folder).contains("c++");
+    Flags.push_back((InCxxLibrary ? "-isystem" : "-idirafter") + Folder);
+  }
+  Flags.push_back("-idirafter" + Resources + "/stand-ins");
+  if (Tools.Cuda && Source.language() == Language::Cxx &&
+      (Opts.Cuda || Source.Kind == InputKind::Cuda))
+    Flags.emplace_back("-includecuda_runtime.h");
+
+  TranslateOptions Request;
+  Request.Input = Source.Text;
+  Request.Lang = Source.language();
+  Request.Flags = std::move(Flags);
+  if (Opts.target() == Target::Host)
+    Request.Target = Offload::Host;
+  else if (Opts.target() == Target::Multicore)
+    Request.Target = Offload::Multicore;
+  Request.Mode = Opts.Mode;
+  Request.PointersAreSafe = Opts.PointersAreSafe;
+  Request.HeapIsManaged = Opts.Gpu.Managed;
+  Request.Optimise = Opts.lastFlag("-O") != "-O0";
+  return Request;
+}
+
+Arguments passThroughCommand(const Options &Opts, const Toolchain &Tools) {
+  Arguments Command = {Tools.compiler(Opts.DriverLanguage)};
+  const auto Source = llvm::find_if(Opts.Inputs, [](const Input &In) { return In.isSource(); });
+  if (Source != Opts.Inputs.end())
+    append(Command, openaccFlags(Opts, Tools, Source->language()));
+  append(Command, Opts.ForHostCompiler);
+  return Command;
+}
+
+Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &Source) {
+  Arguments Command = {Tools.compiler(Opts.DriverLanguage)};
+  if (Source.mayHoldDirectives()) {
+    append(Command, openaccFlags(Opts, Tools, Source.language()));
+    append(Command, userFlags(Opts, Source.language()));
+    Command.emplace_back(Source.Kind == InputKind::C ? "-xc" : "-xc++");
+  } else {
+    append(Command, Opts.Flags);
+    if (!Source.ForcedLanguage.empty())
+      Command.push_back("-x" + Source.ForcedLanguage);
+  }
+  Command.push_back(Source.Text);
+  return Command;
+}
+
+Arguments hostHalfCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                          const std::string &Generated) {
+  Arguments Command = {Tools.compiler(Source.language()), quotedIncludesBeside(Source)};
+  append(Command, translatedFlags(Opts, Tools, Source.language()));
+  append(Command, {Source.Kind == InputKind::C ? "-xc" : "-xc++", Generated});
+  return Command;
+}
+
+static std::string escapeAny(StringRef Text, StringRef Special) {
+  std::string Escaped;
+  for (const char C : Text) {
+    if (Special.contains(C))
+      Escaped += '\\';
+    Escaped += C;
+  }
+  return Escaped;
+}
+
+/// nvcc splits a value at commas, and then hands it to a shell.
+static std::string escapeForNvcc(StringRef ShellText) { return escapeAny(ShellText, "\\,\""); }
+
+/// The standard that nvcc takes in place of a -std= flag. It knows no GNU dialects and no C++23.
+static std::string standardForNvcc(StringRef Flag) {
+  return "-std=c++" + llvm::StringSwitch<std::string>(Flag.take_back(2))
+                          .Cases({"11", "0x"}, "11")
+                          .Cases({"14", "1y"}, "14")
+                          .Cases({"17", "1z"}, "17")
+                          .Default("20");
+}
+
+/// Turns the host compiler's flags into nvcc's.
+static Arguments flagsForNvcc(const Arguments &HostFlags) {
+  Arguments Flags;
+  Arguments Standard;
+  for (StringRef Flag : HostFlags) {
+    const bool IsPlain = quoteForShell(Flag) == Flag && !Flag.contains(',');
+    if (Flag.starts_with("-std=")) {
+      Standard = {standardForNvcc(Flag)};
+      if (Flag.contains("gnu"))
+        Standard.push_back("-Xcompiler=-std=gnu++" + StringRef(Standard[0]).take_back(2).str());
+    } else if (startsWithAny(Flag, {"-D", "-U"})) {
+      // Through -Xcompiler these would act a second time, on text that is already preprocessed.
+      Flags.push_back(escapeForNvcc(escapeAny(Flag, "\\$`")));
+    } else if (Flag.consume_front("-include") || Flag.consume_front("-imacros")) {
+      append(Flags, {"-include", escapeForNvcc(escapeAny(Flag, "\\$`"))});
+    } else if (Flag == "-w" || (IsPlain && Flag.starts_with("-I"))) {
+      Flags.emplace_back(Flag);
+    } else if (IsPlain && Flag.consume_front("-isystem")) {
+      Flags.push_back("-isystem=" + Flag.str());
+    } else if (!startsWithAny(Flag, {"-pedantic", "-Wpedantic", "-Wold-style-cast"})) {
+      // Those three would find fault with what nvcc itself writes.
+      Flags.push_back("-Xcompiler=" + escapeForNvcc(quoteForShell(Flag)));
+    }
+  }
+  append(Flags, Standard);
+  return Flags;
+}
+
+Arguments nvccCommand(const Options &Opts, const Toolchain &Tools) {
+  Arguments Command = {Tools.Cuda ? Tools.Cuda->Nvcc : "nvcc", "-ccbin", Tools.CxxCompiler};
+  const std::set<unsigned> &Architectures = Opts.Gpu.Architectures;
+  if (Architectures.empty())
+    Command.emplace_back("-arch=native");
+  for (const unsigned Architecture : Architectures) {
+    const std::string Number = std::to_string(Architecture);
+    const std::string Start = "-gencode=arch=compute_" + Number;
+    // The newest also keeps its PTX, for GPUs that are newer still.
+    Command.push_back(Start +
+                      (Architecture == *Architectures.rbegin()
+                           ? llvm::join_items("", ",code=[sm_", Number, ",compute_", Number, "]")
+                           : ",code=sm_" + Number));
+  }
+  return Command;
+}
+
+Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                        const std::string &CudaFile, DeviceLinkage Linkage,
+                        const Arguments &HostFlags) {
+  Arguments Flags = {quotedIncludesBeside(Source)};
+  if (Source.Kind == InputKind::C) {
+    append(Flags, {"-isystem" + Tools.runtimeHeaders(), "-std=c++17", "-fno-strict-aliasing"});
+    append(Flags, select(Opts.Flags, concernsCode));
+  } else {
+    Toolchain WithoutCudaHeaders = Tools;
+    WithoutCudaHeaders.Cuda.reset();
+    append(Flags, translatedFlags(Opts, WithoutCudaHeaders, Language::Cxx));
+  }
+  append(Flags, HostFlags);
+
+  if (Opts.target() == Target::Emulate) {
+    Arguments Command = {Tools.CxxCompiler};
+    append(Command, Flags);
+    // Kernels may hold `#pragma unroll`.
+    append(Command, {"-Wno-unknown-pragmas", "-xc++", CudaFile});
+    return Command;
+  }
+
+  Arguments Command = nvccCommand(Opts, Tools);
+  // By default nvcc only warns of a call of host code, or of long double, and then miscompiles it.
+  // Variables that a kernel or its host leaves unused are no fault of the user's.
+  append(Command,
+         {"--expt-relaxed-constexpr", "--diag-error=20011,20014,20208", "--diag-suppress=177,550"});
+  if (const StringRef Debug = Opts.lastFlag("-g");
+      !Debug.empty() && Debug != "-g0" && !llvm::is_contained(Opts.Gpu.NvccFlags, "-G"))
+    Command.emplace_back("-lineinfo");
+  if (Linkage == DeviceLinkage::Relocatable)
+    Command.emplace_back("-rdc=true");
+  append(Command, Opts.Gpu.NvccFlags);
+  append(Command, flagsForNvcc(Flags));
+  if (!CudaFile.ends_with(".cu"))
+    Command.emplace_back("-x=cu");
+  Command.push_back(CudaFile);
+  return Command;
+}
+
+Arguments deviceLinkCommand(const Options &Opts, const Toolchain &Tools, const Arguments &Objects) {
+  Arguments Command = nvccCommand(Opts, Tools);
+  append(Command, {"-dlink", "-Xcompiler=-fPIC"});
+  append(Command, Objects);
+  return Command;
+}
+
+static StringRef backEnd(Target Where) {
+  if (Where == Target::Gpu)
+    return "cuda";
+  return Where == Target::Emulate ? "emulator" : "host";
+}
+
+Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools) {
+  Arguments Libraries;
+  if (Opts.Gpu.Managed || Opts.Gpu.Pinned)
+    append(Libraries, {Tools.runtimeLibrary(Opts.Gpu.Managed ? "managed" : "pinned")});
+  Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));
+  return Libraries;
+}
+
+Arguments cudaLibraries(const Options &Opts, const CudaToolkit &Cuda, CudaRuntime Cudart) {
+  Arguments Libraries;
+  if (!Cuda.LibraryFolder.empty())
+    append(Libraries, {"-L" + Cuda.LibraryFolder, "-Wl,-rpath," + Cuda.LibraryFolder});
+  for (const std::string &Name : Opts.CudaLibraries)
+    Libraries.push_back("-l" + Name);
+  Libraries.emplace_back(Cudart == CudaRuntime::Shared ? "-lcudart" : "-lcudart_static");
+  return Libraries;
+}
+
+} // namespace acc2cuda

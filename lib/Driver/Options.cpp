@@ -1,0 +1,240 @@
+// Reads GCC's command line: enough to tell inputs from flags and to know which step each flag is
+// for. The host compiler judges the rest.
+
+#include "acc2cuda/Driver/Options.h"
+
+#include "NvidiaFlags.h"
+#include "acc2cuda/Driver/Commands.h"
+#include "acc2cuda/Driver/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+
+namespace acc2cuda {
+namespace {
+
+constexpr StringRef TargetNames[] = {"gpu", "emulate", "host", "multicore"};
+
+/// Flags whose value may be the next word, and the spelling that joins the two.
+constexpr std::pair<StringRef, StringRef> JoinableFlags[] = {
+    {"-o", "-o"},
+    {"-x", "-x"},
+    {"-I", "-I"},
+    {"-D", "-D"},
+    {"-U", "-U"},
+    {"-L", "-L"},
+    {"-l", "-l"},
+    {"-B", "-B"},
+    {"-MF", "-MF"},
+    {"-MT", "-MT"},
+    {"-MQ", "-MQ"},
+    {"-include", "-include"},
+    {"-imacros", "-imacros"},
+    {"-isystem", "-isystem"},
+    {"-iquote", "-iquote"},
+    {"-idirafter", "-idirafter"},
+    {"-isysroot", "-isysroot"},
+    {"-iprefix", "-iprefix"},
+    {"--sysroot", "--sysroot="},
+    {"--param", "--param="},
+    {"-Xassembler", "-Wa,"},
+    {"-Xpreprocessor", "-Wp,"},
+    {"-target", "--target="},
+    {"-tp", "-tp="},
+    {"--diag_suppress", "--diag_suppress="},
+    {"--host-compiler", "--host-compiler="},
+};
+
+constexpr StringRef TwoWordLinkerFlags[] = {"-Xlinker", "-T", "-e", "-u", "-z"};
+constexpr StringRef TwoWordCompilerFlags[] = {"-Xclang",  "-mllvm",        "-aux-info", "-dumpbase",
+                                              "-dumpdir", "-dumpbase-ext", "-wrapper",  "-specs"};
+
+class Parser {
+public:
+  Parser(llvm::ArrayRef<std::string> Words, Options &Opts) : Rest(Words), Opts(&Opts) {}
+
+  void run();
+
+private:
+  std::string next() { return Rest.consume_front(); }
+  std::string valueOf(StringRef Flag);
+  void takeInput(const std::string &Path);
+  void takeFlag(StringRef Flag);
+  bool takeDriverFlag(StringRef Flag);
+  bool takeDepfileFlag(StringRef Flag);
+  void stopAt(Goal Until) { Opts->Until = std::min(Opts->Until, Until); }
+
+  llvm::ArrayRef<std::string> Rest;
+  Options *Opts;
+  std::string ForcedLanguage;
+};
+
+} // namespace
+
+static bool isLinkerFlag(StringRef Flag) {
+  return Flag.starts_with("-l") || Flag.starts_with("-L") || Flag.starts_with("-Wl,") ||
+         Flag.starts_with("-static") || Flag.starts_with("-shared") ||
+         Flag.starts_with("-fuse-ld=") ||
+         llvm::is_contained({"-pie", "-no-pie", "-rdynamic", "-s", "-r", "-nostdlib",
+                             "-nostartfiles", "-nodefaultlibs"},
+                            Flag);
+}
+
+static InputKind kindOfInput(StringRef Path, StringRef ForcedLanguage, Language DriverLanguage) {
+  if (!ForcedLanguage.empty())
+    return llvm::StringSwitch<InputKind>(ForcedLanguage)
+        .Case("c", InputKind::C)
+        .Case("c++", InputKind::Cxx)
+        .Cases({"cu", "cuda"}, InputKind::Cuda)
+        .Default(InputKind::OtherSource);
+  return llvm::StringSwitch<InputKind>(llvm::sys::path::extension(Path))
+      .Case(".c", DriverLanguage == Language::C ? InputKind::C : InputKind::Cxx)
+      .Cases({".cpp", ".cc", ".cxx", ".C", ".cp", ".c++", ".CPP"}, InputKind::Cxx)
+      .Case(".cu", InputKind::Cuda)
+      .Cases({".s", ".S", ".sx", ".i", ".ii", ".h", ".hh", ".hpp", ".f", ".F", ".f90", ".F90"},
+             InputKind::OtherSource)
+      .Default(InputKind::Linked);
+}
+
+std::string Parser::valueOf(StringRef Flag) {
+  if (!Rest.empty())
+    return next();
+  Opts->Errors.push_back(("'" + Flag + "' needs a value after it").str());
+  return {};
+}
+
+void Parser::takeInput(const std::string &Path) {
+  const InputKind Kind = kindOfInput(Path, ForcedLanguage, Opts->DriverLanguage);
+  Opts->Inputs.push_back({Kind, Path, ForcedLanguage});
+  Opts->ForHostCompiler.push_back(Path);
+}
+
+bool Parser::takeDepfileFlag(StringRef Flag) {
+  DepfileOptions &Depfile = Opts->Depfile;
+  if (Flag == "-MD" || Flag == "-MMD") {
+    Depfile.Wanted = true;
+    Depfile.ListsSystemHeaders = Flag == "-MD";
+  } else if (Flag.starts_with("-Wp,-MD,") || Flag.starts_with("-Wp,-MMD,")) {
+    const auto [Kind, Path] = Flag.split(',').second.split(',');
+    Depfile.Path = Path;
+    return takeDepfileFlag(Kind);
+  } else if (Flag == "-MP") {
+    Depfile.PhonyTargets = true;
+  } else if (Flag.consume_front("-MF")) {
+    Depfile.Path = Flag;
+  } else if (Flag.consume_front("-MT")) {
+    Depfile.Targets.emplace_back(Flag);
+  } else if (Flag.consume_front("-MQ")) {
+    Depfile.Targets.push_back(quoteForMake(Flag));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Parser::takeDriverFlag(StringRef Flag) {
+  if (Flag == "-E" || Flag == "-M" || Flag == "-MM")
+    stopAt(Goal::Preprocess);
+  else if (Flag == "-fsyntax-only")
+    stopAt(Goal::CheckSyntax);
+  else if (Flag == "-S")
+    stopAt(Goal::Assembly);
+  else if (Flag == "-c")
+    stopAt(Goal::Object);
+  else if (Flag == "-v" || Flag == "--verbose")
+    Opts->Verbose = true;
+  else if (Flag == "--help" || Flag == "-help")
+    Opts->ShowHelp = true;
+  else if (Flag == "--version" || Flag == "-V")
+    Opts->ShowVersion = true;
+  else if (Flag.consume_front("-o"))
+    Opts->Output = Flag;
+  else if (Flag.consume_front("-x"))
+    ForcedLanguage = Flag == "none" ? "" : Flag;
+  else
+    return false;
+  return true;
+}
+
+void Parser::takeFlag(StringRef Flag) {
+  if (Flag.consume_front("--host-compiler=")) {
+    Opts->HostCompiler = Flag;
+    return;
+  }
+  if (const auto Replacement = takeNvidiaFlag(Flag, *Opts)) {
+    append(Opts->Flags, *Replacement);
+    append(Opts->ForHostCompiler, *Replacement);
+    return;
+  }
+  Opts->ForHostCompiler.emplace_back(Flag);
+  if (takeDriverFlag(Flag) || takeDepfileFlag(Flag))
+    return;
+  if (isLinkerFlag(Flag))
+    Opts->Inputs.push_back({InputKind::LinkerFlag, Flag.str()});
+  else
+    Opts->Flags.emplace_back(Flag);
+}
+
+void Parser::run() {
+  while (!Rest.empty()) {
+    const std::string Word = next();
+    const auto *Joinable = llvm::find_if(JoinableFlags, [&](auto &J) { return J.first == Word; });
+    if (!Word.starts_with('-') || Word == "-") {
+      takeInput(Word);
+    } else if (Joinable != std::end(JoinableFlags)) {
+      takeFlag(Joinable->second.str() + valueOf(Word));
+    } else if (llvm::is_contained(TwoWordLinkerFlags, Word)) {
+      for (const std::string &Part : {Word, valueOf(Word)}) {
+        Opts->Inputs.push_back({InputKind::LinkerFlag, Part});
+        Opts->ForHostCompiler.push_back(Part);
+      }
+    } else if (llvm::is_contained(TwoWordCompilerFlags, Word)) {
+      const Arguments Both = {Word, valueOf(Word)};
+      append(Opts->Flags, Both);
+      append(Opts->ForHostCompiler, Both);
+    } else {
+      takeFlag(Word);
+    }
+  }
+}
+
+Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
+                     StringRef TargetOverride) {
+  Options Opts;
+  Opts.DriverLanguage = DriverLanguage;
+  Parser(Words, Opts).run();
+  if (!TargetOverride.empty())
+    overrideTarget(TargetOverride, Opts);
+  if (Opts.Gpu.Managed && Opts.Gpu.Pinned)
+    Opts.Errors.emplace_back("the heap cannot be both managed and pinned; give -gpu= only one");
+  if (Opts.Until != Goal::Link && Opts.Until != Goal::CheckSyntax && !Opts.Output.empty() &&
+      llvm::count_if(Opts.Inputs, [](const Input &In) { return In.isSource(); }) > 1)
+    Opts.Errors.emplace_back("-o names one file, but -c, -S and -E make one for each source");
+  return Opts;
+}
+
+StringRef Options::lastFlag(StringRef Prefix) const {
+  for (const std::string &Flag : llvm::reverse(Flags))
+    if (Flag.starts_with(Prefix))
+      return Flag;
+  return {};
+}
+
+bool Options::hasLinkerFlag(StringRef Flag) const {
+  return llvm::any_of(
+      Inputs, [&](const Input &In) { return In.Kind == InputKind::LinkerFlag && In.Text == Flag; });
+}
+
+StringRef targetName(Target Where) { return TargetNames[static_cast<unsigned>(Where)]; }
+
+std::optional<Target> parseTarget(StringRef Name) {
+  const auto *Found = llvm::find(TargetNames, Name);
+  if (Found == std::end(TargetNames))
+    return std::nullopt;
+  return static_cast<Target>(Found - std::begin(TargetNames));
+}
+
+} // namespace acc2cuda

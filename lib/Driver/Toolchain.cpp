@@ -1,0 +1,196 @@
+// Each compiler is asked where its files are: wrappers and distributions put them anywhere.
+
+#include "acc2cuda/Driver/Toolchain.h"
+
+#include "acc2cuda/Driver/Process.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+using llvm::StringRef;
+
+namespace acc2cuda {
+
+static std::string environment(StringRef Name) {
+  return llvm::sys::Process::GetEnv(Name).value_or("");
+}
+
+static std::string findCompiler(StringRef Variable, llvm::ArrayRef<StringRef> Usual) {
+  if (std::string Named = environment(Variable); !Named.empty())
+    return Named;
+  const auto *Found = llvm::find_if(
+      Usual, [](StringRef Name) { return static_cast<bool>(llvm::sys::findProgramByName(Name)); });
+  return (Found == Usual.end() ? Usual.front() : *Found).str();
+}
+
+Toolchain findToolchain(const Options &Opts) {
+  Toolchain Tools;
+  const std::string Self = fs::getMainExecutable("acc2cuda", nullptr);
+  Tools.Prefix = path::parent_path(path::parent_path(Self));
+  Tools.CCompiler = findCompiler("ACC2CUDA_CC", {"gcc", "clang"});
+  Tools.CxxCompiler = findCompiler("ACC2CUDA_CXX", {"g++", "clang++"});
+  if (!Opts.HostCompiler.empty())
+    (Opts.DriverLanguage == Language::C ? Tools.CCompiler : Tools.CxxCompiler) = Opts.HostCompiler;
+  return Tools;
+}
+
+static std::string findNvcc() {
+  if (std::string Named = environment("ACC2CUDA_NVCC"); !Named.empty())
+    return Named;
+  for (const char *Variable : {"CUDA_HOME", "CUDA_PATH"})
+    if (const std::string Root = environment(Variable);
+        !Root.empty() && fs::can_execute(Root + "/bin/nvcc"))
+      return Root + "/bin/nvcc";
+  const auto OnPath = llvm::sys::findProgramByName("nvcc");
+  return OnPath ? *OnPath : "/usr/local/cuda/bin/nvcc";
+}
+
+/// What follows Start, up to the end of its line.
+static StringRef restOfLine(StringRef Text, StringRef Start) {
+  return Text.split(Start).second.split('\n').first;
+}
+
+/// The folders in one of nvcc's settings, such as `INCLUDES="-I/folder"`.
+static Arguments foldersIn(StringRef Settings, StringRef Name) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  llvm::SmallVector<const char *> Words;
+  llvm::cl::TokenizeGNUCommandLine(restOfLine(Settings, ("#$ " + Name + "=").str()), Saver, Words);
+  Arguments Folders;
+  for (StringRef Word : Words) {
+    if (Word.starts_with("-I") || Word.starts_with("-L"))
+      Word = Word.drop_front(2);
+    if (llvm::SmallString<128> Real; !fs::real_path(Word, Real))
+      Folders.emplace_back(Real);
+  }
+  return Folders;
+}
+
+std::optional<CudaToolkit> findCudaToolkit() {
+  CudaToolkit Cuda{.Nvcc = findNvcc()};
+  // nvcc prints its settings before it refuses the input.
+  const auto Settings = llvm::expectedToOptional(captureProgram({Cuda.Nvcc, "-v", "no-input"}));
+  if (!Settings || !StringRef(Settings->Text).contains("#$ "))
+    return std::nullopt;
+  for (const char *Name : {"INCLUDES", "SYSTEM_INCLUDES"})
+    llvm::append_range(Cuda.IncludeFolders, foldersIn(Settings->Text, Name));
+  for (const std::string &Folder : foldersIn(Settings->Text, "LIBRARIES"))
+    if (path::filename(Folder) != "stubs")
+      Cuda.LibraryFolder = Folder;
+  return Cuda;
+}
+
+llvm::Error missingCudaToolkit() {
+  return llvm::createStringError(
+      "cannot run nvcc as '" + findNvcc() +
+      "'; put the CUDA Toolkit's nvcc on PATH or in ACC2CUDA_NVCC, or build with -acc=emulate, "
+      "which needs no CUDA Toolkit");
+}
+
+static std::string defaultStandard(StringRef Macros, Language Lang) {
+  // Both macros give a date, such as 201703L, and a draft's date is before the standard's year.
+  const StringRef Date = restOfLine(Macros, Lang == Language::C ? "#define __STDC_VERSION__ "
+                                                                : "#define __cplusplus ");
+  if (Lang == Language::C)
+    return Date > "201710L" ? "-std=gnu23" : "-std=gnu17";
+  if (Date > "201703L")
+    return "-std=gnu++20";
+  return Date > "201402L" ? "-std=gnu++17" : "-std=gnu++14";
+}
+
+/// The parser reads these variables itself, and their folders hold no system headers.
+static bool isOnUserPath(StringRef Folder) {
+  const std::string Folders = environment("CPATH");
+  return llvm::any_of(llvm::split(Folders, ':'),
+                      [&](StringRef Other) { return fs::equivalent(Folder, Other); });
+}
+
+llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchain &Tools,
+                                             Language Lang) {
+  // In the C locale, because the list's headings are translated.
+  Arguments Command = {"env", "LC_ALL=C", Tools.compiler(Lang), "-E", "-dM", "-v"};
+  for (const StringRef Flag : Opts.Flags)
+    if (Flag.starts_with("--sysroot") || Flag.starts_with("-isysroot") ||
+        Flag.starts_with("-nostdinc") || Flag.starts_with("-stdlib=") ||
+        Flag.starts_with("--gcc-") || Flag.starts_with("-fopenmp") || Flag == "-fno-openmp")
+      Command.emplace_back(Flag);
+  if (Opts.target() == Target::Multicore)
+    Command.emplace_back("-fopenmp");
+  Command.insert(Command.end(), {"-x", Lang == Language::C ? "c" : "c++", "/dev/null"});
+  auto Answer = captureProgram(Command);
+  if (!Answer)
+    return Answer.takeError();
+  const StringRef Text = Answer->Text;
+  if (Answer->Status != 0)
+    return llvm::createStringError(
+        "the host compiler '" + Tools.compiler(Lang) + "' does not work; name another in " +
+        (Lang == Language::C ? "ACC2CUDA_CC" : "ACC2CUDA_CXX") + "\n" + Text.rtrim());
+
+  HostDefaults Host;
+  Host.Standard = defaultStandard(Text, Lang);
+  Host.OpenMP = restOfLine(Text, "#define _OPENMP ");
+  Host.IsClang = Text.contains("#define __clang__ ");
+  const StringRef List = Text.split("<...> search starts here:\n").second.split("End of").first;
+  for (const StringRef Line : llvm::split(List.rtrim(), '\n')) {
+    const StringRef Folder = Line.trim();
+    if (Host.PrivateHeaders.empty() && fs::exists(Folder + "/stdarg.h"))
+      Host.PrivateHeaders = Folder;
+    else if (!Folder.empty() && !isOnUserPath(Folder))
+      Host.IncludeFolders.emplace_back(Folder);
+  }
+  return Host;
+}
+
+std::set<unsigned> askArchitectures(const CudaToolkit &Cuda) {
+  std::set<unsigned> Supported;
+  if (const auto List = llvm::expectedToOptional(captureProgram({Cuda.Nvcc, "--list-gpu-code"})))
+    for (StringRef Line : llvm::split(List->Text, '\n'))
+      if (unsigned Number = 0; Line.consume_front("sm_") && llvm::to_integer(Line, Number))
+        Supported.insert(Number);
+  return Supported;
+}
+
+llvm::Expected<std::set<unsigned>> chooseArchitectures(const GpuOptions &Gpu,
+                                                       const std::set<unsigned> &Supported,
+                                                       const std::set<unsigned> &Present,
+                                                       std::vector<std::string> &Warnings) {
+  if (Supported.empty())
+    return llvm::createStringError("'nvcc --list-gpu-code' names no architecture");
+  if (Gpu.AllArchitectures)
+    return Supported;
+  const auto Name = [](unsigned Number) { return "cc" + std::to_string(Number); };
+  const unsigned Oldest = *Supported.begin();
+
+  std::set<unsigned> Chosen;
+  for (const unsigned Number : Gpu.Architectures) {
+    if (Supported.contains(Number))
+      Chosen.insert(Number);
+    else if (Number < Oldest)
+      Warnings.push_back(Name(Number) + " is too old for this CUDA Toolkit, which begins at " +
+                         Name(Oldest) + ", and is ignored");
+    else
+      return llvm::createStringError("this CUDA Toolkit does not know " + Name(Number) +
+                                     "; it builds for " +
+                                     llvm::join(llvm::map_range(Supported, Name), ", "));
+  }
+  if (Gpu.NativeArchitecture && Present.empty())
+    Warnings.emplace_back("there is no GPU here for -gpu=ccnative to go by");
+  if (Chosen.empty() || Gpu.NativeArchitecture)
+    for (const unsigned Number : Present)
+      if (Number >= Oldest) // A GPU newer than the toolkit runs the PTX of an earlier one.
+        Chosen.insert(*std::prev(Supported.upper_bound(Number)));
+  if (Chosen.empty())
+    Chosen.insert(Oldest);
+  return Chosen;
+}
+
+} // namespace acc2cuda

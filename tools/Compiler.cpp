@@ -1,0 +1,267 @@
+// acc2cuda-cc and acc2cuda-c++: translate, compile and link.
+//
+// Every source is translated in memory before any file is made, so there is something to tidy up
+// only while other programs run.
+
+#include "Tools.h"
+
+#include "acc2cuda/Driver/Commands.h"
+#include "acc2cuda/Driver/Devices.h"
+#include "acc2cuda/Driver/Jobs.h"
+#include "acc2cuda/Driver/Process.h"
+#include "acc2cuda/Report/Report.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <sys/mman.h>
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+using llvm::StringRef;
+
+namespace acc2cuda {
+
+static constexpr char Help[] = R"(Usage: acc2cuda-cc  -acc [FLAGS] FILES...
+       acc2cuda-c++ -acc [FLAGS] FILES...
+
+Compiles and links C and C++ with OpenACC directives. Takes GCC's command line, and these:
+
+)";
+
+static constexpr char MoreHelp[] =
+    R"(  -cuda             C++ sources may hold CUDA; link CUDA's runtime library.
+  -cudalib=LIST     Link cublas, cufft, curand, cusolver, cusparse and others.
+  -fopenacc, -ta=, -fast, -mp, -tp=, -Mcuda   Other compilers' spellings.
+  --host-compiler PATH   The compiler for this driver's language.
+  -v                Show each command.
+
+ACC2CUDA_CC, ACC2CUDA_CXX and ACC2CUDA_NVCC name the compilers; acc2cuda-info shows those found.
+)";
+
+/// Whether the text looks as if it holds a directive. The preprocessor has the last word.
+static bool mentionsDirective(StringRef Text) {
+  const llvm::Regex Directive("^(pragma[ \t]+|Pragma[ \t]*\\([ \t]*\")acc([^[:alnum:]_]|$)");
+  for (std::size_t At = Text.find("ragma", 1); At != StringRef::npos;
+       At = Text.find("ragma", At + 1))
+    if (Directive.match(Text.substr(At - 1, 64)))
+      return true;
+  return false;
+}
+
+/// Whether the host compiler would meet a directive: in a header, say, or from a macro.
+static bool hostMeetsDirective(const Options &Opts, const Toolchain &Tools, const Input &Source) {
+  Arguments Command = hostCommand(Opts, Tools, Source);
+  append(Command, {"-E", "-P", "-w"});
+  const auto Preprocessed = llvm::expectedToOptional(captureProgram(Command));
+  return Preprocessed && StringRef("\n" + Preprocessed->Text).contains("\n#pragma acc");
+}
+
+/// Standard input can be read only once, so it moves to a file in memory.
+static llvm::Error holdStandardInput(Input &Source) {
+  auto Text = readFile("-");
+  if (!Text)
+    return Text.takeError();
+  const int File = memfd_create("stdin", 0);
+  if (File < 0)
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  llvm::raw_fd_ostream(File, /*shouldClose=*/false) << *Text;
+  Source.Text = "/proc/self/fd/" + std::to_string(File);
+  return llvm::Error::success();
+}
+
+/// Gives nothing for a file with no directives, which the parser need not even understand.
+static llvm::Expected<std::optional<Translation>>
+translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source) {
+  const bool Preprocessed = Source.Text.ends_with(".i") || Source.Text.ends_with(".ii") ||
+                            Source.ForcedLanguage.ends_with("cpp-output");
+  if (!Opts.OpenACC || !(Source.mayHoldDirectives() || Preprocessed))
+    return std::nullopt;
+  auto Text = readSource(Source.Text);
+  if (!Text)
+    return Text.takeError();
+  if (!mentionsDirective(*Text) && (Preprocessed || !hostMeetsDirective(Opts, Tools, Source)))
+    return std::nullopt;
+  if (Preprocessed)
+    return llvm::createStringError("'" + Source.Text +
+                                   "' is preprocessed and has directives; compile its source");
+
+  auto Host = askHostDefaults(Opts, Tools, Source.language());
+  if (!Host)
+    return Host.takeError();
+  Translation Result = translate(translateOptions(Opts, Tools, *Host, Source));
+  if (!Result.HasDirectives) {
+    if (!hostMeetsDirective(Opts, Tools, Source))
+      return std::nullopt;
+    if (Result.Succeeded)
+      return llvm::createStringError(
+          "'" + Source.Text +
+          "' has directives that the host compiler sees and the translator does not; take them out "
+          "of any #if that tests which compiler is reading, and out of system headers");
+  }
+  printDiagnostics(llvm::errs(), Result.Messages, Opts.ShowRemarks ? Remarks::Show : Remarks::Hide);
+  return Result;
+}
+
+static void noteIgnoredDirectives(const Options &Opts) {
+  for (const Input &Source : Opts.Inputs)
+    if (Source.mayHoldDirectives() && fs::is_regular_file(Source.Text) &&
+        mentionsDirective(llvm::expectedToOptional(readFile(Source.Text)).value_or("")))
+      printNote("'" + Source.Text + "' has OpenACC directives, which are ignored without -acc");
+}
+
+static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda) {
+  const std::set<unsigned> Supported = askArchitectures(Cuda);
+  std::set<unsigned> Present;
+  // Starting the GPU's driver takes a while, so it is asked only if the answer counts.
+  if (Opts.Gpu.NativeArchitecture ||
+      llvm::none_of(Opts.Gpu.Architectures, [&](unsigned A) { return Supported.contains(A); }))
+    for (const auto &Device : llvm::expectedToOptional(findDevices()).value_or(Devices()).List)
+      Present.insert(Device.Architecture);
+  std::vector<std::string> Warnings;
+  auto Chosen = chooseArchitectures(Opts.Gpu, Supported, Present, Warnings);
+  for (const std::string &Message : Warnings)
+    printWarning(Message);
+  return std::move(Chosen).moveInto(Opts.Gpu.Architectures);
+}
+
+/// For -gpu=keep: NAME.acc.cu beside the output, where NAME is the object's or else the source's.
+static std::vector<Job> keepGenerated(const Options &Opts, const Toolchain &Tools,
+                                      const Translations &Results) {
+  std::vector<Job> Jobs;
+  for (const auto &[Source, Result] : llvm::zip_equal(Opts.Inputs, Results)) {
+    llvm::SmallString<128> Name(Opts.Output);
+    if (Opts.Until == Goal::Link || Name.empty()) {
+      path::remove_filename(Name);
+      path::append(Name, path::filename(Source.Text));
+    }
+    if (Result)
+      for (OutputFile &File :
+           generatedFiles(Opts, Tools, Source, *Result, withEnding(Name, ".acc.cu")))
+        Jobs.emplace_back(WriteJob{std::move(File)});
+  }
+  return Jobs;
+}
+
+static llvm::Error checkNothingIsLost(const Options &Opts, const Translations &Results,
+                                      llvm::ArrayRef<Job> Jobs) {
+  Arguments Inputs;
+  for (const auto &[In, Result] : llvm::zip_equal(Opts.Inputs, Results)) {
+    Inputs.push_back(In.Text);
+    if (Result)
+      append(Inputs, Result->UserFiles);
+  }
+  for (const Job &Step : Jobs)
+    if (llvm::Error Failure = checkIsNoInput(outputOf(Step), Inputs))
+      return Failure;
+  return llvm::Error::success();
+}
+
+/// Runs what Plan gives in a scratch folder that is gone afterwards, whatever happens.
+static llvm::Expected<int>
+runInScratch(bool Verbose,
+             llvm::function_ref<llvm::Expected<std::vector<Job>>(const std::string &)> Plan) {
+  const DeferredInterrupts Deferred;
+  llvm::SmallString<128> Scratch;
+  if (const std::error_code Why = fs::createUniqueDirectory("acc2cuda", Scratch))
+    return llvm::createStringError("cannot make a temporary folder: " + Why.message() +
+                                   "; name a place for one in TMPDIR");
+  const llvm::scope_exit Tidy([&] { std::ignore = fs::remove_directories(Scratch); });
+  // The compilers' own temporary files then go with ours, even if they are killed.
+  setenv("TMPDIR", Scratch.c_str(), /*overwrite=*/1);
+  auto Jobs = Plan(Scratch.c_str());
+  if (!Jobs)
+    return Jobs.takeError();
+  auto Status = runJobs(*Jobs, Scratch.c_str(), Verbose);
+  if (!Status && DeferredInterrupts::pending())
+    printNote(llvm::toString(Status.takeError()));
+  return DeferredInterrupts::pending() ? 1 : std::move(Status);
+}
+
+static llvm::Expected<int> passThrough(const Options &Opts, const Toolchain &Tools) {
+  Arguments Command = passThroughCommand(Opts, Tools);
+  // ccache goes by the preprocessed text, so macros in directives must be expanded in it. Clang
+  // always does that; GCC needs telling.
+  if (Opts.OpenACC && Opts.Until == Goal::Preprocess) {
+    auto Host = askHostDefaults(Opts, Tools, Opts.DriverLanguage);
+    if (!Host)
+      return Host.takeError();
+    if (!Host->IsClang)
+      Command.insert(Command.begin() + 1, {"-fopenacc", "-U_OPENACC"});
+  }
+  return runInScratch(Opts.Verbose,
+                      [&](const std::string &) { return std::vector<Job>{RunJob{Command}}; });
+}
+
+static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const LinkNeeds &Needs) {
+  Translations Results;
+  bool UsesNvcc = !Needs.DeviceLinked.empty();
+  for (Input &Source : Opts.Inputs) {
+    if (Source.Text == "-" && Source.isSource())
+      if (llvm::Error Failure = holdStandardInput(Source))
+        return Failure;
+    if (llvm::Error Failure = translateInput(Opts, Tools, Source).moveInto(Results.emplace_back()))
+      return Failure;
+    UsesNvcc |= needsNvcc(Opts, Source, Results.back());
+  }
+  if (llvm::any_of(Results, [](const auto &Result) { return Result && !Result->Succeeded; }))
+    return 1;
+  if (UsesNvcc && Tools.Cuda)
+    if (llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda))
+      return Failure;
+
+  return runInScratch(Opts.Verbose, [&](const std::string &Scratch) {
+    auto Jobs = planJobs(Opts, Tools, Results, Needs, Scratch);
+    if (Jobs && Opts.Gpu.Keep) {
+      const std::vector<Job> Kept = keepGenerated(Opts, Tools, Results);
+      Jobs->insert(Jobs->begin(), Kept.begin(), Kept.end());
+    }
+    if (Jobs)
+      if (llvm::Error Failure = checkNothingIsLost(Opts, Results, *Jobs))
+        return decltype(Jobs)(std::move(Failure));
+    return Jobs;
+  });
+}
+
+llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage) {
+  auto Parsed = readOptions(Words, DriverLanguage);
+  if (!Parsed)
+    return Parsed.takeError();
+  Options &Opts = *Parsed;
+  Toolchain Tools = findToolchain(Opts);
+  if (Opts.ShowHelp) {
+    llvm::outs() << Help << OpenACCFlagsHelp << MoreHelp;
+    return 0;
+  }
+  if (Opts.ShowVersion) {
+    printVersion();
+    llvm::outs().flush();
+    return runProgram({Tools.compiler(DriverLanguage), "--version"});
+  }
+
+  const LinkNeeds Needs = Opts.Until == Goal::Link ? inspectLinkInputs(Opts) : LinkNeeds();
+  if (llvm::Error Failure = adoptLinkNeeds(Opts, Needs))
+    return Failure;
+  const bool NamesCuda =
+      Opts.Cuda || !Opts.CudaLibraries.empty() ||
+      llvm::any_of(Opts.Inputs, [](const Input &In) { return In.Kind == InputKind::Cuda; });
+  const bool UsesOpenACC = Opts.OpenACC || needsRuntime(Opts, Needs);
+  if (NamesCuda || (UsesOpenACC && (Opts.target() == Target::Gpu || Needs.UsesCuda)))
+    Tools.Cuda = findCudaToolkit();
+  if (!Opts.OpenACC && Opts.Until != Goal::Preprocess)
+    noteIgnoredDirectives(Opts);
+
+  const bool IsQuestion =
+      llvm::all_of(Opts.Inputs, [](const Input &In) { return In.Kind == InputKind::LinkerFlag; }) ||
+      !Opts.lastFlag("-print-").empty() || !Opts.lastFlag("-###").empty();
+  if (IsQuestion || Opts.Until == Goal::Preprocess || !(UsesOpenACC || NamesCuda))
+    return passThrough(Opts, Tools);
+  return build(Opts, Tools, Needs);
+}
+
+} // namespace acc2cuda

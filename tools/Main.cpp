@@ -1,0 +1,115 @@
+// Picks a program by the name it was started under. One executable keeps one copy of Clang.
+
+#include "Tools.h"
+
+#include "acc2cuda/Driver/Banner.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
+
+using llvm::StringRef;
+
+namespace acc2cuda {
+
+static StringRef ProgramName;
+
+const char OpenACCFlagsHelp[] =
+    R"(  -acc[=TARGET]     Where compute regions run. ACC2CUDA_TARGET overrides TARGET.
+                      gpu        an NVIDIA GPU, or the host if there is none (the default)
+                      emulate    the same kernels on an emulated device; needs no CUDA Toolkit
+                      multicore  OpenMP threads
+                      host       one thread
+                      strict     with any of these: spellings that OpenACC forbids are errors
+  -gpu=LIST         ccXY, ccnative, ccall   architectures (default: this machine's GPU)
+                    managed, pinned         where malloc and new take memory from
+                    fastmath, [no]fma, [no]flushz, maxregcount:N, lineinfo, debug, ptxinfo
+                    [no]rdc                 relocatable device code (default: where needed)
+                    keep                    keep the generated CUDA beside the output
+  -Minfo=accel      Say what became of each directive and loop.
+  -Msafeptr         Promise that pointers do not overlap.
+)";
+
+void printVersion() { llvm::outs() << ProgramName << " " ACC2CUDA_VERSION " (OpenACC 3.3)\n"; }
+
+void printWarning(const llvm::Twine &Message) {
+  llvm::WithColor::warning(llvm::errs(), ProgramName) << Message << '\n';
+}
+
+void printNote(const llvm::Twine &Message) {
+  llvm::WithColor::note(llvm::errs(), ProgramName) << Message << '\n';
+}
+
+llvm::Expected<Options> readOptions(const Arguments &Words, Language DriverLanguage) {
+  Options Opts = parseOptions(Words, DriverLanguage,
+                              llvm::sys::Process::GetEnv("ACC2CUDA_TARGET").value_or(""));
+  for (const std::string &Message : std::exchange(Opts.Warnings, {}))
+    printWarning(Message);
+  llvm::Error Failures = llvm::Error::success();
+  for (const std::string &Message : Opts.Errors)
+    Failures = llvm::joinErrors(std::move(Failures), llvm::createStringError(llvm::Twine(Message)));
+  if (Failures)
+    return Failures;
+  return Opts;
+}
+
+llvm::Expected<std::string> readSource(const std::string &Path) {
+  auto Text = readFile(Path);
+  if (Text && (Text->starts_with("\xFF\xFE") || Text->starts_with("\xFE\xFF") ||
+               StringRef(*Text).take_front(4).count('\0') == 2))
+    return llvm::createStringError("'" + Path + "' is saved as UTF-16; save it as UTF-8");
+  return Text;
+}
+
+std::vector<OutputFile> generatedFiles(const Options &Opts, const Toolchain &Tools,
+                                       const Input &Source, const Translation &Result,
+                                       const std::string &CudaPath) {
+  const bool ToTerminal = CudaPath == "-";
+  const std::string Name =
+      ToTerminal ? withEnding(llvm::sys::path::filename(Source.Text), ".cu") : CudaPath;
+  std::vector<OutputFile> Files = {
+      {CudaPath, makeBanner(Opts, Tools, Source, Result, Name) + Result.Cuda}};
+  if (Source.Kind == InputKind::C && ToTerminal)
+    Files[0].Text += "\n/* " + hostHalfPath(Name) + " */\n" + Result.HostC;
+  else if (Source.Kind == InputKind::C)
+    Files.push_back({CudaPath == "/dev/null" ? CudaPath : hostHalfPath(CudaPath), Result.HostC});
+  return Files;
+}
+
+static llvm::Expected<int> dispatch(llvm::ArrayRef<const char *> CommandLine) {
+  llvm::SmallVector<const char *> Expanded(CommandLine);
+  llvm::BumpPtrAllocator Memory;
+  if (llvm::Error Failure = llvm::cl::ExpansionContext(Memory, llvm::cl::TokenizeGNUCommandLine)
+                                .expandResponseFiles(Expanded))
+    return Failure;
+  const Arguments Words(Expanded.begin(), Expanded.end());
+  if (ProgramName.ends_with("++"))
+    return compilerMain(Words, Language::Cxx);
+  if (ProgramName.ends_with("cc"))
+    return compilerMain(Words, Language::C);
+  return ProgramName.ends_with("info") ? infoMain(Words) : translatorMain(Words);
+}
+
+} // namespace acc2cuda
+
+int main(int Count, const char **Words) {
+  const llvm::InitLLVM Initialised(Count, Words);
+  llvm::setBugReportMsg("acc2cuda: internal failure. The fault is acc2cuda's, not your program's; "
+                        "this is what it was working on:\n");
+  // A limit on file size is then an error from write, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  acc2cuda::ProgramName = llvm::sys::path::filename(Words[0]);
+  auto Status = acc2cuda::dispatch({Words + 1, Words + Count});
+  if (Status)
+    return *Status;
+  llvm::handleAllErrors(Status.takeError(), [](const llvm::ErrorInfoBase &Failure) {
+    llvm::WithColor::error(llvm::errs(), acc2cuda::ProgramName) << Failure.message() << '\n';
+  });
+  return 1;
+}

@@ -1,0 +1,38 @@
+// The four programs, which are one executable under four names, and what they share.
+
+#ifndef ACC2CUDA_TOOLS_TOOLS_H
+#define ACC2CUDA_TOOLS_TOOLS_H
+
+#include "acc2cuda/Driver/Files.h"
+#include "acc2cuda/Driver/Toolchain.h"
+
+namespace acc2cuda {
+
+// Each takes the command line after the program's name, and gives the exit status. An error is
+// still to be printed.
+
+llvm::Expected<int> translatorMain(const Arguments &Words);
+llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage);
+llvm::Expected<int> infoMain(const Arguments &Words);
+
+/// The part of --help about the flags that the translator and the drivers both take.
+extern const char OpenACCFlagsHelp[];
+
+void printVersion();
+void printWarning(const llvm::Twine &Message);
+void printNote(const llvm::Twine &Message);
+
+/// Parses flags with ACC2CUDA_TARGET in force, prints the warnings, and fails on any error.
+llvm::Expected<Options> readOptions(const Arguments &Words, Language DriverLanguage);
+
+/// The text of a source. UTF-16, which no compiler here reads, is an error that says so.
+llvm::Expected<std::string> readSource(const std::string &Path);
+
+/// The generated files: the CUDA under its banner and, for C, the host half.
+std::vector<OutputFile> generatedFiles(const Options &Opts, const Toolchain &Tools,
+                                       const Input &Source, const Translation &Result,
+                                       const std::string &CudaPath);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_TOOLS_TOOLS_H
