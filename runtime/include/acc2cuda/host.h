@@ -186,6 +186,9 @@ void acc2cuda_shutdown(const char *type, const int *number, const char *file, in
 void acc2cuda_set_device(const char *type, const int *number, const char *file, int line);
 void acc2cuda_set_default_queue(int queue, const char *file, int line);
 
+/* The threads for -acc=multicore: ACC_NUM_CORES, or the cores that the process may run on. */
+int acc2cuda_cores(void);
+
 /* Launches */
 
 typedef struct acc2cuda_shape {

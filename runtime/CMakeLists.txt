@@ -1,0 +1,68 @@
+# The runtime libraries, each whole in itself, and their headers. A program links one of them:
+#
+#   lib/libacc2cuda_rt_cuda.a      -lcudart_static -lstdc++ -lm -pthread -ldl -lrt
+#   lib/libacc2cuda_rt_emulator.a  -lstdc++ -lm -pthread -ldl
+#   lib/libacc2cuda_rt_host.a      -lstdc++ -lm -pthread -ldl
+
+find_package(Threads REQUIRED)
+find_package(CUDAToolkit 13 QUIET)
+find_library(ACC2CUDA_BOOST_CONTEXT libboost_context.a REQUIRED)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/acc2cuda-rt
+     SYMBOLIC)
+
+add_library(acc2cuda_rt_headers INTERFACE)
+target_include_directories(acc2cuda_rt_headers INTERFACE include)
+target_link_libraries(acc2cuda_rt_headers INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+# Every program pays for the runtime's speed, so it is optimised unless Debug is asked for.
+add_compile_options($<$<CONFIG:>:-O2> -Wno-missing-field-initializers)
+include_directories(.)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_library(acc2cuda_rt_core OBJECT
+  core/attach.cpp
+  core/clauses.cpp
+  core/data.cpp
+  core/data_routines.cpp
+  core/device.cpp
+  core/device_routines.cpp
+  core/error.cpp
+  core/events.cpp
+  core/globals.cpp
+  core/launch.cpp
+  core/lookup.cpp
+  core/present_table.cpp
+  core/region.cpp
+  core/runtime.cpp
+  core/section.cpp
+  core/settings.cpp
+  core/shape.cpp
+  core/transfer.cpp
+  tools/notify.cpp
+  tools/tools.cpp)
+target_link_libraries(acc2cuda_rt_core PUBLIC acc2cuda_rt_headers)
+
+function(acc2cuda_runtime backend)
+  add_library(acc2cuda_rt_${backend} STATIC ${ARGN} $<TARGET_OBJECTS:acc2cuda_rt_core>)
+  target_link_libraries(acc2cuda_rt_${backend} PUBLIC acc2cuda_rt_headers)
+endfunction()
+
+acc2cuda_runtime(host host/backend.cpp)
+
+# Boost's context switch goes into the archive, so that a program needs no Boost to link.
+execute_process(COMMAND ${CMAKE_AR} t ${ACC2CUDA_BOOST_CONTEXT} OUTPUT_VARIABLE members
+                COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "(make|jump|ontop)_[^\n]*\\.o" context_objects "${members}")
+add_custom_command(OUTPUT ${context_objects}
+                   COMMAND ${CMAKE_AR} x ${ACC2CUDA_BOOST_CONTEXT} ${context_objects}
+                   DEPENDS ${ACC2CUDA_BOOST_CONTEXT})
+acc2cuda_runtime(emulator emulator/backend.cpp emulator/streams.cpp emulator/threads.cpp
+                 ${context_objects})
+
+if(CUDAToolkit_FOUND)
+  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/parallel_copy.cpp)
+  target_link_libraries(acc2cuda_rt_cuda PUBLIC CUDA::cudart_static)
+endif()

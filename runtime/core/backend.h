@@ -1,0 +1,129 @@
+// All that the core asks of a device. Each runtime library defines this once: for CUDA, for the
+// emulator, or for no device at all.
+
+#ifndef ACC2CUDA_RUNTIME_CORE_BACKEND_H
+#define ACC2CUDA_RUNTIME_CORE_BACKEND_H
+
+#include "acc2cuda/host.h"
+#include "core/memory.h"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace acc2cuda::runtime {
+
+/// An ordered sequence of work. Null is the device's default stream; no stream waits for another
+/// unless told to.
+using Stream = void *;
+
+/// A point in a stream whose time can be read once the stream has passed it.
+using Stamp = void *;
+
+struct Properties {
+  std::string name;
+  std::string vendor;
+  std::string driver;
+  size_t memory = 0;
+  unsigned multiprocessors = 0;
+  unsigned threadsPerMultiprocessor = 0;
+  unsigned blocksPerMultiprocessor = 0;
+  /// The most blocks worth launching when the program leaves their number open.
+  uint64_t automaticBlocks = UINT64_MAX;
+  bool emulated = false;
+};
+
+enum class MemoryKind : uint8_t { Pageable, Pinned, Managed, Device };
+
+enum class Direction : uint8_t { ToDevice, ToHost, WithinDevice };
+
+/// How a copy treats pageable host memory. Pinned memory is always used in stream order.
+enum class Pageable : uint8_t {
+  /// The call may wait for the stream. A download has arrived when it returns; the source of an
+  /// upload must last until the stream is waited for.
+  Block,
+  /// An upload takes its source during the call, after any download to it that precedes it in
+  /// stream order. A download has arrived once a wait or a test has seen the stream pass it.
+  Buffer
+};
+
+/// Both sides have the same layout, since a device copy mirrors the host's.
+struct Copy {
+  Direction direction;
+  Address to;
+  Address from;
+  Box box;
+};
+
+struct KernelResources {
+  int registers = 0;
+  /// The share of a multiprocessor's threads that the kernel can keep resident.
+  double occupancy = 0;
+};
+
+/// One device. Any thread may call any member at any time. A fault ends in failOnDevice.
+class Backend {
+public:
+  Backend() = default;
+  Backend(const Backend &) = delete;
+  Backend &operator=(const Backend &) = delete;
+  virtual ~Backend() = default;
+
+  /// Makes this the device of the calling thread's own CUDA calls.
+  virtual void select() = 0;
+
+  virtual size_t freeMemory() = 0;
+  /// Memory for work that follows in `stream`, aligned to 256, or 0 if there is not enough.
+  virtual Address allocate(size_t bytes, Stream stream) = 0;
+  virtual void release(Address memory, Stream stream) = 0;
+  /// Gives the system back what has been released.
+  virtual void trim() = 0;
+  /// Where a variable of device code is on this device.
+  virtual Address symbolAddress(void *symbol) = 0;
+  /// A hint that work in `stream` is about to use managed memory on one side.
+  virtual void prefetch(Range memory, Direction direction, Stream stream) = 0;
+
+  virtual void copy(const Copy &copy, Pageable pageable, Stream stream) = 0;
+  virtual void copyToPeer(Backend &peer, Address to, Address from, size_t bytes, Stream stream) = 0;
+  virtual void zero(Address memory, size_t bytes, Stream stream) = 0;
+  /// Takes the arguments' values during the call.
+  virtual void launch(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel,
+                      Stream stream) = 0;
+
+  virtual Stream createStream() = 0;
+  /// Makes later work in `stream` follow what is now in `earlier`, a stream of `owner`.
+  virtual void follow(Stream stream, Backend &owner, Stream earlier) = 0;
+  virtual void wait(Stream stream) = 0;
+  /// Asking again and again eventually gives true.
+  virtual bool isIdle(Stream stream) = 0;
+
+  virtual Stamp stamp(Stream stream) = 0;
+  /// Seconds from the device's first stamp to this one, or a negative number if the stream has yet
+  /// to pass it. A stamp that has given its time is gone.
+  virtual double takeTime(Stamp stamp) = 0;
+  virtual KernelResources resources(const void *function, unsigned threadsPerBlock) = 0;
+};
+
+namespace backend {
+
+int deviceCount();
+/// Why there is no device, or null if none was expected.
+const char *whyNoDevice();
+Properties properties(int device);
+std::unique_ptr<Backend> open(int device);
+/// Whether the caller is a kernel's thread, which is possible on the emulator.
+bool insideKernel();
+
+MemoryKind kindOf(Address memory);
+/// Pinned or managed memory, at one address for the host and every device, or 0.
+Address allocateShared(MemoryKind kind, size_t bytes);
+void releaseShared(MemoryKind kind, Address memory);
+
+} // namespace backend
+
+/// Reports a failed call or kernel, with the regions that it may have come from.
+[[noreturn]] void failOnDevice(int device, const std::string &what, size_t code);
+
+} // namespace acc2cuda::runtime
+
+#endif // ACC2CUDA_RUNTIME_CORE_BACKEND_H

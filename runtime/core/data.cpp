@@ -1,0 +1,335 @@
+// The actions of data clauses: reference counts, allocation, and what is copied when.
+
+#include "core/data.h"
+
+#include "core/attach.h"
+#include "core/lookup.h"
+#include "core/transfer.h"
+
+#include <string_view>
+
+namespace acc2cuda::runtime {
+namespace {
+
+constexpr int copiesIn = ACC2CUDA_COPYIN | ACC2CUDA_ALWAYS_IN;
+constexpr int copiesOut = ACC2CUDA_COPYOUT | ACC2CUDA_ALWAYS_OUT;
+constexpr int neverCreates = ACC2CUDA_PRESENT | ACC2CUDA_NO_CREATE;
+
+/// Whether the region made this mapping and is alone in using it, so that it may still change.
+bool isNew(const Region &region, const Mapping &mapping) {
+  return mapping.creator == region.serial;
+}
+
+/// Whether an earlier clause of the directive has the same item, word for word.
+bool repeats(const Region &region, const Item &item) {
+  return std::ranges::any_of(region.items, [&](const Item &earlier) {
+    return earlier.mapping == item.mapping && earlier.section == item.section &&
+           std::string_view(earlier.name) == item.name;
+  });
+}
+
+Item makeItem(int action, const char *name, const Piece &piece) {
+  // A row table goes up so that null rows are null there too. It never comes back.
+  if (piece.isRowTable)
+    action = (action & ~(copiesIn | copiesOut | ACC2CUDA_ZERO)) | ACC2CUDA_COPYIN;
+  return {.name = name, .action = action, .base = piece.base, .section = piece.section};
+}
+
+/// Whether data with no mapping needs none. Managed data is sent ahead where the clause would copy.
+bool isShared(Region &region, const Item &item, Direction direction, bool moves) {
+  const Range range = item.section.range();
+  const MemoryKind kind = backend::kindOf(item.section.empty() ? item.base : range.begin);
+  if (kind == MemoryKind::Managed) {
+    region.sharesMemory = true;
+    // Below this, a prefetch costs more than the page faults that it saves.
+    constexpr size_t leastPrefetch = 256 * KiB;
+    if (moves && range.size() >= leastPrefetch)
+      region.device->backend->prefetch(range, direction, region.submit());
+  }
+  return deviceCanReach(kind);
+}
+
+Mapping allocateMapping(Region &region, const Item &item, Range range, Storage storage) {
+  Device &device = *region.device;
+  const size_t offset = range.begin % keptAlignment;
+  Address memory = storage == Storage::Result ? device.takeResultSlot() : 0;
+  if (memory) {
+    region.sharesMemory = true;
+  } else {
+    storage = Storage::Owned;
+    // On the synchronous queue, which all others follow: any of them may use the data next.
+    memory = device.allocate(offset + range.size(), device.sync);
+    if (!memory)
+      device.failToAllocate(item.name, range.size());
+    emit({.type = acc_ev_alloc,
+          .implicit = (item.action & ACC2CUDA_IMPLICIT) != 0,
+          .data = {item.name, range.size(), range.begin, memory + offset}});
+  }
+  return {.host = range,
+          .device = memory + offset,
+          .base = item.base,
+          .name = item.name,
+          .site = region.site,
+          .storage = storage,
+          .creator = region.serial};
+}
+
+Mapping &create(Region &region, const Item &item) {
+  const Range range = item.section.range();
+  const bool isResult = (item.action & ACC2CUDA_RESULT) && region.synchronous() &&
+                        range.size() + keptAlignment <= Device::resultSlotBytes;
+  return region.device->insert(
+      allocateMapping(region, item, range, isResult ? Storage::Result : Storage::Owned));
+}
+
+/// Replaces the mappings in `range`, all made by this region, with one that covers them and it.
+Mapping &merge(Region &region, const Item &item, Range range) {
+  Device &device = *region.device;
+  std::vector<Mapping *> parts;
+  for (Mapping &part : device.table.overlapping(range))
+    parts.push_back(&part);
+  range = range.hull(parts.front()->host).hull(parts.back()->host);
+
+  Mapping merged = allocateMapping(region, item, range, Storage::Owned);
+  applyPatches(region);
+  for (Mapping *part : parts) {
+    copy(region, part->name,
+         {Direction::WithinDevice,
+          merged.toDevice(part->host.begin),
+          part->device,
+          {part->host.size()}});
+    merged.structuredCount += part->structuredCount;
+    merged.dynamicCount += part->dynamicCount;
+    merged.attachments.merge(part->attachments);
+    if (part->storage == Storage::Result)
+      region.wait();
+  }
+  std::vector<Item *> users;
+  for (Item &other : region.items)
+    if (other.mapping && range.contains(other.mapping->host))
+      users.push_back(&other);
+  for (Mapping *part : parts)
+    device.erase(*part, *region.queue);
+
+  Mapping &mapping = device.insert(std::move(merged));
+  for (Item *user : users) {
+    user->mapping = &mapping;
+    reattach(region, user->action, user->pointer, mapping);
+  }
+  return mapping;
+}
+
+/// The bytes that an item's mapping must hold. A kernel has one pointer for an array, so the
+/// sections of it that a compute construct brings share a mapping.
+Range rangeToMap(const Region &region, const Item &item) {
+  Range range = item.section.range();
+  if (region.computes() && !(item.action & neverCreates)) {
+    const auto cover = [&](const Mapping *mapping) {
+      if (mapping && mapping->base == item.base && isNew(region, *mapping))
+        range = range.hull(mapping->host);
+    };
+    cover(region.device->table.holding(item.base));
+    for (const Mapping *section : region.device->table.sectionsOf(item.base))
+      cover(section);
+  }
+  return range;
+}
+
+/// For data that no clause names: the part of it that an earlier directive has mapped.
+Mapping *findMappedPart(Region &region, const Item &item) {
+  auto overlapping = region.device->table.overlapping(item.section.range());
+  Mapping *part = overlapping.empty() ? nullptr : &overlapping.front();
+  if (part && part->host.contains(item.section.range()))
+    return nullptr;
+  // A mapping that merely holds the base address may be another array's.
+  if (Mapping *named = findPointee(region, item.base).mapping;
+      named && (named->base == item.base || named->host.overlaps(item.section.range())))
+    part = named;
+  return part && !isNew(region, *part) ? part : nullptr;
+}
+
+/// The mapping for a section that is not empty, or null if it needs none.
+Mapping *findOrCreate(Region &region, Item &item) {
+  Device &device = *region.device;
+  if (item.action & ACC2CUDA_IMPLICIT) {
+    if (Mapping *part = findMappedPart(region, item)) {
+      item.action &= ~(copiesIn | copiesOut);
+      return part;
+    }
+  }
+  const Range own = item.section.range();
+  if (Mapping *holder = device.table.holding(own.begin); holder && holder->host.contains(own))
+    return holder;
+
+  const Range range = rangeToMap(region, item);
+  auto overlapping = device.table.overlapping(range);
+  if (overlapping.empty()) {
+    if (!(item.action & ACC2CUDA_CAPTURE) &&
+        isShared(region, item, Direction::ToDevice, !(item.action & neverCreates)))
+      return nullptr;
+    if (item.action & ACC2CUDA_PRESENT)
+      failNotPresent(device, item.name, range);
+    return item.action & ACC2CUDA_NO_CREATE ? nullptr : &create(region, item);
+  }
+  if (item.action & ACC2CUDA_NO_CREATE)
+    return nullptr;
+  for (const Mapping &part : overlapping)
+    if (!isNew(region, part) || (item.action & ACC2CUDA_PRESENT))
+      failPartlyPresent(device, item.name, range);
+  return &merge(region, item, range);
+}
+
+/// Makes an item with ACC2CUDA_POINTEE stand for the whole of the mapping that it leads to. False
+/// if there is none and there should be.
+bool resolvePointee(Region &region, Item &item) {
+  if (!item.base)
+    return true;
+  const Pointee pointee = findPointee(region, item.base);
+  item.mapping = pointee.mapping;
+  if (item.mapping)
+    item.section = Section(item.mapping->host);
+  return item.mapping || pointee.excused || isShared(region, item, Direction::ToDevice, false);
+}
+
+/// Gives a mapping the contents that an item asks for on entry.
+void fill(Region &region, const Item &item) {
+  Mapping &mapping = *item.mapping;
+  const Range range = item.section.range();
+  if (!isNew(region, mapping)) {
+    if (item.action & ACC2CUDA_ALWAYS_IN)
+      transfer(region, item, Direction::ToDevice);
+    return;
+  }
+  if (mapping.uploaded.contains(range))
+    return;
+  if (item.action & copiesIn) {
+    // The gaps of a strided section count as present too, so they get their values.
+    Item whole = item;
+    whole.section = Section(range);
+    transfer(region, whole, Direction::ToDevice);
+    mapping.uploaded = range;
+  } else if (item.action & ACC2CUDA_ZERO) {
+    region.device->backend->zero(mapping.toDevice(range.begin), range.size(), region.submit());
+    // What another clause brought in wins over the zeros.
+    if (mapping.structuredCount + mapping.dynamicCount > 1)
+      for (const Item &other : region.items)
+        if (other.mapping == &mapping && (other.action & copiesIn))
+          transfer(region, other, Direction::ToDevice);
+  }
+}
+
+} // namespace
+
+void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
+                const Piece &piece) {
+  Item item = makeItem(action, name, piece);
+  item.undoneAtEnd = lifetime == Lifetime::Structured;
+  if (action & ACC2CUDA_POINTEE) {
+    if (!resolvePointee(region, item) && !(action & (ACC2CUDA_NO_CREATE | ACC2CUDA_IF_PRESENT)))
+      failNotPresent(*region.device, name, {item.base, item.base});
+  } else if (!item.section.empty()) {
+    item.mapping = findOrCreate(region, item);
+  } else if (item.base && lifetime == Lifetime::Dynamic) {
+    region.device->emptyArrays.insert(item.base);
+  }
+
+  bool counts = true;
+  if (Mapping *mapping = item.mapping) {
+    if (lifetime == Lifetime::Structured) {
+      ++mapping->structuredCount;
+    } else {
+      counts = !mapping->dynamicCount || piece.isRow || !repeats(region, item);
+      mapping->dynamicCount += counts ? 1 : 0;
+    }
+    if (!isNew(region, *mapping))
+      mapping->creator = 0;
+    fill(region, item);
+  }
+  if (counts && (item.mapping ? attach(region, action, piece.pointer, item.mapping)
+                              : attachToPointee(region, action, piece.pointer)))
+    item.pointer = piece.pointer;
+  region.items.push_back(item);
+}
+
+void exitPiece(Region &region, int action, const char *name, const Piece &piece) {
+  Device &device = *region.device;
+  Item item = makeItem(action, name, piece);
+  item.pointer = piece.pointer;
+  if (action & ACC2CUDA_POINTEE)
+    resolvePointee(region, item);
+  else if (!item.section.empty())
+    item.mapping = findWhole(device, name, item.section.range());
+
+  if (Mapping *mapping = item.mapping) {
+    // Only acc_unmap_data ends what acc_map_data began.
+    const size_t least = mapping->storage == Storage::Borrowed ? 1 : 0;
+    if (mapping->dynamicCount == 0 ||
+        (mapping->structuredCount != 0 && !piece.isRow && repeats(region, item)))
+      item.pointer = 0;
+    else if (action & ACC2CUDA_FINALIZE)
+      mapping->dynamicCount = least;
+    else if (mapping->dynamicCount > least)
+      --mapping->dynamicCount;
+    ++mapping->structuredCount;
+  } else if (!item.section.empty()) {
+    if (!isShared(region, item, Direction::ToHost, item.action & copiesOut))
+      item.pointer = 0;
+  } else if (action & ACC2CUDA_FINALIZE) {
+    device.emptyArrays.erase(item.base);
+  } else {
+    device.emptyArrays.extract(item.base);
+  }
+  // On a data clause, finalize is about the reference count and not the attachment counter.
+  item.action &= ~ACC2CUDA_FINALIZE;
+  region.items.push_back(item);
+}
+
+void updatePiece(Region &region, int action, const char *name, const Piece &piece) {
+  if (piece.isRowTable)
+    return;
+  Item item = makeItem(action, name, piece);
+  const Direction direction = action & ACC2CUDA_TO_HOST ? Direction::ToHost : Direction::ToDevice;
+  bool found = true;
+  if (action & ACC2CUDA_POINTEE) {
+    found = resolvePointee(region, item);
+  } else if (!item.section.empty()) {
+    item.mapping = findWhole(*region.device, name, item.section.range());
+    found = item.mapping || isShared(region, item, direction, true);
+  }
+  if (item.mapping)
+    transfer(region, item, direction);
+  else if (!found && !(action & ACC2CUDA_IF_PRESENT))
+    failNotPresent(*region.device, name, item.section.range());
+}
+
+void undoItems(Region &region) {
+  std::vector<Item> &items = region.items;
+  std::erase_if(items, [](const Item &item) { return !item.undoneAtEnd; });
+  std::ranges::reverse(items);
+
+  // The item that takes a mapping's last reference is the one that deletes it.
+  for (Item &item : items) {
+    if (item.mapping) {
+      --item.mapping->structuredCount;
+      item.deletes = !item.mapping->referenced();
+    }
+  }
+  for (const Item &item : items)
+    detach(region, item.action, item.pointer);
+  applyPatches(region);
+
+  const Item *previous = nullptr;
+  for (const Item &item : items) {
+    if (!item.mapping || !(item.action & copiesOut) ||
+        (item.mapping->referenced() && !(item.action & ACC2CUDA_ALWAYS_OUT)))
+      continue;
+    if (!previous || previous->section != item.section)
+      transfer(region, item, Direction::ToHost);
+    previous = &item;
+  }
+  for (const Item &item : items)
+    if (item.deletes)
+      region.device->erase(*item.mapping, *region.queue);
+}
+
+} // namespace acc2cuda::runtime

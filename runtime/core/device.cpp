@@ -1,0 +1,247 @@
+// Orders work among a device's queues, and the reuse of memory after that work.
+
+#include "core/device.h"
+
+#include "core/events.h"
+
+#include <span>
+
+namespace acc2cuda::runtime {
+
+void Queue::remember(const Launch &launch) {
+  for (const Launch &known : std::span(launches).first(std::min(launchCount, launches.size())))
+    if (known.kernel == launch.kernel && known.site.line == launch.site.line)
+      return;
+  launches[launchCount++ % launches.size()] = launch;
+}
+
+Device::Device(int number) : number(number), properties(backend::properties(number)) {}
+
+void Device::initialise() {
+  if (initialised)
+    return;
+  const EventSpan event({.type = acc_ev_device_init_start, .device = this});
+  if (!backend)
+    backend = backend::open(number);
+  initialised = true;
+}
+
+// The context and its streams stay, since the program's own CUDA code may be using them.
+void Device::shutDown() {
+  if (!initialised)
+    return;
+  const EventSpan event({.type = acc_ev_device_shutdown_start, .device = this});
+  waitForAll(WaitReason::Implicit);
+  const std::scoped_lock lock(mutex);
+  while (table.size() != 0)
+    erase(table.all().front(), sync);
+  emptyArrays.clear();
+  const auto releaseWorkspace = [&](Queue &queue) {
+    if (queue.workspace)
+      release(std::exchange(queue.workspace, 0), sync);
+  };
+  releaseWorkspace(sync);
+  for (auto &[async, queue] : queues)
+    releaseWorkspace(queue);
+  backend->wait(sync.stream);
+  backend->trim();
+  knownGlobals = 0;
+  ++generation;
+  initialised = false;
+}
+
+Queue &Device::queue(int async) {
+  if (async == acc_async_sync)
+    return sync;
+  const auto [entry, isNew] = queues.try_emplace(async);
+  if (isNew) {
+    entry->second.number = async;
+    entry->second.stream = backend->createStream();
+  }
+  return entry->second;
+}
+
+Stream Device::submit(Queue &queue) {
+  if (&queue == &sync) {
+    ownSyncWork = ++sync.submitted;
+    return sync.stream;
+  }
+  if (sync.submitted != sync.finished && queue.followedSync != sync.submitted) {
+    backend->follow(queue.stream, *backend, sync.stream);
+    queue.followedSync = sync.submitted;
+  }
+  if (!queue.busy())
+    busy.push_back(&queue);
+  ++queue.submitted;
+  return queue.stream;
+}
+
+void Device::expose(Queue &queue) {
+  if (&queue != &sync && !queue.busy())
+    busy.push_back(&queue);
+  queue.exposed = true;
+}
+
+void Device::finish(Queue &queue, uint64_t submitted) {
+  const std::scoped_lock lock(mutex);
+  queue.finished = std::max(queue.finished, submitted);
+  if (queue.finished == queue.submitted)
+    queue.launchCount = 0;
+  if (&queue != &sync && !queue.busy())
+    std::erase(busy, &queue);
+}
+
+void Device::wait(Queue &queue, WaitReason reason) {
+  const EventSpan event({.type = acc_ev_wait_start,
+                         .implicit = reason == WaitReason::Implicit,
+                         .device = this,
+                         .queue = &queue});
+  std::unique_lock lock(mutex);
+  const uint64_t submitted = queue.submitted;
+  Stream stream = queue.stream;
+  lock.unlock();
+  backend->wait(stream);
+  finish(queue, submitted);
+}
+
+void Device::waitForAll(WaitReason reason) {
+  std::unique_lock lock(mutex);
+  std::vector<Queue *> waited = busy;
+  if (sync.busy())
+    waited.push_back(&sync);
+  lock.unlock();
+  for (Queue *queue : waited)
+    wait(*queue, reason);
+}
+
+bool Device::test(Queue &queue) {
+  const std::scoped_lock lock(mutex);
+  if (!backend->isIdle(queue.stream))
+    return false;
+  finish(queue, queue.submitted);
+  return true;
+}
+
+void Device::settle() {
+  std::unique_lock lock(mutex);
+  const bool unsettled = ownSyncWork > sync.finished;
+  lock.unlock();
+  if (unsettled)
+    wait(sync, WaitReason::Implicit);
+}
+
+std::string Device::describeUnfinished() {
+  std::string text;
+  const auto describeQueue = [&](const Queue &queue) {
+    const size_t kept = std::min(queue.launchCount, queue.launches.size());
+    for (const Launch &launch : std::span(queue.launches).first(kept)) {
+      text += format("\nit may come from kernel %s, of %s", launch.kernel,
+                     describe(launch.site).c_str());
+      if (&queue != &sync)
+        text += format(", on queue %d", queue.number);
+    }
+    if (kept < queue.launchCount)
+      text += "\nor from an earlier kernel there";
+  };
+  describeQueue(sync);
+  for (const Queue *queue : busy)
+    describeQueue(*queue);
+  return text;
+}
+
+Address Device::allocate(size_t bytes, Queue &queue) {
+  if (const Address memory = backend->allocate(bytes, submit(queue)))
+    return memory;
+  // Some may be waiting to be released behind queued work.
+  waitForAll(WaitReason::Implicit);
+  if (releases)
+    backend->wait(releases);
+  backend->trim();
+  return backend->allocate(bytes, submit(queue));
+}
+
+void Device::release(Address memory, Queue &user) {
+  if (busy.empty()) {
+    backend->release(memory, sync.stream);
+    return;
+  }
+  if (busy.size() == 1 && busy.front() == &user) {
+    backend->release(memory, submit(user));
+    return;
+  }
+  if (!releases)
+    releases = backend->createStream();
+  const auto releaseAfter = [&](Queue &queue) {
+    if (queue.exposed || queue.beforeReleases != queue.submitted)
+      backend->follow(releases, *backend, queue.stream);
+    queue.beforeReleases = queue.submitted;
+  };
+  releaseAfter(sync);
+  for (Queue *queue : busy)
+    releaseAfter(*queue);
+  backend->release(memory, releases);
+}
+
+void Device::failToAllocate(const char *name, size_t bytes) {
+  std::vector<const Mapping *> largest;
+  size_t present = 0;
+  for (const Mapping &mapping : table.all()) {
+    largest.push_back(&mapping);
+    present += mapping.host.size();
+  }
+  std::ranges::sort(largest, std::greater(), [](const Mapping *m) { return m->host.size(); });
+  largest.resize(std::min<size_t>(largest.size(), 5));
+  std::string message =
+      format("out of memory on device %d: '%s' needs %zu bytes\n"
+             "%zu of the device's %zu bytes are free; present data takes %zu",
+             number, name, bytes, backend->freeMemory(), properties.memory, present);
+  for (const Mapping *mapping : largest)
+    message += "\npresent: " + describe(*mapping);
+  fail(acc_error_out_of_memory,
+       message + "\nmap a smaller section, or use 'exit data' on what is no longer needed");
+}
+
+Address Device::takeResultSlot() {
+  if (resultSlots.empty()) {
+    constexpr size_t pageBytes = 4 * KiB;
+    const Address page = backend::allocateShared(MemoryKind::Pinned, pageBytes);
+    if (!page)
+      return 0;
+    for (size_t offset = 0; offset < pageBytes; offset += resultSlotBytes)
+      resultSlots.push_back(page + offset);
+  }
+  const Address slot = resultSlots.back();
+  resultSlots.pop_back();
+  return slot;
+}
+
+void Device::noteChange(const Mapping &mapping) {
+  const auto next = bindings.lower_bound(mapping.host.begin);
+  bindingsStale |=
+      (next != bindings.end() && next->first < mapping.host.end) || bindings.contains(mapping.base);
+}
+
+Mapping &Device::insert(Mapping mapping) {
+  noteChange(mapping);
+  emit({.type = acc_ev_create,
+        .device = this,
+        .data = {mapping.name, mapping.host.size(), mapping.host.begin, mapping.device}});
+  return table.insert(std::move(mapping));
+}
+
+void Device::erase(Mapping &mapping, Queue &user) {
+  noteChange(mapping);
+  const DataDetails data = {mapping.name, mapping.host.size(), mapping.host.begin, mapping.device};
+  const Storage storage = mapping.storage;
+  table.erase(mapping);
+  emit({.type = acc_ev_delete, .device = this, .data = data});
+  const Address memory = data.device - (data.host % keptAlignment);
+  if (storage == Storage::Result) {
+    returnResultSlot(memory);
+  } else if (storage == Storage::Owned) {
+    release(memory, user);
+    emit({.type = acc_ev_free, .device = this, .data = data});
+  }
+}
+
+} // namespace acc2cuda::runtime

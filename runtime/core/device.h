@@ -1,0 +1,143 @@
+// One device: its queues, its memory and what is present in it.
+
+#ifndef ACC2CUDA_RUNTIME_CORE_DEVICE_H
+#define ACC2CUDA_RUNTIME_CORE_DEVICE_H
+
+#include "core/backend.h"
+#include "core/present_table.h"
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <set>
+#include <vector>
+
+namespace acc2cuda::runtime {
+
+struct Launch {
+  const char *kernel = nullptr;
+  Site site;
+};
+
+struct Queue {
+  /// An async value, or acc_async_sync.
+  int number = acc_async_sync;
+  Stream stream = nullptr;
+  /// Counts the work given to the queue. The next three are earlier values of such a count.
+  uint64_t submitted = 0;
+  /// What the host has seen finish.
+  uint64_t finished = 0;
+  /// What the releasing of memory has been ordered after.
+  uint64_t beforeReleases = 0;
+  /// What this queue has been ordered after, of the synchronous queue's work.
+  uint64_t followedSync = 0;
+  /// The program has the stream, and may put work there unseen.
+  bool exposed = false;
+  /// For reductions; see acc2cuda_reduction_workspace.
+  Address workspace = 0;
+  /// The distinct kernels that may not have finished, as many as there is room for.
+  std::array<Launch, 8> launches = {};
+  size_t launchCount = 0;
+
+  bool busy() const { return exposed || submitted != finished; }
+  void remember(const Launch &launch);
+};
+
+/// Whether the program asked for a wait, which a profiler wants to know.
+enum class WaitReason : uint8_t { Explicit, Implicit };
+
+/// A variable of device code that points to a global's device copy.
+struct Binding {
+  void *symbol = nullptr;
+  Address value = 0;
+};
+
+/// `mutex` guards all that changes. Members that wait take it themselves, and do not hold it
+/// meanwhile; the others expect the caller to hold it.
+class Device {
+public:
+  explicit Device(int number);
+
+  const int number;
+  const Properties properties;
+  /// Null until the device is first used.
+  std::unique_ptr<Backend> backend;
+  /// Recursive because callbacks run under it, and may call the runtime.
+  std::recursive_mutex mutex;
+
+  PresentTable table;
+  /// The bases of empty sections from enter data. Naming one is no error, though it has no copy.
+  std::multiset<Address> emptyArrays;
+  /// What acc_malloc gave out, with sizes.
+  std::map<Address, size_t> blocks;
+
+  std::atomic<bool> initialised = false;
+  /// Rises at each shutdown, which ends the mappings of regions that are still open.
+  uint64_t generation = 0;
+  /// How many of the program's globals the device knows; see globals.h.
+  std::atomic<size_t> knownGlobals = 0;
+  /// By the global's host address.
+  std::multimap<Address, Binding> bindings;
+  bool bindingsStale = false;
+
+  void initialise();
+  void shutDown();
+
+  // Queues
+
+  Queue sync;
+  Queue &queue(int async);
+  /// The stream for one more piece of work. The program takes synchronous work to be done, so it
+  /// comes first even where the host has run ahead of it.
+  Stream submit(Queue &queue);
+  /// The program may have put work of its own in the default stream.
+  void expectForeignWork() { ++sync.submitted; }
+  /// The asynchronous queues that may have work.
+  const std::vector<Queue *> &busyQueues() const { return busy; }
+  void expose(Queue &queue);
+
+  void wait(Queue &queue, WaitReason reason);
+  void waitForAll(WaitReason reason);
+  bool test(Queue &queue);
+  /// Waits for any synchronous work of the runtime's own, so that the program may use device
+  /// memory in ways that the runtime does not see.
+  void settle();
+  /// Lines for an error message, on the kernels that have not been seen to finish.
+  std::string describeUnfinished();
+
+  // Memory
+
+  /// Memory for work on `queue`, or for any queue if that is `sync`. 0 if there is not enough.
+  Address allocate(size_t bytes, Queue &queue);
+  /// The memory is reused only after all that is now on any queue. `user` is the likeliest one.
+  void release(Address memory, Queue &user);
+  [[noreturn]] void failToAllocate(const char *name, size_t bytes);
+
+  static constexpr size_t resultSlotBytes = 128;
+  Address takeResultSlot();
+  void returnResultSlot(Address slot) { resultSlots.push_back(slot); }
+
+  Mapping &insert(Mapping mapping);
+  /// Also releases the mapping's memory.
+  void erase(Mapping &mapping, Queue &user);
+
+private:
+  void finish(Queue &queue, uint64_t submitted);
+  void noteChange(const Mapping &mapping);
+
+  std::map<int, Queue> queues;
+  std::vector<Queue *> busy;
+  /// The count of `sync` after the runtime's last piece of work there.
+  uint64_t ownSyncWork = 0;
+  /// Releases memory after several queues, without making any of them wait for the others.
+  Stream releases = nullptr;
+  std::vector<Address> resultSlots;
+};
+
+/// A device copy keeps the host's offset within this many bytes, so that the members of a partly
+/// mapped struct stay aligned.
+constexpr size_t keptAlignment = 16;
+
+} // namespace acc2cuda::runtime
+
+#endif // ACC2CUDA_RUNTIME_CORE_DEVICE_H

@@ -1,0 +1,92 @@
+// Formats errors and ends the program after one.
+
+#include "core/error.h"
+
+#include "core/events.h"
+#include "core/region.h"
+
+#include <atomic>
+#include <chrono>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <thread>
+
+namespace acc2cuda::runtime {
+namespace {
+
+std::atomic<bool> someThreadFails = false;
+thread_local bool thisThreadFails = false;
+
+/// The first line gets the location, and the others are indented below it.
+std::string locate(const std::string &message) {
+  const Region *region = thisThread.innermost;
+  const Site site = region ? region->site : Site{};
+  std::string text = "acc2cuda: ";
+  if (site.file)
+    text += format("%s:%d: ", site.file, site.line);
+  text += "error: ";
+  if (site.file && site.function)
+    text += format("in '%s' in %s: ", site.directive, site.function);
+  else if (region)
+    text += format(site.file ? "in '%s': " : "in %s: ", site.directive);
+  for (const char c : message)
+    text += c == '\n' ? std::string("\n  ") : std::string(1, c);
+  return text;
+}
+
+void flushOutput() {
+  std::cout.flush();
+  std::clog.flush();
+  std::fflush(nullptr);
+}
+
+/// Static destructors do not run: they may hold directives, or join threads that wait for a lock
+/// which the failing thread holds.
+[[noreturn]] void leave() {
+  flushOutput();
+  std::_Exit(EXIT_FAILURE);
+}
+
+} // namespace
+
+std::string format(const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  std::string text(static_cast<size_t>(std::vsnprintf(nullptr, 0, pattern, arguments)), '\0');
+  va_end(arguments);
+  va_start(arguments, pattern);
+  std::vsnprintf(text.data(), text.size() + 1, pattern, arguments);
+  va_end(arguments);
+  return text;
+}
+
+std::string describe(const Site &site) {
+  return site.file ? format("'%s' at %s:%d", site.directive, site.file, site.line) : site.directive;
+}
+
+void fail(acc_error_t code, const std::string &message, size_t deviceCode) {
+  if (thisThreadFails)
+    leave();
+  thisThreadFails = true;
+  if (someThreadFails.exchange(true)) {
+    // The first thread reports and exits, unless its callbacks wait for this one.
+    std::this_thread::sleep_for(std::chrono::seconds(5));
+    leave();
+  }
+  const std::string text = locate(message);
+  flushOutput();
+  std::fprintf(stderr, "%s\n", text.c_str());
+  emitError(code, text.c_str(), deviceCode);
+  emit(acc_ev_runtime_shutdown);
+  leave();
+}
+
+void warn(const std::string &message) {
+  std::fprintf(stderr, "acc2cuda: warning: %s\n", message.c_str());
+}
+
+bool failing() { return someThreadFails.load(std::memory_order_relaxed); }
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,96 @@
+// Launches kernels, and provides the memory that they need for a while.
+
+#include "core/globals.h"
+#include "core/transfer.h"
+
+namespace acc2cuda::runtime {
+namespace {
+
+constexpr size_t strideUnit = 16;
+
+size_t volume(const unsigned (&extent)[3]) { return size_t{extent[0]} * extent[1] * extent[2]; }
+
+Address allocate(Region &region, const char *purpose, size_t count, size_t bytesEach) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(count, bytesEach, &bytes))
+    region.device->failToAllocate(purpose, SIZE_MAX);
+  const Address memory = region.device->allocate(std::max<size_t>(bytes, 1), *region.queue);
+  if (!memory)
+    region.device->failToAllocate(purpose, bytes);
+  return memory;
+}
+
+Address allocateTemporary(Region &region, const char *purpose, size_t count, size_t bytesEach) {
+  return region.temporaries.emplace_back(allocate(region, purpose, count, bytesEach));
+}
+
+} // namespace
+} // namespace acc2cuda::runtime
+
+using namespace acc2cuda::runtime;
+
+void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
+                         acc2cuda_size bytes) {
+  if (!region->on_device)
+    return pointerTo(addressOf(initial));
+  Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  const Address memory = allocateTemporary(state, "private data", 1, bytes);
+  if (initial && bytes != 0)
+    store(state, memory, pointerTo(addressOf(initial)), bytes);
+  return pointerTo(memory);
+}
+
+// A queue runs one kernel at a time, so its kernels share one workspace.
+acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cuda_shape shape,
+                                                acc2cuda_size bytes_per_gang) {
+  if (!region->on_device)
+    return {};
+  constexpr size_t counterBytes = 256;
+  constexpr size_t partialBytes = 256 * KiB;
+  const char *const purpose = "the partial results of a reduction";
+  Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  Address &workspace = state.queue->workspace;
+  if (!workspace) {
+    workspace = allocate(state, purpose, 1, counterBytes + partialBytes);
+    state.device->backend->zero(workspace, counterBytes, state.submit());
+  }
+  const size_t gangs = volume(shape.grid);
+  const size_t stride = roundUp(bytes_per_gang, strideUnit);
+  const Address partials = stride <= partialBytes / gangs
+                               ? workspace + counterBytes
+                               : allocateTemporary(state, purpose, gangs, stride);
+  return {static_cast<unsigned *>(pointerTo(workspace)), pointerTo(partials)};
+}
+
+acc2cuda_storage acc2cuda_private_storage(acc2cuda_region *region, acc2cuda_shape shape, int owner,
+                                          acc2cuda_size bytes) {
+  if (!region->on_device)
+    return {};
+  size_t owners = volume(shape.grid);
+  if (owner == ACC2CUDA_PER_WORKER)
+    owners *= size_t{shape.block[1]} * shape.block[2];
+  else if (owner == ACC2CUDA_PER_THREAD)
+    owners *= volume(shape.block);
+  Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  if (bytes > state.device->properties.memory)
+    state.device->failToAllocate("private data", bytes);
+  const size_t stride = roundUp(bytes, strideUnit);
+  return {pointerTo(allocateTemporary(state, "private data", owners, stride)), stride};
+}
+
+void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cuda_kernel *kernel) {
+  if (!region->on_device)
+    return;
+  Region &state = *region->state;
+  Device &device = *state.device;
+  state.entryEvent.finish();
+  const std::scoped_lock lock(device.mutex);
+  refreshBindings(device);
+  Stream stream = state.submit();
+  state.queue->remember({kernel->name, state.site});
+  const EventSpan event({.type = acc_ev_enqueue_launch_start, .shape = &shape, .kernel = kernel});
+  device.backend->launch(shape, *kernel, stream);
+}

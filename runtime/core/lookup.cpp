@@ -1,0 +1,182 @@
+// Answers generated code's questions about addresses, and explains what is not present.
+
+#include "core/lookup.h"
+
+#include "core/transfer.h"
+
+namespace acc2cuda::runtime {
+namespace {
+
+void consider(Pointee &pointee, Mapping *mapping) {
+  if (!pointee.mapping)
+    pointee.mapping = mapping;
+  else if (mapping->toDevice(0) != pointee.mapping->toDevice(0))
+    pointee.rival = mapping;
+}
+
+Pointee amongItems(const Region &region, Address base) {
+  Pointee pointee;
+  for (const Item &item : region.items) {
+    if (item.base != base)
+      continue;
+    if (item.mapping)
+      consider(pointee, item.mapping);
+    else
+      pointee.excused = true;
+  }
+  return pointee;
+}
+
+[[noreturn]] void failAmbiguous(const char *name, const Pointee &pointee) {
+  fail(acc_error_partly_present,
+       format("'%s' is present as separate sections, and a kernel can reach only one\n"
+              "one:     %s\nanother: %s\n"
+              "name the one to use in a present clause, or map one section that covers both",
+              name, describe(*pointee.mapping).c_str(), describe(*pointee.rival).c_str()));
+}
+
+/// The start of the mapping or allocation that a host or device address leads into, or 0.
+Address allocationOf(const Region &region, Address address) {
+  Device &device = *region.device;
+  if (const Pointee pointee = findPointee(region, address); pointee.mapping)
+    return pointee.rival || pointee.mapping->storage == Storage::Borrowed ? 0
+                                                                          : pointee.mapping->device;
+  if (const auto next = device.blocks.upper_bound(address); next != device.blocks.begin())
+    if (const auto [begin, bytes] = *std::prev(next); address - begin < bytes)
+      return begin;
+  return 0;
+}
+
+} // namespace
+
+Pointee findPointee(Device &device, Address base) {
+  Pointee pointee;
+  Mapping *holder = device.table.holding(base);
+  if (holder && holder->base == base)
+    pointee.mapping = holder;
+  for (Mapping *section : device.table.sectionsOf(base)) {
+    consider(pointee, section);
+    if (pointee.rival)
+      break;
+  }
+  if (!pointee.mapping)
+    pointee.mapping = holder;
+  pointee.excused = !pointee.mapping && device.emptyArrays.contains(base);
+  return pointee;
+}
+
+Pointee findPointee(const Region &region, Address base) {
+  const Pointee own = amongItems(region, base);
+  if (own.mapping)
+    return own;
+  Pointee pointee = findPointee(*region.device, base);
+  if (pointee.mapping && !pointee.rival)
+    return pointee;
+  pointee.excused |= own.excused;
+  for (const Region *outer = region.outer; outer; outer = outer->outer) {
+    if (outer->device != region.device || outer->generation != region.generation)
+      continue;
+    const Pointee enclosing = amongItems(*outer, base);
+    if (enclosing.mapping)
+      return enclosing;
+    pointee.excused |= enclosing.excused;
+  }
+  return pointee;
+}
+
+Mapping *findWhole(Device &device, const char *name, Range range) {
+  auto overlapping = device.table.overlapping(range);
+  if (overlapping.empty())
+    return nullptr;
+  if (!overlapping.front().host.contains(range))
+    failPartlyPresent(device, name, range);
+  return &overlapping.front();
+}
+
+void failNotPresent(Device &device, const char *name, Range range) {
+  const bool pointerOnly = range.size() == 0;
+  fail(acc_error_not_present,
+       format("'%s' is not present on device %d\nwanted:   %s%s\n%s", name, device.number,
+              pointerOnly ? format("the data at %p", pointerTo(range.begin)).c_str()
+                          : describe(range).c_str(),
+              device.table.describeNear(range).c_str(),
+              pointerOnly ? "name it with its length in a data clause, as in copy(p[0:n]), here or "
+                            "on an earlier 'data' or 'enter data'"
+                          : "put it on the device first, with a data region or 'enter data'"));
+}
+
+void failPartlyPresent(Device &device, const char *name, Range range) {
+  fail(acc_error_partly_present,
+       format("'%s' is only partly present on device %d\nwanted:   %s%s\n"
+              "map one section that covers every later use, or remove the earlier one with "
+              "'exit data'",
+              name, device.number, describe(range).c_str(),
+              device.table.describeNear(range).c_str()));
+}
+
+} // namespace acc2cuda::runtime
+
+using namespace acc2cuda::runtime;
+
+void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *name,
+                              const volatile void *host) {
+  const Address address = addressOf(host);
+  if (!region->on_device || !address)
+    return pointerTo(address);
+  Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  const Pointee pointee = findPointee(state, address);
+  if (pointee.rival && state.computes())
+    failAmbiguous(name, pointee);
+  if (pointee.mapping)
+    return pointerTo(pointee.mapping->toDevice(address));
+  const MemoryKind kind = backend::kindOf(address);
+  state.sharesMemory |= kind == MemoryKind::Managed;
+  if (!deviceCanReach(kind) && !pointee.excused && !(flags & ACC2CUDA_IF_PRESENT))
+    failNotPresent(*state.device, name, {address, address});
+  return pointerTo(address);
+}
+
+void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile void *host,
+                            acc2cuda_size bytes) {
+  const Address address = addressOf(host);
+  if (region->on_device) {
+    Region &state = *region->state;
+    std::unique_lock lock(state.device->mutex);
+    const Mapping *mapping = state.device->table.holding(address);
+    if (mapping && mapping->host.contains({address, address + bytes})) {
+      copy(state, mapping->name,
+           {Direction::ToHost, addressOf(value), mapping->toDevice(address), {bytes}},
+           ACC2CUDA_IMPLICIT);
+      lock.unlock();
+      state.wait();
+      return;
+    }
+    const bool kernelsMayWrite =
+        state.queue->busy() && backend::kindOf(address) == MemoryKind::Managed;
+    lock.unlock();
+    if (kernelsMayWrite)
+      state.wait();
+  }
+  std::memmove(value, pointerTo(address), bytes);
+}
+
+int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,
+                             const volatile void *other) {
+  if (!region->on_device)
+    return 0;
+  const Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  const Address first = allocationOf(state, addressOf(one));
+  const Address second = allocationOf(state, addressOf(other));
+  return first && second && first != second;
+}
+
+int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,
+                   const volatile void *other, acc2cuda_int other_begin, acc2cuda_int other_end) {
+  const auto distance = static_cast<acc2cuda_int>(addressOf(other) - addressOf(one));
+  // Wide enough that no bounds, however wild, wrap.
+  __extension__ using Wide = __int128;
+  return one_begin >= one_end || other_begin >= other_end ||
+         one_end <= Wide{distance} + other_begin || Wide{distance} + other_end <= one_begin;
+}

@@ -1,0 +1,37 @@
+// Finds the mapping that a pointer or a section refers to. The caller holds the device's lock.
+
+#ifndef ACC2CUDA_RUNTIME_CORE_LOOKUP_H
+#define ACC2CUDA_RUNTIME_CORE_LOOKUP_H
+
+#include "core/region.h"
+
+namespace acc2cuda::runtime {
+
+struct Pointee {
+  Mapping *mapping = nullptr;
+  /// A second section of the same array, elsewhere on the device, with as good a claim.
+  Mapping *rival = nullptr;
+  /// There is no mapping, and a clause said that there need be none: an empty section, no_create.
+  bool excused = false;
+};
+
+/// What a pointer with this value leads to, going by the table alone.
+Pointee findPointee(Device &device, Address base);
+/// The same, with the clauses of this region and those around it.
+Pointee findPointee(const Region &region, Address base);
+
+/// The mapping that holds all of `range`, or null if none holds any. Part is an error.
+Mapping *findWhole(Device &device, const char *name, Range range);
+
+/// Whether the device can use this address as it is.
+inline bool deviceCanReach(MemoryKind kind) {
+  return kind == MemoryKind::Managed || kind == MemoryKind::Device;
+}
+
+/// `range` is empty if only a pointer was named.
+[[noreturn]] void failNotPresent(Device &device, const char *name, Range range);
+[[noreturn]] void failPartlyPresent(Device &device, const char *name, Range range);
+
+} // namespace acc2cuda::runtime
+
+#endif // ACC2CUDA_RUNTIME_CORE_LOOKUP_H

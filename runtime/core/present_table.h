@@ -1,0 +1,102 @@
+// Which host memory has a copy on one device, and where.
+
+#ifndef ACC2CUDA_RUNTIME_CORE_PRESENT_TABLE_H
+#define ACC2CUDA_RUNTIME_CORE_PRESENT_TABLE_H
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <map>
+#include <memory_resource>
+#include <ranges>
+
+namespace acc2cuda::runtime {
+
+/// A pointer whose device copy holds a device address.
+struct Attachment {
+  size_t count = 0;
+  Address hostValue = 0;
+  Address deviceValue = 0;
+};
+
+enum class Storage : uint8_t {
+  /// Device memory that the mapping owns.
+  Owned,
+  /// A slot of pinned host memory, for a reduction's result.
+  Result,
+  /// The program's own, from acc_map_data.
+  Borrowed
+};
+
+struct Mapping {
+  Range host;
+  /// The counterpart of `host.begin`.
+  Address device = 0;
+  /// Element 0 of the array that this is a section of. It may lie outside `host`.
+  Address base = 0;
+  const char *name = "";
+  Site site = {};
+  Storage storage = Storage::Owned;
+  size_t structuredCount = 0;
+  size_t dynamicCount = 0;
+  /// The serial number of the region that made it, whose other items may still add to it.
+  uint64_t creator = 0;
+  /// What that region has uploaded, if anything.
+  Range uploaded = {};
+  /// By the host address of the pointer.
+  std::map<Address, Attachment> attachments = {};
+
+  Address toDevice(Address address) const { return device + (address - host.begin); }
+  bool referenced() const { return structuredCount != 0 || dynamicCount != 0; }
+};
+
+/// Mappings with disjoint host ranges. A mapping keeps its address until it is erased, and every
+/// lookup is logarithmic.
+class PresentTable {
+public:
+  /// `mapping.host` is not empty and overlaps no other.
+  Mapping &insert(Mapping mapping);
+  void erase(const Mapping &mapping);
+
+  Mapping *holding(Address host);
+  Mapping *holdingDevice(Address device);
+
+  auto all() { return std::views::values(byHost); }
+  /// In order of address.
+  auto overlapping(Range host) {
+    return std::views::values(
+        std::ranges::subrange(firstEndingAfter(host.begin), byHost.lower_bound(host.end)));
+  }
+  /// The mappings with this base whose sections start elsewhere.
+  auto sectionsOf(Address base) {
+    const auto [first, last] =
+        std::pair(byBase.lower_bound({base, 0}), byBase.upper_bound({base, UINTPTR_MAX}));
+    return std::views::values(std::ranges::subrange(first, last));
+  }
+
+  size_t size() const { return byHost.size(); }
+
+  /// Lines for an error message, on the mappings in and next to a range.
+  std::string describeNear(Range host);
+
+private:
+  using HostIndex = std::pmr::map<Address, Mapping>;
+  /// The second half of a key is the host address, which makes it unique.
+  using Index = std::pmr::map<std::pair<Address, Address>, Mapping *>;
+
+  HostIndex::iterator firstEndingAfter(Address host);
+
+  /// Recycles nodes, so that a region that runs again does not touch the heap.
+  std::pmr::unsynchronized_pool_resource nodes;
+  HostIndex byHost{&nodes};
+  Index byBase{&nodes};
+  Index byDevice{&nodes};
+};
+
+/// Such as "400 bytes at 0x1000..0x1190".
+std::string describe(Range host);
+std::string describe(const Mapping &mapping);
+
+} // namespace acc2cuda::runtime
+
+#endif // ACC2CUDA_RUNTIME_CORE_PRESENT_TABLE_H

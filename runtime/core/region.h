@@ -1,0 +1,108 @@
+// The state of one directive, or one call of a routine, from its beginning to its end.
+
+#ifndef ACC2CUDA_RUNTIME_CORE_REGION_H
+#define ACC2CUDA_RUNTIME_CORE_REGION_H
+
+#include "core/events.h"
+#include "core/runtime.h"
+#include "core/section.h"
+
+namespace acc2cuda::runtime {
+
+/// A piece of a clause's item, as the region found or mapped it.
+struct Item {
+  const char *name = "";
+  int action = 0;
+  Address base = 0;
+  Section section = {};
+  /// Null if the data is empty, absent or shared with the host.
+  Mapping *mapping = nullptr;
+  /// The pointer that the item has attached, or 0.
+  Address pointer = 0;
+  /// The region's end takes back a structured reference and detaches the pointer.
+  bool undoneAtEnd = true;
+  /// That reference was the last.
+  bool deletes = false;
+};
+
+/// A new value for a pointer in device memory.
+struct Patch {
+  Address at;
+  Address value;
+};
+
+} // namespace acc2cuda::runtime
+
+struct acc2cuda_region_state {
+  using Address = acc2cuda::runtime::Address;
+
+  acc2cuda::runtime::Site site;
+  acc_construct_t construct = acc_construct_runtime_api;
+  /// The enclosing region on this thread, or the next spare one.
+  acc2cuda_region_state *outer = nullptr;
+  /// Both are null on the host.
+  acc2cuda::runtime::Device *device = nullptr;
+  acc2cuda::runtime::Queue *queue = nullptr;
+  /// Unique among the regions of the process.
+  uint64_t serial = 0;
+  /// The device's when the region began.
+  uint64_t generation = 0;
+
+  std::vector<acc2cuda::runtime::Item> items;
+  std::vector<acc2cuda::runtime::Patch> patches;
+  std::vector<Address> temporaries;
+
+  /// Work has been submitted since the region last waited.
+  bool inFlight = false;
+  /// Some of it reads or writes memory that the host can see.
+  bool touchesHost = false;
+  /// Kernels of the region may use memory that the host can see.
+  bool sharesMemory = false;
+  bool mayRunAhead = false;
+
+  acc2cuda::runtime::EventSpan wholeEvent;
+  acc2cuda::runtime::EventSpan entryEvent;
+
+  bool synchronous() const { return queue == &device->sync; }
+  bool computes() const {
+    return construct == acc_construct_parallel || construct == acc_construct_kernels ||
+           construct == acc_construct_serial;
+  }
+
+  /// The stream for one more piece of the region's work. The caller holds the device's lock.
+  acc2cuda::runtime::Stream submit() {
+    inFlight = true;
+    return device->submit(*queue);
+  }
+
+  void wait() {
+    device->wait(*queue, acc2cuda::runtime::WaitReason::Implicit);
+    inFlight = touchesHost = false;
+  }
+};
+
+namespace acc2cuda::runtime {
+
+/// A region that needs no device. It gives errors and events their place.
+class HostCall {
+public:
+  explicit HostCall(const Site &site);
+  HostCall(const HostCall &) = delete;
+  HostCall &operator=(const HostCall &) = delete;
+  ~HostCall();
+
+  Region &region;
+};
+
+/// The region of a routine that acts on the current device.
+class RoutineCall : public acc2cuda_scoped_region {
+public:
+  explicit RoutineCall(const char *routine, int async = acc_async_sync);
+};
+
+/// Points a region at a device and one of its queues.
+void placeOn(Region &region, Device &device, int queue);
+
+} // namespace acc2cuda::runtime
+
+#endif // ACC2CUDA_RUNTIME_CORE_REGION_H

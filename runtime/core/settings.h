@@ -1,0 +1,20 @@
+// What the environment asks of the runtime.
+
+#ifndef ACC2CUDA_RUNTIME_CORE_SETTINGS_H
+#define ACC2CUDA_RUNTIME_CORE_SETTINGS_H
+
+#include <optional>
+#include <string>
+
+namespace acc2cuda::runtime {
+
+/// A variable's value without surrounding blanks, or "". A name that starts with ACC_ may also
+/// have the prefix NVCOMPILER_, NV_ or PGI_.
+std::string environmentText(const std::string &name);
+
+/// The same as a number, which is an error unless it is at least `least`.
+std::optional<int> environmentNumber(const std::string &name, int least);
+
+} // namespace acc2cuda::runtime
+
+#endif // ACC2CUDA_RUNTIME_CORE_SETTINGS_H

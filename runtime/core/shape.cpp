@@ -1,0 +1,181 @@
+// Chooses grids and blocks. Kernels stride over their loops, so every shape is correct and only
+// speed is at stake.
+
+#include "core/region.h"
+
+#include <cstdarg>
+
+namespace acc2cuda::runtime {
+namespace {
+
+using Count = uint64_t;
+using Extent = std::array<Count, 3>;
+using Axes = std::array<acc2cuda_axis, 3>;
+
+// What the hardware allows.
+constexpr Count warp = 32;
+constexpr Count mostThreadsPerBlock = 1024;
+constexpr Extent mostThreads = {1024, 1024, 64};
+constexpr Extent mostBlocks = {INT32_MAX, 65535, 65535};
+
+// What is chosen where the program does not say.
+constexpr Count nestThreads = 256;
+constexpr Count gangThreads = 128;
+/// Private data may take this fraction of the device's memory.
+constexpr size_t privateMemoryShare = 8;
+
+Count volume(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
+Count divideUp(Count count, Count by) { return (count + by - 1) / by; }
+bool isKnown(const acc2cuda_axis &axis) { return axis.trips >= 0; }
+Count tripsOf(const acc2cuda_axis &axis) { return std::max<Count>(axis.trips, 1); }
+
+Count requireSize(acc2cuda_int size, const char *what) {
+  if (size < 0)
+    fail(acc_error_invalid_argument, format("%s is %lld\nit must be 1 or more", what, size));
+  return static_cast<Count>(size);
+}
+
+Axes readAxes(int rank, va_list arguments) {
+  Axes axes = {acc2cuda_loop(1), acc2cuda_loop(1), acc2cuda_loop(1)};
+  for (acc2cuda_axis &axis : std::span(axes).first(std::min<size_t>(rank, axes.size()))) {
+    axis = va_arg(arguments, acc2cuda_axis);
+    requireSize(axis.blocks, "the number of gangs");
+    requireSize(axis.threads, "the vector length");
+  }
+  return axes;
+}
+
+/// The most threads for a block, a power of two.
+Count threadLimit(const Properties &device, const acc2cuda_needs &needs) {
+  Count limit = mostThreadsPerBlock;
+  if (needs.max_threads > 0)
+    limit = std::min<Count>(limit, needs.max_threads);
+  if (needs.bytes_per_thread != 0)
+    limit = std::min<Count>(limit, device.memory / privateMemoryShare / needs.bytes_per_thread);
+  return std::bit_floor(std::max<Count>(limit, 1));
+}
+
+Count residentBlocks(const Properties &device, Count threads) {
+  return device.multiprocessors * std::clamp<Count>(device.threadsPerMultiprocessor / threads, 1,
+                                                    device.blocksPerMultiprocessor);
+}
+
+Extent nestBlock(const Axes &axes, Count limit) {
+  Extent block = {1, 1, 1};
+  const auto grow = [&](size_t i, Count wanted, Count total) {
+    const Count room = std::max<Count>(total / (volume(block) / block[i]), 1);
+    block[i] = std::min({wanted, room, mostThreads[i]});
+  };
+  for (size_t i = 0; i < axes.size(); ++i)
+    if (axes[i].threads != 0)
+      grow(i, std::bit_floor(static_cast<Count>(axes[i].threads)), limit);
+
+  const Count total = std::min(nestThreads, limit);
+  for (size_t i = 0; i < axes.size(); ++i) {
+    if (axes[i].threads != 0)
+      continue;
+    const Count unknown = i == 0 ? warp : total;
+    grow(i, isKnown(axes[i]) ? std::bit_ceil(std::min(tripsOf(axes[i]), total)) : unknown, total);
+  }
+  // An x of unknown length takes what the outer axes have left.
+  if (axes[0].threads == 0 && !isKnown(axes[0]))
+    grow(0, total, total);
+  return block;
+}
+
+Extent gangBlock(const acc2cuda_needs &needs, Count workers, Count lanes, Count limit) {
+  const bool synchronises = (needs.flags & ACC2CUDA_SYNCHRONISES) != 0;
+  if (lanes == 0)
+    lanes = workers == 1 ? gangThreads : warp;
+  lanes = std::min(std::bit_floor(lanes), limit);
+  if (workers == 0)
+    workers = synchronises && lanes > warp ? 1 : std::max<Count>(gangThreads / lanes, 1);
+  workers = std::min(std::bit_floor(workers), limit);
+  while (lanes > warp && (lanes * workers > limit || (synchronises && workers > 1)))
+    lanes /= 2;
+  return {lanes, std::min(workers, limit / lanes), 1};
+}
+
+/// Lowers the grid to `most` blocks, as far as the chosen axes allow, outermost first.
+template <typename Chosen> void shrink(Extent &grid, Count most, Chosen chosen) {
+  for (size_t i = grid.size(); i-- > 0 && volume(grid) > most;)
+    if (chosen(i))
+      grid[i] = std::max<Count>(most / (volume(grid) / grid[i]), 1);
+}
+
+/// `perBlock` is how many iterations of each axis a block takes at a time.
+acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &needs,
+                             const Axes &axes, const Extent &block, const Extent &perBlock) {
+  const Count resident = residentBlocks(device, volume(block));
+  const auto isAutomatic = [&](size_t i) { return axes[i].blocks == 0; };
+
+  Extent grid = {1, 1, 1};
+  for (size_t i = 0; i < axes.size(); ++i) {
+    if (!isAutomatic(i))
+      grid[i] = static_cast<Count>(axes[i].blocks);
+    else if (isKnown(axes[i]))
+      grid[i] = divideUp(tripsOf(axes[i]), perBlock[i]);
+    grid[i] = std::min(grid[i], mostBlocks[i]);
+  }
+  for (size_t i = axes.size(); i-- > 0;)
+    if (isAutomatic(i) && !isKnown(axes[i]))
+      grid[i] = std::min(divideUp(resident, volume(grid)), mostBlocks[i]);
+
+  // A block that is not resident would only add partial results or private data.
+  const size_t privateBytes = needs.bytes_per_gang + (needs.bytes_per_thread * volume(block));
+  if ((needs.flags & ACC2CUDA_REDUCES) || privateBytes != 0)
+    shrink(grid, resident, isAutomatic);
+  shrink(grid, device.automaticBlocks, isAutomatic);
+  if (privateBytes != 0) {
+    const Count affordable = device.memory / privateMemoryShare / privateBytes;
+    shrink(grid, affordable, isAutomatic);
+    shrink(grid, affordable, [](size_t) { return true; });
+  }
+
+  acc2cuda_shape shape = {};
+  for (size_t i = 0; i < axes.size(); ++i) {
+    shape.grid[i] = static_cast<unsigned>(grid[i]);
+    shape.block[i] = static_cast<unsigned>(block[i]);
+  }
+  return shape;
+}
+
+constexpr acc2cuda_shape oneThread = {{1, 1, 1}, {1, 1, 1}};
+
+} // namespace
+} // namespace acc2cuda::runtime
+
+using namespace acc2cuda::runtime;
+
+acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs, int rank, ...) {
+  if (!region->on_device)
+    return oneThread;
+  va_list arguments;
+  va_start(arguments, rank);
+  Axes axes = readAxes(rank, arguments);
+  va_end(arguments);
+  for (acc2cuda_axis &axis : axes)
+    if (axis.trips == 1)
+      axis = acc2cuda_loop(1);
+  const Properties &device = region->state->device->properties;
+  const Extent block = nestBlock(axes, threadLimit(device, needs));
+  return completeShape(device, needs, axes, block, block);
+}
+
+acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
+                                   acc2cuda_int workers, acc2cuda_int lanes, int rank, ...) {
+  if (!region->on_device)
+    return oneThread;
+  va_list arguments;
+  va_start(arguments, rank);
+  const Axes axes = readAxes(rank, arguments);
+  va_end(arguments);
+  const Properties &device = region->state->device->properties;
+  const Extent block =
+      gangBlock(needs, requireSize(workers, "the number of workers"),
+                requireSize(lanes, "the vector length"), threadLimit(device, needs));
+  Extent perGang = {};
+  for (size_t i = 0; i < axes.size(); ++i)
+    perGang[i] = axes[i].threads != 0 ? static_cast<Count>(axes[i].threads) : volume(block);
+  return completeShape(device, needs, axes, block, perGang);
+}

@@ -1,0 +1,304 @@
+// Emulated devices: memory apart from the host's, and kernels that the host runs.
+
+#include "core/backend.h"
+
+#include "core/error.h"
+#include "core/settings.h"
+#include "emulator/streams.h"
+#include "emulator/threads.h"
+
+#include <chrono>
+#include <cstdlib>
+#include <malloc.h>
+#include <mutex>
+#include <vector>
+
+namespace acc2cuda::runtime {
+namespace {
+
+using emulator::LazyStream;
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t deviceAlignment = 256;
+
+struct Block {
+  size_t bytes;
+  MemoryKind kind;
+};
+
+/// What the devices share. One lock covers it all, kernels included, because the variables of
+/// device code exist only once.
+struct Machine {
+  std::recursive_mutex mutex;
+  emulator::Streams streams;
+  std::map<Address, Block> blocks;
+  size_t managedBytes = 0;
+};
+
+Machine &machine() {
+  static Machine &instance = *new Machine;
+  return instance;
+}
+
+std::unique_lock<std::recursive_mutex> lockMachine() { return std::unique_lock(machine().mutex); }
+
+size_t capacity() {
+  static const size_t bytes = environmentNumber("ACC2CUDA_EMULATED_MEMORY", 1).value_or(8192) * MiB;
+  return bytes;
+}
+
+/// From the C library's heap, where AddressSanitizer guards it.
+Address allocateBlock(MemoryKind kind, size_t bytes) {
+  const Address memory = addressOf(memalign(deviceAlignment, bytes));
+  if (memory)
+    machine().blocks.emplace(memory, Block{bytes, kind});
+  return memory;
+}
+
+size_t releaseBlock(Address memory) {
+  const size_t bytes = machine().blocks.extract(memory).mapped().bytes;
+  std::free(pointerTo(memory));
+  return bytes;
+}
+
+/// The pattern is a NaN as a float or a double, a vast integer, and no valid pointer.
+void poison(Address memory, size_t bytes) {
+  constexpr uint32_t pattern = 0x7ffa5a5a;
+  const size_t words = bytes / sizeof pattern;
+  std::fill_n(static_cast<uint32_t *>(pointerTo(memory)), words, pattern);
+  std::memcpy(pointerTo(memory + words * sizeof pattern), &pattern, bytes % sizeof pattern);
+}
+
+/// A kernel's arguments, kept until it runs.
+class SavedArguments {
+public:
+  explicit SavedArguments(const acc2cuda_kernel &kernel) {
+    for (int i = 0; i < kernel.argument_count; ++i) {
+      offsets.push_back(storage.size());
+      storage.resize(storage.size() + roundUp(kernel.sizes[i], sizeof(Unit)) / sizeof(Unit));
+      std::memcpy(storage.data() + offsets.back(), kernel.arguments[i], kernel.sizes[i]);
+    }
+  }
+
+  std::vector<void *> pointers() {
+    std::vector<void *> result;
+    result.reserve(offsets.size());
+    for (const size_t offset : offsets)
+      result.push_back(storage.data() + offset);
+    return result;
+  }
+
+private:
+  struct alignas(128) Unit {
+    std::byte bytes[128];
+  };
+
+  std::vector<Unit> storage;
+  std::vector<size_t> offsets;
+};
+
+class EmulatedDevice final : public Backend {
+public:
+  explicit EmulatedDevice(int number) : number(number) {}
+
+  void select() override {}
+
+  size_t freeMemory() override {
+    const auto lock = lockMachine();
+    return capacity() - used;
+  }
+
+  Address allocate(size_t bytes, Stream /*stream*/) override {
+    const auto lock = lockMachine();
+    const Address memory = bytes <= freeMemory() ? allocateBlock(MemoryKind::Device, bytes) : 0;
+    if (memory) {
+      used += bytes;
+      poison(memory, bytes);
+    }
+    return memory;
+  }
+
+  void release(Address memory, Stream stream) override {
+    add(stream, {.run = [this, memory] { used -= releaseBlock(memory); }, .invisible = true});
+  }
+
+  void trim() override {}
+
+  Address symbolAddress(void *symbol) override {
+    const auto lock = lockMachine();
+    const auto [entry, isNew] = symbols.try_emplace(symbol);
+    if (isNew) {
+      entry->second = allocateBlock(MemoryKind::Device, sizeof(Address));
+      zero(entry->second, sizeof(Address), nullptr);
+    }
+    return entry->second;
+  }
+
+  void prefetch(Range /*memory*/, Direction /*direction*/, Stream /*stream*/) override {}
+
+  void copy(const Copy &copy, Pageable pageable, Stream stream) override {
+    const auto lock = lockMachine();
+    const Range to = copy.box.at(copy.to);
+    const Range from = copy.box.at(copy.from);
+    if (copy.direction != Direction::ToHost)
+      requireDeviceMemory(to);
+    if (copy.direction != Direction::ToDevice)
+      requireDeviceMemory(from);
+
+    if (stream && copy.direction == Direction::ToDevice &&
+        backend::kindOf(copy.from) == MemoryKind::Pageable &&
+        !machine().streams.willDownloadTo(from)) {
+      std::vector<std::byte> bytes(copy.box.bytes());
+      copyBox(addressOf(bytes.data()), copy.box.packed(), copy.from, copy.box);
+      add(stream, {[copy, bytes = std::move(bytes)] {
+            copyBox(copy.to, copy.box, addressOf(bytes.data()), copy.box.packed());
+          }});
+      return;
+    }
+    const bool down = copy.direction == Direction::ToHost;
+    add(stream, {.run = [copy] { copyBox(copy.to, copy.box, copy.from, copy.box); },
+                 .download = down ? to : Range{}});
+    if (down && pageable == Pageable::Block && backend::kindOf(copy.to) == MemoryKind::Pageable)
+      wait(stream);
+  }
+
+  void copyToPeer(Backend & /*peer*/, Address to, Address from, size_t bytes,
+                  Stream stream) override {
+    copy({Direction::WithinDevice, to, from, {bytes}}, Pageable::Block, stream);
+  }
+
+  void zero(Address memory, size_t bytes, Stream stream) override {
+    add(stream, {[=] { std::memset(pointerTo(memory), 0, bytes); }});
+  }
+
+  void launch(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel, Stream stream) override {
+    add(stream, {[this, shape, kernel, arguments = SavedArguments(kernel)]() mutable {
+          for (const auto &[symbol, cell] : symbols)
+            std::memcpy(symbol, pointerTo(cell), sizeof(Address));
+          emulator::runGrid(shape, kernel.call, kernel.function, arguments.pointers().data());
+          for (const auto &[symbol, cell] : symbols)
+            std::memset(symbol, 0, sizeof(Address));
+        }});
+  }
+
+  Stream createStream() override {
+    const auto lock = lockMachine();
+    return machine().streams.create();
+  }
+
+  void follow(Stream stream, Backend & /*owner*/, Stream earlier) override {
+    const auto lock = lockMachine();
+    if (LazyStream *other = lazy(earlier); other && earlier != stream)
+      add(stream, {.invisible = true, .earlier = other, .earlierSteps = other->queued()});
+  }
+
+  void wait(Stream stream) override {
+    const auto lock = lockMachine();
+    machine().streams.finish(lazy(stream));
+  }
+
+  bool isIdle(Stream stream) override {
+    const auto lock = lockMachine();
+    return machine().streams.poll(lazy(stream));
+  }
+
+  // A stamp is a visible step, so that it runs along with the work that it times.
+  Stamp stamp(Stream stream) override {
+    auto *time = new double(-1);
+    add(stream,
+        {[this, time] { *time = std::chrono::duration<double>(Clock::now() - opened).count(); }});
+    return time;
+  }
+
+  double takeTime(Stamp stamp) override {
+    const auto lock = lockMachine();
+    const double time = *static_cast<double *>(stamp);
+    if (time >= 0)
+      delete static_cast<double *>(stamp);
+    return time;
+  }
+
+  KernelResources resources(const void * /*function*/, unsigned /*threadsPerBlock*/) override {
+    return {};
+  }
+
+private:
+  static LazyStream *lazy(Stream stream) { return static_cast<LazyStream *>(stream); }
+
+  static void add(Stream stream, emulator::Step step) {
+    const auto lock = lockMachine();
+    machine().streams.add(lazy(stream), std::move(step));
+  }
+
+  /// A GPU refuses such a copy, where the host would carry it out.
+  void requireDeviceMemory(Range range) const {
+    const auto next = machine().blocks.upper_bound(range.begin);
+    if (next == machine().blocks.begin() ||
+        range.end > std::prev(next)->first + std::prev(next)->second.bytes)
+      fail(acc_error_invalid_argument,
+           format("%zu bytes at %p are not within one allocation of device %d\n"
+                  "take device addresses from acc_malloc or acc_deviceptr",
+                  range.size(), pointerTo(range.begin), number));
+  }
+
+  const int number;
+  const Clock::time_point opened = Clock::now();
+  size_t used = 0;
+  /// This device's value of each variable of device code, which a kernel finds in the variable.
+  std::map<void *, Address> symbols;
+};
+
+} // namespace
+
+int backend::deviceCount() {
+  static const int count = environmentNumber("ACC2CUDA_EMULATED_DEVICES", 0).value_or(1);
+  return count;
+}
+
+const char *backend::whyNoDevice() { return "ACC2CUDA_EMULATED_DEVICES is 0"; }
+
+// A small device, on which emulation is quick and kernels stride over their loops.
+Properties backend::properties(int /*device*/) {
+  return {.name = "acc2cuda emulator",
+          .vendor = "acc2cuda",
+          .driver = "emulator",
+          .memory = capacity(),
+          .multiprocessors = 2,
+          .threadsPerMultiprocessor = 512,
+          .blocksPerMultiprocessor = 4,
+          .automaticBlocks = 12,
+          .emulated = true};
+}
+
+std::unique_ptr<Backend> backend::open(int device) {
+  return std::make_unique<EmulatedDevice>(device);
+}
+
+bool backend::insideKernel() { return emulator::insideKernel(); }
+
+MemoryKind backend::kindOf(Address memory) {
+  const auto lock = lockMachine();
+  const auto next = machine().blocks.upper_bound(memory);
+  if (next == machine().blocks.begin())
+    return MemoryKind::Pageable;
+  const auto &[begin, block] = *std::prev(next);
+  return memory - begin < block.bytes ? block.kind : MemoryKind::Pageable;
+}
+
+Address backend::allocateShared(MemoryKind kind, size_t bytes) {
+  const auto lock = lockMachine();
+  if (kind != MemoryKind::Managed)
+    return allocateBlock(kind, bytes);
+  const Address memory =
+      bytes <= capacity() - machine().managedBytes ? allocateBlock(kind, bytes) : 0;
+  machine().managedBytes += memory ? bytes : 0;
+  return memory;
+}
+
+void backend::releaseShared(MemoryKind kind, Address memory) {
+  const auto lock = lockMachine();
+  const size_t bytes = releaseBlock(memory);
+  machine().managedBytes -= kind == MemoryKind::Managed ? bytes : 0;
+}
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,16 @@
+// The backend of programs built for the host alone. With no device, the core asks little of it.
+
+#include "core/backend.h"
+
+namespace acc2cuda::runtime::backend {
+
+int deviceCount() { return 0; }
+const char *whyNoDevice() { return nullptr; }
+Properties properties(int /*device*/) { return {}; }
+std::unique_ptr<Backend> open(int /*device*/) { return nullptr; }
+bool insideKernel() { return false; }
+MemoryKind kindOf(Address /*memory*/) { return MemoryKind::Pageable; }
+Address allocateShared(MemoryKind /*kind*/, size_t /*bytes*/) { return 0; }
+void releaseShared(MemoryKind /*kind*/, Address /*memory*/) {}
+
+} // namespace acc2cuda::runtime::backend

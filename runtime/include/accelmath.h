@@ -1,0 +1,4 @@
+/* PGI's header of the mathematical functions that kernels may call, which here are the usual ones.
+ */
+
+#include <math.h>
