@@ -1,0 +1,22 @@
+// The histogram as the OpenACC version states it: one atomic addition to global memory a sample.
+
+#include "baseline.h"
+
+__global__ void tally(int n, const float *samples, int *bins) {
+  if (const int i = global_x(); i < n)
+    atomicAdd(&bins[static_cast<int>(samples[i] * (BINS - 1))], 1);
+}
+
+int main() {
+  const int n = SAMPLES, empty[BINS] = {};
+  const float *samples = to_device(random_floats(n, 1), n);
+  int *bins = to_device(empty, BINS);
+  stopwatch watch{};
+  while (lap(&watch)) {
+    for (int step = 0; step < HISTOGRAM_STEPS; step++) {
+      tally<<<ceil_div(n, BLOCK), BLOCK>>>(n, samples, bins);
+      synchronize();
+    }
+  }
+  report(&watch, checksum_ints(to_host(bins, BINS), BINS));
+}
