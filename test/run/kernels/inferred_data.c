@@ -1,0 +1,70 @@
+// With no data clauses, what a pointer touches is moved, and what it skips is left as it was.
+
+#include "../check.h"
+
+enum { N = 300 };
+
+static void differences(int *restrict out, const int *restrict in, int first, int last) {
+#pragma acc kernels
+  for (int i = first; i <= last; i++)
+    out[i] = in[i + 1] - in[i - 1];
+}
+
+static void offsets(void) {
+  int in[N], out[N];
+  FILL(in, N, i * i);
+  FILL(out, N, -1);
+  differences(out, in, 5, 4);
+  differences(out + 100, in + 100, -99, 98);
+  CHECK_EACH(N, out[i] == (i >= 1 && i <= 198 ? 4 * i : -1));
+}
+
+static void with_gaps(int *restrict strided, int *restrict sometimes, int *restrict block,
+                      int pitch) {
+#pragma acc kernels
+  {
+    for (int i = 0; i < N / 2; i++)
+      strided[2 * i] = 0;
+    for (int i = 0; i < N; i++)
+      if (i % 3 == 0)
+        sometimes[i] = 0;
+    for (int y = 0; y < N / pitch; y++)
+      for (int x = 1; x < pitch - 1; x++)
+        block[y * pitch + x] = 0;
+  }
+}
+
+static void unwritten_elements_survive(void) {
+  int strided[N], sometimes[N], block[N];
+  FILL(strided, N, sometimes[i] = block[i] = 7);
+  with_gaps(strided, sometimes, block, 20);
+  CHECK_EACH(N, strided[i] == (i % 2 == 0 ? 0 : 7));
+  CHECK_EACH(N, sometimes[i] == (i % 3 == 0 ? 0 : 7));
+  CHECK_EACH(N, block[i] == (i % 20 == 0 || i % 20 == 19 ? 7 : 0));
+}
+
+static int at(int x, int y, int width) { return y * width + x; }
+
+static void transpose(int *restrict to, const int *restrict from, int width, int height) {
+#pragma acc kernels
+  for (int x = 0; x < width; x++) {
+    for (int y = 0; y < height; y++) {
+      const int source = at(x, y, width);
+      to[at(y, x, height)] = from[source];
+    }
+  }
+}
+
+static void through_an_accessor(void) {
+  int from[N], to[N];
+  FILL(from, N, i);
+  transpose(to, from, 20, 15);
+  CHECK_EACH(N, to[at(i / 20, i % 20, 15)] == i);
+}
+
+int main(void) {
+  offsets();
+  unwritten_elements_survive();
+  through_an_accessor();
+  return verdict();
+}

@@ -1,0 +1,94 @@
+// Reductions, private scalars and last values that no clause mentions.
+
+#include "../check.h"
+#include <algorithm>
+#include <cmath>
+
+namespace {
+
+constexpr int N = 1000;
+
+void arithmetic() {
+  long sum = 1, difference = 0;
+  double product = 3;
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    sum = sum + i;
+    difference -= i;
+    product *= i % 250 == 0 ? 2 : 1;
+  }
+  CHECK(sum == 499501 && difference == -499500 && product == 48);
+}
+
+void extremes() {
+  double values[N], by_fmax = 0, by_min = 1e9, by_choice = 0, by_branch = 1e9;
+  FILL(values, N, 5 + i * 37 % N);
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    by_fmax = std::fmax(by_fmax, values[i]);
+    by_min = std::min(values[i], by_min);
+    by_choice = values[i] > by_choice ? values[i] : by_choice;
+    if (values[i] < by_branch)
+      by_branch = values[i];
+  }
+  CHECK(by_fmax == N + 4 && by_choice == N + 4 && by_min == 5 && by_branch == 5);
+}
+
+void logic() {
+  bool all = true, any = false;
+  unsigned bits = 0;
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    all = all && i != 600;
+    any = any || i == 700;
+    bits |= 1U << i % 8;
+  }
+  CHECK(!all && any && bits == 255);
+}
+
+void the_place_of_a_maximum_is_no_reduction() {
+  int highest = -1, place = -1;
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    if (i % 300 > highest) {
+      highest = i % 300;
+      place = i;
+    }
+  }
+  CHECK(highest == 299 && place == 299);
+}
+
+void last_values(int n) {
+  int a[30][30] = {}, i = -1, j = -1, cell = -1;
+#pragma acc kernels
+  for (i = 0; i < n; i++) {
+    for (j = 0; j < 30; j++) {
+      cell = 30 * i + j;
+      a[i][j] = cell;
+    }
+  }
+  CHECK(i == n && j == (n > 0 ? 30 : -1) && cell == 30 * n - 1);
+  CHECK(a[7][7] == (n > 7 ? 217 : 0));
+}
+
+void a_value_set_only_sometimes() {
+  int last_multiple = -1;
+#pragma acc kernels
+  for (int i = 0; i < N; i++)
+    if (i % 300 == 0)
+      last_multiple = i;
+  CHECK(last_multiple == 900);
+}
+
+} // namespace
+
+int main() {
+  arithmetic();
+  extremes();
+  logic();
+  the_place_of_a_maximum_is_no_reduction();
+  last_values(30);
+  last_values(0);
+  a_value_set_only_sometimes();
+  return verdict();
+}

@@ -1,0 +1,87 @@
+// Code outside a gang loop runs in every gang; gangs have dimensions and static schedules.
+
+#include "../check.h"
+
+enum { N = 60 };
+
+static void redundant_mode(int gangs) {
+  int runs = 0, lanes = 0;
+#pragma acc parallel num_gangs(gangs) num_workers(2) vector_length(32) copy(runs, lanes)
+  {
+#pragma acc atomic
+    runs++;
+#pragma acc loop seq
+    for (int i = 0; i < 3; i++) {
+#pragma acc atomic
+      lanes++;
+    }
+  }
+  CHECK(runs == gangs && lanes == 3 * gangs);
+}
+
+static void three_dimensions(void) {
+  int visits[4][5][6] = {{{0}}}, gangs = 0;
+#pragma acc parallel num_gangs(2, 3, 4) copy(visits, gangs)
+  {
+#pragma acc atomic
+    gangs++;
+#pragma acc loop gang(dim:3)
+    for (int z = 0; z < 4; z++)
+#pragma acc loop gang(dim:2)
+      for (int y = 0; y < 5; y++)
+#pragma acc loop gang(dim:1)
+        for (int x = 0; x < 6; x++)
+          visits[z][y][x]++;
+  }
+  CHECK(gangs == 24);
+  CHECK_EACH(120, visits[i / 30][i / 6 % 5][i % 6] == 1);
+}
+
+static void an_unused_dimension_is_redundant(void) {
+  int visits[N] = {0};
+#pragma acc parallel loop gang(dim:1) num_gangs(4, 3) copy(visits)
+  for (int i = 0; i < N; i++) {
+#pragma acc atomic
+    visits[i]++;
+  }
+  CHECK_EACH(N, visits[i] == 3);
+}
+
+static void chunks_go_round_the_gangs(int chunk) {
+  int owner[N], next_ticket = 0;
+#pragma acc parallel num_gangs(4) copyout(owner) copy(next_ticket)
+  {
+    int ticket;
+#pragma acc atomic capture
+    ticket = next_ticket++;
+#pragma acc loop gang(static:chunk)
+    for (int i = 0; i < N; i++)
+      owner[i] = ticket;
+  }
+  CHECK_EACH(N, owner[i] == owner[i / chunk % 4 * chunk]);
+  CHECK(owner[0] + owner[chunk] + owner[2 * chunk] + owner[3 * chunk] == 0 + 1 + 2 + 3);
+}
+
+static void static_loops_share_a_schedule(void) {
+  int a[N], b[N];
+#pragma acc parallel num_gangs(7) copyout(a, b)
+  {
+#pragma acc loop gang(static:*)
+    for (int i = 0; i < N; i++)
+      a[i] = i;
+#pragma acc loop gang(static:*)
+    for (int i = 0; i < N; i++)
+      b[i] = a[i] + 1;
+  }
+  CHECK_EACH(N, b[i] == i + 1);
+}
+
+int main(void) {
+  redundant_mode(1);
+  redundant_mode(13);
+  three_dimensions();
+  an_unused_dimension_is_redundant();
+  chunks_go_round_the_gangs(3);
+  static_loops_share_a_schedule();
+  return verdict();
+}
