@@ -24,14 +24,15 @@ foreach(dir lib/Source lib/Directive lib/Program lib/Analysis lib/Frontend lib/P
   endif()
 endforeach()
 
+get_directory_property(runtime_libraries DIRECTORY runtime BUILDSYSTEM_TARGETS)
+list(FILTER runtime_libraries INCLUDE REGEX "^acc2cuda_rt_(host|emulator|cuda|managed|pinned)$")
+
 # Everything that a user's build needs, and no tests.
 add_custom_target(acc2cuda-programs)
-foreach(part acc2cuda acc2cuda_rt_host acc2cuda_rt_emulator acc2cuda_rt_cuda acc2cuda_rt_managed
-             acc2cuda_rt_pinned)
-  if(TARGET ${part})
-    add_dependencies(acc2cuda-programs ${part})
-  endif()
-endforeach()
+add_dependencies(acc2cuda-programs ${runtime_libraries})
+if(TARGET acc2cuda)
+  add_dependencies(acc2cuda-programs acc2cuda)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Packaging.cmake)

@@ -1,5 +1,8 @@
-# What an installation holds beside the programs and the runtime, and the packages made from it.
+# What an installation holds beside the programs, and the packages made from it.
 # Nothing in it names its own place, so it can be moved.
+
+install(TARGETS ${runtime_libraries} DESTINATION lib)
+install(DIRECTORY runtime/include/ DESTINATION include/acc2cuda-rt PATTERN .clang-tidy EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(acc2cudaConfigVersion.cmake COMPATIBILITY SameMinorVersion)

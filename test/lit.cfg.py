@@ -8,8 +8,8 @@ By hand:  lit-22 -v test/translate/NAME.c  (add --param build=DIR unless DIR is 
   %root, %build    the checkout and its build folder
   %cmake           the CMake that configured it
 
-FileCheck, not, count and split-file are on PATH. REQUIRES may name nvcc, gpu, no-gpu, and the
-optional programs listed below.
+FileCheck, not, count and split-file are on PATH. REQUIRES may name nvcc, gpu, no-gpu,
+static-llvm, and the optional programs listed below.
 """
 
 import os
@@ -58,5 +58,7 @@ for name in "ccache chromium dpkg-deb gdb git make mpicc ninja pkg-config".split
         config.available_features.add(name)
 if (build / "lib/libacc2cuda_rt_cuda.a").exists():
     config.available_features.add("nvcc")
+if "ACC2CUDA_STATIC_LLVM:BOOL=ON" in (build / "CMakeCache.txt").read_text():
+    config.available_features.add("static-llvm")
 best_target = subprocess.check_output([programs / "acc2cuda-info", "--target"], text=True)
 config.available_features.add("gpu" if best_target.strip() == "gpu" else "no-gpu")

@@ -303,9 +303,10 @@ static Arguments processorFlags(Options &Opts, StringRef Processor) {
 
 /// Whether Name, which the host compiler would refuse obscurely, was meant as one of NVIDIA's.
 static bool isMisspelling(StringRef Name) {
-  // GCC's own -M flags are all in capitals.
+  // GCC's own -M flags are all in capitals, but for the values of these three.
   if (Name.starts_with("-M"))
-    return llvm::any_of(Name, llvm::isLower);
+    return !llvm::is_contained({"-MF", "-MT", "-MQ"}, Name.take_front(3)) &&
+           llvm::any_of(Name, llvm::isLower);
   return llvm::any_of(MeaningfulFlags, [&](StringRef Known) {
     return Name.take_front(2) == Known.take_front(2) &&
            (Name.edit_distance(Known) == 1 || std::ranges::is_permutation(Name, Known));

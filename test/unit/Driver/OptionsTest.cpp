@@ -1,0 +1,151 @@
+// What command lines mean.
+
+#include "Words.h"
+
+#include "acc2cuda/Driver/Files.h"
+#include "acc2cuda/Driver/Toolchain.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace acc2cuda {
+namespace {
+
+using Numbers = std::set<unsigned>;
+
+std::string errors(llvm::StringRef Line) { return llvm::join(parse(Line).Errors, "\n"); }
+
+TEST(Options, EverySpellingOfATarget) {
+  const std::pair<const char *, Target> Cases[] = {
+      {"-acc", Target::Gpu},
+      {"-fopenacc", Target::Gpu},
+      {"-acc=emulate", Target::Emulate},
+      {"-acc=emulate -acc", Target::Emulate},
+      {"-acc=emulate -acc=strict", Target::Emulate},
+      {"-acc=gpu -acc=host", Target::Host},
+      {"-acc=gpu,multicore", Target::Gpu},
+      {"-acc=multicore,host", Target::Multicore},
+      {"-ta=tesla:cc80", Target::Gpu},
+      {"-ta=host,nvidia", Target::Gpu},
+      {"-ta=multicore", Target::Multicore},
+      {"-acc -target=multicore", Target::Multicore},
+  };
+  for (const auto &[Line, Where] : Cases) {
+    const Options Opts = parse(Line);
+    EXPECT_TRUE(Opts.OpenACC && Opts.Errors.empty() && Opts.ForHostCompiler.empty()) << Line;
+    EXPECT_EQ(Opts.target(), Where) << Line;
+  }
+  EXPECT_FALSE(parse("-acc -noacc").OpenACC);
+}
+
+TEST(Options, EnvironmentOverridesTheTargetButTurnsNothingOn) {
+  EXPECT_EQ(parse("-ta=tesla", "emulate").target(), Target::Emulate);
+  EXPECT_FALSE(parse("-O2", "emulate").OpenACC);
+  EXPECT_EQ(parse("-acc", "cuda").Errors.size(), 1U);
+}
+
+TEST(Options, GpuItems) {
+  const GpuOptions Gpu =
+      parse("-gpu=cc80,mem:managed -ta=tesla:cc90,nofma,maxregcount:64,nordc").Gpu;
+  EXPECT_EQ(Gpu.Architectures, (Numbers{80, 90}));
+  EXPECT_TRUE(Gpu.Managed);
+  EXPECT_EQ(Gpu.Relocatable, false);
+  EXPECT_EQ(Gpu.NvccFlags, (Arguments{"--fmad=false", "--maxrregcount=64"}));
+}
+
+TEST(Options, NvidiaFlagsBecomeTheHostCompilers) {
+  EXPECT_EQ(parse("-fast -mp -tp zen2 -c99").ForHostCompiler,
+            (Arguments{"-O3", "-fopenmp", "-march=znver2", "-std=gnu99"}));
+}
+
+TEST(Options, HarmlessFlagsWarnOnce) {
+  const Options Opts = parse("-Minline=levels:3 -gpu=cuda11.8,loadcache:L1 -gpu=loadcache:L1");
+  EXPECT_TRUE(Opts.Errors.empty());
+  EXPECT_EQ(Opts.Warnings.size(), 3U);
+}
+
+TEST(Options, MisspellingsGetASuggestion) {
+  EXPECT_EQ(errors("-gpu=manged"), "unknown flag '-gpu=manged'; did you mean '-gpu=managed'?");
+  EXPECT_EQ(errors("-acc=emulated"), "unknown flag '-acc=emulated'; did you mean '-acc=emulate'?");
+  EXPECT_EQ(errors("-ta=telsa:cc80"), "unknown flag '-ta=telsa'; did you mean '-ta=tesla'?");
+  EXPECT_EQ(errors("-Msafptr"), "unknown flag '-Msafptr'; did you mean '-Msafeptr'?");
+  EXPECT_EQ(errors("-Minfo=acel"), "unknown flag '-Minfo=acel'; did you mean '-Minfo=accel'?");
+  EXPECT_EQ(errors("-gup=cc90"), "unknown flag '-gup'; did you mean '-gpu'?");
+  EXPECT_EQ(errors("-gpu=turbocharged"),
+            "unknown flag '-gpu=turbocharged'; --help lists the flags");
+}
+
+TEST(Options, GccFlagsAreNoMisspellings) {
+  EXPECT_EQ(errors("-lcuda -ansi -ggdb -gz -MG -MMD -MF deps/a.d -MTa.o -MQ a.o -Dgpu -c"), "");
+}
+
+TEST(Options, Contradictions) {
+  for (const char *Line : {"-gpu=managed,pinned", "-c a.c b.c -o x.o", "a.c -o", "-gpu=unified",
+                           "-gpu=maxregcount", "-stdpar"})
+    EXPECT_EQ(parse(Line).Errors.size(), 1U) << Line;
+}
+
+TEST(Options, InputsKeepTheirOrderAmongLinkerFlags) {
+  const Options Opts = parse("a.C -l m -I inc -Xlinker b.c -x c text -x none k.cu s.S z.o");
+  std::vector<InputKind> Kinds;
+  for (const Input &In : Opts.Inputs)
+    Kinds.push_back(In.Kind);
+  using enum InputKind;
+  EXPECT_EQ(Kinds,
+            (std::vector{Cxx, LinkerFlag, LinkerFlag, LinkerFlag, C, Cuda, OtherSource, Linked}));
+  EXPECT_EQ(Opts.Flags, Arguments{"-Iinc"});
+}
+
+TEST(Options, AnyJumbleOfFlagsIsParsedOrRefused) {
+  const char *Pieces[] = {"-acc", "-gpu", "-ta",      "-M",   "-W",       "p",           "-MD",
+                          "-o",   "-x",   "-tp",      "-",    "=",        ",",           ":",
+                          " ",    " ",    "cc",       "9",    "tesla",    "maxregcount", "--c++",
+                          "a.c",  "\xff", "-Xlinker", "info", "-cudalib", "99999999999"};
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  for (int Round = 0; Round < 5000; ++Round) {
+    std::string Line;
+    for (unsigned Count = Random() % 9; Count > 0; --Count)
+      Line += Pieces[Random() % std::size(Pieces)];
+    // What is meant for the host compiler holds nothing more for us to act on.
+    const Options Opts = parse(Line);
+    if (Opts.Errors.empty()) {
+      ASSERT_FALSE(parseOptions(Opts.ForHostCompiler, Language::C).OpenACC) << Line;
+    }
+  }
+}
+
+TEST(Depfile, QuotesNamesAndTakesGccsDefaults) {
+  const Translation Read{.UserFiles = {"my a.c", "$#.h"}, .SystemFiles = {"/usr/x.h"}};
+  const OutputFile Own = makeDepfile(completeDepfile(parse("-MMD -MP").Depfile, "o/a b.o"), Read);
+  EXPECT_EQ(Own.Path, "o/a b.d");
+  EXPECT_EQ(Own.Text, "o/a\\ b.o: my\\ a.c \\\n $$\\#.h\n$$\\#.h:\n");
+  const OutputFile All = makeDepfile(parse("-Wp,-MD,x.d -MT $(T) -MQ $q").Depfile, Read);
+  EXPECT_EQ(All.Path, "x.d");
+  EXPECT_EQ(All.Text, "$(T) $$q: my\\ a.c \\\n $$\\#.h \\\n /usr/x.h\n");
+}
+
+/// The choice, a warning's mark for each, or the error.
+std::string choose(llvm::StringRef Line, const Numbers &Present) {
+  std::vector<std::string> Warnings;
+  auto Chosen = chooseArchitectures(parse(Line).Gpu, {75, 80, 90}, Present, Warnings);
+  if (!Chosen)
+    return llvm::toString(Chosen.takeError());
+  return llvm::join(llvm::map_range(*Chosen, llvm::itostr), " ") +
+         std::string(Warnings.size(), '!');
+}
+
+TEST(Architectures, FollowTheFlagsThenTheGpuThenTheToolkit) {
+  EXPECT_EQ(choose("-gpu=cc80", {90}), "80");
+  EXPECT_EQ(choose("-gpu=cc80,ccnative", {90}), "80 90");
+  EXPECT_EQ(choose("-gpu=ccall", {}), "75 80 90");
+  EXPECT_EQ(choose("-acc", {90}), "90");
+  EXPECT_EQ(choose("-acc", {120}), "90");
+  EXPECT_EQ(choose("-acc", {}), "75");
+  EXPECT_EQ(choose("-ta=nvidia,cc35", {90}), "90!");
+  EXPECT_EQ(choose("-gpu=cc99", {}),
+            "this CUDA Toolkit does not know cc99; it builds for cc75, cc80, cc90");
+}
+
+} // namespace
+} // namespace acc2cuda
