@@ -51,8 +51,9 @@ constexpr unsigned WarpSize = 32;
 constexpr unsigned MaxThreads = 1024;
 /// Twice the most that a thread may have on a GPU.
 constexpr std::size_t StackBytes = std::size_t{1} << 20;
-/// As wide as the largest frame that a GPU allows, so that none can step over it.
-constexpr std::size_t GuardBytes = StackBytes / 2;
+/// Wider than the largest frame that a GPU allows, so that none can step over it. The odd page
+/// keeps the stacks from competing for one set of the processor's address translation cache.
+constexpr std::size_t GuardBytes = StackBytes / 2 + 4096;
 
 [[noreturn]] void fail(const std::string &message) {
   std::fflush(nullptr);

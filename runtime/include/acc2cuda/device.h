@@ -12,11 +12,15 @@
 #include "host.h"
 
 #include "device/atomics.h"
+#include "device/complex_math.h"
+#include "device/language.h"
 #include "device/launch.h"
 #include "device/ranges.h"
 #include "device/reductions.h"
 #include "device/spread.h"
 #include "device/storage.h"
 #include "device/teams.h"
+#include "device/views.h"
+#include "device/vla.h"
 
 #endif // ACC2CUDA_DEVICE_H

@@ -66,9 +66,6 @@ ACC2CUDA_INLINE unsigned lock_number(const void *address) {
 
 #ifdef __CUDA_ARCH__
 
-/// A GPU has no atomic instructions for a thread's own variables, and needs none.
-ACC2CUDA_INLINE bool is_thread_local(const void *address) { return __isLocal(address) != 0; }
-
 template <class Word> ACC2CUDA_INLINE Word load(const Word *word) {
   return *static_cast<const volatile Word *>(word);
 }
@@ -111,8 +108,6 @@ template <class Action> ACC2CUDA_INLINE void with_lock(const void *address, Acti
 }
 
 #else
-
-ACC2CUDA_INLINE bool is_thread_local(const void *) { return false; }
 
 template <class Word> ACC2CUDA_INLINE Word load(const Word *word) {
   return __atomic_load_n(word, __ATOMIC_RELAXED);
@@ -274,6 +269,17 @@ struct Native<Assign, Value, Operand,
 
 #endif
 
+template <class Op, class Value, class Operand>
+ACC2CUDA_INLINE Update<Value> update(void *address, const Operand &operand) {
+  using Ways = Access<Value>;
+  Value &place = *static_cast<Value *>(address);
+  Value before = Value();
+  if (Native<Op, Value, Operand>::run(place, operand, before))
+    return {before, updated<Op>(before, operand)};
+  return Ways::straddles(place) ? Ways::Straddling::template update<Op>(place, operand)
+                                : Ways::Aligned::template update<Op>(place, operand);
+}
+
 } // namespace detail
 
 template <class Variable> ACC2CUDA_INLINE detail::ScalarOf<Variable> atomic_read(Variable &x) {
@@ -296,20 +302,23 @@ ACC2CUDA_INLINE void atomic_write(Variable &x, detail::ScalarOf<Variable> value)
 template <class Op, class Variable, class Given>
 ACC2CUDA_INLINE Update<detail::ScalarOf<Variable>> atomic(Variable &x, Given value) {
   using Value = detail::ScalarOf<Variable>;
-  using Operand = detail::ScalarOf<Given>;
-  using Access = detail::Access<Value>;
   Value &place = detail::stand_in(x);
-  const Operand &operand = detail::stand_in(value);
-  Value before = Value();
-  if (detail::is_thread_local(&place)) {
-    before = place;
-    place = detail::updated<Op>(before, operand);
-    return {before, place};
-  }
-  if (detail::Native<Op, Value, Operand>::run(place, operand, before))
-    return {before, detail::updated<Op>(before, operand)};
-  return Access::straddles(place) ? Access::Straddling::template update<Op>(place, operand)
-                                  : Access::Aligned::template update<Op>(place, operand);
+  const detail::ScalarOf<Given> &operand = detail::stand_in(value);
+#ifdef __CUDA_ARCH__
+  // Global and shared memory each have their own instructions. A thread's own variables have none,
+  // and need none. These tests vanish where the compiler knows the answer.
+  if (__isGlobal(&place))
+    return detail::update<Op, Value>(__cvta_global_to_generic(__cvta_generic_to_global(&place)),
+                                     operand);
+  if (__isShared(&place))
+    return detail::update<Op, Value>(__cvta_shared_to_generic(__cvta_generic_to_shared(&place)),
+                                     operand);
+  const Value before = place;
+  place = detail::updated<Op>(before, operand);
+  return {before, place};
+#else
+  return detail::update<Op, Value>(&place, operand);
+#endif
 }
 
 } // namespace acc2cuda

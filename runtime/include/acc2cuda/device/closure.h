@@ -105,8 +105,7 @@ public:
 
   /// A pointer in an object that is mapped.
   template <class Target> void attach(const char *name, Target *const &member) const {
-    if (acc2cuda_device_address(region_, ACC2CUDA_IF_PRESENT, name, member) != member)
-      acc2cuda_map_attach(region_, name, &member);
+    acc2cuda_map_attach(region_, name, &member);
   }
 
   /// Likewise a vector.

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_DEVICE_LAUNCH_H
 #define ACC2CUDA_DEVICE_LAUNCH_H
 
-#include "traits.h"
+#include "views.h"
 
 namespace acc2cuda {
 namespace detail {
@@ -137,6 +137,19 @@ static void launch(detail::RegionRef region, const char *name, void (*kernel)(Pa
 template <class Target>
 Target *address(detail::RegionRef region, const char *name, Target *host, int flags = 0) {
   return static_cast<Target *>(acc2cuda_device_address(region.pointer, flags, name, host));
+}
+
+/// The vector as a kernel is to see it. `flags` are those of acc2cuda_device_address.
+template <class Container>
+VectorImage<Container> vector_image(detail::RegionRef region, const char *name, Container &vector,
+                                    int flags = 0) {
+  static_assert(detail::IsStdVector<detail::Plain<Container>>::value,
+                "this takes libstdc++'s std::vector");
+  const detail::VectorPointers<char> host = detail::pointers_of<char>(vector);
+  // An empty vector may own memory that no clause had reason to map.
+  char *const begin = acc2cuda::address(
+      region, name, host.begin, host.begin == host.end ? flags | ACC2CUDA_IF_PRESENT : flags);
+  return {{begin, begin + (host.end - host.begin), begin + (host.capacity - host.begin)}};
 }
 
 /// A scalar's value on the device if it is present there, else on the host.

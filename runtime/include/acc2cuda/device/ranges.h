@@ -6,7 +6,7 @@
 #ifndef ACC2CUDA_DEVICE_RANGES_H
 #define ACC2CUDA_DEVICE_RANGES_H
 
-#include "traits.h"
+#include "views.h"
 
 namespace acc2cuda {
 namespace detail {
@@ -221,8 +221,9 @@ ACC2CUDA_INLINE Referents<Value *> elements(Value (&array)[Length]) {
 }
 
 template <class Container>
-ACC2CUDA_INLINE auto elements(Container &&container) -> Referents<decltype(container.begin())> {
-  return {container.begin(), container.end()};
+ACC2CUDA_INLINE auto elements(Container &&container)
+    -> Referents<decltype(acc2cuda::view(container).begin())> {
+  return {acc2cuda::view(container).begin(), acc2cuda::view(container).end()};
 }
 
 /// One iteration of a collapsed nest.

@@ -6,6 +6,7 @@
 #ifndef ACC2CUDA_DEVICE_TEAMS_H
 #define ACC2CUDA_DEVICE_TEAMS_H
 
+#include "complex.h"
 #include "platform.h"
 
 namespace acc2cuda {
@@ -208,9 +209,6 @@ template <unsigned Axes, class Value, acc2cuda_size Length> struct Merge<Axes, V
                               static_cast<const char *>(before) + offset);
   }
 };
-
-/// The stand-ins for complex numbers and long double are classes, but single values.
-template <class Value> struct IsAggregate : Flag<__is_class(Value) || __is_union(Value)> {};
 
 template <unsigned Axes, class Value>
 struct Merge<Axes, Value,

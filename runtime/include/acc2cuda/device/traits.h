@@ -66,9 +66,6 @@ template <class Value> using Plain = typename Unqualified<Value>::Type;
 /// For unevaluated operands only.
 template <class Value> __host__ __device__ Value &&some();
 
-template <class Value> struct IsPointer : No {};
-template <class Value> struct IsPointer<Value *> : Yes {};
-
 template <class Value> struct IsFloating : No {};
 template <> struct IsFloating<float> : Yes {};
 template <> struct IsFloating<double> : Yes {};
@@ -113,6 +110,9 @@ template <class Value> struct IntegerLimits {
 /// The type through which device code handles a scalar. Complex numbers and long double have
 /// stand-ins with the same bytes, because nvcc miscompiles the originals.
 template <class Value, class = void> struct StandIn : Is<Value> {};
+
+/// A class or union, other than a stand-in.
+template <class Value> struct IsAggregate : Flag<__is_class(Value) || __is_union(Value)> {};
 
 template <class Value> ACC2CUDA_INLINE void *address_of(Value &value) {
   return const_cast<char *>(&reinterpret_cast<const volatile char &>(value));
