@@ -41,7 +41,8 @@ def draw_chart(ratios: dict[str, dict[str, float]], baseline: str) -> str:
         parts += [bar(x, 34, BAR - 1, compiler), text(x + BAR + 4, 44, compiler)]
     for index, (workload, row) in enumerate(ratios.items()):
         y = TOP + row_height * index
-        parts.append(text(LEFT - GAP, y + (row_height - GAP) / 2 + 4, workload, 'text-anchor="end"'))
+        middle = y + (row_height - GAP) / 2
+        parts.append(text(LEFT - GAP, middle + 4, workload, 'text-anchor="end"'))
         for compiler in compilers:
             ratio = row.get(compiler, 0.0)
             length = UNIT * min(ratio, LONGEST)
@@ -49,6 +50,6 @@ def draw_chart(ratios: dict[str, dict[str, float]], baseline: str) -> str:
             parts.append(bar(LEFT, y, length, compiler))
             parts.append(text(LEFT + length + 4, y + BAR - 3,
                               f"&#187; {label}" if ratio > LONGEST else label,
-                              'font-size="11" stroke="white" stroke-width="3" paint-order="stroke"'))
+                              'stroke="white" stroke-width="3" paint-order="stroke"'))
             y += BAR
     return "\n".join([*parts, "</svg>\n"])
