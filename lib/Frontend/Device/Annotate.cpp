@@ -83,7 +83,7 @@ public:
     const auto *Name = dyn_cast<DeclRefExpr>(Loc.getUnderlyingExpr());
     if (Name == nullptr || !isMissing(*Name->getDecl()))
       return ConstDynamicRecursiveASTVisitor::TraverseDecltypeTypeLoc(Loc, Qualifier);
-    Edits.replace(Loc.getSourceRange(), "acc2cuda::Same<" + typeOf(*Name->getDecl()) + ">");
+    Edits.replace(Loc.getSourceRange(), "acc2cuda::Named<" + typeOf(*Name->getDecl()) + ">");
     return true;
   }
 
@@ -108,7 +108,7 @@ private:
              "the region needs the type of '" + Spelt.Name +
                  "' but not its value, and that type is deduced; give it a name with 'using'");
     return (D.getType().isConstQualified() && !D.getType()->isArrayType()
-                ? "const acc2cuda::Same<" + Spelt.OnDevice.declare("") + ">"
+                ? "const acc2cuda::Named<" + Spelt.OnDevice.declare("") + ">"
                 : Spelt.OnDevice.declare(""));
   }
 
@@ -246,6 +246,7 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   for (const Site &Each : Graph.Sites)
     if (Each.Region != nullptr)
       UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
+  hoistClosures(U, Graph, Edits);
 }
 
 } // namespace acc2cuda

@@ -106,7 +106,7 @@ private:
       const std::string Own = deviceName(U, Parameter->getName());
       require(T, Need::Size);
       Parameters.push_back(hasVariableRows(U.AST, T)
-                               ? "acc2cuda::Address " + Own + (Own.empty() ? "" : "_address")
+                               ? "const void *" + Own + (Own.empty() ? "" : "_address")
                                : spellType(U, T).declare(Own));
     }
     require(F.getReturnType(), Need::Size);

@@ -154,6 +154,10 @@ bool isStdClass(clang::QualType T, llvm::StringRef Name);
 Spelling spellType(const Unit &U, clang::QualType T);
 /// The same, as a cast writes it.
 std::string typeName(const Unit &U, clang::QualType T);
+/// Whether T, or what it leads to through pointers and arrays, needs a stand-in on the device.
+bool hasStandIn(clang::QualType T);
+/// A pointer or a reference, as Mark says.
+Spelling pointerTo(const Spelling &Target, const std::string &Mark);
 /// What the kernels' file of a C file calls a struct or union.
 std::string tagName(const Unit &U, const clang::TagDecl &Tag);
 

@@ -191,6 +191,8 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   Editor Edits(U);
   const CallGraph Graph = buildCallGraph(U);
   numberGlobals(U, Graph);
+  // Where two passes wrap the same tokens, the earlier one's text goes outside.
+  lowerNumbers(U, Graph, Edits);
   redirectUses(U, Graph, Edits);
   if (U.Out.IsCxx)
     prepareCxx(U, Graph, Edits);

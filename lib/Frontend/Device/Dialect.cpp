@@ -113,7 +113,6 @@ public:
     } else {
       TraverseTypeLoc(E->getTypeInfoAsWritten()->getTypeLoc(), true);
     }
-    leaveVla(*E);
     return TraverseStmt(E->getSubExpr());
   }
 
@@ -202,7 +201,6 @@ public:
       Needs.Types.push_back(E->getType());
       Edits.cast(*E, typeName(U, E->getType().getUnqualifiedType()));
     }
-    leaveVla(*E);
     return true;
   }
 
@@ -280,7 +278,7 @@ private:
     Needs.Types.push_back(Loc.getType());
     Edits.replace(Loc.getSourceRange(), Name.find_first_of("*[(") == std::string::npos
                                             ? Name
-                                            : "acc2cuda::Same<" + Name + ">");
+                                            : "acc2cuda::Named<" + Name + ">");
     return true;
   }
 
@@ -299,12 +297,6 @@ private:
       Edits.wrap(E.getSourceRange(), Before.str(), After.str());
     else
       Edits.wrap(E.getSourceRange(), "(" + typeName(U, E.getType()) + ")(", ")");
-  }
-
-  void leaveVla(const CastExpr &E) {
-    if (hasVariableRows(U.AST, E.getSubExpr()->getType()) && !hasVariableRows(U.AST, E.getType()) &&
-        E.getCastKind() != CK_ArrayToPointerDecay && E.getCastKind() != CK_ToVoid)
-      Edits.wrap(E.getSubExpr()->getSourceRange(), "acc2cuda::first(", ")");
   }
 
   bool needsSpelling(const ImplicitCastExpr &E) const {

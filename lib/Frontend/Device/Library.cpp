@@ -79,15 +79,19 @@ static Provision provisionOfC(const Unit &U, StringRef Full) {
   static const llvm::StringSet<> Intrinsics =
       wordsOf("addressof assume_aligned clz constant_p expect huge_val huge_valf inf inff "
               "is_constant_evaluated launder nans nansf popcount unreachable");
-  // acc2cuda/device/library.h has these.
-  static const llvm::StringSet<> Supplied = wordsOf(
-      "abort bswap32 bswap64 calloc clzl clzll ctz ctzl ctzll ffs ffsl ffsll fpclassify isgreater "
-      "isgreaterequal isinf_sign isless islessequal islessgreater isnormal isunordered memcmp "
-      "memmove popcountl popcountll prefetch putchar puts strcmp strcpy strlen strncmp trap");
+  // acc2cuda/device/library.h has these, the second kind under names that no macro takes.
+  static const llvm::StringSet<> Supplied =
+      wordsOf("abort calloc memcmp memmove putchar puts strcmp strcpy strlen strncmp");
+  static const llvm::StringSet<> SuppliedBuiltins =
+      wordsOf("bswap32 bswap64 clzll ctzll ffsll fpclassify isgreater isgreaterequal isinf_sign "
+              "isless islessequal islessgreater isnormal isunordered popcountll prefetch trap");
   StringRef Name = Full;
   const bool IsBuiltin = Name.consume_front("__builtin_");
   if (Supplied.contains(Name))
     return renamed("acc2cuda::lib::" + Name.str());
+  for (const StringRef Suffix : {"", "l", "ll"})
+    if (SuppliedBuiltins.contains((Name + Suffix).str()) && Name != "clz" && Name != "popcount")
+      return renamed(("acc2cuda::lib::builtin_" + Name + Suffix).str());
   if (IsBuiltin && Intrinsics.contains(Name))
     return {Provision::Kind::Native};
   if (IsBuiltin && (Name == "infl" || Name == "huge_vall"))
@@ -105,7 +109,9 @@ static Provision provisionOfC(const Unit &U, StringRef Full) {
 }
 
 static bool takesComplex(const FunctionDecl &F) {
-  const auto IsComplex = [](QualType T) { return isStdClass(T.getNonReferenceType(), "complex"); };
+  const auto IsComplex = [](QualType T) {
+    return isStdClass(T.getNonReferenceType(), "complex") || T->isAnyComplexType();
+  };
   return IsComplex(F.getReturnType()) || llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) {
            return IsComplex(P->getType());
          });

@@ -83,8 +83,14 @@ std::optional<VlaShape> vlaShapeOf(const ASTContext &AST, QualType T) {
   return Shape;
 }
 
-/// Whether T, or what it leads to through pointers and arrays, needs a stand-in on the device.
-static bool hasStandIn(QualType T) {
+Spelling pointerTo(const Spelling &Target, const std::string &Mark) {
+  const bool Binds = Target.After.starts_with('[') || Target.After.starts_with('(');
+  const bool Joins = Target.Before.ends_with('*') || Target.Before.ends_with('(');
+  return {Target.Before + (Joins ? "" : " ") + (Binds ? "(" : "") + Mark,
+          (Binds ? ")" : "") + Target.After};
+}
+
+bool hasStandIn(QualType T) {
   const clang::Type *Leaf = T.getNonReferenceType().getTypePtr();
   while (Leaf->isPointerType() || Leaf->isArrayType())
     Leaf = Leaf->getPointeeOrArrayElementType();
@@ -164,13 +170,6 @@ public:
     return {(T.isLocalConstQualified() ? "const " : "") +
                 std::string(T.isLocalVolatileQualified() ? "volatile " : "") + Name,
             ""};
-  }
-
-  static Spelling pointerTo(Spelling Target, const std::string &Mark) {
-    const bool Binds = Target.After.starts_with('[') || Target.After.starts_with('(');
-    const bool Joins = Target.Before.ends_with('*') || Target.Before.ends_with('(');
-    return {Target.Before + (Joins ? "" : " ") + (Binds ? "(" : "") + Mark,
-            (Binds ? ")" : "") + Target.After};
   }
 
 private:
@@ -425,15 +424,16 @@ void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D,
     return;
   }
 
-  const QualType T = Declared.getNonReferenceType();
+  const auto *Var = dyn_cast<VarDecl>(&D);
+  const bool IsWideConstant = Var != nullptr && hasStandIn(Declared) && isPlainConstant(*Var);
+  const QualType T = IsWideConstant ? U.AST.DoubleTy : Declared.getNonReferenceType();
   const FunctionDecl &Pattern = patternOf(outermostFunction(Owner));
   const auto *Method = dyn_cast<CXXMethodDecl>(&Pattern);
   const TokenIndex Top = Method != nullptr ? topOf(U, *Method->getParent()) : topOf(U, Pattern);
   V.TypeIsVisible = !U.Out.IsCxx || isVisible(U, T, Top);
   const Speller Spell(U, V.TypeIsVisible ? std::optional(Top) : std::nullopt);
   V.OnDevice = Spell.spell(withoutOwnConst(U.AST, T));
-  V.ReferenceOnDevice =
-      T->isVariablyModifiedType() ? V.OnDevice : Speller::pointerTo(Spell.spell(T), "&");
+  V.ReferenceOnDevice = T->isVariablyModifiedType() ? V.OnDevice : pointerTo(Spell.spell(T), "&");
   if (const QualType Element = elementOf(U.AST, T); !Element.isNull())
     V.ElementOnDevice = Spell.spell(Element);
   if (T->isDependentType())

@@ -82,7 +82,7 @@ public:
   /// A capture by reference of a scalar that the lambda only reads.
   template <class Value> void read(const char *name, Value *const &address) const {
     const auto now = current_value(region_, *address);
-    if (detail::IsPointer<detail::Plain<Value>>::value)
+    if (detail::HoldingOf<detail::Plain<Value>>::value == detail::Holding::Pointer)
       copy(name, address, *address);
     else
       store(address, acc2cuda_temporary(region_, &now, sizeof now));

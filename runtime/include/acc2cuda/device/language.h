@@ -64,7 +64,8 @@ struct Lowering<Value[Length]> : Is<typename Lowering<Value>::Type[Length]> {};
 template <class Value, acc2cuda_size Length>
 struct Lowering<const Value[Length]> : Is<const typename Lowering<Value>::Type[Length]> {};
 
-template <class Value, class = void> struct Contents : Is<Unreferenced<decltype(*some<Value &>())>> {};
+template <class Value, class = void>
+struct Contents : Is<Unreferenced<decltype(*some<Value &>())>> {};
 template <class Value>
 struct Contents<Value, typename Valid<decltype(some<Value &>().data())>::Type>
     : Is<Unreferenced<decltype(*some<Value &>().data())>> {};
@@ -97,7 +98,8 @@ template <class Value> using OnDevice = Lowered<detail::Plain<Value>>;
 template <class Value> using Portable = Lowered<Value>;
 #else
 template <class Value>
-using Portable = detail::Choose<detail::IsFloating<detail::Plain<Value>>::value, Value, Lowered<Value>>;
+using Portable =
+    detail::Choose<detail::IsFloating<detail::Plain<Value>>::value, Value, Lowered<Value>>;
 #endif
 
 /// Of a pointer, an array or a container.
@@ -113,8 +115,7 @@ template <class Value> ACC2CUDA_INLINE Value computed(const Value &value) { retu
 ACC2CUDA_INLINE double computed(const LongDouble &value) { return value; }
 
 /// Turns the result of an operation on views back into a std::complex. Any other number is kept.
-template <template <class> class Target, class Value>
-ACC2CUDA_INLINE Value to(const Value &value) {
+template <template <class> class Target, class Value> ACC2CUDA_INLINE Value to(const Value &value) {
   return value;
 }
 template <template <class> class Target, class Part>
@@ -157,7 +158,8 @@ template <class Value> struct Literal {
 
 /// Gives a variable its initialiser after its declaration, which a jump may then pass.
 template <class Value>
-ACC2CUDA_INLINE void initialise(Value &variable, typename detail::Is<Literal<Value>>::Type initial) {
+ACC2CUDA_INLINE void initialise(Value &variable,
+                                typename detail::Is<Literal<Value>>::Type initial) {
   __builtin_memcpy(detail::address_of(variable), detail::address_of(initial), sizeof(Value));
 }
 

@@ -1,0 +1,582 @@
+// Turns the lambdas and local classes that host code hands to kernels into named classes.
+//
+// CUDA cannot instantiate a kernel with a type that is local to a host function, and a closure's
+// captures hold host addresses. The class that replaces a lambda lists its captures, so that
+// acc2cuda::closure can give a kernel a copy that holds device addresses.
+
+#include "Device.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// The types local to host functions that a type is made from.
+class LocalTypes : public ConstDynamicRecursiveASTVisitor {
+public:
+  LocalTypes(const CallGraph &Graph, const Editor &Edits) : Edits(Edits) {
+    for (const Site &Each : Graph.Sites)
+      OnDevice.insert(Each.Function);
+  }
+
+  bool VisitTagType(const TagType *T) override {
+    add(*T->getDecl()->getDefinitionOrSelf());
+    return true;
+  }
+
+  void addType(QualType T) { TraverseType(T.getCanonicalType()); }
+
+  void addArguments(const DeclContext *Scope) {
+    for (; Scope != nullptr; Scope = Scope->getParent()) {
+      const auto *F = dyn_cast<FunctionDecl>(Scope);
+      if (F != nullptr && F->getTemplateSpecializationArgs() != nullptr)
+        TraverseTemplateArguments(F->getTemplateSpecializationArgs()->asArray());
+      if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
+        TraverseTemplateArguments(Instance->getTemplateArgs().asArray());
+    }
+  }
+
+  void add(const TagDecl &Tag) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
+    const auto *Owner = dyn_cast_or_null<FunctionDecl>(Tag.getParentFunctionOrMethod());
+    if (Owner == nullptr && (Class == nullptr || !Class->isLambda())) {
+      addArguments(&Tag);
+      return;
+    }
+    if (Edits.isInRegion(Tag.getLocation()) || (Owner != nullptr && OnDevice.contains(Owner)))
+      return;
+    if (const auto *Outer = dyn_cast<TagDecl>(Tag.getDeclContext()))
+      add(*Outer);
+    else if (Found.insert(&Tag) && Class != nullptr)
+      for (const FieldDecl *Member : Class->fields())
+        addType(Member->getType());
+  }
+
+  llvm::SetVector<const TagDecl *> Found;
+
+private:
+  const Editor &Edits;
+  llvm::DenseSet<const FunctionDecl *> OnDevice;
+};
+
+/// What the text of a lambda or local class takes from the function around it.
+class Surroundings : public ConstDynamicRecursiveASTVisitor {
+public:
+  Surroundings(const Unit &U, TokenRange Text) : U(U), Text(Text) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Loc) override { return use(*Loc.getDecl()); }
+  bool VisitTagTypeLoc(TagTypeLoc Loc) override { return use(*Loc.getDecl()); }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    const ValueDecl &D = *E->getDecl();
+    if (isa<EnumConstantDecl>(D))
+      return use(*cast<EnumDecl>(D.getDeclContext()));
+    if (isa<VarDecl, BindingDecl>(D) && E->isNonOdrUse() != NOUR_Unevaluated && !Loads.contains(E))
+      Written.insert(D.getName());
+    if (!E->refersToEnclosingVariableOrCapture() || E->isNonOdrUse() != NOUR_None)
+      use(D);
+    return true;
+  }
+
+  bool VisitImplicitCastExpr(const ImplicitCastExpr *E) override {
+    if (E->getCastKind() == CK_LValueToRValue)
+      Loads.insert(E->getSubExpr()->IgnoreParens());
+    return true;
+  }
+
+  bool VisitMemberExpr(const MemberExpr *E) override {
+    if (E->isImplicitAccess() && E->getMemberDecl()->isCXXInstanceMember())
+      ImplicitMembers.push_back(E);
+    return true;
+  }
+
+  bool VisitCXXThisExpr(const CXXThisExpr *E) override {
+    if (!E->isImplicit())
+      Selves.push_back(E);
+    return true;
+  }
+
+  bool TraverseLambdaCapture(const LambdaExpr *Lambda, const LambdaCapture *Capture,
+                             const clang::Expr *Init) override {
+    if (Lambda->isInitCapture(Capture))
+      return ConstDynamicRecursiveASTVisitor::TraverseLambdaCapture(Lambda, Capture, Init);
+    if (Capture->capturesVariable())
+      Recaptured.insert(Capture->getCapturedVar()->getName());
+    return true;
+  }
+
+  /// By place, so that each comes after what it needs.
+  std::map<TokenIndex, const NamedDecl *> Locals;
+  std::vector<const MemberExpr *> ImplicitMembers;
+  std::vector<const CXXThisExpr *> Selves;
+  /// The names used for more than their values, and those that an inner lambda's list captures.
+  llvm::StringSet<> Written;
+  llvm::StringSet<> Recaptured;
+
+private:
+  bool use(const NamedDecl &D) {
+    const std::optional<TokenIndex> At = U.Tokens.indexOf(D.getLocation());
+    if (!At || Text.contains(*At) || !D.getDeclContext()->isFunctionOrMethod() ||
+        isa<FunctionDecl>(D) || D.isTemplateParameter() || !Locals.emplace(*At, &D).second)
+      return true;
+    const auto *Var = dyn_cast<VarDecl>(&D);
+    if (isa<TypedefNameDecl>(D) || (Var != nullptr && isPlainConstant(*Var)))
+      TraverseDecl(&D);
+    return true;
+  }
+
+  const Unit &U;
+  TokenRange Text;
+  llvm::DenseSet<const clang::Expr *> Loads;
+};
+
+/// One lambda or local class in the text, with each of its instantiations.
+struct LocalType {
+  std::vector<const TagDecl *> Instances;
+  std::string Name;
+};
+
+/// The class that takes a local type's place, as it is built up.
+struct Outline {
+  std::vector<TemplateParameter> Parameters;
+  std::string Aliases;
+  std::string Members;
+  /// What the body starts with, what the lambda's place passes, and the list of captures.
+  std::string Prologue;
+  std::vector<std::string> Arguments;
+  std::string Visits;
+};
+
+const LambdaExpr *findLambda(const clang::Stmt *S, const TagDecl &Closure) {
+  if (S == nullptr)
+    return nullptr;
+  const auto *Lambda = dyn_cast<LambdaExpr>(S);
+  if (Lambda != nullptr && Lambda->getLambdaClass() == &Closure)
+    return Lambda;
+  for (const clang::Stmt *Child : S->children())
+    if (const LambdaExpr *Found = findLambda(Child, Closure))
+      return Found;
+  return nullptr;
+}
+
+const LambdaExpr *lambdaOf(const TagDecl &Closure) {
+  if (const auto *Owner = dyn_cast<FunctionDecl>(Closure.getDeclContext()))
+    return findLambda(Owner->getBody(), Closure);
+  if (Closure.getDeclContext()->isFileContext())
+    for (const Decl *Sibling : Closure.getDeclContext()->decls())
+      if (const auto *Var = dyn_cast<VarDecl>(Sibling))
+        if (const LambdaExpr *Found = findLambda(Var->getInit(), Closure))
+          return Found;
+  return nullptr;
+}
+
+const FunctionDecl *ownerOf(const TagDecl &Tag) {
+  return dyn_cast_or_null<FunctionDecl>(Tag.getParentFunctionOrMethod());
+}
+
+bool isClosure(const TagDecl &Tag) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
+  return Class != nullptr && Class->isLambda();
+}
+
+std::string header(ArrayRef<TemplateParameter> Parameters) {
+  const auto Declarations =
+      llvm::map_range(Parameters, [](const auto &P) { return P.Declaration; });
+  return Parameters.empty() ? "" : "template <" + llvm::join(Declarations, ", ") + ">\n";
+}
+
+std::string arguments(ArrayRef<TemplateParameter> Parameters) {
+  const auto Arguments = llvm::map_range(Parameters, [](const auto &P) { return P.Argument; });
+  return Parameters.empty() ? "" : "<" + llvm::join(Arguments, ", ") + ">";
+}
+
+class Hoister {
+public:
+  Hoister(const Unit &U, const CallGraph &Graph, Editor &Edits)
+      : U(U), Graph(Graph), Edits(Edits), Needed(Graph, Edits) {}
+
+  void run() {
+    for (const Site &Each : Graph.Sites) {
+      if (Each.Region != nullptr)
+        Needed.addArguments(Each.Region->Owner);
+      else if (const auto *Method = dyn_cast<CXXMethodDecl>(Each.Function);
+               Method != nullptr && Each.IsUsers && Method->getParent()->isLambda())
+        Needed.add(*Method->getParent());
+    }
+    for (size_t Next = 0; Next < Needed.Found.size(); ++Next) {
+      const TagDecl &Tag = *Needed.Found[Next];
+      if (!U.Tokens.isUserCode(Tag.getLocation()))
+        continue;
+      Types[textOf(Tag).End].Instances.push_back(&Tag);
+      for (const auto &Local : survey({&Tag}).Locals)
+        if (const auto *Other = dyn_cast<TagDecl>(Local.second))
+          Needed.add(*Other->getDefinitionOrSelf());
+    }
+    for (auto &Entry : Types) {
+      LocalType &Each = Entry.second;
+      Each.Name = nameFor(*Each.Instances.front());
+      if (isClosure(*Each.Instances.front()))
+        hoistLambda(Each);
+      else
+        hoistClass(Each);
+    }
+  }
+
+private:
+  TokenRange textOf(const TagDecl &Tag) const {
+    const LambdaExpr *Lambda = isClosure(Tag) ? lambdaOf(Tag) : nullptr;
+    return U.Tokens.rangeOf(Lambda != nullptr ? Lambda->getSourceRange() : Tag.getSourceRange());
+  }
+
+  Surroundings survey(ArrayRef<const TagDecl *> Instances) const {
+    Surroundings Found(U, textOf(*Instances.front()));
+    for (const TagDecl *Tag : Instances) {
+      if (!isClosure(*Tag)) {
+        Found.TraverseDecl(Tag);
+        continue;
+      }
+      const CXXMethodDecl *Call = cast<CXXRecordDecl>(Tag)->getLambdaCallOperator();
+      llvm::SmallVector<const FunctionDecl *> Bodies{Call};
+      if (const FunctionTemplateDecl *Generic = Call->getDescribedFunctionTemplate())
+        llvm::append_range(Bodies, Generic->specializations());
+      for (const FunctionDecl *Each : Bodies) {
+        Found.TraverseTypeLoc(Each->getTypeSourceInfo()->getTypeLoc(), true);
+        Found.TraverseStmt(Each->getBody());
+      }
+    }
+    return Found;
+  }
+
+  std::string nameFor(const TagDecl &Tag) {
+    const FunctionDecl *Owner = ownerOf(Tag);
+    const IdentifierInfo *Function =
+        Owner != nullptr ? outermostFunction(*Owner).getIdentifier() : nullptr;
+    const std::string Stem = (Function != nullptr ? Function->getName().str() + "_" : "") +
+                             (isClosure(Tag) ? "lambda_" : "local_") +
+                             std::to_string(U.Out.Source.position(textOf(Tag).Begin).Line);
+    std::string Name = Stem;
+    for (unsigned Suffix = 2; !Names.insert(Name).second; ++Suffix)
+      Name = Stem + "_" + std::to_string(Suffix);
+    return Name;
+  }
+
+  void fail(SourceLocation Loc, const std::string &Message) const {
+    U.Out.Report.error(U.Tokens.indexOf(Loc).value_or(0), Message);
+  }
+
+  Home homeOf(const TagDecl &Tag) const {
+    return ownerOf(Tag) != nullptr ? findHome(U, *ownerOf(Tag)) : Home{.Top = topOf(U, Tag)};
+  }
+
+  /// Declares again, as members, the aliases and constants of the function that the text names.
+  void addAliases(const Surroundings &Found, const llvm::StringSet<> &Captured, Outline &Out) {
+    for (const NamedDecl *D : llvm::make_second_range(Found.Locals)) {
+      const auto *Var = dyn_cast<VarDecl>(D);
+      const std::string Name = D->getNameAsString();
+      if (Captured.contains(Name))
+        continue;
+      if (const auto *Tag = dyn_cast<TagDecl>(D)) {
+        Out.Aliases += Imports.lookup(textOf(*Tag->getDefinitionOrSelf()).End);
+      } else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
+        if (Alias->getAnonDeclWithTypedefName() == nullptr)
+          Out.Aliases += "  " + Edits.render(D->getSourceRange()) + ";\n";
+      } else if (Var != nullptr && isPlainConstant(*Var)) {
+        const QualType T = asWritten(*Var).getType().getUnqualifiedType();
+        Out.Aliases += "  static constexpr " + (T->isUndeducedType() ? "auto" : typeName(U, T)) +
+                       " " + Name + " = " + Edits.render(Var->getInit()->getSourceRange()) + ";\n";
+      } else {
+        fail(D->getLocation(),
+             "a lambda or local class that runs on the device names '" + Name +
+                 "' without capturing it; copy it to a variable that is captured");
+      }
+    }
+  }
+
+  /// Puts the class where the function can name it, and returns that name.
+  std::string place(const TagDecl &Tag, const std::string &Name,
+                    ArrayRef<TemplateParameter> Parameters, TextEdit Body) {
+    const Home Place = homeOf(Tag);
+    const std::string Head = header(Parameters);
+    const bool IsInMainFile = U.Out.Source.Tokens[Place.Top].Place.File == 0;
+    TokenIndex Above = Place.Top;
+    std::string Before = Place.Open + (IsInMainFile ? "namespace {\n" : "") + Head + "struct ";
+    std::string After = (IsInMainFile ? "} // namespace\n" : "") + Place.Close;
+    // Nested in the class, it can use whatever the member function can.
+    if (Place.Class && Place.Class->DefinesFunction) {
+      const FunctionDecl &Method = patternOf(outermostFunction(*ownerOf(Tag)));
+      Above = firstTokenOf(U, Method);
+      Before = "public:\n" + Head + "struct ";
+      After = getAccessSpelling(Method.getAccess()).str() + ":\n";
+    } else if (Place.Class) {
+      const TokenIndex Brace = Place.Class->ClosingBrace;
+      std::string Declaration = "public: " + Head + "struct " + Name + "; ";
+      llvm::replace(Declaration, '\n', ' ');
+      Edits.wrap(TokenRange{Brace, Brace + 1}, Declaration);
+      Before.clear();
+      for (const std::vector<TemplateParameter> &List : Place.Class->TemplateParameters)
+        Before += header(List);
+      Before += Head + "struct " + Place.Class->QualifiedName + "::";
+      After.clear();
+    }
+    Body.Before = Before + Name + " {\n" + Body.Before;
+    Body.After += "};\n" + After;
+    U.Out.Device.Hoisted.push_back({std::move(Body), Above});
+    return Name + arguments(Parameters);
+  }
+
+  void hoistClass(const LocalType &Type) {
+    const TagDecl &Tag = *Type.Instances.front();
+    const TokenRange Text = textOf(Tag);
+    Outline Out{.Parameters = homeOf(Tag).TemplateParameters};
+    addAliases(survey(Type.Instances), {}, Out);
+    const std::string Own = Tag.getIdentifier() != nullptr ? Tag.getNameAsString() : "type";
+    const std::string Keyword = U.Out.Source.Tokens[Text.Begin].Text;
+    const std::string Scope =
+        place(Tag, Type.Name, Out.Parameters,
+              {.Range = {Text.Begin + 1, Text.End},
+               .Before = Out.Aliases + "  " + Keyword + (Tag.getIdentifier() ? " " : " type "),
+               .After = ";\n"});
+    const std::string Full = "typename " + Scope + "::" + Own;
+    const TypedefNameDecl *Alias = Tag.getTypedefNameForAnonDecl();
+    const std::string Local = Alias != nullptr ? Alias->getNameAsString() : Tag.getNameAsString();
+
+    std::string Import = Local.empty() ? "" : "using " + Local + " = " + Full + "; ";
+    std::string Constants;
+    if (const auto *Enum = dyn_cast<EnumDecl>(&Tag); Enum != nullptr && !Enum->isScoped())
+      for (const EnumConstantDecl *Each : Enum->enumerators())
+        Constants += "static constexpr auto " + Each->getNameAsString() + " = " + Scope +
+                     "::" + Each->getNameAsString() + "; ";
+    Imports[Text.End] = "  " + Import + Constants + "\n";
+    if (Alias != nullptr)
+      Import = Full;
+    else
+      Import += Constants + (Tag.isFreeStanding() ? "" : Full);
+    Edits.addEverywhere({.Range = Text, .Replacement = Import});
+  }
+
+  /// The members of a class that device code names, and that lead to other data.
+  std::vector<std::string> linksOf(QualType T, bool OnlyPublic) const {
+    const RecordDecl *Record = T->getAsRecordDecl();
+    std::vector<std::string> Links;
+    if (Record == nullptr || !U.Tokens.isUserCode(Record->getLocation()))
+      return Links;
+    for (const Site &Each : Graph.Sites)
+      forEachEvaluated(U, Each, [&](const clang::Stmt &S, const clang::Stmt *) {
+        const auto *Access = dyn_cast<MemberExpr>(&S);
+        const auto *Member =
+            Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
+        if (Member != nullptr && declaresSameEntity(Member->getParent(), Record) &&
+            (Member->getType()->isObjectPointerType() || isStdClass(Member->getType(), "vector")) &&
+            (!OnlyPublic || Member->getAccess() == AS_public) &&
+            !llvm::is_contained(Links, Member->getName()))
+          Links.push_back(Member->getNameAsString());
+      });
+    return Links;
+  }
+
+  void captureThis(const LambdaExpr &Lambda, const LambdaCapture &Capture,
+                   const Surroundings &Found, Outline &Out) {
+    const auto &Method = cast<CXXMethodDecl>(outermostFunction(*Lambda.getCallOperator()));
+    const bool IsCopy = Capture.getCaptureKind() == LCK_StarThis;
+    const std::string Class = Method.getParent()->getNameAsString();
+    if (IsCopy)
+      Out.Parameters.push_back({"class self_type", Class});
+    Out.Members += IsCopy
+                       ? "  self_type self;\n"
+                       : "  " + std::string(Method.isConst() ? "const " : "") + Class + " *self;\n";
+    Out.Arguments.emplace_back(IsCopy ? "*this" : "this");
+    if (!IsCopy)
+      Out.Visits += "    captures.map(\"this\", self);\n";
+    for (const std::string &Link : linksOf(Method.getFunctionObjectParameterType(), false))
+      Out.Visits += IsCopy ? "    captures.value(\"" + Link + "\", self." + Link + ");\n"
+                           : "    captures.attach(\"" + Link + "\", self->" + Link + ");\n";
+    if (!IsCopy)
+      Out.Visits += "    captures.value(\"this\", self);\n";
+    for (const MemberExpr *Member : Found.ImplicitMembers)
+      Edits.wrap(SourceRange(Member->getBeginLoc()), IsCopy ? "self." : "self->");
+    for (const CXXThisExpr *Self : Found.Selves)
+      Edits.replace(Self->getSourceRange(), IsCopy ? "(&self)" : "self");
+  }
+
+  /// The type of a captured variable, without its reference.
+  Spelling typeOfCapture(const ValueDecl &Var, const std::string &Source, const TagDecl &Closure,
+                         Outline &Out) const {
+    Variable Spelt{.Name = Var.getNameAsString()};
+    const QualType T = Var.getType().getNonReferenceType();
+    if (ownerOf(Closure) != nullptr)
+      spellVariable(U, *ownerOf(Closure), Var, Spelt);
+    if (ownerOf(Closure) == nullptr || !Spelt.TypeIsSpelt || !Spelt.TypeIsVisible ||
+        Source != Spelt.Name) {
+      const std::string Trait = Source == Spelt.Name ? "Unreferenced" : "Decayed";
+      Out.Parameters.push_back(
+          {"class " + Spelt.Name + "_type", "acc2cuda::" + Trait + "<decltype(" + Source + ")>"});
+      return {Spelt.Name + "_type", ""};
+    }
+    Spelling Type = Spelt.OnDevice;
+    if (T.isConstQualified() && !T->isArrayType())
+      Type.Before = T->isPointerType() ? Type.Before + " const" : "const " + Type.Before;
+    return Type;
+  }
+
+  void captureVariable(const LambdaExpr &Lambda, const LambdaCapture &Capture,
+                       const Surroundings &Found, Outline &Out) {
+    const ValueDecl &Var = *Capture.getCapturedVar();
+    const std::string Name = Var.getNameAsString();
+    const std::string Quoted = "\"" + Name + "\", ";
+    const QualType T = Var.getType().getNonReferenceType();
+    const std::string Source = Lambda.isInitCapture(&Capture)
+                                   ? Edits.render(cast<VarDecl>(Var).getInit()->getSourceRange())
+                                   : Name;
+    if (asWritten(Var).isParameterPack() || T->isVariablyModifiedType()) {
+      fail(Capture.getLocation(), "a lambda that runs on the device cannot capture '" + Name +
+                                      "'; capture a plain pointer or a struct in its place");
+      return;
+    }
+    const Spelling Type = typeOfCapture(Var, Source, *Lambda.getLambdaClass(), Out);
+    const bool IsTemplate = Lambda.getCallOperator()->getTemplateInstantiationPattern() != nullptr;
+    const std::vector<std::string> Links =
+        IsTemplate ? std::vector<std::string>() : linksOf(T, true);
+    if (Capture.getCaptureKind() == LCK_ByCopy) {
+      const bool IsArray = T->isArrayType();
+      Out.Members += "  " +
+                     (IsArray ? "acc2cuda::ArrayCopy<" + Type.declare("") + "> " + Name + "_copy"
+                              : Type.declare(Name)) +
+                     ";\n";
+      Out.Arguments.push_back(Source);
+      if (IsArray)
+        Out.Prologue += " auto &" + Name + " = " + Name + "_copy.elements;";
+      else if (Found.Recaptured.contains(Name))
+        Out.Prologue += " auto &" + Name + " = this->" + Name + ";";
+      if (!IsArray && (!T->isArithmeticType() || IsTemplate))
+        Out.Visits += "    captures.value(" + Quoted + Name + ");\n";
+      for (const std::string &Link : Links)
+        Out.Visits += "    captures.value(\"" + Link + "\", " + Name + "." + Link + ");\n";
+      return;
+    }
+
+    const bool IsOnlyRead = !Found.Written.contains(Name) && T->isScalarType();
+    if (T->isPointerType() && !IsOnlyRead)
+      fail(Capture.getLocation(), "a lambda that runs on the device cannot change the host's "
+                                  "pointer '" +
+                                      Name + "'; capture it by value");
+    const std::string Address = Name + "_address";
+    Out.Members += "  " + pointerTo(Type, "*").declare(Address) + ";\n";
+    Out.Arguments.push_back("&" + (Source == Name ? Name : "(" + Source + ")"));
+    Out.Prologue += " auto &" + Name + " = *" + Address + ";";
+    if (!Links.empty())
+      Out.Visits += "    captures.map(" + Quoted + Address + ");\n";
+    for (const std::string &Link : Links)
+      Out.Visits += "    captures.attach(\"" + Link + "\", " + Address + "->" + Link + ");\n";
+    Out.Visits += std::string("    captures.") + (IsOnlyRead ? "read(" : "reference(") + Quoted +
+                  Address + ");\n";
+  }
+
+  /// Turns what follows a lambda's captures into a call operator, and returns its head.
+  std::string callOperator(const LambdaExpr &Lambda, TokenRange &Text) {
+    const CXXMethodDecl &Call = *Lambda.getCallOperator();
+    const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+    const TokenIndex Body = U.Tokens.rangeOf(Lambda.getBody()->getSourceRange()).Begin;
+    Text.Begin = U.Tokens.rangeOf(Lambda.getIntroducerRange()).End;
+    std::vector<TemplateParameter> Parameters;
+    for (const NamedDecl *Explicit : Lambda.getExplicitTemplateParameters())
+      Parameters.push_back({Edits.render(Explicit->getSourceRange()), ""});
+
+    std::string Signature = "operator()";
+    const std::string Qualifier = Lambda.isMutable() ? "" : " const";
+    TokenIndex Rest = Text.Begin;
+    if (Lambda.hasExplicitParameters()) {
+      const TokenRange List = U.Tokens.rangeOf(Call.getFunctionTypeLoc().getParensRange());
+      Text.Begin = List.Begin;
+      Rest = List.End;
+      Edits.wrap(TokenRange{List.End - 1, List.End}, "", Qualifier);
+      for (TokenIndex Index = List.Begin; Index < List.End; ++Index) {
+        if (Tokens[Index].Text != "auto")
+          continue;
+        const std::string Name = "Auto" + std::to_string(Parameters.size() + 1);
+        const bool IsPack = Tokens[Index + 1].Text == "..." || Tokens[Index + 2].Text == "...";
+        Parameters.push_back({(IsPack ? "class... " : "class ") + Name, ""});
+        Edits.replace(TokenRange{Index, Index + 1}, Name);
+      }
+    } else {
+      Signature += "()" + Qualifier + " ";
+    }
+    for (; Rest < Body; ++Rest)
+      if (llvm::is_contained({"mutable", "constexpr"}, StringRef(Tokens[Rest].Text)))
+        Edits.replace(TokenRange{Rest, Rest + 1}, "");
+
+    const QualType Result = Call.getReturnType();
+    const bool IsSpelt = !Lambda.hasExplicitResultType() && !Result->isUndeducedType() &&
+                         !Result->isDependentType() &&
+                         (!U.AST.getLangOpts().CPlusPlus14 ||
+                          (Result->isVoidType() && !Call.isTemplateInstantiation()));
+    const bool RunsOnDevice = llvm::any_of(Graph.Sites, [&](const Site &Each) {
+      return Each.Function != nullptr && Each.Function->getLocation() == Call.getLocation();
+    });
+    return (Parameters.empty() ? "" : "  " + header(Parameters)) + "  " +
+           (RunsOnDevice ? "__host__ __device__ " : "") +
+           (IsSpelt ? typeName(U, Result.getCanonicalType()) : "auto") + " " + Signature;
+  }
+
+  void hoistLambda(const LocalType &Type) {
+    const TagDecl &Closure = *Type.Instances.front();
+    const LambdaExpr *First = lambdaOf(Closure);
+    if (First == nullptr) {
+      fail(Closure.getLocation(), "a lambda that runs on the device must be written in the body of "
+                                  "a function, or initialise a global");
+      return;
+    }
+    const Surroundings Found = survey(Type.Instances);
+    const Home Place = homeOf(Closure);
+    Outline Out{.Parameters = Place.TemplateParameters};
+    llvm::StringSet<> Captured;
+    for (const TagDecl *Instance : Type.Instances) {
+      const LambdaExpr &Lambda = *lambdaOf(*Instance);
+      for (const LambdaCapture &Capture : Lambda.captures()) {
+        if (Capture.capturesThis() && Captured.insert("this").second)
+          captureThis(Lambda, Capture, Found, Out);
+        else if (Capture.capturesVariable() &&
+                 Captured.insert(Capture.getCapturedVar()->getName()).second)
+          captureVariable(Lambda, Capture, Found, Out);
+      }
+    }
+    addAliases(Found, Captured, Out);
+    const TokenRange Whole = textOf(Closure);
+    for (const LocalDeclaration &Local : Place.Locals) {
+      const std::string Text = U.Out.Source.spell(Local.Range);
+      if (Local.Scope.contains(Whole) && Local.Range.End <= Whole.Begin &&
+          (Text.starts_with("using namespace") || Text.starts_with("namespace") ||
+           (Text.starts_with("using") && Text.find('=') == std::string::npos)))
+        Out.Prologue.insert(0, " " + Text + ";");
+    }
+    if (!Out.Prologue.empty())
+      Edits.wrap(SourceRange(First->getBody()->getBeginLoc()), "", Out.Prologue);
+
+    TextEdit Body{.Range = Whole, .After = "\n"};
+    Body.Before = Out.Aliases + Out.Members + callOperator(*First, Body.Range);
+    if (!Out.Visits.empty())
+      Body.After += "  void acc2cuda_captures(const acc2cuda::Captures &captures) const {\n" +
+                    Out.Visits + "  }\n";
+    const std::string Name = place(Closure, Type.Name, Out.Parameters, std::move(Body));
+    Edits.replace(Whole, "(" + Name + "{" + llvm::join(Out.Arguments, ", ") + "})");
+  }
+
+  const Unit &U;
+  const CallGraph &Graph;
+  Editor &Edits;
+  LocalTypes Needed;
+  /// By the end of their text, so that each comes after those it needs.
+  std::map<TokenIndex, LocalType> Types;
+  /// For each class already hoisted, the members that give another class its names.
+  llvm::DenseMap<TokenIndex, std::string> Imports;
+  llvm::StringSet<> Names;
+};
+
+} // namespace
+
+void hoistClosures(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  Hoister(U, Graph, Edits).run();
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,318 @@
+// Moves complex and long double arithmetic onto the types that stand in for them.
+//
+// nvcc compiles the originals without complaint and wrongly: it drops operations on _Complex, which
+// std::complex is made of, and reads a long double's bytes as a double's.
+
+#include "Device.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+static bool isLongDouble(QualType T) { return T->isSpecificBuiltinType(BuiltinType::LongDouble); }
+
+/// Whether a class stores a long double, which nvcc would lay out differently from the host.
+static bool storesLongDouble(QualType T) {
+  const clang::Type *Element = T->getBaseElementTypeUnsafe();
+  if (const auto *Complex = Element->getAs<ComplexType>())
+    return isLongDouble(Complex->getElementType());
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  if (Class == nullptr || !Class->hasDefinition())
+    return isLongDouble(QualType(Element, 0));
+  return llvm::any_of(
+             Class->fields(),
+             [](const FieldDecl *Member) { return storesLongDouble(Member->getType()); }) ||
+         llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+           return storesLongDouble(Base.getType());
+         });
+}
+
+/// Replaces `long double` and `double _Complex`, in any order and among any qualifiers.
+static void lowerSpecifiers(const Unit &U, TokenRange Text, StringRef WideType, Editor &Edits) {
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  for (TokenIndex Index = Text.Begin; Index < Text.End; ++Index) {
+    std::string Qualifiers;
+    std::multiset<StringRef> Words;
+    TokenRange Run{Index, Index};
+    for (; Run.End < Text.End; ++Run.End) {
+      const StringRef Word = Tokens[Run.End].Text;
+      if (llvm::is_contained({"long", "double", "float", "_Complex", "__complex__"}, Word))
+        Words.insert(Word == "__complex__" ? "_Complex" : Word);
+      else if (!Words.empty() && (Word == "const" || Word == "volatile"))
+        Qualifiers += " " + Word.str();
+      else
+        break;
+    }
+    const bool IsWide = Words.contains("long") && Words.contains("double");
+    const StringRef Real = Words.contains("float") ? "float" : "double";
+    if (Words.contains("_Complex"))
+      Edits.replace(Run, "acc2cuda::Complex<" + (IsWide ? "acc2cuda::LongDouble" : Real).str() +
+                             ">" + Qualifiers);
+    else if (IsWide)
+      Edits.replace(Run, WideType.str() + Qualifiers);
+    Index = std::max(Index, Run.End - (Run.empty() ? 0 : 1));
+  }
+}
+
+namespace {
+
+/// Lowers the typedefs and template parameters of C++ that hide such a type.
+class AliasLowerer : public ConstDynamicRecursiveASTVisitor {
+public:
+  AliasLowerer(Editor &Edits, bool ServesHost) : Edits(Edits), ServesHost(ServesHost) {}
+
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Loc) override { return lower(Loc); }
+  bool VisitSubstTemplateTypeParmTypeLoc(SubstTemplateTypeParmTypeLoc Loc) override {
+    return ServesHost || lower(Loc);
+  }
+
+private:
+  bool lower(TypeLoc Loc) {
+    if (hasStandIn(Loc.getType()))
+      Edits.wrap(Loc.getSourceRange(), ServesHost ? "acc2cuda::Portable<" : "acc2cuda::Lowered<",
+                 ">");
+    return true;
+  }
+
+  Editor &Edits;
+  bool ServesHost;
+};
+
+class Lowerer {
+public:
+  Lowerer(const Unit &U, Editor &Edits) : U(U), Edits(Edits) {}
+
+  void lower(const Site &Each) {
+    In = &Each;
+    ServesHost = U.Out.IsCxx && !Edits.isInRegion(In->body()->getBeginLoc());
+    forEachEvaluated(U, *In, [&](const clang::Stmt &S, const clang::Stmt *Parent) {
+      if (const auto *E = dyn_cast<clang::Expr>(&S); E != nullptr && !E->getType().isNull())
+        visit(*E, Parent);
+    });
+    const StringRef WideType =
+        ServesHost ? "acc2cuda::Portable<long double>" : "acc2cuda::LongDouble";
+    lowerSpecifiers(U, U.Tokens.rangeOf(In->body()->getSourceRange()), WideType, Edits);
+    if (!U.Out.IsCxx)
+      return;
+    AliasLowerer(Edits, ServesHost).TraverseStmt(In->body());
+    if (In->Function == nullptr)
+      return;
+    for (const FunctionDecl *D : patternOf(*In->Function).redecls()) {
+      const TypeSourceInfo *Head = D->getTypeSourceInfo();
+      if (Head == nullptr || D->isImplicit())
+        continue;
+      lowerSpecifiers(U, U.Tokens.rangeOf({D->getInnerLocStart(), Head->getTypeLoc().getEndLoc()}),
+                      WideType, Edits);
+      AliasLowerer(Edits, ServesHost).TraverseTypeLoc(Head->getTypeLoc(), true);
+      for (const ParmVarDecl *Parameter : D->parameters())
+        checkParameter(*Parameter);
+    }
+  }
+
+  void finish() {
+    if (FirstWide)
+      U.Out.Report.warning(*FirstWide, "the device computes long double with the precision and "
+                                       "range of double");
+    if (CallsComplexFunctions)
+      Edits.addEverywhere(
+          {.Range = {0, 1}, .Before = "ACC2CUDA_COMPLEX_IN_STD\n", .IsAbove = true});
+  }
+
+private:
+  /// The host's callers would have to hand over the stand-in's address too.
+  void checkParameter(const ParmVarDecl &Parameter) const {
+    const QualType T = Parameter.getType();
+    const bool IsAddress =
+        T->isPointerType() || (T->isReferenceType() && !T->getPointeeType().isConstQualified());
+    if (ServesHost && IsAddress && hasStandIn(T))
+      refuse(U, *In, Parameter.getLocation(),
+             "a C++ routine cannot take the address of a long double or a _Complex; pass '" +
+                 Parameter.getNameAsString() + "' by value, or make the routine a template");
+  }
+
+  void visit(const clang::Expr &E, const clang::Stmt *Parent) {
+    const QualType T = E.getType();
+    if (isLongDouble(T))
+      visitWide(E, Parent);
+    if (const auto *Complex = T->getAs<ComplexType>())
+      visitComplex(E, *Complex, Parent);
+    if (U.Out.IsCxx && T->isRecordType() && E.isGLValue() && storesLongDouble(T) &&
+        !isStdClass(T, "array") && Refused.insert(T->getAsTagDecl()).second)
+      refuse(U, *In, E.getExprLoc(),
+             "'" + T.getUnqualifiedType().getAsString(U.AST.getPrintingPolicy()) +
+                 "' holds a long double, which the device lays out differently; use double");
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E);
+        Cast != nullptr && Cast->getCastKind() == CK_FloatingComplexToReal)
+      Edits.cast(E, isLongDouble(T) ? "double" : typeName(U, T.getCanonicalType()));
+    else if (Cast != nullptr && Cast->getCastKind() == CK_FloatingComplexToBoolean)
+      Edits.cast(E, "bool");
+    else if (const auto *Part = dyn_cast<UnaryOperator>(&E))
+      visitPart(*Part);
+    else if (const auto *Call = dyn_cast<CallExpr>(&E))
+      visitCall(*Call);
+    else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&E))
+      visitConstruction(*Construction);
+  }
+
+  void visitWide(const clang::Expr &E, const clang::Stmt *Parent) {
+    const TokenRange Range = U.Tokens.rangeOf(E.getSourceRange());
+    if (Range.empty())
+      return;
+    FirstWide = std::min(FirstWide.value_or(Range.Begin), Range.Begin);
+    if (isa<FloatingLiteral>(E)) {
+      const std::string &Text = U.Out.Source.Tokens[Range.Begin].Text;
+      const std::string Narrow = StringRef(Text).rtrim("lL").str();
+      Edits.replace(Range, ServesHost ? "ACC2CUDA_PICK(" + Narrow + ", " + Text + ")" : Narrow);
+      return;
+    }
+    if (const VarDecl *Var = namedVariable(E);
+        U.Out.IsCxx && Var != nullptr && fetchedGlobal(U, *In, E))
+      refuse(U, *In, E.getExprLoc(),
+             "a C++ routine cannot read the global long double '" + Var->getNameAsString() +
+                 "'; pass it as an argument");
+    // Elsewhere a LongDouble turns into a double by itself.
+    const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Parent);
+    const auto *Call = dyn_cast_or_null<CallExpr>(Parent);
+    const FunctionDecl *Callee = Call != nullptr ? Call->getDirectCallee() : nullptr;
+    const bool IsValue = E.isPRValue() || E.getType().isConstQualified();
+    if ((Choice != nullptr && Choice->isPRValue()) ||
+        (Callee != nullptr && IsValue && isLibraryFunction(U, *Callee)))
+      Edits.wrap(Range, "acc2cuda::computed(", ")");
+  }
+
+  void visitComplex(const clang::Expr &E, const ComplexType &T, const clang::Stmt *Parent) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(&E);
+    if (!T.getElementType()->isFloatingType() && !isa<ImaginaryLiteral>(E)) {
+      if (namedVariable(E) != nullptr)
+        refuse(U, *In, E.getExprLoc(), "the device has no complex integers; use a floating type");
+    } else if (isa<ImaginaryLiteral>(E)) {
+      replaceImaginary(E, T);
+    } else if (Cast != nullptr && Cast->getCastKind() != CK_LValueToRValue &&
+               isa_and_nonnull<ConditionalOperator>(Parent)) {
+      Edits.cast(E, typeName(U, QualType(&T, 0)));
+    } else if (U.Out.IsCxx &&
+               (isa<MemberExpr>(E) || fetchedGlobal(U, *In, E) != nullptr ||
+                (isa<ArraySubscriptExpr>(E) &&
+                 namedVariable(*cast<ArraySubscriptExpr>(E).getBase()->IgnoreParenImpCasts()) ==
+                     nullptr))) {
+      Edits.wrap(E.getSourceRange(), "acc2cuda::view(", ")");
+    }
+  }
+
+  void replaceImaginary(const clang::Expr &E, const ComplexType &T) {
+    TokenRange Range = U.Tokens.rangeOf(E.getSourceRange());
+    if (Range.empty())
+      return;
+    const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+    const std::string Number = StringRef(Tokens[Range.Begin].Text).rtrim("iIjJfFlL").str();
+    Range.Begin -= Tokens[Range.Begin - 1].Text == "__extension__" ? 1 : 0;
+    Edits.replace(Range,
+                  std::string("acc2cuda::Complex<") +
+                      (T.getElementType()->isFloat32Type() || T.getElementType()->isIntegerType()
+                           ? "float"
+                           : "double") +
+                      ">(0, " + Number + ")");
+  }
+
+  void visitPart(const UnaryOperator &Part) {
+    if (Part.getOpcode() != UO_Real && Part.getOpcode() != UO_Imag)
+      return;
+    const clang::Expr &Whole = *Part.getSubExpr();
+    if (Whole.getType()->isAnyComplexType())
+      Edits.keepOnly(Part.getSourceRange(), Whole.getSourceRange(), "(",
+                     Part.getOpcode() == UO_Real ? ").re" : ").im");
+  }
+
+  /// The device's printf is given a double for each long double.
+  void narrowFormat(const CallExpr &Call) {
+    const auto *Format = dyn_cast<StringLiteral>(Call.getArg(0)->IgnoreParenImpCasts());
+    if (Format == nullptr || llvm::none_of(Call.arguments(), [](const clang::Expr *Argument) {
+          return isLongDouble(Argument->getType());
+        }))
+      return;
+    std::string Text = Edits.render(Format->getSourceRange());
+    for (size_t At = Text.find('%'); At != std::string::npos; At = Text.find('%', At + 1)) {
+      At = std::min(Text.find_first_not_of("-+ #0123456789.*", At + 1), Text.size() - 1);
+      if (Text[At] == 'L')
+        Text.erase(At, 1);
+    }
+    Edits.replace(Format->getSourceRange(), Text);
+    for (const clang::Expr *Argument : Call.arguments())
+      if (isLongDouble(Argument->getType()))
+        Edits.cast(*Argument, "double");
+  }
+
+  Provision complexOperation(const FunctionDecl *F) const {
+    const Provision Found =
+        F != nullptr && isLibraryFunction(U, *F) ? provisionOf(U, *F) : Provision{};
+    return Found.How == Provision::Kind::Complex ? Found : Provision{};
+  }
+
+  /// An operand that is itself computed as an acc2cuda::Complex stays one.
+  void viewOperand(const clang::Expr &Operand) {
+    const clang::Expr *Bare = Operand.IgnoreImplicit()->IgnoreParens()->IgnoreImplicit();
+    const auto *Inner = dyn_cast<CallExpr>(Bare);
+    if (Inner != nullptr &&
+        complexOperation(Inner->getDirectCallee()).How != Provision::Kind::Missing)
+      StayLowered.insert(Inner);
+    else if (isStdClass(Operand.getType(), "complex"))
+      Edits.wrap(Operand.getSourceRange(), "acc2cuda::view(", ")");
+  }
+
+  void visitCall(const CallExpr &Call) {
+    const FunctionDecl *F = Call.getDirectCallee();
+    if (F != nullptr && F->getBuiltinID() == Builtin::BIprintf)
+      narrowFormat(Call);
+    const Provision Found = complexOperation(F);
+    if (Found.How == Provision::Kind::Missing)
+      return;
+    if (Call.isPRValue() && isStdClass(Call.getType(), "complex") && !StayLowered.contains(&Call))
+      Edits.wrap(Call.getSourceRange(), "acc2cuda::to<std::complex>(", ")");
+    if (Found.Name == "polar")
+      Edits.replace(Call.getCallee()->getSourceRange(), "acc2cuda::polar");
+    else
+      CallsComplexFunctions |= !Found.Name.empty();
+    const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+    if (Member != nullptr && Member->isArrow()) {
+      Edits.wrap(Member->getBase()->getSourceRange(), "acc2cuda::view(*", ")");
+      Edits.replace(SourceRange(Member->getOperatorLoc()), ".");
+    } else if (Member != nullptr) {
+      viewOperand(*Member->getBase());
+    }
+    for (const clang::Expr *Argument : Call.arguments())
+      viewOperand(*Argument);
+  }
+
+  /// From a complex number of another precision, or a _Complex.
+  void visitConstruction(const CXXConstructExpr &Construction) {
+    if (complexOperation(Construction.getConstructor()).How == Provision::Kind::Missing)
+      return;
+    Edits.wrap(Construction.getArg(0)->getSourceRange(),
+               "acc2cuda::to<" +
+                   typeName(U, Construction.getType().getCanonicalType().getUnqualifiedType()) +
+                   ">(",
+               ")");
+  }
+
+  const Unit &U;
+  Editor &Edits;
+  const Site *In = nullptr;
+  /// Whether the text is a C++ routine's, which the host runs too.
+  bool ServesHost = false;
+  bool CallsComplexFunctions = false;
+  std::optional<TokenIndex> FirstWide;
+  llvm::DenseSet<const CallExpr *> StayLowered;
+  llvm::DenseSet<const TagDecl *> Refused;
+};
+
+} // namespace
+
+void lowerNumbers(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  Lowerer Pass(U, Edits);
+  for (const Site &Each : Graph.Sites)
+    if (Each.IsUsers)
+      Pass.lower(Each);
+  Pass.finish();
+}
+
+} // namespace acc2cuda
