@@ -114,6 +114,8 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   // With -fopenmp Clang would wrap statements in nodes of its own.
   if (!Host.OpenMP.empty())
     Flags.push_back("-D_OPENMP=" + Host.OpenMP);
+  if (!Host.IsClang)
+    Flags.push_back(("-DACC2CUDA_HOST_GCC=" + *++llvm::sys::path::rbegin(Host.PrivateHeaders)).str());
   Flags.push_back("-DACC2CUDA_HOST_OMP_H=\"" + Host.PrivateHeaders + "/omp.h\"");
 
   // Clang's headers stand where the host compiler's own would: after the C++ library, before libc.
