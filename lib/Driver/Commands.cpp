@@ -2,11 +2,13 @@
 
 #include "acc2cuda/Driver/Commands.h"
 
+#include "acc2cuda/Driver/Objects.h"
 #include "acc2cuda/Driver/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -59,6 +61,21 @@ static bool concernsCode(StringRef Flag) {
 /// Link-time optimisation would lose the symbols that mark an object, and cannot join two halves.
 static bool suitsGeneratedCode(StringRef Flag) {
   return !startsWithAny(Flag, {"-flto", "-save-temps"});
+}
+
+/// The runtime's heap that takes the place of malloc's, or nothing.
+static StringRef heapName(const Options &Opts) {
+  if (Opts.Gpu.Managed)
+    return "managed";
+  return Opts.Gpu.Pinned ? "pinned" : "";
+}
+
+/// Sends a file's allocations to that heap. The header does it in assembly, which link-time
+/// optimisation would part from the calls.
+static Arguments heapFlags(const Options &Opts) {
+  if (!Opts.OpenACC || heapName(Opts).empty())
+    return {};
+  return {"-includeacc2cuda/heap.h", "-fno-lto", markerFlag(heapName(Opts))};
 }
 
 /// What turning OpenACC on means to every reader of the user's text.
@@ -115,7 +132,8 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   if (!Host.OpenMP.empty())
     Flags.push_back("-D_OPENMP=" + Host.OpenMP);
   if (!Host.IsClang)
-    Flags.push_back(("-DACC2CUDA_HOST_GCC=" + *++llvm::sys::path::rbegin(Host.PrivateHeaders)).str());
+    Flags.push_back(
+        ("-DACC2CUDA_HOST_GCC=" + *++llvm::sys::path::rbegin(Host.PrivateHeaders)).str());
   Flags.push_back("-DACC2CUDA_HOST_OMP_H=\"" + Host.PrivateHeaders + "/omp.h\"");
 
   // Clang's headers stand where the host compiler's own would: after the C++ library, before libc.
@@ -158,6 +176,7 @@ Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &
   if (Source.mayHoldDirectives()) {
     append(Command, openaccFlags(Opts, Tools, Source.language()));
     append(Command, userFlags(Opts, Source.language()));
+    append(Command, heapFlags(Opts));
     Command.emplace_back(Source.Kind == InputKind::C ? "-xc" : "-xc++");
   } else {
     append(Command, Opts.Flags);
@@ -172,6 +191,7 @@ Arguments hostHalfCommand(const Options &Opts, const Toolchain &Tools, const Inp
                           const std::string &Generated) {
   Arguments Command = {Tools.compiler(Source.language()), quotedIncludesBeside(Source)};
   append(Command, translatedFlags(Opts, Tools, Source.language()));
+  append(Command, heapFlags(Opts));
   append(Command, {Source.Kind == InputKind::C ? "-xc" : "-xc++", Generated});
   return Command;
 }
@@ -232,13 +252,11 @@ Arguments nvccCommand(const Options &Opts, const Toolchain &Tools) {
   if (Architectures.empty())
     Command.emplace_back("-arch=native");
   for (const unsigned Architecture : Architectures) {
-    const std::string Number = std::to_string(Architecture);
-    const std::string Start = "-gencode=arch=compute_" + Number;
     // The newest also keeps its PTX, for GPUs that are newer still.
-    Command.push_back(Start +
-                      (Architecture == *Architectures.rbegin()
-                           ? llvm::join_items("", ",code=[sm_", Number, ",compute_", Number, "]")
-                           : ",code=sm_" + Number));
+    const char *Pattern = Architecture == *Architectures.rbegin()
+                              ? "-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]"
+                              : "-gencode=arch=compute_{0},code=sm_{0}";
+    Command.push_back(llvm::formatv(Pattern, Architecture));
   }
   return Command;
 }
@@ -254,6 +272,7 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
     Toolchain WithoutCudaHeaders = Tools;
     WithoutCudaHeaders.Cuda.reset();
     append(Flags, translatedFlags(Opts, WithoutCudaHeaders, Language::Cxx));
+    append(Flags, heapFlags(Opts));
   }
   append(Flags, HostFlags);
 
@@ -298,8 +317,8 @@ static StringRef backEnd(Target Where) {
 
 Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools) {
   Arguments Libraries;
-  if (Opts.Gpu.Managed || Opts.Gpu.Pinned)
-    append(Libraries, {Tools.runtimeLibrary(Opts.Gpu.Managed ? "managed" : "pinned")});
+  if (const StringRef Heap = heapName(Opts); !Heap.empty())
+    Libraries.push_back(Tools.runtimeLibrary(Heap));
   Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));
   return Libraries;
 }

@@ -76,9 +76,9 @@ llvm::Expected<std::string> readFile(const std::string &Path) {
   return (*Buffer)->getBuffer().str();
 }
 
-llvm::Error checkIsNoInput(const std::string &Output, llvm::ArrayRef<std::string> Inputs) {
+llvm::Error checkIsNoInput(StringRef Output, llvm::ArrayRef<std::string> Inputs) {
   if (fs::is_regular_file(Output))
-    for (const std::string &Path : Inputs)
+    for (const StringRef Path : Inputs)
       if (fs::equivalent(Output, Path))
         return llvm::createStringError("the output '" + Output + "' would replace the input '" +
                                        Path + "'; name another file");

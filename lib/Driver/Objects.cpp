@@ -14,18 +14,16 @@ namespace acc2cuda {
 
 static constexpr StringRef MarkerPrefix = "acc2cuda.built_for.";
 
+std::string markerFlag(StringRef Word) {
+  return ("-Wa,-defsym," + MarkerPrefix + Word + "=1").str();
+}
+
 Arguments markerFlags(const Options &Opts) {
-  Arguments Words = {targetName(Opts.target()).str()};
-  if (Opts.Gpu.Managed)
-    Words.emplace_back("managed");
-  if (Opts.Gpu.Pinned)
-    Words.emplace_back("pinned");
+  Arguments Flags = {markerFlag(targetName(Opts.target()))};
   if (Opts.target() == Target::Gpu)
     for (const unsigned Architecture : Opts.Gpu.Architectures)
-      Words.push_back("sm_" + std::to_string(Architecture));
-  for (std::string &Word : Words)
-    Word = ("-Wa,-defsym," + MarkerPrefix + Word + "=1").str();
-  return Words;
+      Flags.push_back(markerFlag("sm_" + std::to_string(Architecture)));
+  return Flags;
 }
 
 static void readMarker(StringRef Word, const std::string &Path, LinkNeeds &Needs) {

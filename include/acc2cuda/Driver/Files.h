@@ -21,7 +21,7 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
 llvm::Expected<std::string> readFile(const std::string &Path);
 
 /// Fails if Output is one of Inputs under any name.
-llvm::Error checkIsNoInput(const std::string &Output, llvm::ArrayRef<std::string> Inputs);
+llvm::Error checkIsNoInput(llvm::StringRef Output, llvm::ArrayRef<std::string> Inputs);
 
 /// Path, whose folder is kept, with another ending in place of its extension.
 std::string withEnding(llvm::StringRef Path, llvm::StringRef Ending);

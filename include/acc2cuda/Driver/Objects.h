@@ -27,7 +27,10 @@ struct LinkNeeds {
   bool SharesRuntime = false;
 };
 
-/// The host compiler's flags that leave those symbols in an object.
+/// The host compiler's flag that leaves one such symbol in an object.
+std::string markerFlag(llvm::StringRef Word);
+
+/// The flags that record the target and the architectures.
 Arguments markerFlags(const Options &Opts);
 
 /// Reads the objects and archives on the command line, and the libraries that -l finds through -L.
