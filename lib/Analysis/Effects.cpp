@@ -106,8 +106,8 @@ static const Stmt *findJump(const Stmt &S, const std::vector<const Stmt *> &Labe
     return &S;
   for (const Stmt *Child : S.Children)
     if (const Stmt *Jump =
-            findJump(*Child, Labels, CanBreak || isLoop(S) || S.Kind == StmtKind::Switch,
-                     CanContinue || isLoop(S)))
+            findJump(*Child, Labels, CanBreak || S.isLoop() || S.Kind == StmtKind::Switch,
+                     CanContinue || S.isLoop()))
       return Jump;
   return nullptr;
 }

@@ -74,16 +74,6 @@ static bool matchStart(const Stmt *Init, CountedLoop &Result) {
   return Result.First != nullptr;
 }
 
-static const Stmt *findBreak(const Stmt &S) {
-  if (S.Kind == StmtKind::Break)
-    return &S;
-  if (!isLoop(S) && S.Kind != StmtKind::Switch)
-    for (const Stmt *Child : S.Children)
-      if (const Stmt *Found = findBreak(*Child))
-        return Found;
-  return nullptr;
-}
-
 /// The innermost statement of S that assigns V, leaving out those that assign a private copy.
 static const Stmt *findAssignment(const Stmt &S, const Variable &V) {
   if (!(usesOf(S).of(V).Own & Writes) ||
@@ -149,7 +139,7 @@ std::variant<CountedLoop, Mismatch> matchCountedLoop(const Stmt &Loop) {
                     "its first clause does something other than set " + quoted(Index)};
 
   const Stmt &Body = *Loop.Children[0];
-  if (const Stmt *Break = findBreak(Body))
+  if (const Stmt *Break = breakOutOf(Body))
     return Mismatch{Break->Range.Begin, "a 'break' can end it early"};
   if (const Stmt *Assignment = findAssignment(Body, Index))
     return Mismatch{Assignment->Range.Begin, "its body assigns its index " + quoted(Index)};

@@ -165,7 +165,7 @@ bool ValueFollower::isReadBy(const Uses &Used) const {
   const VariableUse Its = Used.of(V);
   if ((IsPointee ? Its.Through : Its.Own) & (Reads | Leaks | IsReturned))
     return true;
-  if (V.Where == Storage::Global && Used.GlobalsRead.contains(V.Name))
+  if (V.Where == Storage::Global && Used.GlobalsRead.contains(globalKey(V)))
     return true;
   return HasEscaped && ((Used.throughPointers() & Reads) ||
                         std::ranges::any_of(Used.Variables, [](const auto &Entry) {
@@ -389,7 +389,7 @@ Fate ValueFollower::leave(const Stmt &Child, Fate SoFar) {
       SoFar |= through(*Sibling);
     return SoFar;
   }
-  if (isLoop(Parent))
+  if (Parent.isLoop())
     return afterBody(Parent, std::move(SoFar));
   if (Parent.Kind == StmtKind::Block)
     return SoFar.then(fromPosition(Parent, indexBlock(Parent).Positions[&Child] + 1));

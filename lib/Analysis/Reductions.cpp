@@ -55,7 +55,7 @@ bool ReductionFinder::depends(const Expr &E) const {
   const Uses Used = usesOf(E);
   return Used.of(V).IsMentioned ||
          (V.Where == Storage::Global &&
-          (Used.GlobalsRead.contains(V.Name) || Used.GlobalsWritten.contains(V.Name)));
+          (Used.GlobalsRead.contains(globalKey(V)) || Used.GlobalsWritten.contains(globalKey(V))));
 }
 
 /// Whether terms can be regrouped although each partial result is converted to V's type.

@@ -60,9 +60,19 @@ std::vector<const Stmt *> statementsOf(const Stmt &S) {
   return Result;
 }
 
-bool isLoop(const Stmt &S) {
-  return S.Kind == StmtKind::For || S.Kind == StmtKind::RangeFor || S.Kind == StmtKind::While ||
-         S.Kind == StmtKind::Do;
+std::string globalKey(const Variable &V) {
+  return std::to_string(V.Declared.value_or(0)) +
+         V.HostName.substr(V.HostName.find_first_not_of(':'));
+}
+
+const Stmt *breakOutOf(const Stmt &S) {
+  if (S.Kind == StmtKind::Break)
+    return &S;
+  if (!S.isLoop() && S.Kind != StmtKind::Switch)
+    for (const Stmt *Child : S.Children)
+      if (const Stmt *Found = breakOutOf(*Child))
+        return Found;
+  return nullptr;
 }
 
 const Function *definitionOf(const Expr &Call) {
@@ -72,13 +82,6 @@ const Function *definitionOf(const Expr &Call) {
 
 const Variable *parameterFor(const Expr &Call, size_t Operand) {
   const std::vector<const Variable *> &Parameters = definitionOf(Call)->Parameters;
-  const bool HasThis = !Parameters.empty() && Parameters[0]->Where == Storage::This;
-  // A constructor's call has no operand for `this`, and a lambda no parameter for its closure.
-  if (HasThis && Call.Operands.size() + 1 == Parameters.size())
-    return Parameters[Operand + 1];
-  if (!HasThis && Call.Operands.size() == Parameters.size() + 1 &&
-      Call.Target->Name == "operator()")
-    return Operand == 0 ? nullptr : Parameters[Operand - 1];
   return Operand < Parameters.size() ? Parameters[Operand] : nullptr;
 }
 

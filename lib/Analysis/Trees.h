@@ -43,7 +43,11 @@ std::vector<const Expr *> expressionsOf(const Stmt &S);
 /// S's Init, then its Children.
 std::vector<const Stmt *> statementsOf(const Stmt &S);
 
-bool isLoop(const Stmt &S);
+/// A `break` in S that ends a statement around S.
+const Stmt *breakOutOf(const Stmt &S);
+
+/// What identifies a global, which each function has its own Variable for.
+std::string globalKey(const Variable &V);
 
 /// The function that a call runs, if its body is known.
 const Function *definitionOf(const Expr &Call);

@@ -106,8 +106,11 @@ void UseFinder::place(const Expr &E, Use How) {
     return call(E, How);
   case ExprKind::Conditional:
     discard(*E.Operands[0]);
-    for (const Expr *Branch : E.Operands | std::views::drop(1))
+    for (const Expr *Branch : E.Operands | std::views::drop(1)) {
       place(*Branch, How);
+      if (const Variable *Owner = owningVariable(*Branch); Owner && (How & AnyWrite))
+        Found.Variables[Owner].IsWrittenByAddress = true;
+    }
     return;
   case ExprKind::Assign:
   case ExprKind::Increment:
@@ -220,10 +223,7 @@ void UseFinder::compute(const Expr &E) {
       return call(E, Reads);
     return call(E, holdsPointers(E.Ty) ? AnyLeak : 0);
   case ExprKind::Opaque:
-    // Making a closure runs none of its body.
-    if (!hasKind(E.Ty, TypeKind::Closure))
-      return callDeclared(E, Purity::Anything, 0);
-    break;
+    return callDeclared(E, Purity::Anything, 0);
   default:
     break;
   }
@@ -267,7 +267,7 @@ void UseFinder::callDefined(const Expr &E, const Uses &Body, Use Result) {
     const Expr &Operand = *E.Operands[Position];
     const Variable *Parameter = parameterFor(E, Position);
     if (!Parameter) {
-      argument(Operand, hasKind(withoutAddressOf(Operand).Ty, TypeKind::Closure) ? Reads : AnyUse);
+      argument(Operand, AnyUse);
       continue;
     }
     const VariableUse Used = Body.of(*Parameter);
@@ -292,9 +292,9 @@ void UseFinder::callDefined(const Expr &E, const Uses &Body, Use Result) {
     const Use How = ForCaller(Used.Own);
     Found.Indirect |= How;
     if (How & (Reads | Leaks))
-      Found.GlobalsRead.insert(V->Name);
+      Found.GlobalsRead.insert(globalKey(*V));
     if (How & (AnyWrite | LeaksWritable))
-      Found.GlobalsWritten.insert(V->Name);
+      Found.GlobalsWritten.insert(globalKey(*V));
   }
   Found.GlobalsRead.insert(Body.GlobalsRead.begin(), Body.GlobalsRead.end());
   Found.GlobalsWritten.insert(Body.GlobalsWritten.begin(), Body.GlobalsWritten.end());
@@ -319,7 +319,7 @@ void UseFinder::callDeclared(const Expr &E, Purity Touches, Use Result) {
     const Expr &Operand = *E.Operands[Position];
     const Type *Passed = withoutAddressOf(Operand).Ty;
     if (hasKind(Passed, TypeKind::Container)) {
-      argument(Operand, Touches == Purity::Anything ? How : Reads);
+      argument(Operand, Touches >= Purity::WritesArguments ? How : Reads);
       Found.Indirect |= Result;
     } else if (isOutputArgument(E, Position)) {
       argument(Operand, Writes);

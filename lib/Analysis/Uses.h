@@ -42,7 +42,7 @@ struct Uses {
   std::map<const Variable *, VariableUse> Variables;
   /// Of memory that neither Own nor Through accounts for.
   Use Indirect = 0;
-  /// The names of globals that callees touch.
+  /// The globalKey of each global that callees touch.
   std::set<std::string> GlobalsRead;
   std::set<std::string> GlobalsWritten;
   bool CallsUnknown = false;

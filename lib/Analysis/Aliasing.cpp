@@ -1,0 +1,165 @@
+// Whether two accesses can be to the same memory: by their paths, their types and `restrict`.
+
+#include "Aliasing.h"
+
+#include "Trees.h"
+
+#include <span>
+
+namespace acc2cuda {
+
+static std::span<const Step> withinObject(const Place &P) {
+  return std::span(P.Steps).subspan(P.objectLength());
+}
+
+bool walksArray(const Place &P) {
+  return std::ranges::any_of(withinObject(P), [](const Step &S) { return !S.Index.constant(); });
+}
+
+/// The type of the last pointer or container on the way to a place; null if there is none.
+static const Type *holderOf(const Place &P) {
+  return P.objectLength() > 0 ? P.Steps[P.objectLength() - 1].Whole : nullptr;
+}
+
+static bool ownsElements(const Type *Ty) { return hasKind(Ty, TypeKind::Container) && !Ty->IsView; }
+
+/// Whether the place lies in a variable that is an object of its own.
+static bool isNamed(const Place &P) { return P.objectLength() == 0 && !P.Root->IsReference; }
+
+/// Whether the language lets one piece of memory be used as both types.
+static bool typesMayAlias(const Type *A, const Type *B) {
+  if (!A || !B)
+    return true;
+  for (const auto &[Whole, Other] : {std::pair(A, B), std::pair(B, A)}) {
+    if (Whole->Kind == TypeKind::Array || Whole->Kind == TypeKind::Complex)
+      return typesMayAlias(Whole->Element, Other);
+    if (Whole->Kind >= TypeKind::Record)
+      return Whole->Fields.empty() || std::ranges::any_of(Whole->Fields, [Other](const Field &F) {
+               return typesMayAlias(F.Ty, Other);
+             });
+  }
+  if (A->Kind == TypeKind::Container || B->Kind == TypeKind::Container)
+    return A->Kind == B->Kind;
+  const auto IsByte = [](const Type *Ty) { return Ty->Kind == TypeKind::Integer && Ty->Size == 1; };
+  return IsByte(A) || IsByte(B) || (A->Kind == B->Kind && A->Size == B->Size);
+}
+
+/// Pairs the subscripts of two paths from the start of one object. False if they part at a member.
+static bool pairSteps(std::span<const Step> First, std::span<const Step> Second, Overlap &Found) {
+  for (size_t At = 0; At < std::min(First.size(), Second.size()); ++At) {
+    const Step &A = First[At];
+    const Step &B = Second[At];
+    if (A.Kind != B.Kind || (A.Whole && A.Whole->IsUnion && A.Name != B.Name)) {
+      Found.IsOneArray = false;
+      return true;
+    }
+    if (A.Name != B.Name)
+      return false;
+    // An anonymous member has no name to tell it from another.
+    if (A.Kind == Step::Member && A.Name.empty())
+      Found.IsOneArray = false;
+    if (A.Kind == Step::Element)
+      Found.Subscripts.emplace_back(A.Index, B.Index);
+  }
+  return true;
+}
+
+/// Whether the two objects are reached by the same members and pointers, subscripts aside.
+static bool haveSameRoute(const Place &A, const Place &B) {
+  return A.Root == B.Root && A.objectLength() == B.objectLength() &&
+         std::equal(A.Steps.begin(), A.Steps.begin() + A.objectLength(), B.Steps.begin(),
+                    [](const Step &X, const Step &Y) {
+                      return X.Kind == Y.Kind && X.Name == Y.Name &&
+                             (X.Kind != Step::Follow || X.Index == Y.Index);
+                    });
+}
+
+/// Whether, on one route, different subscripts are sure to lead to different objects.
+static bool rowsAreSeparate(const Trace &T, const Place &A, const Place &B,
+                            const AliasRules &Rules) {
+  bool MayHaveParted = false;
+  for (size_t At = 0; At < A.objectLength(); ++At) {
+    const Step &Next = A.Steps[At];
+    MayHaveParted |= Next.Index != B.Steps[At].Index || T.depthOf(Next.Index) > Rules.SharedDepth;
+    if (Next.Kind == Step::Follow && MayHaveParted &&
+        !(Next.Whole &&
+          (ownsElements(Next.Whole) || Next.Whole->IsRestrict || Rules.PointersAreSafe)))
+      return false;
+  }
+  return true;
+}
+
+/// Whether A goes through a restrict pointer on which B's address cannot be based.
+static bool isRestrictedFrom(const Trace &T, const Place &A, const Place &B) {
+  if (!holderOf(A) || !holderOf(A)->IsRestrict)
+    return false;
+  if (isNamed(B) || (holderOf(B) && holderOf(B)->IsRestrict))
+    return true;
+  const bool IsArgument = B.Root->Where == Storage::Parameter && B.objectLength() <= 1 &&
+                          !(T.Around->of(*B.Root).Own & (AnyWrite | LeaksWritable));
+  const VariableUse Restricted = T.Around->of(*A.Root);
+  const bool IsNeverCopied = A.objectLength() == 1 && A.Root->Where != Storage::Global &&
+                             !Restricted.IsAddressed && !(Restricted.Through & Leaks);
+  return (IsArgument && A.Root->Where != Storage::Global) || IsNeverCopied;
+}
+
+/// Whether the place is a member of one struct, and so no element of an array.
+static bool isLoneScalar(const Place &P) {
+  return !P.IsVague && !walksArray(P) && !withinObject(P).empty() &&
+         P.Steps.back().Kind == Step::Member;
+}
+
+/// Whether something about A, which is reached by another route than B, keeps the two apart.
+static bool excludes(const Trace &T, const Place &A, const Type *TypeOfA, const Place &B) {
+  if (!A.Root)
+    return false;
+  const bool IsLocal = A.objectLength() == 0 && T.Locals.contains(A.Root);
+  // The device has its own copy of a scalar, which no pointer from the host leads to.
+  const bool IsScalar =
+      isNamed(A) && (A.Root->Ty->isScalar() || hasKind(A.Root->Ty, TypeKind::Container));
+  if (!B.Root)
+    return IsScalar && !IsLocal && !T.Inside->of(*A.Root).IsAddressed;
+  if (IsLocal || IsScalar || (isNamed(A) && isNamed(B)) || isRestrictedFrom(T, A, B))
+    return true;
+  if (TypeOfA && TypeOfA->isScalar() && isLoneScalar(A) && walksArray(B) &&
+      B.Steps.back().Kind == Step::Element)
+    return true;
+  // A vector's elements lie in no variable, and no struct lies in a vector of scalars.
+  return ownsElements(holderOf(A)) &&
+         (isNamed(B) || (holderOf(A)->Element->isScalar() &&
+                         std::ranges::count(withinObject(B), Step::Member, &Step::Kind)));
+}
+
+static std::optional<Overlap> overlapOf(const Trace &T, const Place &A, const Type *TypeOfA,
+                                        const Place &B, const Type *TypeOfB,
+                                        const AliasRules &Rules) {
+  if (haveSameRoute(A, B)) {
+    Overlap Found{.NeedsEqualSubscripts = rowsAreSeparate(T, A, B, Rules),
+                  .IsOneArray = A.Root && !A.IsVague && !B.IsVague};
+    if (!pairSteps(A.Steps, B.Steps, Found))
+      return std::nullopt;
+    return Found;
+  }
+  if (!typesMayAlias(TypeOfA, TypeOfB) || excludes(T, A, TypeOfA, B) ||
+      excludes(T, B, TypeOfB, A) || (Rules.PointersAreSafe && A.Root && B.Root))
+    return std::nullopt;
+  if (!ownsElements(holderOf(A)) || !ownsElements(holderOf(B)))
+    return Overlap{.First = A, .Second = B};
+
+  // Two vectors are the same one, or have no element in common.
+  const Place VectorA = A.prefix(A.objectLength() - 1);
+  const Place VectorB = B.prefix(B.objectLength() - 1);
+  Overlap Found{.NeedsEqualSubscripts = true, .First = VectorA, .Second = VectorB};
+  if (holderOf(A)->Element->Kind != holderOf(B)->Element->Kind ||
+      !overlapOf(T, VectorA, holderOf(A), VectorB, holderOf(B), Rules) ||
+      !pairSteps(withinObject(A), withinObject(B), Found))
+    return std::nullopt;
+  return Found;
+}
+
+std::optional<Overlap> overlapOf(const Trace &T, const Access &First, const Access &Second,
+                                 const AliasRules &Rules) {
+  return overlapOf(T, First.Where, First.Ty, Second.Where, Second.Ty, Rules);
+}
+
+} // namespace acc2cuda

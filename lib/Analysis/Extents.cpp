@@ -1,0 +1,216 @@
+// Which elements a statement touches through a pointer, and whether it writes them.
+
+#include "Bounds.h"
+#include "Trees.h"
+
+namespace acc2cuda {
+
+/// Whether an access through a pointer of unknown origin may be to what Base leads to.
+static bool mayLoseSightOf(const Trace &T, const Variable &Base, Use Leak) {
+  const VariableUse Used = T.Inside->of(Base);
+  const Type *Pointee = Base.Ty->Element ? Base.Ty->Element : Base.Ty;
+  // Uses follows one pointer from a variable, and not those that it leads to.
+  const bool HasDeeperPointers = holdsPointers(Pointee) || hasKind(Base.Ty, TypeKind::Container);
+  return ((Used.Own | Used.Through) & Leak) || (Used.IsMentioned && HasDeeperPointers) ||
+         (Base.IsReference && Used.IsMentioned && hasKind(Base.Ty, TypeKind::Pointer)) ||
+         (Base.Where == Storage::Global && T.Inside->GlobalsRead.contains(globalKey(Base)));
+}
+
+static bool startsFrom(const Access &A, const Variable &Base) {
+  const Variable *Root = A.Where.Root;
+  return Root == &Base || (Root && Root->Where == Storage::Global &&
+                           Base.Where == Storage::Global && globalKey(*Root) == globalKey(Base));
+}
+
+bool mayWriteThrough(const Stmt &S, const Variable &Base) {
+  const Trace &T = traceOf(S);
+  const VariableUse Used = T.Inside->of(Base);
+  if (T.IsTangled)
+    return (Used.Through & (AnyWrite | LeaksWritable)) ||
+           (!Base.Ty->isScalar() && (Used.Own & (AnyWrite | LeaksWritable))) ||
+           mayLoseSightOf(T, Base, LeaksWritable);
+  return std::ranges::any_of(T.Accesses, [&](const Access &A) {
+    if (!A.IsWrite)
+      return false;
+    if (!A.Where.Root)
+      return mayLoseSightOf(T, Base, LeaksWritable) ||
+             (Base.Where == Storage::Global && T.Inside->CallsUnknown);
+    return startsFrom(A, Base) &&
+           (A.Where.objectLength() > 0 || !hasKind(Base.Ty, TypeKind::Pointer));
+  });
+}
+
+namespace {
+
+class ExtentFinder {
+public:
+  ExtentFinder(const Trace &T, const Surroundings &Known, std::vector<const Access *> Accesses,
+               size_t At)
+      : T(T), Host(T, Known), Accesses(std::move(Accesses)), At(At) {}
+
+  /// Where the answer turns on a comparison of the host's values, it gives one for each outcome.
+  std::optional<Extent> find(const Facts &Assumed, unsigned QuestionsLeft);
+
+private:
+  Extent spell(const Range &Whole, const Facts &Assumed) const;
+  bool overwrites(const Access &Write, const Range &Whole, RangeFinder &Finder) const;
+  std::optional<Polynomial> denseCount(const Polynomial &Subscript, const Context &When,
+                                       std::set<Symbol> &Used) const;
+  bool readsOnlyAfter(const Access &Write) const;
+
+  const Trace &T;
+  HostText Host;
+  std::vector<const Access *> Accesses;
+  /// The step that subscripts the pointer.
+  size_t At;
+};
+
+} // namespace
+
+/// How many consecutive values the subscript takes, if it skips none. Used gathers its counters.
+std::optional<Polynomial> ExtentFinder::denseCount(const Polynomial &Subscript, const Context &When,
+                                                   std::set<Symbol> &Used) const {
+  Polynomial Count = 1;
+  Polynomial Rest = Subscript;
+  for (bool Grew = true; Grew;) {
+    Grew = false;
+    for (const unsigned Entry : When.Loops) {
+      const TracedLoop &Loop = T.Loops[Entry];
+      const std::optional<Polynomial> Stride = Rest.coefficientOf(Loop.Counter);
+      if ((Stride != Count && Stride != -Count) || !Used.insert(Loop.Counter).second)
+        continue;
+      Count = Count * (*Loop.Last + 1);
+      Rest = Rest.substituted(Loop.Counter, 0);
+      Grew = true;
+    }
+  }
+  return T.depthOf(Rest) == 0 ? std::optional(Count) : std::nullopt;
+}
+
+/// Whether each read finds a value that this write has already put there.
+bool ExtentFinder::readsOnlyAfter(const Access &Write) const {
+  const std::vector<unsigned> &Loops = T.contextOf(Write).Loops;
+  return std::ranges::all_of(Accesses, [&](const Access *Read) {
+    if (Read->IsWrite)
+      return true;
+    const std::vector<unsigned> &Its = T.contextOf(*Read).Loops;
+    const size_t Length = Write.Where.Steps.size();
+    const bool FollowsLoop = Loops.empty() || Its.empty() || Its.front() != Loops.front();
+    const bool FollowsInIteration =
+        Read->Where.Steps.size() >= Length && Read->Where.prefix(Length) == Write.Where;
+    return Read > &Write && (FollowsLoop || FollowsInIteration);
+  });
+}
+
+bool ExtentFinder::overwrites(const Access &Write, const Range &Whole, RangeFinder &Finder) const {
+  const Context &When = T.contextOf(Write);
+  const auto IsRectangular = [&](unsigned Entry) {
+    return T.Loops[Entry].Last && T.depthOf(*T.Loops[Entry].Last) == 0;
+  };
+  if (!Write.IsWrite || Write.Where.IsVague || Write.IsReduced || When.IsGuarded || When.Doubt ||
+      !Write.Ty || !std::ranges::all_of(When.Loops, IsRectangular))
+    return false;
+
+  std::set<Symbol> Used;
+  for (size_t Dimension = At; Dimension < Write.Where.Steps.size(); ++Dimension) {
+    const Step &Next = Write.Where.Steps[Dimension];
+    const std::optional<Range> Its = Finder.find(Write, Dimension);
+    if (!Its || !Its->IsTight || (Dimension > At && !(Next.Whole && Next.Whole->Length)))
+      return false;
+    const Polynomial Start = Dimension == At ? Whole.Least : 0;
+    const Polynomial Length = Dimension == At ? Whole.Greatest + 1 - Whole.Least
+                                              : static_cast<std::int64_t>(*Next.Whole->Length);
+    if (Its->Least != Start || denseCount(Next.Index, When, Used) != Length ||
+        !std::ranges::all_of(Its->Given, [&](auto &P) { return Finder.proves(Whole.Given, P); }))
+      return false;
+  }
+  return readsOnlyAfter(Write);
+}
+
+Extent ExtentFinder::spell(const Range &Whole, const Facts &Assumed) const {
+  Facts Needed = Whole.Given;
+  for (size_t Position = Needed.size(); Position-- > 0;) {
+    Facts Others = Needed;
+    Others.erase(Others.begin() + Position);
+    if (T.proves(Others + Assumed, Needed[Position]))
+      Needed = std::move(Others);
+  }
+  std::ranges::sort(Needed, {}, &Polynomial::symbols);
+  std::string Test;
+  for (const Polynomial &Fact : Needed)
+    Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
+  const std::string Length = Host.spell(Whole.Greatest + 1 - Whole.Least);
+  return {Host.spell(Whole.Least), Test.empty() ? Length : "(" + Test + " ? " + Length + " : 0)"};
+}
+
+std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned QuestionsLeft) {
+  RangeFinder Finder(T, Host, Assumed);
+  std::vector<Range> Ranges;
+  std::set<std::pair<unsigned, Polynomial>> Seen;
+  bool AllAreBounded = true;
+  for (const Access *Each : Accesses) {
+    if (!Seen.emplace(Each->When, Each->Where.Steps[At].Index).second ||
+        !mayBeSolvable({T.factsAt(*Each) + Assumed}))
+      continue;
+    std::optional<Range> Its = Finder.find(*Each, At);
+    AllAreBounded &= Its.has_value();
+    if (Its)
+      Ranges.push_back(*std::move(Its));
+  }
+  if (AllAreBounded && Ranges.empty())
+    return Extent{"0", "0", false, true};
+  if (const std::optional<Range> Whole = AllAreBounded ? Finder.hull(Ranges, true) : std::nullopt) {
+    Extent Result = spell(*Whole, Assumed);
+    Result.IsOverwritten = std::ranges::any_of(
+        Accesses, [&](const Access *Each) { return overwrites(*Each, *Whole, Finder); });
+    return Result;
+  }
+
+  if (!Finder.Question || QuestionsLeft == 0)
+    return std::nullopt;
+  const Polynomial &Question = *Finder.Question;
+  const std::optional<Extent> Yes = find(Assumed + Facts{Question}, QuestionsLeft - 1);
+  const std::optional<Extent> No =
+      Yes ? find(Assumed + Facts{-Question - 1}, QuestionsLeft - 1) : Yes;
+  if (!No)
+    return std::nullopt;
+  const auto Choose = [&](const std::string &IfYes, const std::string &IfNo) {
+    return IfYes == IfNo ? IfYes
+                         : "(" + Host.nonNegative(Question) + " ? " + IfYes + " : " + IfNo + ")";
+  };
+  return Extent{Choose(Yes->Start, No->Start), Choose(Yes->Length, No->Length), false,
+                Yes->IsOverwritten && No->IsOverwritten};
+}
+
+std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Surroundings &Known) {
+  const Trace &T = traceOf(S);
+  const size_t At = hasKind(Pointer.Ty, TypeKind::Array) ? 0 : 1;
+  if (T.IsTangled || (At == 1 && (T.Inside->of(Pointer).Own & AnyWrite)))
+    return std::nullopt;
+
+  std::vector<const Access *> Accesses;
+  for (const Access &Each : T.Accesses) {
+    const Place &Where = Each.Where;
+    if (!Where.Root && mayLoseSightOf(T, Pointer, Leaks))
+      return std::nullopt;
+    if (!startsFrom(Each, Pointer) || Each.IsPrivate || Where.objectLength() < At)
+      continue;
+    // What the elements point to in their turn is no part of the extent, and would be left behind.
+    if (Where.objectLength() > At || Where.Steps.size() <= At)
+      return std::nullopt;
+    Accesses.push_back(&Each);
+  }
+  if (Accesses.empty())
+    return std::nullopt;
+
+  constexpr unsigned MaxQuestions = 3;
+  const bool IsWritten = std::ranges::any_of(Accesses, &Access::IsWrite);
+  std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, At).find({}, MaxQuestions);
+  if (Result) {
+    Result->IsWritten = IsWritten;
+    Result->IsOverwritten &= IsWritten;
+  }
+  return Result;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,85 @@
+// How far each access in a loop moves from one iteration to the next.
+
+#include "Trace.h"
+#include "acc2cuda/Analysis/Dependence.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace acc2cuda {
+
+/// What a size counts as when it is not a constant.
+static constexpr double TypicalSize = 1024;
+/// What a step through a table of subscripts counts as.
+static constexpr double ScatteredStride = 32;
+
+static bool dependsOn(const Trace &T, Symbol S, Symbol Counter) {
+  if (S <= Counter)
+    return S == Counter;
+  std::set<Symbol> Pending = {S};
+  while (!Pending.empty() && *Pending.rbegin() > Counter)
+    for (const Polynomial &Operand : T.info(Pending.extract(*Pending.rbegin()).value()).Operands)
+      Pending.merge(Operand.symbols());
+  return Pending.contains(Counter);
+}
+
+/// About how many elements a subscript moves by.
+static double movementOf(const Trace &T, const Polynomial &Subscript, Symbol Counter) {
+  double Direct = 0;
+  double Indirect = 0;
+  for (const auto &[Product, Coefficient] : Subscript.terms()) {
+    const double Scale =
+        Coefficient * std::pow(TypicalSize, static_cast<double>(Product.size()) - 1);
+    for (const Symbol S : Product) {
+      if (S == Counter)
+        Direct += Scale;
+      // A quotient or a clamped index moves about as its operand does, or less.
+      else if (dependsOn(T, S, Counter) && T.info(S).Kind != SymbolKind::Quotient)
+        Indirect += std::abs(Scale) *
+                    (T.info(S).Kind >= SymbolKind::Minimum && T.info(S).Kind <= SymbolKind::Maximum
+                         ? 1
+                         : ScatteredStride);
+    }
+  }
+  return std::abs(Direct) + Indirect;
+}
+
+/// About how many of its own size an access moves by.
+static double strideOf(const Trace &T, const Access &A, Symbol Counter) {
+  double Stride = 0;
+  for (const Step &Next : A.Where.Steps) {
+    if (Next.Kind == Step::Follow)
+      Stride *= TypicalSize;
+    else if (Next.Kind == Step::Element && Next.Whole)
+      Stride *= Next.Whole->Length ? static_cast<double>(*Next.Whole->Length) : TypicalSize;
+    Stride += movementOf(T, Next.Index, Counter);
+  }
+  return Stride;
+}
+
+Strides stridesOf(const Stmt &Loop) {
+  const Trace &T = traceOf(Loop);
+  const TracedLoop *Traced = T.find(Loop);
+  Strides Result;
+  if (!Traced)
+    return Result;
+  std::vector<const Access *> Counted;
+  for (size_t At = Traced->Body; At < Traced->End; ++At) {
+    const Access &Next = T.Accesses[At];
+    const double Stride = strideOf(T, Next, Traced->Counter);
+    if (Stride == 0 || Next.IsPrivate || (Next.OwnCopies & 1) ||
+        std::ranges::any_of(Counted, [&](const Access *Earlier) {
+          return Earlier->IsWrite == Next.IsWrite && Earlier->Where == Next.Where;
+        }))
+      continue;
+    Counted.push_back(&Next);
+    ++(Stride <= 1 ? Result.Contiguous : Result.Strided);
+    // A scattered write costs more than a scattered read, which a cache can serve.
+    Result.Cost += std::log2(std::max(Stride, 1.0)) * (Next.IsWrite ? 1.5 : 1);
+  }
+  // Of two loops that stride through nothing, the one that walks more arrays is the better.
+  Result.Cost += 1.0 / (1 + Result.Contiguous);
+  return Result;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,123 @@
+// Makes traces, and answers questions about their symbols.
+
+#include "Aliasing.h"
+#include "Memo.h"
+#include "Tracer.h"
+#include "Trees.h"
+
+namespace acc2cuda {
+
+size_t Place::objectLength() const {
+  size_t Length = Steps.size();
+  while (Length > 0 && Steps[Length - 1].Kind != Step::Follow)
+    --Length;
+  return Length;
+}
+
+Place Place::prefix(size_t Length) const {
+  Place Result = *this;
+  Result.Steps.resize(Length);
+  Result.IsVague = false;
+  return Result;
+}
+
+const TracedLoop *Trace::find(const Stmt &Loop) const {
+  const auto Found = std::ranges::find(Loops, &Loop, &TracedLoop::Loop);
+  return Found == Loops.end() ? nullptr : &*Found;
+}
+
+unsigned Trace::depthOf(const Polynomial &P) const {
+  unsigned Depth = 0;
+  for (const auto &[Product, Coefficient] : P.terms())
+    for (const Symbol S : Product)
+      Depth = std::max(Depth, info(S).Depth);
+  return Depth;
+}
+
+static bool isDefined(const SymbolInfo &Info) {
+  return Info.Kind == SymbolKind::Quotient || Info.Kind == SymbolKind::Minimum ||
+         Info.Kind == SymbolKind::Maximum;
+}
+
+std::set<Symbol> Trace::symbolsBehind(const std::vector<Polynomial> &Mentioned) const {
+  std::set<Symbol> Result;
+  for (const Polynomial &P : Mentioned)
+    Result.merge(P.symbols());
+  // Operands are older than what is made from them, so one pass from the newest finds them all.
+  for (auto Next = Result.rbegin(); Next != Result.rend(); ++Next)
+    if (isDefined(info(*Next)))
+      for (const Polynomial &Operand : info(*Next).Operands)
+        Result.merge(Operand.symbols());
+  return Result;
+}
+
+Facts Trace::withDefinitions(Facts Known, const std::vector<Polynomial> &Also) const {
+  for (const Symbol S : symbolsBehind(Known + Also)) {
+    const SymbolInfo &Info = info(S);
+    const Polynomial Self = Polynomial::of(S);
+    if (!isDefined(Info) && isIntegral(Info.Ty) && !Info.Ty->IsSigned)
+      Known.push_back(Self);
+    // The operands of an odd symbol belong to the other iteration, whose facts come with it.
+    if (!isDefined(Info) || S % 2 != 0)
+      continue;
+    if (Info.Kind != SymbolKind::Quotient) {
+      for (const Polynomial &Operand : Info.Operands)
+        Known.push_back(Info.Kind == SymbolKind::Minimum ? Operand - Self : Self - Operand);
+      continue;
+    }
+    const Polynomial &Dividend = Info.Operands[0];
+    const Polynomial &Divisor = Info.Operands[1];
+    if (!implies(Known, Divisor - 1))
+      continue;
+    const Polynomial Remainder = Dividend - Divisor * Self;
+    Known = Known + Facts{Divisor - 1 - Remainder, Divisor - 1 + Remainder};
+    if (implies(Known, Dividend))
+      Known = Known + Facts{Remainder, Self};
+  }
+  return Known;
+}
+
+bool Trace::proves(const Facts &Known, const Polynomial &P) const {
+  return P.constant() >= 0 || implies(withDefinitions(Known, {P}), P);
+}
+
+Facts Trace::factsAt(const Access &A) const {
+  std::vector<Polynomial> Subscripts;
+  for (const Step &Each : A.Where.Steps)
+    Subscripts.push_back(Each.Index);
+  return withDefinitions(contextOf(A).Known + contextOf(A).Implied, Subscripts);
+}
+
+/// Whether a write may change what a load was taken to find there every time.
+static bool mayChange(const Trace &T, const Access &Write, const Access &Load) {
+  const Place &Held = Load.Where;
+  if (Held.objectLength() == 0 && Write.Where.Root != Held.Root) {
+    // A reference may stand for an element that a loop writes, but the loop's own test finds that.
+    if (!Write.Where.Root)
+      return T.Inside->of(*Held.Root).Own & LeaksWritable;
+    if (Held.Root->IsReference && walksArray(Write.Where))
+      return false;
+  }
+  return overlapOf(T, Write, Load, {}).has_value();
+}
+
+const Trace &traceOf(const Stmt &S) {
+  AnalysisMemo &Memo = memoOf(S);
+  // A load is taken to be invariant until a trace shows a write that may change it.
+  std::set<const Expr *> Changing;
+  while (!Memo.Traced) {
+    Tracer Run(S, Changing);
+    Trace Result = Run.run();
+    const size_t Before = Changing.size();
+    for (const Access &Write : Result.Accesses)
+      if (Write.IsWrite)
+        for (const size_t Load : Run.invariantLoads())
+          if (mayChange(Result, Write, Result.Accesses[Load]))
+            Changing.insert(Result.Accesses[Load].Written);
+    if (Changing.size() == Before)
+      Memo.Traced = std::make_shared<const Trace>(std::move(Result));
+  }
+  return *Memo.Traced;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,168 @@
+// Every access that a statement makes, with its subscripts as polynomials.
+//
+// The statement is run once on symbols. Each loop gets a counter that starts at 0 and rises by 1,
+// variables are replaced by their values, and callees are entered.
+
+#ifndef ACC2CUDA_ANALYSIS_TRACE_H
+#define ACC2CUDA_ANALYSIS_TRACE_H
+
+#include "Constraints.h"
+#include "Uses.h"
+
+#include <list>
+
+namespace acc2cuda {
+
+enum class SymbolKind : std::uint8_t {
+  Counter,
+  /// What a variable or other location holds, which the statement does not change.
+  Stored,
+  /// Operands[0] / Operands[1], as C rounds it.
+  Quotient,
+  Minimum,
+  Maximum,
+  Unknown,
+};
+
+struct SymbolInfo {
+  SymbolKind Kind = SymbolKind::Unknown;
+  /// It keeps its value for a whole iteration of the innermost of this many loops.
+  unsigned Depth = 0;
+  /// What it is worked out from.
+  std::vector<Polynomial> Operands;
+  const Type *Ty = nullptr;
+  /// How the host spells it, if it can, provided that it knows Holder's value.
+  std::string HostText;
+  const Variable *Holder = nullptr;
+};
+
+/// One step on the way from a variable to a location.
+struct Step {
+  enum Kinds : std::uint8_t {
+    /// The element Index of an array, or of what the step before points to.
+    Element,
+    Member,
+    /// From a pointer or a container to its elements. Index tells unknown pointers apart.
+    Follow,
+  };
+  Kinds Kind = Element;
+  Polynomial Index;
+  std::string Name;
+  /// Of the array, the struct, or the pointer or container.
+  const Type *Whole = nullptr;
+
+  bool operator==(const Step &Other) const {
+    return Kind == Other.Kind && Index == Other.Index && Name == Other.Name;
+  }
+};
+
+struct Place {
+  /// Null if the steps start by following a pointer of unknown origin.
+  const Variable *Root = nullptr;
+  std::vector<Step> Steps;
+  /// It is some part of what the steps lead to.
+  bool IsVague = false;
+  /// It goes through a member that the host code around the statement may not be able to name.
+  bool IsConcealed = false;
+
+  /// The number of steps up to and including the last Follow; 0 for the root's own storage.
+  size_t objectLength() const;
+  Place prefix(size_t Length) const;
+
+  bool operator==(const Place &Other) const {
+    return Root == Other.Root && Steps == Other.Steps && IsVague == Other.IsVague;
+  }
+};
+
+/// When some code runs.
+struct Context {
+  /// Entries of Trace::Loops, outermost first.
+  std::vector<unsigned> Loops;
+  /// From loop bounds and guards, outermost first.
+  Facts Known;
+  /// Consequences of Known that are in a handier form.
+  Facts Implied;
+  /// 0 if the code runs whenever Known holds; else 1 more than the number of loops around the
+  /// innermost guard that Known leaves out.
+  unsigned Doubt = 0;
+  /// The same for the innermost guard that no loop has any bearing on, such as a flag.
+  unsigned Switched = 0;
+  bool IsGuarded = false;
+};
+
+enum class Atomicity : std::uint8_t { None, Update, Other };
+
+struct Access {
+  Place Where;
+  bool IsWrite = false;
+  const Expr *Written = nullptr;
+  /// Null where the memory may be seen as any type.
+  const Type *Ty = nullptr;
+  /// An entry of Trace::Contexts.
+  unsigned When = 0;
+  /// Bit d is set if each iteration of the loop at depth d has its own copy.
+  std::uint64_t OwnCopies = 0;
+  bool IsPrivate = false;
+  bool IsReduced = false;
+  Atomicity Atomic = Atomicity::None;
+};
+
+/// Something whose effects are not all accesses.
+struct Obstacle {
+  std::string Reason;
+  std::string Remedy;
+};
+
+struct TracedLoop {
+  const Stmt *Loop = nullptr;
+  Symbol Counter = 0;
+  /// How many loops lie around it.
+  unsigned Depth = 0;
+  /// Its entries of Trace::Accesses: the header's from Begin, and the body's from Body.
+  size_t Begin = 0;
+  size_t Body = 0;
+  size_t End = 0;
+  /// Its counter's last value, if it runs at all.
+  std::optional<Polynomial> Last;
+  /// The first in the loop.
+  std::optional<Obstacle> Blocked;
+};
+
+struct Trace {
+  /// Symbols are even. The next odd number stands for the same thing in another iteration.
+  std::vector<SymbolInfo> Symbols;
+  std::vector<Context> Contexts;
+  std::vector<Access> Accesses;
+  std::vector<TracedLoop> Loops;
+  /// Of the statement, and of the function around it.
+  const Uses *Inside = nullptr;
+  const Uses *Around = nullptr;
+  /// The variables that the statement or its callees declare.
+  std::set<const Variable *> Locals;
+  /// Locals that stand for objects with no name.
+  std::list<Variable> Temporaries;
+  /// A jump that the trace cannot follow; nothing else is then to be trusted.
+  bool IsTangled = false;
+
+  const SymbolInfo &info(Symbol S) const { return Symbols[S / 2]; }
+  const Context &contextOf(const Access &A) const { return Contexts[A.When]; }
+  const TracedLoop *find(const Stmt &Loop) const;
+  unsigned depthOf(const Polynomial &P) const;
+
+  /// The symbols of these polynomials, and those of quotients and extrema among them.
+  std::set<Symbol> symbolsBehind(const std::vector<Polynomial> &Mentioned) const;
+
+  /// Known, and what follows from the meaning of the symbols in it and in Also.
+  Facts withDefinitions(Facts Known, const std::vector<Polynomial> &Also = {}) const;
+  bool proves(const Facts &Known, const Polynomial &P) const;
+
+  /// All that is known when an access happens.
+  Facts factsAt(const Access &A) const;
+};
+
+/// Worked out once for each statement.
+const Trace &traceOf(const Stmt &S);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_ANALYSIS_TRACE_H

@@ -1,0 +1,386 @@
+// Evaluates expressions on symbols: numbers as polynomials, and addresses as places.
+//
+// Arithmetic in 32 bits or more is taken not to wrap, unless a constant shows that it is meant to.
+
+#include "Tracer.h"
+#include "Trees.h"
+
+#include <utility>
+
+namespace acc2cuda {
+
+Place Tracer::blurred(const Place &Within) {
+  Place Result = Within.prefix(Within.objectLength());
+  Result.IsVague = true;
+  return Result;
+}
+
+Place Tracer::advanced(Place From, const Polynomial &Offset) {
+  if (Offset == 0)
+    return From;
+  if (From.IsVague || From.Steps.empty() || From.Steps.back().Kind != Step::Element)
+    return blurred(From);
+  From.Steps.back().Index = From.Steps.back().Index + Offset;
+  return From;
+}
+
+Place Tracer::member(Place Whole, const std::string &Name, const Type *Ty) {
+  if (!Whole.IsVague)
+    Whole.Steps.push_back({.Kind = Step::Member, .Name = Name, .Whole = Ty});
+  return Whole;
+}
+
+/// The first element of the array or container E, which lies at Holder.
+Place Tracer::follow(const Place &Holder, const Expr &E) {
+  Place First = Holder;
+  if (hasKind(E.Ty, TypeKind::Array)) {
+    if (!First.IsVague)
+      First.Steps.push_back({.Whole = E.Ty});
+    return First;
+  }
+  const Value Loaded = load(Holder, E);
+  return Loaded.Target ? *Loaded.Target : unknownPlace();
+}
+
+Place Tracer::firstElement(const Expr &Sequence) {
+  if (hasKind(Sequence.Ty, TypeKind::Array) || hasKind(Sequence.Ty, TypeKind::Container))
+    return follow(place(Sequence), Sequence);
+  return pointee(Sequence);
+}
+
+Place Tracer::pointee(const Expr &E) {
+  Value Pointer = value(E);
+  return Pointer.Target ? *std::move(Pointer.Target) : unknownPlace();
+}
+
+Polynomial Tracer::number(const Expr &E) {
+  Value Integer = value(E);
+  return Integer.Number ? *std::move(Integer.Number) : unknownNumber(E.Ty);
+}
+
+Place Tracer::place(const Expr &E) {
+  switch (E.Kind) {
+  case ExprKind::Variable: {
+    if (const auto Alias = Aliases.find(E.Var); Alias != Aliases.end())
+      return Alias->second;
+    const Variable &V = canonical(*E.Var);
+    if (Frames.empty() || (V.Where != Storage::Captured && V.Where != Storage::This) ||
+        Held.contains(&V))
+      return {.Root = &V, .IsConcealed = !Result.Inside->Variables.contains(&V)};
+    // A lambda's captures are members of its closure.
+    Place Capture = member(Frames.back().Closure.value_or(unknownPlace()), V.Name, nullptr);
+    Capture.IsConcealed = true;
+    return V.IsReference ? unknownPlace() : Capture;
+  }
+  case ExprKind::Member: {
+    Place Result = member(place(*E.Operands[0]), E.Name, E.Operands[0]->Ty);
+    Result.IsConcealed |= !Frames.empty();
+    return Result;
+  }
+  case ExprKind::Subscript: {
+    Place First = firstElement(*E.Operands[0]);
+    return advanced(std::move(First), number(*E.Operands[1]));
+  }
+  case ExprKind::Dereference:
+    return pointee(*E.Operands[0]);
+  case ExprKind::Assign:
+  case ExprKind::Increment: {
+    Place Assigned;
+    assignment(E, Assigned);
+    return Assigned;
+  }
+  case ExprKind::Conditional:
+    choice(E);
+    return unknownPlace();
+  default:
+    break;
+  }
+  if (isBinary(E, ",")) {
+    value(*E.Operands[0]);
+    return place(*E.Operands[1]);
+  }
+  if (E.Kind == ExprKind::Call && yieldsPlace(E)) {
+    Value Referred = call(E);
+    return Referred.Target ? *std::move(Referred.Target) : unknownPlace();
+  }
+  Value Made = value(E);
+  const bool MayBeReference =
+      E.Kind == ExprKind::Call
+          ? !definitionOf(E) && !(E.Target && E.Target->Touches == Purity::Pure)
+          : E.Kind == ExprKind::Other && E.Name.empty() && E.Ty->isScalar();
+  if (MayBeReference)
+    return unknownPlace();
+  // A temporary belongs to the iteration that makes it.
+  const Variable &Temporary = Result.Temporaries.emplace_back(Variable{.Ty = E.Ty});
+  addLocal(Temporary);
+  if (Made.Number || Made.Target)
+    Held[&Temporary] = std::move(Made);
+  return {.Root = &Temporary, .IsConcealed = true};
+}
+
+Tracer::Value Tracer::load(const Place &From, const Expr &E) {
+  record(From, E, false, E.Ty);
+  const bool IsVariable = From.Root && From.Steps.empty() && !From.IsVague;
+  if (IsVariable && isTracked(*From.Root))
+    if (const auto Known = Held.find(From.Root); Known != Held.end())
+      return Known->second;
+  const bool Points = isPointer(E) || hasKind(E.Ty, TypeKind::Container);
+  if (!Points && !isIntegral(E.Ty))
+    return {};
+
+  if (!IsVariable || !isTracked(*From.Root)) {
+    if (!Result.Accesses.back().Ty || E.Ty->IsVolatile || Changing.contains(&E) ||
+        DeclaredAt.contains(From.Root) || Untracked.contains(From.Root)) {
+      if (Points)
+        return {.Target = unknownPlace()};
+      std::vector<Polynomial> Subscripts;
+      for (const Step &Each : From.Steps)
+        Subscripts.push_back(Each.Index);
+      return {.Number = unknownNumber(E.Ty, std::move(Subscripts))};
+    }
+    InvariantLoads.push_back(Result.Accesses.size() - 1);
+  }
+  if (!Points)
+    return {.Number = stored(From, E.Ty)};
+  Place First = From;
+  First.Steps.push_back({.Kind = Step::Follow, .Whole = E.Ty});
+  First.Steps.emplace_back();
+  return {.Target = std::move(First)};
+}
+
+void Tracer::store(const Place &To, const Expr &E, const Value &New) {
+  record(To, E, true, E.Ty);
+  if (To.Root && To.Steps.empty())
+    Held[To.Root] = !To.IsVague && (New.Number || New.Target) ? New : unknown(To.Root->Ty);
+}
+
+Tracer::Value Tracer::assignment(const Expr &E, Place &Assigned) {
+  const Expr &Target = *E.Operands[0];
+  const bool Increments = E.Kind == ExprKind::Increment;
+  Value New = Increments ? Value{.Number = 1} : value(*E.Operands[1]);
+  Assigned = place(Target);
+  Value Old;
+  if (E.Name != "=") {
+    Old = load(Assigned, Target);
+    const std::string_view Operator = std::string_view(E.Name).substr(0, E.Name.size() - 1);
+    New = arithmetic(Operator, Old, New, E);
+    if (isIntegral(Target.Ty) && Target.Ty->Size < 4)
+      New = {};
+  }
+  store(Assigned, Target, New);
+  return E.IsPostfix ? Old : New;
+}
+
+/// Whether unsigned arithmetic of 32 bits has a factor or term so large that it must wrap.
+static bool mustWrap(const Polynomial &P, const Type *Ty) {
+  return Ty && !Ty->IsSigned && Ty->Size <= 4 &&
+         std::ranges::any_of(P.terms(), [](const auto &Term) {
+           return std::abs(Term.second) >= std::int64_t{1} << (Term.first.empty() ? 31 : 28);
+         });
+}
+
+Tracer::Value Tracer::arithmetic(std::string_view Operator, const Value &Left, const Value &Right,
+                                 const Expr &E) {
+  if (Left.Target && Right.Number && (Operator == "+" || Operator == "-"))
+    return {.Target = advanced(*Left.Target, Operator == "+" ? *Right.Number : -*Right.Number)};
+  if (Left.Number && Right.Target && Operator == "+")
+    return {.Target = advanced(*Right.Target, *Left.Number)};
+  if (Left.Target && !isIntegral(E.Ty) && !Right.Target)
+    return {.Target = blurred(*Left.Target)};
+  if (!Left.Number || !Right.Number || !isIntegral(E.Ty))
+    return {};
+
+  const Polynomial &A = *Left.Number;
+  const Polynomial &B = *Right.Number;
+  const std::optional<std::int64_t> Shift = B.constant();
+  const bool IsSmallShift = Shift >= 0 && Shift < 31;
+  std::optional<Polynomial> Exact;
+  if (Operator == "+")
+    Exact = A + B;
+  else if (Operator == "-")
+    Exact = A - B;
+  else if (Operator == "*")
+    Exact = A * B;
+  else if (Operator == "<<" && IsSmallShift)
+    Exact = A * (std::int64_t{1} << *Shift);
+  // A wrapped difference, as in `(i - 1u) % n`, does not divide as the true one does.
+  else if ((Operator == "/" || Operator == "%") &&
+           (E.Ty->IsSigned || Result.proves(context().Known, A)))
+    Exact = Operator == "/" ? quotient(A, B) : A - B * quotient(A, B);
+  else if (Operator == ">>" && IsSmallShift && Result.proves(context().Known, A))
+    Exact = quotient(A, std::int64_t{1} << *Shift);
+  if (Exact && !Exact->overflowed() && !mustWrap(*Exact, E.Ty))
+    return {.Number = std::move(Exact)};
+  const std::string Key =
+      std::string(Operator) + (E.Ty->IsSigned ? "s" : "u") + std::to_string(E.Ty->Size);
+  return {.Number = derived(Key, {.Operands = {A, B}, .Ty = E.Ty})};
+}
+
+static bool isSameLayout(const Type *Left, const Type *Right) {
+  return Left && Right && Left->Kind == Right->Kind && Left->Size == Right->Size &&
+         !Left->IsVariableLength && !Right->IsVariableLength &&
+         std::ranges::equal(Left->Fields, Right->Fields, {}, &Field::Name, &Field::Name) &&
+         (!Left->Element || isSameLayout(Left->Element, Right->Element));
+}
+
+Tracer::Value Tracer::converted(Value From, const Type *FromType, const Type *To) {
+  if (From.Target && hasKind(To, TypeKind::Pointer))
+    return {.Target = isSameLayout(FromType->Element, To->Element) ? *From.Target
+                                                                   : blurred(*From.Target)};
+  if (!From.Number || !isIntegral(To))
+    return {};
+  if (To->Kind == TypeKind::Integer && To->Size >= 4)
+    return From;
+  const std::string Key = "to" + std::to_string(To->Size) + (To->IsSigned ? "s" : "u") +
+                          (To->Kind == TypeKind::Bool ? "b" : "");
+  return {.Number = derived(Key, {.Operands = {*From.Number}, .Ty = To})};
+}
+
+Tracer::Value Tracer::choice(const Expr &E) {
+  const Test Condition = test(*E.Operands[0]);
+  const unsigned Outside = When;
+  const Values Before = Held;
+  const size_t Then = Result.Accesses.size();
+  assume(Condition.IfTrue);
+  const unsigned ThenContext = When;
+  const Value First = value(*E.Operands[1]);
+
+  When = Outside;
+  const Values ThenValues = std::exchange(Held, Before);
+  const size_t Else = Result.Accesses.size();
+  assume(Condition.IfFalse);
+  const unsigned ElseContext = When;
+  const Value Second = value(*E.Operands[2]);
+
+  When = Outside;
+  join(ThenValues);
+  mergeBranches(Then, Else, ThenContext, ElseContext);
+  return First == Second ? First : Value{};
+}
+
+static unsigned arrayRank(const Type *Ty) {
+  return hasKind(Ty, TypeKind::Array) ? 1 + arrayRank(Ty->Element) : 0;
+}
+
+Tracer::Value Tracer::value(const Expr &E) {
+  if (E.Value)
+    return Polynomial(*E.Value).overflowed() ? Value{} : Value{.Number = *E.Value};
+  switch (E.Kind) {
+  case ExprKind::Constant:
+    return {};
+  case ExprKind::Variable:
+  case ExprKind::Subscript:
+  case ExprKind::Dereference:
+  case ExprKind::Member: {
+    Value Loaded = load(place(E), E);
+    // A copy of a vector has elements of its own.
+    return hasKind(E.Ty, TypeKind::Container) && !E.Ty->IsView ? Value{} : Loaded;
+  }
+  case ExprKind::AddressOf: {
+    const Expr &Object = *E.Operands[0];
+    const bool Decays = isPointer(E) && arrayRank(E.Ty->Element) < arrayRank(Object.Ty);
+    return {.Target = Decays ? firstElement(Object) : place(Object)};
+  }
+  case ExprKind::Assign:
+  case ExprKind::Increment: {
+    Place Assigned;
+    return assignment(E, Assigned);
+  }
+  case ExprKind::Cast:
+    return converted(value(*E.Operands[0]), E.Operands[0]->Ty, E.Ty);
+  case ExprKind::Conditional:
+    return matchExtremum(E) && isPure(E) ? extremum(E) : choice(E);
+  case ExprKind::Call:
+    if (matchExtremum(E))
+      return extremum(E);
+    return yieldsPlace(E) ? load(place(E), E) : call(E);
+  case ExprKind::Opaque:
+    unknownCall(E);
+    return {};
+  case ExprKind::Unary:
+    if (E.Name == "-" || E.Name == "+")
+      return arithmetic(E.Name, {.Number = 0}, value(*E.Operands[0]), E);
+    value(*E.Operands[0]);
+    return {};
+  case ExprKind::Binary:
+    if (E.Name != "&&" && E.Name != "||") {
+      const Value Left = value(*E.Operands[0]);
+      Value Right = value(*E.Operands[1]);
+      return E.Name == "," ? Right : arithmetic(E.Name, Left, Right, E);
+    }
+    test(E);
+    return {};
+  case ExprKind::Other:
+    break;
+  }
+  // Only an initialiser list is sure to evaluate all that it holds.
+  const unsigned Outside = When;
+  const Values Before = Held;
+  if (E.Name.empty() && E.Operands.size() > 1 && !hasKind(E.Ty, TypeKind::Complex))
+    assume({});
+  Value Last;
+  for (const Expr *Operand : E.Operands)
+    Last = value(*Operand);
+  When = Outside;
+  join(Before);
+  return E.Name == "{}" && E.Operands.size() == 1 && E.Ty->isScalar() ? Last : Value{};
+}
+
+Tracer::Guard Tracer::differs(const Polynomial &Difference) const {
+  if (Result.proves(context().Known, Difference))
+    return {{Difference - 1}, true};
+  if (Result.proves(context().Known, -Difference))
+    return {{-Difference - 1}, true};
+  return {};
+}
+
+Tracer::Test Tracer::comparison(const Expr &E) {
+  const bool IsComparison =
+      E.Kind == ExprKind::Binary && isOneOf(E.Name, {"<", "<=", ">", ">=", "==", "!="});
+  const Expr &LeftSide = IsComparison ? *E.Operands[0] : E;
+  const std::optional<Polynomial> Left = value(LeftSide).Number;
+  const std::optional<Polynomial> Right =
+      IsComparison ? value(*E.Operands[1]).Number : Polynomial(0);
+  if (!Left || !Right)
+    return {};
+  // A negative value compares as a large one when it is unsigned.
+  const bool IsUnsigned = !LeftSide.Ty->IsSigned || (IsComparison && !E.Operands[1]->Ty->IsSigned);
+  if (IsUnsigned &&
+      !(Result.proves(context().Known, *Left) && Result.proves(context().Known, *Right)))
+    return {};
+
+  const Polynomial Excess = *Left - *Right;
+  const std::string_view Operator = IsComparison ? std::string_view(E.Name) : "!=";
+  if (Operator == "==" || Operator == "!=") {
+    const Guard Equal = {{Excess, -Excess}, true};
+    return Operator == "==" ? Test{Equal, differs(Excess)} : Test{differs(Excess), Equal};
+  }
+  const Polynomial Holds = (Operator.front() == '>' ? Excess : -Excess) - (Operator.size() == 1);
+  return {{{Holds}, true}, {{-Holds - 1}, true}};
+}
+
+Tracer::Test Tracer::test(const Expr &E) {
+  if (E.Kind == ExprKind::Cast && hasKind(E.Ty, TypeKind::Bool))
+    return test(*E.Operands[0]);
+  if (E.Kind == ExprKind::Unary && E.Name == "!") {
+    Test Inner = test(*E.Operands[0]);
+    return {std::move(Inner.IfFalse), std::move(Inner.IfTrue)};
+  }
+  if (!isBinary(E, "&&") && !isBinary(E, "||"))
+    return comparison(E);
+
+  // The side on which both operands are evaluated, and agree.
+  const auto Both = E.Name == "&&" ? &Test::IfTrue : &Test::IfFalse;
+  const Guard First = test(*E.Operands[0]).*Both;
+  const unsigned Outside = When;
+  const Values Before = Held;
+  assume(First);
+  const Guard Second = test(*E.Operands[1]).*Both;
+  When = Outside;
+  join(Before);
+  Test Whole;
+  Whole.*Both = {First.Known + Second.Known, First.IsExact && Second.IsExact};
+  return Whole;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,154 @@
+// Runs a statement on symbols, to make its Trace.
+
+#ifndef ACC2CUDA_ANALYSIS_TRACER_H
+#define ACC2CUDA_ANALYSIS_TRACER_H
+
+#include "Trace.h"
+#include "acc2cuda/Analysis/Forms.h"
+
+namespace acc2cuda {
+
+class Tracer {
+public:
+  /// Changing holds the loads that may find a different value each time.
+  Tracer(const Stmt &Scope, const std::set<const Expr *> &Changing);
+
+  Trace run();
+
+  /// The entries of Trace::Accesses that were taken to find the same value each time.
+  const std::vector<size_t> &invariantLoads() const { return InvariantLoads; }
+
+private:
+  /// An integer, or a pointer or iterator; with neither, a value of which nothing is known.
+  struct Value {
+    std::optional<Polynomial> Number;
+    std::optional<Place> Target;
+    bool operator==(const Value &) const = default;
+  };
+  using Values = std::map<const Variable *, Value>;
+
+  /// What a new variable holds, or the place that it stands for.
+  struct Initial {
+    Value Copied;
+    std::optional<Place> Alias;
+  };
+
+  /// What is known on one side of a test, and whether that is all that the test says.
+  struct Guard {
+    Facts Known;
+    bool IsExact = false;
+  };
+  struct Test {
+    Guard IfTrue;
+    Guard IfFalse;
+  };
+
+  /// Memory that a clause gives some loops' iterations their own copies of.
+  struct Copy {
+    Place Start;
+    bool IsSection = false;
+    bool IsPrivate = false;
+    std::uint64_t Loops = 0;
+  };
+
+  // TraceStatements.cpp. Those that return bool say whether control may reach the end.
+  bool statement(const Stmt &S);
+  bool branch(const Stmt &If);
+  void select(const Stmt &Switch);
+  void construct(const Stmt &Construct);
+  void declare(const Stmt &Declaration);
+  Initial initial(const Variable &V, const Expr *Init, const Uses &Used);
+  void bind(const Variable &V, Initial Start);
+  void mergeBranches(size_t Then, size_t Else, unsigned ThenContext, unsigned ElseContext);
+  void loop(const Stmt &Loop);
+  bool countedLoop(const CountedLoop &Counted);
+  void rangeLoop(const Stmt &Loop);
+  void otherLoop(const Stmt &Loop);
+  Polynomial enterLoop(const Stmt &Loop, size_t Begin);
+  void boundCounter(const Polynomial &Span, const Polynomial &Stride);
+  void forgetWrites(const Uses &Used);
+  void join(const Values &Other);
+
+  // TraceExpressions.cpp.
+  Value value(const Expr &E);
+  Polynomial number(const Expr &E);
+  Place pointee(const Expr &E);
+  Place place(const Expr &E);
+  Place firstElement(const Expr &Sequence);
+  Place follow(const Place &Holder, const Expr &E);
+  Value load(const Place &From, const Expr &E);
+  void store(const Place &To, const Expr &E, const Value &New);
+  Value assignment(const Expr &E, Place &Assigned);
+  Value arithmetic(std::string_view Operator, const Value &Left, const Value &Right, const Expr &E);
+  Value converted(Value From, const Type *FromType, const Type *To);
+  Value choice(const Expr &E);
+  Test test(const Expr &E);
+  Test comparison(const Expr &E);
+  Guard differs(const Polynomial &Difference) const;
+  static Place advanced(Place From, const Polynomial &Offset);
+  static Place blurred(const Place &Within);
+  static Place member(Place Whole, const std::string &Name, const Type *Ty);
+
+  // TraceCalls.cpp. The Target of a call that returns a reference is the object referred to.
+  Value call(const Expr &E);
+  bool yieldsPlace(const Expr &Call) const;
+  std::optional<Value> enter(const Expr &E, const Function &Definition);
+  std::optional<Value> sequenceMember(const Expr &E);
+  Value extremum(const Expr &E);
+  void libraryCall(const Expr &E);
+  void unknownCall(const Expr &E);
+  Polynomial sizeOf(const Place &Sequence, const Expr &E);
+
+  // Tracer.cpp.
+  const Variable &canonical(const Variable &V);
+  bool isTracked(const Variable &V) const;
+  void markUntracked(const Uses &Used);
+  void addLocal(const Variable &V);
+  Polynomial newSymbol(SymbolInfo Info);
+  Polynomial derived(const std::string &Key, SymbolInfo Info);
+  Polynomial stored(const Place &At, const Type *Ty, const std::string &Suffix = "");
+  Polynomial quotient(const Polynomial &Dividend, const Polynomial &Divisor);
+  Polynomial unknownNumber(const Type *Ty, std::vector<Polynomial> From = {});
+  Place unknownPlace();
+  Value unknown(const Type *Ty);
+  void record(const Place &Where, const Expr &E, bool IsWrite, const Type *Ty);
+  void block(Obstacle Found);
+  const Context &context() const { return Result.Contexts[When]; }
+  Context &newContext();
+  void assume(const Guard &Given);
+  std::optional<Copy> copyFor(const Stmt &Construct, const Operand &Item);
+  void enterClauses(const Stmt &Construct);
+  unsigned depth() const { return context().Loops.size(); }
+
+  const Stmt &Scope;
+  const std::set<const Expr *> &Changing;
+  Trace Result;
+  std::vector<size_t> InvariantLoads;
+
+  unsigned When = 0;
+  Values Held;
+  /// References, and copies that are never changed, with the places that they stand for.
+  std::map<const Variable *, Place> Aliases;
+  /// How many loops lie around each local's declaration.
+  std::map<const Variable *, unsigned> DeclaredAt;
+  std::set<const Variable *> Untracked;
+  std::map<std::string, const Variable *> Globals;
+  std::map<std::pair<std::string, std::vector<Polynomial>>, Polynomial> Derived;
+  std::vector<Copy> Copies;
+  const Expr *AtomicTarget = nullptr;
+  Atomicity AtomicKind = Atomicity::None;
+
+  /// A callee that has been entered.
+  struct Frame {
+    const Function *Running = nullptr;
+    /// What the call's closure is, if it calls a lambda.
+    std::optional<Place> Closure;
+    std::vector<Value> Results;
+  };
+  std::vector<Frame> Frames;
+  unsigned CallsEntered = 0;
+};
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_ANALYSIS_TRACER_H
