@@ -89,6 +89,9 @@ void refuse(const Unit &U, const Site &In, SourceLocation Loc, const std::string
   }
   Diagnostics &Report = U.Out.Report;
   const TokenIndex At = U.Tokens.indexOf(Loc).value_or(0);
+  // One call of a library can lead to many things that the device lacks.
+  if (!Current->Refused.insert(Loc).second)
+    return;
   Diagnostic &Error = Report.error(At, Message);
   for (const Site *Inner = &In; Inner != Current; Inner = Inner->Caller)
     if (Inner->Caller == Current)

@@ -79,6 +79,9 @@ struct Site {
   /// The canonical declarations of the globals that it reaches other than as kernel parameters.
   llvm::SetVector<const clang::VarDecl *> Globals;
 
+  /// The places in it that already have an error.
+  mutable llvm::DenseSet<clang::SourceLocation> Refused;
+
   const clang::Stmt *body() const { return Region != nullptr ? Region->Body : Function->getBody(); }
 };
 

@@ -136,6 +136,9 @@ static Provision provisionOfMember(const CXXMethodDecl &F) {
   // `at` may throw and `fill` calls memmove, whatever the standard says of them.
   if (IsContainer && Access.contains(Name) && (!F.isConstexpr() || Name == "at" || Name == "fill"))
     return {Provision::Kind::Viewed};
+  // These are constexpr in C++20, but a vector's elements belong to the host.
+  if (isStdClass(Class, "vector") && !F.isConst() && !Access.contains(Name))
+    return {};
   return {F.isConstexpr() || F.isDefaulted() ? Provision::Kind::Compiled
                                              : Provision::Kind::Missing};
 }
@@ -213,6 +216,9 @@ std::string explainMissing(const FunctionDecl &F) {
   const std::string Name = F.getNameAsString();
   if (isStream(F.getReturnType()) || (Method != nullptr && isStream(Class)))
     return "I/O streams cannot be used on the device; print with printf";
+  if (Method != nullptr && isStdClass(Class, "vector") && !Method->isConst())
+    return "device code cannot make or resize a std::vector; do that on the host, or use "
+           "std::array";
   if (Name.starts_with("__throw_"))
     return "this may throw an exception, which the device cannot do; check the condition first";
 
@@ -232,8 +238,6 @@ std::string explainMissing(const FunctionDecl &F) {
     Advice = "use assert, or set a flag that the host tests after the region";
   else if (StringRef(Name).contains("rand"))
     Advice = "fill an array on the host, or write a generator with a state for each iteration";
-  else if (Method != nullptr && isStdClass(Class, "vector"))
-    Advice = "a vector is made and sized on the host; use std::array for one local to the region";
   return "'" + Shown + "' is not available on the device; " + Advice.str();
 }
 
