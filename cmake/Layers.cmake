@@ -20,6 +20,9 @@ if(ACC2CUDA_STATIC_LLVM)
             frontendopenmp frontendhlsl frontenddriver windowsdriver option object plugins
     OUTPUT_VARIABLE static_llvm COMMAND_ERROR_IS_FATAL ANY)
   separate_arguments(static_llvm UNIX_COMMAND "${static_llvm}")
+  list(PREPEND static_llvm ${static_clang})
+  list(JOIN static_llvm , static_llvm)
+  set(static_llvm $<LINK_GROUP:RESCAN,${static_llvm}>)
   foreach(compression ZLIB::ZLIB zstd::libzstd_shared)
     list(APPEND static_llvm $<TARGET_NAME_IF_EXISTS:${compression}>)
   endforeach()
@@ -30,11 +33,11 @@ set(is_static $<BOOL:$<TARGET_PROPERTY:ACC2CUDA_STATIC_LLVM>>)
 
 add_library(acc2cudaLLVM INTERFACE)
 target_include_directories(acc2cudaLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(acc2cudaLLVM INTERFACE "$<IF:${is_static},${static_llvm},LLVM>")
+target_link_libraries(acc2cudaLLVM INTERFACE "$<${is_static}:${static_llvm}>"
+                      $<$<NOT:${is_static}>:LLVM>)
 
 add_library(acc2cudaClang INTERFACE)
-target_link_libraries(acc2cudaClang INTERFACE "$<IF:${is_static},${static_clang},clang-cpp>"
-                      acc2cudaLLVM)
+target_link_libraries(acc2cudaClang INTERFACE $<$<NOT:${is_static}>:clang-cpp> acc2cudaLLVM)
 
 # acc2cuda_layer(<Name> <sources>... [USES <layers>...]) builds lib/<Name> as acc2cuda<Name>.
 function(acc2cuda_layer name)
