@@ -17,22 +17,19 @@ endif()
 
 include(cmake/Layers.cmake)
 
-foreach(dir lib/Source lib/Directive lib/Program lib/Analysis lib/Frontend lib/Plan lib/Emit
-            lib/Report lib/Translate lib/Driver runtime tools)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${dir}/CMakeLists.txt)
-    add_subdirectory(${dir})
-  endif()
+# Each layer uses only those before it.
+foreach(layer Source Directive Program Analysis Frontend Plan Emit Translate Report Driver)
+  add_subdirectory(lib/${layer})
 endforeach()
+add_subdirectory(tools)
+add_subdirectory(runtime)
 
 get_directory_property(runtime_libraries DIRECTORY runtime BUILDSYSTEM_TARGETS)
 list(FILTER runtime_libraries INCLUDE REGEX "^acc2cuda_rt_(host|emulator|cuda|managed|pinned)$")
 
 # Everything that a user's build needs, and no tests.
 add_custom_target(acc2cuda-programs)
-add_dependencies(acc2cuda-programs ${runtime_libraries})
-if(TARGET acc2cuda)
-  add_dependencies(acc2cuda-programs acc2cuda)
-endif()
+add_dependencies(acc2cuda-programs acc2cuda ${runtime_libraries})
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Packaging.cmake)

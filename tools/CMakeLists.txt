@@ -1,9 +1,5 @@
 # One executable, and links that give it the names of the other programs.
 
-if(NOT TARGET acc2cudaTranslate)
-  return()
-endif()
-
 add_executable(acc2cuda Compiler.cpp Info.cpp Main.cpp Translator.cpp)
 target_compile_definitions(acc2cuda PRIVATE ACC2CUDA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(acc2cuda PRIVATE acc2cudaDriver acc2cudaReport acc2cudaTranslate acc2cudaClang)
