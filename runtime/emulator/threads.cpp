@@ -253,7 +253,8 @@ Fiber *Scheduler::takeReady() {
   return std::exchange(threads[current].fiber, nullptr);
 }
 
-void Scheduler::wait() {
+// The processor mispredicts each return that follows a switch, so the way to one is kept inline.
+[[gnu::always_inline]] inline void Scheduler::wait() {
   threads[current].fiber = running;
   ++waiting;
   Fiber *next = takeReady();
@@ -271,7 +272,7 @@ void Scheduler::failMissedBarrier() const {
        " have finished; the first to wait is thread " + describe(waiter->coordinates.data()));
 }
 
-bool Scheduler::meetBlock(bool vote) {
+[[gnu::always_inline]] inline bool Scheduler::meetBlock(bool vote) {
   votes = votes || vote;
   if (atBarrier.size() + 1 < threads.size()) {
     atBarrier.push_back(current);
@@ -286,7 +287,8 @@ bool Scheduler::meetBlock(bool vote) {
   return verdict;
 }
 
-void *const *Scheduler::meetWarp(unsigned mask, void *value, std::size_t bytes) {
+[[gnu::always_inline]] inline void *const *Scheduler::meetWarp(unsigned mask, void *value,
+                                                               std::size_t bytes) {
   const unsigned first = current / WarpSize * WarpSize;
   const unsigned mine = 1U << current % WarpSize;
   if ((mask & mine) == 0)
@@ -327,23 +329,21 @@ Fiber *Scheduler::freshFiber() {
   return fiber;
 }
 
-// A fiber is dropped while it is in switchTo and runThreads. Were they instrumented, their red
-// zones would stay behind on the stack.
-
-[[gnu::no_sanitize_address]] void Scheduler::switchTo(Fiber *next) {
+[[gnu::always_inline]] inline void Scheduler::switchTo(Fiber *next) {
   Fiber *self = std::exchange(running, next);
   if (__sanitizer_start_switch_fiber != nullptr)
     __sanitizer_start_switch_fiber(&self->fakeStack, next->bottom, next->bytes);
   arrive(context::jump_fcontext(next->stopped, self));
 }
 
-[[gnu::no_sanitize_address]] void Scheduler::arrive(context::transfer_t from) {
+[[gnu::always_inline]] inline void Scheduler::arrive(context::transfer_t from) {
   auto *previous = static_cast<Fiber *>(from.data);
   previous->stopped = from.fctx;
   if (__sanitizer_finish_switch_fiber != nullptr)
     __sanitizer_finish_switch_fiber(running->fakeStack, &previous->bottom, &previous->bytes);
 }
 
+/// This never returns, so red zones around its variables would stay behind on the stack.
 [[gnu::no_sanitize_address]] void Scheduler::runThreads(context::transfer_t from) noexcept {
   Scheduler &self = *Active;
   self.arrive(from);

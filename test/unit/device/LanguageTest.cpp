@@ -24,7 +24,6 @@ struct Tracked {
   __host__ __device__ ~Tracked() { ++*Events; }
 };
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
 __global__ void takeArguments(double (&Out)[2][4], const char *Text, float Scale, Tracked Object,
                               Complex<double> Pair) {
   Object.Value += 1;

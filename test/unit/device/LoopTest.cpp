@@ -44,8 +44,7 @@ template <class Iterations> auto valuesOf(const Iterations &Loop) {
 
 template <class Index, class Bound> void compareWithPlainLoops() {
   using Limits = std::numeric_limits<Index>;
-  std::mt19937_64 Random(sizeof(Index) * 16 +
-                         sizeof(Bound)); // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 Random(sizeof(Index) * 16 + sizeof(Bound));
   const Index Anchors[] = {0, Limits::min(), Limits::max(), Limits::max() / 2, Limits::max() / 64};
   int Compared = 0;
   for (int Round = 0; Round < 4000; ++Round) {
@@ -112,8 +111,8 @@ TEST(Ranges, RunUntilEqual) {
 }
 
 TEST(Ranges, TakeEnumerationsPointersAndIterators) {
-  enum { Two = 2 };                       // NOLINT(performance-enum-size)
-  enum class Colour { Red, Green, Blue }; // NOLINT(performance-enum-size)
+  enum { Two = 2 };
+  enum class Colour { Red, Green, Blue };
   EXPECT_EQ(valuesOf(below<int>(-1, Two)), (std::vector{-1, 0, 1}));
   EXPECT_EQ(valuesOf(above<Colour>(Colour::Blue, Colour::Red)),
             (std::vector{Colour::Blue, Colour::Green}));

@@ -84,10 +84,11 @@ ACC2CUDA_INLINE unsigned char compare_and_swap(unsigned char *byte, unsigned cha
   const unsigned offset = reinterpret_cast<acc2cuda_size>(byte) % 4;
   unsigned *const word = reinterpret_cast<unsigned *>(byte - offset);
   for (unsigned seen = load(word);;) {
-    const auto found = static_cast<unsigned char>(seen >> 8 * offset);
     const unsigned old = seen;
-    if (found != expected ||
-        (seen = atomicCAS(word, old, old ^ unsigned(expected ^ value) << 8 * offset)) == old)
+    const auto found = static_cast<unsigned char>(old >> 8 * offset);
+    if (found == expected)
+      seen = atomicCAS(word, old, old ^ unsigned(expected ^ value) << 8 * offset);
+    if (seen == old)
       return found;
   }
 }
@@ -177,8 +178,9 @@ template <class Value> struct LockFree {
     for (Word seen = load(word(place));;) {
       const Word old = seen;
       const Value after = updated<Op>(bit_cast<Value>(old), operand);
-      if (bit_cast<Word>(after) == old ||
-          (seen = compare_and_swap(word(place), old, bit_cast<Word>(after))) == old)
+      if (bit_cast<Word>(after) != old)
+        seen = compare_and_swap(word(place), old, bit_cast<Word>(after));
+      if (seen == old)
         return {bit_cast<Value>(old), after};
     }
   }

@@ -29,9 +29,12 @@ template <template <class> class Template, class Part>
 struct StandIn<Template<Part>, When<IsStdComplex<Template<Part>>::value>>
     : Is<Complex<typename StandIn<Part>::Type>> {};
 
-template <> struct StandIn<__complex__ float> : Is<Complex<float>> {};
-template <> struct StandIn<__complex__ double> : Is<Complex<double>> {};
-template <> struct StandIn<__complex__ long double> : Is<Complex<LongDouble>> {};
+__extension__ typedef __complex__ float NativeFloat;
+__extension__ typedef __complex__ double NativeDouble;
+__extension__ typedef __complex__ long double NativeLongDouble;
+template <> struct StandIn<NativeFloat> : Is<Complex<float>> {};
+template <> struct StandIn<NativeDouble> : Is<Complex<double>> {};
+template <> struct StandIn<NativeLongDouble> : Is<Complex<LongDouble>> {};
 
 template <class Part> struct IsAggregate<Complex<Part>> : No {};
 

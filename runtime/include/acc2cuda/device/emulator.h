@@ -5,7 +5,7 @@
 
 #include "../host.h"
 
-namespace acc2cuda {
+namespace acc2cuda { // NOLINT(modernize-concat-nested-namespaces): this is C++11.
 namespace emulator {
 
 struct Position {

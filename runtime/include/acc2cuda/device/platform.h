@@ -106,7 +106,7 @@ ACC2CUDA_INLINE void warp_reduce(unsigned mask, Value &value, unsigned width) {
 #pragma unroll
   for (unsigned distance = 1; distance < WarpSize; distance *= 2) {
     if (distance >= width)
-      break;
+      continue;
     Words<Value> copy(value);
     for (unsigned &word : copy.words)
       word = __shfl_xor_sync(mask, word, distance);

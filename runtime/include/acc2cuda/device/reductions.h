@@ -208,7 +208,7 @@ template <class Op, class Target, class Value> struct GridReduction {
     const detail::Wide first = detail::thread_index<Gangs>() * mine.count;
     for (acc2cuda_size at = 0; at < mine.count; ++at) {
       Value value = mine.data[at];
-      detail::team_reduce<Op, Block>(value);
+      detail::team_reduce<Op, Block, detail::ResultFor::Leader>(value);
       if (!leader<Block>())
         continue;
       if (gangs == 1)
@@ -229,7 +229,7 @@ template <class Op, class Target, class Value> struct GridReduction {
     } else {
       for (acc2cuda_size at = 0; at < mine.count; ++at) {
         Value value = gather(space, at, thread, threads);
-        detail::team_reduce<Op, Block>(value);
+        detail::team_reduce<Op, Block, detail::ResultFor::Leader>(value);
         if (thread == 0)
           detail::fold_into<Op>(target[at], value);
       }
@@ -272,6 +272,13 @@ ACC2CUDA_INLINE void reduce_gangs(acc2cuda_workspace workspace, const Reductions
     return;
   space = static_cast<char *>(workspace.partials);
   detail::InOrder{(reductions.finish(space), 0)...};
+}
+
+/// The elements of a std::array, whose members device code may not be able to call.
+template <class Array>
+ACC2CUDA_INLINE Elements<typename Array::value_type> array_elements(Array &array) {
+  using Value = typename Array::value_type;
+  return elements(reinterpret_cast<Value *>(&array), sizeof(Array) / sizeof(Value));
 }
 
 } // namespace acc2cuda

@@ -38,8 +38,11 @@ template <class Value> ACC2CUDA_INLINE Value *scratch(acc2cuda_size offset = 0) 
   return static_cast<Value *>(address_of(shared_memory<Scratch, Scratch>().bytes[offset]));
 }
 
-/// Gives every thread the result of Op over the team's values, taken in order.
-template <class Op, unsigned Axes, class Value> ACC2CUDA_FUNCTION void team_reduce(Value &value) {
+enum class ResultFor : bool { Leader, Everyone };
+
+/// Gives the result of Op over the team's values, taken in order.
+template <class Op, unsigned Axes, ResultFor Who = ResultFor::Everyone, class Value>
+ACC2CUDA_FUNCTION void team_reduce(Value &value) {
   static_assert(sizeof(Value) * WarpSize <= sizeof(Scratch), "the value is too large to reduce");
   using Members = Team<Axes>;
   if (Members::size() == 1)
@@ -55,6 +58,8 @@ template <class Op, unsigned Axes, class Value> ACC2CUDA_FUNCTION void team_redu
   if (thread % WarpSize == 0)
     scratch<Value>()[thread / WarpSize] = value;
   block_barrier();
+  if (Who == ResultFor::Leader && thread >= WarpSize)
+    return;
   value = scratch<Value>()[thread & (warps - 1)];
   warp_reduce<Op>(~0U, value, warps);
 }
@@ -231,6 +236,35 @@ ACC2CUDA_INLINE void merge(Value &value, const Before &before) {
   static_assert(sizeof(Value) == sizeof(Before), "`before` is a copy of the variable");
   detail::Merge<Axes, detail::Plain<Value>>::run(detail::address_of(value),
                                                  detail::address_of(before));
+}
+
+namespace detail {
+template <class Result> struct FirstWorker {
+  template <class Action> ACC2CUDA_INLINE static Result run(Action &action) {
+    Raw<Result> result = {};
+    if (leader<Worker>()) {
+      const Result computed = action();
+      __builtin_memcpy(result.bytes, address_of(computed), sizeof(Result));
+    }
+    share<Block>(result);
+    return result.get();
+  }
+};
+
+template <> struct FirstWorker<void> {
+  template <class Action> ACC2CUDA_INLINE static void run(Action &action) {
+    if (leader<Worker>())
+      action();
+    sync<Block>();
+  }
+};
+} // namespace detail
+
+/// A gang's call of a vector routine: the first worker's lanes make it, and all get its result.
+template <class Action>
+ACC2CUDA_INLINE auto first_worker(Action action) -> detail::Plain<decltype(action())> {
+  sync<Block>();
+  return detail::FirstWorker<detail::Plain<decltype(action())>>::run(action);
 }
 
 } // namespace acc2cuda
