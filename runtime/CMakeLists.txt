@@ -3,6 +3,9 @@
 #   lib/libacc2cuda_rt_cuda.a      -lcudart_static -lstdc++ -lm -pthread -ldl -lrt
 #   lib/libacc2cuda_rt_emulator.a  -lstdc++ -lm -pthread -ldl
 #   lib/libacc2cuda_rt_host.a      -lstdc++ -lm -pthread -ldl
+#
+# For -gpu=managed or -gpu=pinned, every file is compiled with `-include acc2cuda/heap.h`, and
+# lib/libacc2cuda_rt_managed.a or lib/libacc2cuda_rt_pinned.a is linked before the runtime.
 
 find_package(Threads REQUIRED)
 find_package(CUDAToolkit 13 QUIET)
@@ -41,7 +44,10 @@ add_library(acc2cuda_rt_core OBJECT
   core/settings.cpp
   core/shape.cpp
   core/transfer.cpp
+  tools/activities.cpp
   tools/notify.cpp
+  tools/timeline.cpp
+  tools/timer.cpp
   tools/tools.cpp)
 target_link_libraries(acc2cuda_rt_core PUBLIC acc2cuda_rt_headers)
 
@@ -63,6 +69,13 @@ acc2cuda_runtime(emulator emulator/backend.cpp emulator/streams.cpp emulator/thr
                  ${context_objects})
 
 if(CUDAToolkit_FOUND)
-  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/parallel_copy.cpp)
+  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/nvtx.cpp cuda/parallel_copy.cpp)
   target_link_libraries(acc2cuda_rt_cuda PUBLIC CUDA::cudart_static)
 endif()
+
+add_library(acc2cuda_rt_heap OBJECT heap/entry_points.cpp heap/heap.cpp)
+target_link_libraries(acc2cuda_rt_heap PUBLIC acc2cuda_rt_headers)
+foreach(kind managed pinned)
+  add_library(acc2cuda_rt_${kind} STATIC heap/${kind}.cpp $<TARGET_OBJECTS:acc2cuda_rt_heap>)
+  target_link_libraries(acc2cuda_rt_${kind} PUBLIC acc2cuda_rt_headers)
+endforeach()

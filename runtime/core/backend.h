@@ -114,8 +114,12 @@ std::unique_ptr<Backend> open(int device);
 /// Whether the caller is a kernel's thread, which is possible on the emulator.
 bool insideKernel();
 
+/// Registers the profiling callbacks that only this kind of device has a use for.
+void registerTools();
+
 MemoryKind kindOf(Address memory);
-/// Pinned or managed memory, at one address for the host and every device, or 0.
+size_t freeMemoryOfCurrentDevice();
+/// Pinned or managed memory, aligned to 256, at one address for the host and every device, or 0.
 Address allocateShared(MemoryKind kind, size_t bytes);
 void releaseShared(MemoryKind kind, Address memory);
 

@@ -4,6 +4,7 @@
 
 #include "core/attach.h"
 #include "core/lookup.h"
+#include "core/managed_heap.h"
 #include "core/transfer.h"
 
 #include <string_view>
@@ -148,6 +149,12 @@ Mapping *findMappedPart(Region &region, const Item &item) {
   return part && !isNew(region, *part) ? part : nullptr;
 }
 
+/// Whether a clause asks for data that no enclosing construct has named already.
+bool wouldBringData(const Region &region, const Item &item) {
+  return findManagedBlock && !(item.action & (neverCreates | ACC2CUDA_IMPLICIT)) &&
+         !findPointee(region, item.base).excused;
+}
+
 /// The mapping for a section that is not empty, or null if it needs none.
 Mapping *findOrCreate(Region &region, Item &item) {
   Device &device = *region.device;
@@ -165,7 +172,7 @@ Mapping *findOrCreate(Region &region, Item &item) {
   auto overlapping = device.table.overlapping(range);
   if (overlapping.empty()) {
     if (!(item.action & ACC2CUDA_CAPTURE) &&
-        isShared(region, item, Direction::ToDevice, !(item.action & neverCreates)))
+        isShared(region, item, Direction::ToDevice, wouldBringData(region, item)))
       return nullptr;
     if (item.action & ACC2CUDA_PRESENT)
       failNotPresent(device, item.name, range);

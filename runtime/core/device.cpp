@@ -165,13 +165,15 @@ void Device::release(Address memory, Queue &user) {
     backend->release(memory, sync.stream);
     return;
   }
-  if (busy.size() == 1 && busy.front() == &user) {
+  if (busy.size() == 1 && busy.front() == &user && !user.borrowed) {
     backend->release(memory, submit(user));
     return;
   }
   if (!releases)
     releases = backend->createStream();
   const auto releaseAfter = [&](Queue &queue) {
+    if (queue.borrowed && queue.submitted == queue.finished)
+      return;
     if (queue.exposed || queue.beforeReleases != queue.submitted)
       backend->follow(releases, *backend, queue.stream);
     queue.beforeReleases = queue.submitted;

@@ -33,6 +33,8 @@ struct Queue {
   uint64_t followedSync = 0;
   /// The program has the stream, and may put work there unseen.
   bool exposed = false;
+  /// The program made the stream, and may destroy it once our work there is done.
+  bool borrowed = false;
   /// For reductions; see acc2cuda_reduction_workspace.
   Address workspace = 0;
   /// The distinct kernels that may not have finished, as many as there is room for.

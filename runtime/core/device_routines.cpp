@@ -282,6 +282,7 @@ int acc_set_cuda_stream(int async_arg, void *stream) {
     if (queue.submitted != queue.finished)
       device.wait(queue, WaitReason::Implicit);
     queue.stream = stream;
+    queue.borrowed = true;
   }
   device.expose(queue);
   return 1;

@@ -38,6 +38,8 @@ struct Event {
 extern std::atomic<bool> anyCallback;
 inline bool observed() { return anyCallback.load(std::memory_order_relaxed); }
 
+inline acc_event_t endOf(acc_event_t start) { return static_cast<acc_event_t>(start + 1); }
+
 void dispatch(Event &event);
 void emitError(acc_error_t code, const char *message, size_t deviceCode);
 
@@ -66,7 +68,7 @@ public:
   void finish() {
     if (event.type != acc_ev_none) {
       Event ending = event;
-      ending.type = static_cast<acc_event_t>(event.type + 1);
+      ending.type = endOf(event.type);
       event.type = acc_ev_none;
       dispatch(ending);
     }

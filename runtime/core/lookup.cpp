@@ -2,6 +2,7 @@
 
 #include "core/lookup.h"
 
+#include "core/managed_heap.h"
 #include "core/transfer.h"
 
 namespace acc2cuda::runtime {
@@ -44,7 +45,8 @@ Address allocationOf(const Region &region, Address address) {
   if (const auto next = device.blocks.upper_bound(address); next != device.blocks.begin())
     if (const auto [begin, bytes] = *std::prev(next); address - begin < bytes)
       return begin;
-  return 0;
+  const auto findBlock = findManagedBlock.load();
+  return findBlock ? findBlock(address).begin : 0;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/region.h"
 
 #include "core/data.h"
+#include "core/managed_heap.h"
 
 #include <pthread.h>
 #include <string_view>
@@ -233,7 +234,8 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device) {
 }
 
 void acc2cuda_run_ahead(acc2cuda_region *region) {
-  region->state->mayRunAhead = !alwaysSynchronous();
+  // With a managed heap, a kernel can reach host data through any pointer that it finds.
+  region->state->mayRunAhead = !alwaysSynchronous() && !findManagedBlock;
 }
 
 void acc2cuda_catch_up() {

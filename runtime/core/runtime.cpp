@@ -54,7 +54,7 @@ struct Runtime {
   Runtime() {
     const std::string name = environmentText("ACC_DEVICE_TYPE");
     const acc_device_t asked = name.empty() ? acc_device_default : deviceTypeNamed(name.c_str());
-    for (int number = 0; number < backend::deviceCount(); ++number)
+    for (int number = 0, count = backend::deviceCount(); number < count; ++number)
       devices.emplace_back(number);
     if (asked == acc_device_host)
       return;

@@ -311,6 +311,13 @@ MemoryKind backend::kindOf(Address memory) {
   }
 }
 
+size_t backend::freeMemoryOfCurrentDevice() {
+  size_t free = 0;
+  size_t total = 0;
+  cuda::check(cuda::currentDevice(), cudaMemGetInfo(&free, &total), "measuring its free memory");
+  return free;
+}
+
 Address backend::allocateShared(MemoryKind kind, size_t bytes) {
   const int device = cuda::currentDevice();
   void *memory = nullptr;

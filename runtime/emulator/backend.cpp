@@ -32,7 +32,6 @@ struct Machine {
   std::recursive_mutex mutex;
   emulator::Streams streams;
   std::map<Address, Block> blocks;
-  size_t managedBytes = 0;
 };
 
 Machine &machine() {
@@ -42,9 +41,10 @@ Machine &machine() {
 
 std::unique_lock<std::recursive_mutex> lockMachine() { return std::unique_lock(machine().mutex); }
 
-size_t capacity() {
-  static const size_t bytes = environmentNumber("ACC2CUDA_EMULATED_MEMORY", 1).value_or(8192) * MiB;
-  return bytes;
+// Settings are not kept in static variables: reading one may allocate, and with -gpu=managed that
+// leads back here.
+size_t configuredMemory() {
+  return environmentNumber("ACC2CUDA_EMULATED_MEMORY", 1).value_or(8192) * MiB;
 }
 
 /// From the C library's heap, where AddressSanitizer guards it.
@@ -105,7 +105,7 @@ public:
 
   size_t freeMemory() override {
     const auto lock = lockMachine();
-    return capacity() - used;
+    return capacity - used;
   }
 
   Address allocate(size_t bytes, Stream /*stream*/) override {
@@ -243,6 +243,7 @@ private:
 
   const int number;
   const Clock::time_point opened = Clock::now();
+  const size_t capacity = configuredMemory();
   size_t used = 0;
   /// This device's value of each variable of device code, which a kernel finds in the variable.
   std::map<void *, Address> symbols;
@@ -250,10 +251,7 @@ private:
 
 } // namespace
 
-int backend::deviceCount() {
-  static const int count = environmentNumber("ACC2CUDA_EMULATED_DEVICES", 0).value_or(1);
-  return count;
-}
+int backend::deviceCount() { return environmentNumber("ACC2CUDA_EMULATED_DEVICES", 0).value_or(1); }
 
 const char *backend::whyNoDevice() { return "ACC2CUDA_EMULATED_DEVICES is 0"; }
 
@@ -262,7 +260,7 @@ Properties backend::properties(int /*device*/) {
   return {.name = "acc2cuda emulator",
           .vendor = "acc2cuda",
           .driver = "emulator",
-          .memory = capacity(),
+          .memory = configuredMemory(),
           .multiprocessors = 2,
           .threadsPerMultiprocessor = 512,
           .blocksPerMultiprocessor = 4,
@@ -276,6 +274,8 @@ std::unique_ptr<Backend> backend::open(int device) {
 
 bool backend::insideKernel() { return emulator::insideKernel(); }
 
+void backend::registerTools() {}
+
 MemoryKind backend::kindOf(Address memory) {
   const auto lock = lockMachine();
   const auto next = machine().blocks.upper_bound(memory);
@@ -285,20 +285,16 @@ MemoryKind backend::kindOf(Address memory) {
   return memory - begin < block.bytes ? block.kind : MemoryKind::Pageable;
 }
 
+size_t backend::freeMemoryOfCurrentDevice() { return configuredMemory(); }
+
 Address backend::allocateShared(MemoryKind kind, size_t bytes) {
   const auto lock = lockMachine();
-  if (kind != MemoryKind::Managed)
-    return allocateBlock(kind, bytes);
-  const Address memory =
-      bytes <= capacity() - machine().managedBytes ? allocateBlock(kind, bytes) : 0;
-  machine().managedBytes += memory ? bytes : 0;
-  return memory;
+  return allocateBlock(kind, bytes);
 }
 
-void backend::releaseShared(MemoryKind kind, Address memory) {
+void backend::releaseShared(MemoryKind /*kind*/, Address memory) {
   const auto lock = lockMachine();
-  const size_t bytes = releaseBlock(memory);
-  machine().managedBytes -= kind == MemoryKind::Managed ? bytes : 0;
+  releaseBlock(memory);
 }
 
 } // namespace acc2cuda::runtime

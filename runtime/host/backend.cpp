@@ -9,6 +9,8 @@ const char *whyNoDevice() { return nullptr; }
 Properties properties(int /*device*/) { return {}; }
 std::unique_ptr<Backend> open(int /*device*/) { return nullptr; }
 bool insideKernel() { return false; }
+void registerTools() {}
+size_t freeMemoryOfCurrentDevice() { return 0; }
 MemoryKind kindOf(Address /*memory*/) { return MemoryKind::Pageable; }
 Address allocateShared(MemoryKind /*kind*/, size_t /*bytes*/) { return 0; }
 void releaseShared(MemoryKind /*kind*/, Address /*memory*/) {}

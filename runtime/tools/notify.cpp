@@ -30,12 +30,6 @@ constexpr std::array notices = {
     Notice{acc_ev_alloc, Allocations, "alloc CUDA data"},
     Notice{acc_ev_free, Allocations, "free CUDA data"}};
 
-std::string describeExtent(const unsigned (&extent)[3]) {
-  if (extent[2] != 1)
-    return format("%ux%ux%u", extent[0], extent[1], extent[2]);
-  return extent[1] != 1 ? format("%ux%u", extent[0], extent[1]) : format("%u", extent[0]);
-}
-
 void notify(acc_callback_info *origin, acc_event_info *info, acc_api_info * /*api*/) {
   const Event &event = currentEvent();
   std::string line = std::ranges::find(notices, event.type, &Notice::event)->text;
