@@ -16,6 +16,9 @@ struct RegionSite {
 };
 
 struct Unit {
+  Unit(clang::ASTContext &AST, const TokenRecorder &Tokens, Program &Out)
+      : AST(AST), Tokens(Tokens), Out(Out) {}
+
   clang::ASTContext &AST;
   const TokenRecorder &Tokens;
   Program &Out;
@@ -27,6 +30,8 @@ struct Unit {
   /// The canonical declarations of the globals that a declare directive names.
   llvm::DenseMap<const clang::VarDecl *, ClauseKind> DeclaredGlobals;
   std::vector<RegionSite> Regions;
+  /// The function that the bind clause of a routine directive names.
+  llvm::DenseMap<const Directive *, const clang::FunctionDecl *> Bindings;
 
   /// A directive inside a function reaches Clang as `if (its expressions) ; else body`, and the
   /// body of one that has none is an empty statement. Returns null for any other statement.

@@ -1,6 +1,9 @@
-// Spells declarations.
+// Small operations on the syntax trees.
 
 #include "acc2cuda/Program/Syntax.h"
+
+#include <array>
+#include <bit>
 
 namespace acc2cuda {
 
@@ -8,6 +11,54 @@ std::string Spelling::declare(const std::string &Name) const {
   const bool Joins = Name.empty() || Before.ends_with('*') || Before.ends_with('&') ||
                      Before.ends_with('(') || Before.ends_with(' ');
   return Before + (Joins ? "" : " ") + Name + After;
+}
+
+std::string spellArithmetic(const Type &T) {
+  if (T.Kind == TypeKind::Complex)
+    return (T.IsClass ? "std::complex<" : "acc2cuda::Complex<") + spellArithmetic(*T.Element) + ">";
+  if (T.Kind == TypeKind::Floating)
+    return T.Size == 4 ? "float" : (T.Size == 8 ? "double" : "acc2cuda::LongDouble");
+  if (T.Kind == TypeKind::Bool)
+    return "bool";
+  static constexpr std::array Integers{"char", "short", "int", "long", "__int128"};
+  const char *Sign = T.IsSigned ? (T.Size == 1 ? "signed " : "") : "unsigned ";
+  return Sign + std::string(Integers.at(std::countr_zero(T.Size)));
+}
+
+Level levelOfRoutine(const Directive &Routine) {
+  if (Routine.has(ClauseKind::Gang))
+    return Level::Gang;
+  if (Routine.has(ClauseKind::Worker))
+    return Level::Worker;
+  return Routine.has(ClauseKind::Vector) ? Level::Vector : Level::Seq;
+}
+
+void walk(const Stmt &S, const std::function<bool(const Stmt &)> &Visit) {
+  if (!Visit(S))
+    return;
+  if (S.Init != nullptr)
+    walk(*S.Init, Visit);
+  for (const Stmt *Child : S.Children)
+    walk(*Child, Visit);
+}
+
+void walk(const Expr &E, const std::function<bool(const Expr &)> &Visit) {
+  if (!Visit(E))
+    return;
+  for (const Expr *Operand : E.Operands)
+    walk(*Operand, Visit);
+}
+
+void walkExpressions(const Stmt &S, const std::function<bool(const Expr &)> &Visit) {
+  walk(S, [&](const Stmt &Each) {
+    for (const Declarator &Declared : Each.Declarators)
+      if (Declared.Init != nullptr)
+        walk(*Declared.Init, Visit);
+    for (const Expr *E : {Each.Value, Each.Step})
+      if (E != nullptr)
+        walk(*E, Visit);
+    return true;
+  });
 }
 
 } // namespace acc2cuda

@@ -54,6 +54,8 @@ struct OwningClass {
 
 /// Where a function stands, and so where its kernels go.
 struct Home {
+  /// What its kernels are named after.
+  std::string Name;
   /// The first token of the declaration at namespace scope that holds the function.
   TokenIndex Top = 0;
   /// Text around a kernel that puts it in the function's namespace, with C++ linkage.
@@ -91,12 +93,21 @@ struct DeviceGlobal {
   bool IsPointer = false;
 };
 
+/// A local class or a lambda, to be defined outside its function: Before, the tokens of Range with
+/// the file's edits inside them, and After, as whole lines above a token and any kernels there.
+struct HoistedText {
+  TextEdit Text;
+  TokenIndex Above = 0;
+};
+
 /// What it takes for the user's code to compile for the device.
 struct DeviceSupport {
   /// For text that is copied into a kernel, and for all of Carried.
   std::vector<TextEdit> KernelEdits;
   /// C++: for the file itself, in which routines serve host and device.
   std::vector<TextEdit> FileEdits;
+  /// C++: in order. One of FileEdits replaces each where it stood.
+  std::vector<HoistedText> Hoisted;
   /// C: what the kernels' file must declare before its kernels, in order. Each is its Before, the
   /// tokens of its Range (which may be empty) and its After.
   std::vector<TextEdit> Carried;

@@ -9,10 +9,13 @@
 
 #include "acc2cuda/Directive/Directive.h"
 
+#include <functional>
 #include <map>
+#include <memory>
 
 namespace acc2cuda {
 
+struct AnalysisMemo;
 struct Expr;
 struct Function;
 struct Stmt;
@@ -58,6 +61,9 @@ struct Type {
   /// True for std::array, and for the other kinds that are classes.
   bool IsClass = false;
   bool IsUnion = false;
+  /// A Container that does not own its elements: std::span.
+  bool IsView = false;
+  bool IsVariableLength = false;
   /// Of a Pointer, Array, Container or Complex.
   const Type *Element = nullptr;
   /// Of an Array; none if it is not a constant.
@@ -66,6 +72,9 @@ struct Type {
 
   bool isScalar() const { return Kind <= TypeKind::Pointer; }
 };
+
+/// A built-in type that holds the same values as an arithmetic one, as device code spells it.
+std::string spellArithmetic(const Type &T);
 
 enum class Storage : std::uint8_t {
   Local,
@@ -94,6 +103,9 @@ struct Variable {
   std::optional<std::int64_t> Value;
   /// For a parameter declared as an array, the first bound as written.
   TokenRange DeclaredBound;
+  std::optional<std::uint64_t> DeclaredLength;
+  /// The clause that names it in a declare directive outside functions.
+  std::optional<ClauseKind> DeclaredAs;
 
   /// Ty, without its own const, as a kernel can spell it; and a reference to Ty.
   Spelling OnDevice;
@@ -110,6 +122,8 @@ struct Variable {
 
 /// The levels of parallelism, outermost first.
 enum class Level : std::uint8_t { Gang, Worker, Vector, Seq };
+
+Level levelOfRoutine(const Directive &Routine);
 
 /// What a function with no Definition may touch.
 enum class Purity : std::uint8_t {
@@ -238,7 +252,18 @@ struct Stmt {
   const Directive *Pragma = nullptr;
   /// Pragma's expressions, by their ranges. They are no part of what the statement reads.
   std::map<TokenRange, const Expr *> Arguments;
+  /// What lib/Analysis has worked out about this statement, which must not change afterwards.
+  mutable std::shared_ptr<AnalysisMemo> Memo;
+
+  bool isLoop() const { return Kind >= StmtKind::For && Kind <= StmtKind::Do; }
 };
+
+/// Calls Visit on S and on every statement in it, parents first, skipping what lies under a
+/// statement for which it returns false.
+void walk(const Stmt &S, const std::function<bool(const Stmt &)> &Visit);
+void walk(const Expr &E, const std::function<bool(const Expr &)> &Visit);
+/// The same over every expression that S and the statements in it evaluate.
+void walkExpressions(const Stmt &S, const std::function<bool(const Expr &)> &Visit);
 
 struct Function {
   std::string Name;

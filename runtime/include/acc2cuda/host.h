@@ -153,6 +153,25 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
 void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile void *host,
                             acc2cuda_size bytes);
 
+/* The two above, as generated code writes them. */
+#define ACC2CUDA_DEVICE(region, host) acc2cuda_device_address(&(region), 0, #host, host)
+#define ACC2CUDA_DEVICE_IF_PRESENT(region, host)                                                   \
+  acc2cuda_device_address(&(region), ACC2CUDA_IF_PRESENT, #host, host)
+#define ACC2CUDA_CURRENT(region, host)                                                             \
+  __extension__({                                                                                  \
+    __typeof__(host) acc2cuda_value[1] = {host};                                                   \
+    acc2cuda_current_value(&(region), (void *)acc2cuda_value, &(host), sizeof(host));              \
+    acc2cuda_value[0];                                                                             \
+  })
+
+/* An atomic directive in code that the host runs. */
+#ifdef _OPENMP
+#define ACC2CUDA_PRAGMA(text) _Pragma(#text)
+#define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_PRAGMA(omp atomic kind)
+#else
+#define ACC2CUDA_HOST_ATOMIC(kind)
+#endif
+
 /* Device memory that lasts until the region's work is done. Unless `initial` is null it starts with
  * those bytes, as they are now. */
 void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,

@@ -160,6 +160,11 @@ detail::Plain<Value> current_value(detail::RegionRef region, const Value &x) {
   return value.get();
 }
 
+/// A std::span over the device's copy of its elements.
+template <class Span> Span span_image(detail::RegionRef region, const char *name, const Span &span) {
+  return Span(span.empty() ? span.data() : address(region, name, span.data()), span.size());
+}
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_LAUNCH_H

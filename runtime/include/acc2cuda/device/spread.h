@@ -101,6 +101,18 @@ spread(const Iterations &range, acc2cuda_int chunk) {
            chunk > 0 ? static_cast<detail::Wide>(chunk) : detail::thread_count<Axes & Block>()}};
 }
 
+/// Whether `spread` gives this thread the range's last iteration.
+template <unsigned Axes, class Iterations> ACC2CUDA_INLINE bool runs_last(const Iterations &range) {
+  return !range.empty() &&
+         range.last() % detail::thread_count<Axes>() == detail::thread_index<Axes>();
+}
+
+/// What a loop leaves in its index.
+template <class Iterations>
+ACC2CUDA_INLINE typename Iterations::Element value_after(const Iterations &range) {
+  return range[static_cast<typename Iterations::Index>(range.count())];
+}
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_SPREAD_H

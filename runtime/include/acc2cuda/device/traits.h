@@ -147,6 +147,9 @@ struct InOrder {
 };
 
 } // namespace detail
+/// A type without its reference, const or volatile.
+template <class Value> using Bare = detail::Plain<Value>;
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_TRAITS_H

@@ -1,0 +1,205 @@
+// The plan of device code: one kernel, or the body of one routine.
+//
+// All threads of a gang run the code between partitioned loops together, each on its own copy of
+// the gang's scalars, so all reach every barrier. Only a statement that changes memory is left to
+// the first thread, which then shares any scalars it changed. The threads that run a statement
+// together are its team: the block in a gang, the lanes in a worker, none in a vector loop.
+
+#ifndef ACC2CUDA_PLAN_KERNEL_H
+#define ACC2CUDA_PLAN_KERNEL_H
+
+#include "acc2cuda/Analysis/Forms.h"
+#include "acc2cuda/Program/Program.h"
+
+namespace acc2cuda {
+
+/// A set of CUDA's thread and block indices.
+using Axes = unsigned;
+
+namespace axis {
+constexpr Axes Vector = 1U << 0; // threadIdx.x
+constexpr Axes Worker = 1U << 1; // threadIdx.y
+constexpr Axes Depth = 1U << 2;  // threadIdx.z
+constexpr Axes Gang = 1U << 3;   // blockIdx.x
+constexpr Axes Gang2 = 1U << 4;
+constexpr Axes Gang3 = 1U << 5;
+constexpr Axes Block = Vector | Worker | Depth;
+constexpr Axes Gangs = Gang | Gang2 | Gang3;
+constexpr Axes GridX = Gang | Vector;
+constexpr Axes GridY = Gang2 | Worker;
+constexpr Axes GridZ = Gang3 | Depth;
+} // namespace axis
+
+/// `[Start:Length]`, as expressions for the host.
+struct Dimension {
+  std::string Start;
+  std::string Length;
+  /// The dimension before holds pointers to the rows of this one.
+  bool IsIndirect = false;
+  /// Both are constants, which device code can name too.
+  bool IsConstant = false;
+};
+
+enum class Owner : std::uint8_t { Gang, Worker, Thread };
+enum class Memory : std::uint8_t { Local, Shared, Global };
+
+/// A private copy of a variable, or of a section of it.
+struct PrivateCopy {
+  const Variable *Var = nullptr;
+  std::optional<Dimension> Section;
+  Owner For = Owner::Thread;
+  Memory In = Memory::Local;
+  /// firstprivate: it starts with the host's value.
+  bool IsInitialised = false;
+  /// Tells apart the copies of one kernel.
+  unsigned Number = 0;
+};
+
+struct Reduction {
+  ReductionOperator Operator = ReductionOperator::Sum;
+  /// The accumulator. For an element or a member, Copy.Var is made up and Mentions are where the
+  /// loop names the target.
+  PrivateCopy Copy;
+  std::vector<TokenRange> Mentions;
+  /// The element or member as the clause has it.
+  TokenRange Target;
+  /// The variable is private already, and every thread accumulates in its own copy.
+  bool IsInPlace = false;
+  /// For a kernel's reduction: the threads of a gang end with one value, not a share each.
+  bool IsGangWide = false;
+};
+
+/// Tightly nested loops whose iterations, as one sequence, are dealt out along some axes.
+struct Partition {
+  /// For a range-based loop, only Loop and Index are set.
+  std::vector<CountedLoop> Loops;
+  Axes Along = 0;
+  /// gang(static:).
+  TokenRange Chunk;
+};
+
+/// What happens around one loop.
+struct LoopPlan {
+  /// The loop with its directives.
+  TokenRange Range;
+  /// Has no loops if the loop runs in order.
+  Partition Spread;
+  /// The team that arrives at the loop.
+  Axes Team = 0;
+  std::vector<PrivateCopy> Privates;
+  std::vector<Reduction> Reductions;
+  /// Scalars of the team that some iteration may change, and that are read afterwards.
+  std::vector<const Variable *> Merged;
+  bool WaitsBefore = false;
+  bool WaitsAfter = false;
+};
+
+/// Statements, or one expression, that only a team's first thread runs.
+struct Single {
+  TokenRange Range;
+  Axes Team = 0;
+  bool IsExpression = false;
+  /// It stands where only one statement may.
+  bool NeedsBraces = false;
+  /// The team's scalars that it changes.
+  std::vector<const Variable *> Shares;
+  bool WaitsAfter = true;
+};
+
+/// A call of a routine with partitioned loops, which the whole team makes.
+struct TeamCall {
+  const Expr *Call = nullptr;
+  /// If set, the call moves in front of this statement, whose rest is a Single.
+  const Stmt *HoistedFrom = nullptr;
+  /// A vector routine, called where a gang may have several workers.
+  bool IsForFirstWorker = false;
+};
+
+/// A declaration of which some variables are shared by a team.
+struct TeamDeclaration {
+  const Stmt *Declaration = nullptr;
+  Axes Team = 0;
+  std::vector<PrivateCopy> Copies;
+};
+
+struct Atomic {
+  const Stmt *Construct = nullptr;
+  AtomicOperation Operation;
+};
+
+struct DeviceBody {
+  std::vector<LoopPlan> Loops;
+  std::vector<Single> Singles;
+  std::vector<TeamCall> Calls;
+  std::vector<TeamDeclaration> Declarations;
+  std::vector<Atomic> Atomics;
+  /// The most workers that a gang can have.
+  unsigned MaxWorkers = 1;
+};
+
+enum class Passing : std::uint8_t {
+  Value,
+  /// By value, but the device's value if the variable is present.
+  CurrentValue,
+  /// A pointer, turned into its device address.
+  Address,
+  /// A pointer that is a device address already.
+  DeviceAddress,
+  /// A reference to the present copy.
+  Reference,
+  /// A reference to the region's Temporary.
+  Temporary,
+  /// A std::vector, a std::span or a closure, whose pointers are turned into device addresses.
+  Object,
+};
+
+struct Parameter {
+  const Variable *Var = nullptr;
+  Passing How = Passing::Value;
+  /// no_create: the data need not be present.
+  bool MayBeAbsent = false;
+  /// The kernel works on a private variable of the same name, and stores its result here.
+  bool IsResult = false;
+};
+
+/// One axis of a launch, as expressions for the host. An empty one is left to the runtime.
+struct AxisRequest {
+  std::string Trips;
+  std::string Blocks;
+  std::string Threads;
+  /// If this fails, the axis gets one thread.
+  std::string Condition;
+};
+
+struct LaunchPlan {
+  /// Each loop has one axis of the whole grid; otherwise Grid is the gangs.
+  bool IsNest = false;
+  std::vector<AxisRequest> Grid;
+  std::string Workers = "1";
+  std::string Lanes = "1";
+  /// If this fails, a gang gets one thread.
+  std::string ThreadCondition;
+  unsigned MaxThreads = 1;
+  bool Synchronises = false;
+};
+
+struct Kernel {
+  /// Consecutive statements of one block.
+  std::vector<const Stmt *> Statements;
+  TokenRange Range;
+  /// Statements[0] declares a Temporary, which the kernel only initialises.
+  bool InitialisesTemporary = false;
+  DeviceBody Body;
+  std::vector<Parameter> Parameters;
+  /// Variables from outside whose value the kernel does not need, and the region's privates.
+  std::vector<PrivateCopy> Privates;
+  /// Those that combine across gangs when the kernel ends.
+  std::vector<Reduction> Reductions;
+  /// Privates that keep the value from the nest's last iteration.
+  std::vector<const Variable *> LastValues;
+  LaunchPlan Launch;
+};
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_PLAN_KERNEL_H

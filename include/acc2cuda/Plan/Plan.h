@@ -1,0 +1,123 @@
+// Every decision about a program: what data moves, which loops go on which axes, and what each
+// kernel is given. Emit turns a Plan into text and decides nothing.
+
+#ifndef ACC2CUDA_PLAN_PLAN_H
+#define ACC2CUDA_PLAN_PLAN_H
+
+#include "acc2cuda/Plan/Kernel.h"
+
+namespace acc2cuda {
+
+enum class DataForm : std::uint8_t {
+  /// The object that Base names.
+  Object,
+  /// Elements of the array, pointer or container Base.
+  Section,
+  /// Whatever mapping the pointer Base leads into.
+  Pointee,
+};
+
+/// One variable of a data clause, written or implied.
+struct DataItem {
+  ClauseKind Action = ClauseKind::Copy;
+  Modifiers Has;
+  DataForm Form = DataForm::Object;
+  /// As the user wrote it, for messages.
+  std::string Name;
+  /// An expression for the host, and its type.
+  std::string Base;
+  const Type *BaseType = nullptr;
+  std::vector<Dimension> Dimensions;
+  /// Base is a pointer that may itself be on the device.
+  bool Attaches = false;
+  bool IsImplicit = false;
+  bool IsResult = false;
+  /// How many pointers lead to the data. A struct must arrive before what it points to.
+  unsigned Depth = 0;
+};
+
+/// A variable that host code in a region must not share with the code around it.
+struct HostCopy {
+  const Variable *Var = nullptr;
+  bool IsInitialised = false;
+  std::optional<Dimension> Section;
+};
+
+/// A loop as the host runs it.
+struct HostLoop {
+  const Stmt *Loop = nullptr;
+  /// The loop with its directives.
+  TokenRange Range;
+  std::vector<HostCopy> Copies;
+  /// For -acc=multicore: its iterations are shared among threads if Condition holds.
+  bool IsThreaded = false;
+  std::string Condition;
+  std::vector<const Variable *> Firstprivate;
+  std::vector<const Variable *> Lastprivate;
+  std::vector<std::pair<ReductionOperator, std::string>> Reductions;
+};
+
+/// The region as the host runs it when no device does.
+struct HostVersion {
+  std::vector<HostCopy> Copies;
+  std::vector<HostLoop> Loops;
+};
+
+/// A variable private to a region, which one kernel leaves for another in device memory.
+struct Temporary {
+  const Variable *Var = nullptr;
+  bool IsInitialised = false;
+  /// Its declaration, if that is in the region.
+  const Stmt *Declaration = nullptr;
+};
+
+/// A directive that the host carries out.
+struct ConstructPlan {
+  const Stmt *Construct = nullptr;
+  /// In the order in which they are to be carried out.
+  std::vector<DataItem> Data;
+
+  /// A compute construct's kernels. The host runs the rest of its statements, between launches.
+  std::vector<Kernel> Kernels;
+  std::vector<HostCopy> LauncherCopies;
+  std::vector<Temporary> Temporaries;
+  HostVersion Fallback;
+  /// Nothing that the host does next could tell whether the kernels have finished.
+  bool RunsAhead = false;
+};
+
+struct FunctionPlan {
+  const AnnotatedFunction *Source = nullptr;
+  std::vector<ConstructPlan> Constructs;
+  /// How its loops and atomics run when device code calls it.
+  std::optional<DeviceBody> Routine;
+  /// Statements after which the host waits for regions that ran ahead.
+  std::vector<const Stmt *> CatchUps;
+};
+
+struct Plan {
+  std::vector<FunctionPlan> Functions;
+  std::vector<ConstructPlan> GlobalDeclares;
+};
+
+struct PlanOptions {
+  bool ForDevice = true;
+  bool UsesHostThreads = false;
+  bool PointersAreSafe = false;
+  bool HeapIsManaged = false;
+  bool Optimise = true;
+};
+
+/// Reports errors and remarks to P.Report.
+Plan makePlan(Program &P, const PlanOptions &Options);
+
+/// "copyin(a[0:n])".
+std::string describe(const DataItem &Item);
+/// One line for each loop that is spread, such as "x: gang, vector (blockIdx.x, threadIdx.x)".
+std::vector<std::string> describeSchedule(const Kernel &K);
+std::string describeAxes(Axes Set);
+std::string dumpPlan(const Plan &Whole, const SourceText &Source);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_PLAN_PLAN_H

@@ -1,0 +1,181 @@
+// What the parts of Emit share: names that cannot clash, and the rules for copying text.
+
+#ifndef ACC2CUDA_LIB_EMIT_EMITTER_H
+#define ACC2CUDA_LIB_EMIT_EMITTER_H
+
+#include "Rewriter.h"
+#include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/Emit/Emit.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace acc2cuda {
+
+using Lines = std::vector<std::string>;
+using Edits = std::vector<TextEdit>;
+
+class Emitter {
+public:
+  Emitter(Program &P, const PlanOptions &Options);
+
+  /// Wanted, or something like it if the program uses that word.
+  std::string name(const std::string &Wanted) const;
+  /// A name in the device library: "acc::spread".
+  std::string library(llvm::StringRef Name) const { return Namespace + "::" + Name.str(); }
+  /// `Name<Set>`, with the axes by their names in the library.
+  std::string onAxes(llvm::StringRef Name, Axes Set, const std::string &First = "") const;
+  std::string region() const { return name("region"); }
+  const std::string &kernelName(const Home &Place, TokenIndex Begin);
+  /// The same for the same copy in every instantiation, and different for any other.
+  unsigned sharedMemoryId(TokenIndex Body, unsigned Number);
+
+  std::string spell(TokenRange Range) const { return verbatim(P.Source.spell(Range), true); }
+  /// The directive, as a comment.
+  std::string commentOn(const Directive &D) const;
+  /// Adds the edits that turn the directives in Range into comments, where no other does more.
+  void commentOutDirectives(TokenRange Range, Edits &Out) const;
+
+  /// Text that moves to just before the token To, in the same file.
+  std::string copyForHost(TokenRange Range, Edits Changes, TokenIndex To) const;
+  /// The same for device code, which in C goes to a file of its own. KernelEdits apply too.
+  std::string copyForDevice(TokenRange Range, Edits Changes, TokenIndex To);
+  /// The `#define` lines that the device code of a C file has come to need.
+  Lines macroDefinitions() const;
+
+  Program &P;
+  const PlanOptions &Options;
+  /// "acc", unless the program uses that word.
+  std::string Namespace;
+  /// Makes a C file's launchers different from any other file's.
+  std::string Fingerprint;
+  std::map<TokenIndex, std::string> KernelNames;
+  /// For the routines, which may lie in text that is copied.
+  EditList RoutineEdits;
+
+private:
+  bool keepsInOwnFile(const Expansion &Invocation);
+
+  llvm::StringSet<> Words;
+  llvm::StringSet<> KernelNamesTaken;
+  llvm::StringMap<unsigned> DefinitionCounts;
+  std::map<std::pair<TokenIndex, unsigned>, unsigned> SharedMemoryIds;
+  std::set<unsigned> MacrosNeeded;
+  EditList KernelEdits;
+};
+
+/// The variables that statements name, from outside and inside, wherever they name them.
+void forEachMention(llvm::ArrayRef<const Stmt *> Statements,
+                    const std::function<void(const Expr &)> &Visit);
+
+/// An edit that puts lines before and after a statement, within new braces.
+TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After);
+
+/// The indentation of a statement, which may open with directives at the margin.
+std::string marginOf(const Emitter &E, TokenRange Range);
+
+// Privates.cpp
+
+/// The names of the kernel parameters that go with a private copy.
+struct CopyNames {
+  std::string Start;
+  std::string Length;
+  std::string Storage;
+  std::string Initial;
+};
+CopyNames namesOf(const Emitter &E, const PrivateCopy &Copy);
+
+/// The initialiser of a reference to, or a pointer into, a copy that is not in local memory.
+std::string placeOf(Emitter &E, const PrivateCopy &Copy, const std::string &Type,
+                    const DeviceBody &Body, TokenIndex BodyBegin);
+Lines declarePrivate(Emitter &E, const PrivateCopy &Copy, const DeviceBody &Body,
+                     TokenIndex BodyBegin);
+Lines declareAccumulator(Emitter &E, const Reduction &R, const DeviceBody &Body,
+                         TokenIndex BodyBegin);
+std::string operatorTag(const Emitter &E, ReductionOperator Operator);
+
+/// The scalars and arrays that make up a reduction's variable, when that is called Name.
+Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
+
+// DeviceBody.cpp
+
+/// The edits that carry out a body's plan. Renames already give each variable its device name.
+Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin, const Edits &Renames,
+                      TokenIndex To);
+
+/// A loop's iterations as a range of the device library.
+std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);
+
+// Signature.cpp
+
+/// One parameter of a kernel, and how the host supplies it.
+struct Argument {
+  std::string Name;
+  Spelling Type;
+  /// An expression for the host.
+  std::string Value;
+  /// C: the launcher's parameters for it, as types for C and as names, and what it passes on.
+  Lines LauncherTypes;
+  Lines LauncherNames;
+  std::string Forwarded;
+  /// The kernel's first statement, where the user's variable is not the parameter itself.
+  std::string Binding;
+};
+
+struct Signature {
+  std::vector<Argument> Arguments;
+  /// For types that a kernel cannot spell: a template parameter, and its argument on the host.
+  std::vector<TemplateParameter> DeducedTypes;
+  bool UsesThis = false;
+  /// Global memory for private data, as expressions for the host.
+  std::string BytesPerGang = "0";
+  std::string BytesPerThread = "0";
+};
+Signature signatureOf(const Emitter &E, const Kernel &K);
+
+/// The name under which a kernel gets the variable that receives a result.
+std::string resultName(const Emitter &E, const Variable &V);
+std::string temporaryName(const Emitter &E, const Variable &V);
+
+// Kernel.cpp
+
+struct KernelText {
+  /// C++: edits that add the kernel to the file. C: the launcher's prototype.
+  Edits InFile;
+  /// C: the kernel and its launcher.
+  std::string Separate;
+  /// The host's statements.
+  Lines Launch;
+};
+KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K);
+
+// Shape.cpp
+
+/// A condition from the dependence analysis, with this file's name for the region in it.
+std::string withRegion(const Emitter &E, std::string Condition);
+
+/// The statements that choose a kernel's grid and block.
+Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given);
+
+// DataCalls.cpp
+
+/// Declares and begins a directive's region, and carries out its wait clauses.
+Lines beginRegion(const Emitter &E, const Directive &D);
+Lines dataCalls(const Emitter &E, const ConstructPlan &Plan);
+
+/// The edits for any directive that is not a compute construct.
+Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan);
+Edits globalDeclareEdits(const Emitter &E, const ConstructPlan &Plan);
+
+// Region.cpp
+
+struct RegionText {
+  Edits InFile;
+  std::string Separate;
+};
+RegionText emitRegion(Emitter &E, const Home &Place, const ConstructPlan &Plan);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_EMIT_EMITTER_H

@@ -1,0 +1,198 @@
+// Makes and resolves the marks in generated text.
+
+#include "Layout.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace acc2cuda {
+namespace {
+
+constexpr char OriginBegin = '\x01';
+constexpr char OriginEnd = '\x02';
+constexpr char BreakInToken = '\x03';
+constexpr char Escape = '\x07';
+constexpr size_t LineWidth = 88;
+
+bool isMark(char Letter) { return (Letter >= OriginBegin && Letter <= Escape) || Letter == Realign[0]; }
+
+bool isBlank(llvm::StringRef Text) { return Text.ltrim(" \t").empty(); }
+
+class Writer {
+public:
+  explicit Writer(const SourceText &Source) : Source(Source) {}
+
+  std::string run(llvm::StringRef Marked) {
+    for (size_t At = 0; At < Marked.size(); ++At) {
+      const char Letter = Marked[At];
+      if (Letter == OriginBegin) {
+        const size_t End = Marked.find(OriginEnd, At);
+        noteOrigin(Marked.slice(At + 1, End));
+        At = End;
+      } else if (Letter == Indent[0] || Letter == Outdent[0]) {
+        Depth += Letter == Indent[0] ? 1 : -1;
+      } else if (Letter == Realign[0]) {
+        Line = isBlank(Line) ? "" : Line;
+      } else if (Letter == '\n' || Letter == BreakInToken) {
+        endLine(Letter == BreakInToken);
+      } else {
+        if (isBlank(Line))
+          LineDepth = Depth;
+        Line += Letter == Escape ? static_cast<char>(Marked[++At] - 'A') : Letter;
+      }
+    }
+    if (!isBlank(Line))
+      endLine(false);
+    return std::move(Text);
+  }
+
+private:
+  void noteOrigin(llvm::StringRef Mark) {
+    if (!isBlank(Line) || Continues)
+      return;
+    const auto [File, Number] = Mark.split(':');
+    Wanted = {std::stoul(File.str()), std::stoul(Number.str())};
+  }
+
+  void endLine(bool IsInToken) {
+    const bool IsEmpty = isBlank(Line) && !Continues;
+    if (Wanted && !IsEmpty && Wanted != Current) {
+      Text += "#line " + std::to_string(Wanted->second);
+      if (!Current || Current->first != Wanted->first)
+        Text += " " + stringLiteral(Source.Files[Wanted->first].Path);
+      Text += "\n";
+      Current = Wanted;
+    }
+    if (!IsEmpty) {
+      const bool StaysPut = Continues || Line.starts_with('#');
+      Text += std::string(StaysPut ? 0 : 2 * std::max(LineDepth, 0), ' ') + Line;
+    }
+    Text += "\n";
+    Continues = IsInToken || llvm::StringRef(Line).rtrim("\r").ends_with('\\');
+    if (Current)
+      ++Current->second;
+    Wanted.reset();
+    Line.clear();
+  }
+
+  const SourceText &Source;
+  std::string Text;
+  std::string Line;
+  /// A file and a line: where the compiler believes it is, and where it should.
+  std::optional<std::pair<unsigned, unsigned>> Current;
+  std::optional<std::pair<unsigned, unsigned>> Wanted;
+  int Depth = 0;
+  int LineDepth = 0;
+  bool Continues = false;
+};
+
+} // namespace
+
+std::string origin(const SourceText &Source, unsigned File, unsigned Offset) {
+  const std::vector<unsigned> &Starts = Source.Files[File].LineStarts;
+  const auto Line = std::ranges::upper_bound(Starts, Offset) - Starts.begin();
+  return OriginBegin + std::to_string(File) + ":" + std::to_string(Line) + OriginEnd;
+}
+
+std::string origin(const SourceText &Source, TokenIndex Index) {
+  const FileRange &Place = Source.Tokens[Index].Place;
+  return origin(Source, Place.File, Place.Begin);
+}
+
+std::string verbatim(llvm::StringRef Text, bool IsToken) {
+  std::string Result;
+  Result.reserve(Text.size());
+  for (const char Letter : Text) {
+    if (isMark(Letter))
+      Result += {Escape, static_cast<char>(Letter + 'A')};
+    else
+      Result += IsToken && Letter == '\n' ? BreakInToken : Letter;
+  }
+  return Result;
+}
+
+std::string indentationOf(const SourceText &Source, TokenIndex Index) {
+  const FileRange &Place = Source.Tokens[Index].Place;
+  const std::string Line = Source.lineAt(Place.File, Place.Begin);
+  return Line.substr(0, Line.find_first_not_of(" \t"));
+}
+
+std::string continued(llvm::StringRef Text, llvm::StringRef Prefix) {
+  std::string Result;
+  for (const char Letter : Text) {
+    Result += Letter;
+    if (Letter == '\n' || Letter == Realign[0])
+      Result += Prefix;
+  }
+  return Result;
+}
+
+std::string withoutMargin(llvm::StringRef Text, size_t Width) {
+  std::string Result;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    Result += Text[At];
+    if (Text[At] == '\n' || Text[At] == Realign[0]) {
+      const llvm::StringRef Rest = Text.substr(At + 1, Width);
+      At += Rest.size() - Rest.ltrim(" \t").size();
+    }
+  }
+  return Result;
+}
+
+std::string lines(llvm::ArrayRef<std::string> Lines) {
+  std::string Result;
+  for (const std::string &Line : Lines)
+    Result += "\n" + Line;
+  return Result;
+}
+
+std::string block(const std::string &Head, llvm::ArrayRef<std::string> Lines) {
+  return (Head.empty() ? "{" : Head + " {") + Indent + lines(Lines) + Outdent + "\n}";
+}
+
+std::string call(const std::string &Callee, llvm::ArrayRef<std::string> Arguments) {
+  std::string Result = Callee + "(";
+  size_t Column = Result.size() - (Result.rfind('\n') + 1);
+  for (const auto [Index, Argument] : llvm::enumerate(Arguments)) {
+    Result += Index > 0 ? "," : "";
+    if (Column > 8 && Column + Argument.size() > LineWidth) {
+      Result += "\n    ";
+      Column = 4;
+    } else if (Index > 0) {
+      Result += " ";
+    }
+    Result += continued(Argument, "    ");
+    Column += Argument.size() + 2;
+  }
+  return Result + ")";
+}
+
+std::string stringLiteral(llvm::StringRef Text) {
+  std::string Result = "\"";
+  for (const char Letter : Text) {
+    const auto Code = static_cast<unsigned char>(Letter);
+    // Two question marks may begin a trigraph.
+    if (Letter == '"' || Letter == '\\' || (Letter == '?' && Result.back() == '?'))
+      Result += {'\\', Letter};
+    else if (Code < ' ')
+      Result += {'\\', '0', static_cast<char>('0' + (Code / 8)), static_cast<char>('0' + (Code % 8))};
+    else
+      Result += Letter;
+  }
+  return Result + "\"";
+}
+
+std::string comment(llvm::StringRef Text) {
+  std::string Result = "/* ";
+  for (const char Letter : Text) {
+    if ((Letter == '/' && Result.back() == '*') || (Letter == '*' && Result.back() == '/'))
+      Result += ' ';
+    Result += static_cast<unsigned char>(Letter) < ' ' ? ' ' : Letter;
+  }
+  return Result + " */";
+}
+
+std::string layOut(llvm::StringRef Marked, const SourceText &Source) {
+  return Writer(Source).run(Marked);
+}
+
+} // namespace acc2cuda

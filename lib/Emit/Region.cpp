@@ -1,0 +1,143 @@
+// Writes the host's side of a compute construct: its launches, and beside them the user's own code
+// for when the region stays on the host.
+
+#include "Emitter.h"
+
+namespace acc2cuda {
+namespace {
+
+/// Declares variables that hide the program's own while Scope runs.
+void addCopies(const Emitter &E, llvm::ArrayRef<HostCopy> Copies, const Stmt &Scope, Lines &Before,
+               Lines &After, Edits &Renames) {
+  for (const HostCopy &Copy : Copies) {
+    const Variable &V = *Copy.Var;
+    const std::string Name = V.HostName.substr(V.HostName.rfind(':') + 1);
+    const std::string Outer = E.name(V.Name + "_outer");
+    const std::string Type = "__typeof__(" + V.HostName + ")";
+    if (Name != V.HostName)
+      forEachMention({&Scope}, [&](const Expr &Mention) {
+        if (Mention.Var == &V)
+          Renames.push_back({.Range = Mention.Range, .Replacement = Name});
+      });
+    if (Copy.Section) {
+      const std::string Own = E.name(V.Name + "_copy");
+      const std::string Start = "(" + Copy.Section->Start + ")";
+      const std::string Bytes = "(" + Copy.Section->Length + ") * sizeof " + V.HostName + "[0]";
+      Before.push_back("void *" + Own + " = __builtin_malloc(" + Bytes + ");");
+      if (Copy.IsInitialised)
+        Before.push_back(call("__builtin_memcpy", {Own, V.HostName + " + " + Start, Bytes}) + ";");
+      Before.push_back(Type + " " + Name + " = (" + Type + ")" + Own + " - " + Start + ";");
+      After.push_back("__builtin_free(" + Own + ");");
+    } else if (!Copy.IsInitialised) {
+      Before.push_back(Type + " " + Name + ";");
+    } else if (V.Ty->Kind == TypeKind::Array && !V.Ty->IsClass) {
+      Before.push_back("const void *" + Outer + " = " + V.HostName + ";");
+      Before.push_back(Type + " " + Name + ";");
+      Before.push_back(call("__builtin_memcpy", {Name, Outer, "sizeof " + Name}) + ";");
+    } else {
+      Before.push_back(Type + " " + Outer + " = " + V.HostName + ", " + Name + " = " + Outer + ";");
+    }
+  }
+}
+
+std::string threadingOf(const Emitter &E, const HostLoop &Loop) {
+  std::string Text = "omp parallel for num_threads(acc2cuda_cores())";
+  const auto AddList = [&](const std::string &Clause, llvm::ArrayRef<const Variable *> Variables) {
+    Lines Names;
+    for (const Variable *V : Variables)
+      Names.push_back(V->HostName);
+    if (!Names.empty())
+      Text += " " + Clause + "(" + llvm::join(Names, ", ") + ")";
+  };
+  AddList("firstprivate", Loop.Firstprivate);
+  AddList("lastprivate", Loop.Lastprivate);
+  for (const auto &[Operator, Target] : Loop.Reductions)
+    Text += " reduction(" + std::string(nameOf(Operator)) + ":" + Target + ")";
+  if (!Loop.Condition.empty())
+    Text += " if(" + withRegion(E, Loop.Condition) + ")";
+  return "_Pragma(" + stringLiteral(Text) + ")";
+}
+
+void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) {
+  for (const HostLoop &Loop : Version.Loops) {
+    Lines Before;
+    Lines After;
+    addCopies(E, Loop.Copies, *Loop.Loop, Before, After, Result);
+    if (!Before.empty())
+      Result.push_back(surround(E, Loop.Range, Before, After));
+    if (Loop.IsThreaded)
+      Result.push_back({.Range = Loop.Loop->Range, .Before = threadingOf(E, Loop) + "\n" + marginOf(E, Loop.Loop->Range)});
+  }
+}
+
+std::string declareTemporary(const Emitter &E, const Temporary &Each, bool IsOnHost) {
+  const Variable &V = *Each.Var;
+  return call("void *" + temporaryName(E, V) + " = acc2cuda_temporary",
+              {"&" + E.region(), Each.IsInitialised ? "&" + V.HostName : "0",
+               IsOnHost ? "sizeof " + V.HostName : std::to_string(V.Ty->Size)}) + ";";
+}
+
+/// What the host does when the region runs on a device.
+Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
+  const Stmt &Body = *Plan.Construct->Children.front();
+  Lines Statements = dataCalls(E, Plan);
+  if (Plan.RunsAhead)
+    Statements.push_back("acc2cuda_run_ahead(&" + E.region() + ");");
+  Edits Changes;
+  std::map<const Stmt *, std::string> InKernel;
+  for (const Temporary &Each : Plan.Temporaries) {
+    const auto Declares = [&](const Kernel &K) { return K.Statements.front() == Each.Declaration; };
+    if (Each.Declaration == nullptr)
+      Statements.push_back(declareTemporary(E, Each, true));
+    else if (llvm::any_of(Plan.Kernels, Declares))
+      InKernel[Each.Declaration] = declareTemporary(E, Each, false) + "\n";
+    else
+      Changes.push_back({.Range = Each.Declaration->Range,
+                         .After = continued("\n" + declareTemporary(E, Each, true), marginOf(E, Each.Declaration->Range))});
+  }
+  Lines Unused;
+  addCopies(E, Plan.LauncherCopies, Body, Statements, Unused, Changes);
+
+  for (const Kernel &K : Plan.Kernels) {
+    KernelText Text = emitKernel(E, Place, Plan, K);
+    llvm::append_range(Result.InFile, Text.InFile);
+    Result.Separate += Text.Separate;
+    if (K.Range == Body.Range) {
+      llvm::append_range(Statements, Text.Launch);
+      return Statements;
+    }
+    const std::string Margin = marginOf(E, K.Range);
+    Changes.insert(Changes.begin(), {.Range = K.Range,
+                       .Replacement = Realign + Margin + continued(InKernel[K.Statements.front()] + block("", Text.Launch), Margin)});
+  }
+  Statements.push_back(E.copyForHost(Body.Range, std::move(Changes), Plan.Construct->Range.Begin));
+  return Statements;
+}
+
+} // namespace
+
+RegionText emitRegion(Emitter &E, const Home &Place, const ConstructPlan &Plan) {
+  const Stmt &S = *Plan.Construct;
+  const Directive &D = *S.Pragma;
+  RegionText Result;
+  Lines Before;
+  Lines After;
+  addCopies(E, Plan.Fallback.Copies, *S.Children.front(), Before, After, Result.InFile);
+
+  std::string Opening = "{ " + E.commentOn(D) + Indent;
+  std::string Closing = Outdent + "\n}";
+  const auto HasCheck = [](const HostLoop &Loop) { return !Loop.Condition.empty(); };
+  if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
+    Opening += lines(beginRegion(E, D));
+  if (E.Options.ForDevice) {
+    Opening += "\n" + block("if (" + E.region() + ".on_device)", launches(E, Place, Plan, Result)) + " else {" + Indent;
+    Closing += Closing;
+  }
+  const std::string Margin = marginOf(E, S.Range);
+  Result.InFile.push_back({.Range = S.Range, .After = continued(lines(After) + Closing, Margin)});
+  Result.InFile.push_back({.Range = D.Range, .Replacement = Realign + Margin + continued(Opening + lines(Before), Margin)});
+  editHostLoops(E, Plan.Fallback, Result.InFile);
+  return Result;
+}
+
+} // namespace acc2cuda

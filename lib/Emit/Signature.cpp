@@ -1,0 +1,216 @@
+// Lists a kernel's parameters, and the host's argument for each.
+
+#include "Emitter.h"
+
+namespace acc2cuda {
+namespace {
+
+/// How many dimensions of a pointer or array lead down to an element of constant size.
+unsigned variableRank(const Type &T) {
+  const Type *Element = T.Element;
+  if (Element == nullptr || T.IsClass || Element->Kind != TypeKind::Array || Element->Size != 0)
+    return T.IsVariableLength ? 1 : 0;
+  return 1 + std::max(variableRank(*Element), 1U);
+}
+
+class SignatureBuilder {
+public:
+  SignatureBuilder(const Emitter &E, const Kernel &K) : E(E), K(K) {}
+
+  Signature run() {
+    for (const Parameter &Each : K.Parameters)
+      addParameter(Each);
+    for (const PrivateCopy &Copy : K.Privates)
+      addCopy(Copy, Copy.IsInitialised);
+    for (const LoopPlan &Loop : K.Body.Loops) {
+      for (const PrivateCopy &Copy : Loop.Privates)
+        addCopy(Copy);
+      for (const Reduction &Each : Loop.Reductions)
+        if (!Each.IsInPlace)
+          addCopy(Each.Copy);
+      for (const CountedLoop &Each : Loop.Spread.Loops)
+        deduce(*Each.Index);
+    }
+    for (const TeamDeclaration &Each : K.Body.Declarations)
+      for (const PrivateCopy &Copy : Each.Copies)
+        addCopy(Copy);
+    addReductions();
+    return std::move(Result);
+  }
+
+private:
+  bool isInKernel(const Variable &V) const { return V.Declared && K.Range.contains(*V.Declared); }
+
+  void deduce(const Variable &V) {
+    if (V.TypeIsSpelt || isInKernel(V) || !Deduced.insert(&V).second)
+      return;
+    Result.DeducedTypes.push_back(
+        {"class " + V.Name + "_type", E.library("Bare") + "<decltype(" + V.HostName + ")>"});
+  }
+
+  /// An argument whose type is the same in C and in C++.
+  Argument &add(const std::string &Name, Spelling Type, std::string Value, const std::string &InC) {
+    return Result.Arguments.emplace_back(Argument{Name, std::move(Type), std::move(Value), {InC}, {Name}, Name});
+  }
+
+  void addPlain(const std::string &Name, const std::string &Type, std::string Value) {
+    add(Name, {Type, ""}, std::move(Value), Type);
+  }
+
+  std::string deviceAddress(const Parameter &Each, const std::string &Host) const {
+    if (Each.How == Passing::DeviceAddress)
+      return "(void *)" + Host;
+    if (Each.How == Passing::Temporary)
+      return temporaryName(E, *Each.Var);
+    return (Each.MayBeAbsent ? "ACC2CUDA_DEVICE_IF_PRESENT(" : "ACC2CUDA_DEVICE(") + E.region() + ", " + Host + ")";
+  }
+
+  void addValue(const Variable &V, bool IsCurrent) {
+    const std::string Value = IsCurrent ? "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")" : V.HostName;
+    const bool IsBuiltIn = V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8;
+    const std::string Plain = IsBuiltIn ? spellArithmetic(*V.Ty) : "";
+    if (IsBuiltIn && !V.TypeIsVisible) {
+      const std::string Name = E.name(V.Name + "_value");
+      add(Name, {Plain, ""}, "(" + Plain + ")" + Value, Plain).Binding =
+          V.OnDevice.declare(V.Name) + " = (" + V.OnDevice.declare("") + ")" + Name + ";";
+    } else if (IsBuiltIn || E.P.IsCxx) {
+      Argument &Added = add(V.Name, V.OnDevice, Value, Plain == "bool" ? "int" : Plain);
+      if (V.OnDevice.Before != Added.LauncherTypes.front())
+        Added.Forwarded = "(" + V.OnDevice.declare("") + ")" + V.Name;
+    } else {
+      add(V.Name, V.OnDevice, "&" + V.HostName, "const void *").Forwarded =
+          "*(" + V.OnDevice.declare("const *") + ")" + V.Name;
+    }
+  }
+
+  void addVariableLength(const Parameter &Each, const std::string &Name, unsigned Rank) {
+    const Variable &V = *Each.Var;
+    Argument &Added = add(Name, V.OnDevice, deviceAddress(Each, V.HostName), "void *");
+    if (Rank == 1)
+      return;
+    std::string Row = V.HostName;
+    for (unsigned Level = 1; Level < Rank; ++Level) {
+      Added.Value += ", sizeof " + (Row += "[0]");
+      Added.LauncherTypes.emplace_back("acc2cuda_size");
+      Added.LauncherNames.push_back(E.name(Name + "_stride" + std::to_string(Level)));
+    }
+    Added.Forwarded = V.OnDevice.declare("") + "(" + llvm::join(Added.LauncherNames, ", ") + ")";
+    if (E.P.IsCxx)
+      Added.Value = V.OnDevice.declare("") + "(" + Added.Value + ")";
+  }
+
+  void addObject(const Variable &V) {
+    const std::string Arguments = "(" + E.region() + ", " + stringLiteral(V.HostName) + ", " + V.HostName + ")";
+    if (V.Ty->Kind == TypeKind::Closure) {
+      add(V.Name, V.OnDevice, E.library("closure") + Arguments, "");
+    } else if (V.Ty->IsView) {
+      add(V.Name, V.OnDevice, E.library("span_image") + Arguments, "");
+    } else {
+      const std::string Name = E.name(V.Name + "_image");
+      add(Name, {E.library("VectorImage") + "<" + V.OnDevice.declare("") + ">", ""},
+          E.library("vector_image") + Arguments, "")
+          .Binding = V.ReferenceOnDevice.declare(V.Name) + " = " + Name + ".get();";
+    }
+  }
+
+  void addParameter(const Parameter &Each) {
+    const Variable &V = *Each.Var;
+    deduce(V);
+    if (V.Where == Storage::This) {
+      Result.UsesThis = true;
+      return;
+    }
+    const std::string Name = Each.IsResult ? resultName(E, V) : V.Name;
+    if (Each.How == Passing::Value || Each.How == Passing::CurrentValue)
+      return addValue(V, Each.How == Passing::CurrentValue);
+    if (Each.How == Passing::Object)
+      return addObject(V);
+    if (const unsigned Rank = variableRank(*V.Ty))
+      return addVariableLength(Each, Name, Rank);
+
+    const bool IsPointer = Each.How == Passing::Address || Each.How == Passing::DeviceAddress;
+    const bool Decays = V.Ty->Kind == TypeKind::Array && !V.Ty->IsClass;
+    Spelling Type = IsPointer ? V.OnDevice : V.ReferenceOnDevice;
+    if (IsPointer && Decays)
+      Type = V.ElementOnDevice.After.empty() ? Spelling{V.ElementOnDevice.declare("*"), ""}
+                                             : Spelling{V.ElementOnDevice.Before + "(*", ")" + V.ElementOnDevice.After};
+    else if (Each.How == Passing::Temporary && V.Ty->isScalar() && V.OnDevice.After.empty())
+      Type = {V.OnDevice.declare("&"), ""};
+    const std::string Value = deviceAddress(Each, (IsPointer || Decays ? "" : "&") + V.HostName);
+    if (V.TypeIsVisible) {
+      add(Name, Type, Value, "void *");
+      return;
+    }
+    const std::string Address = E.name(V.Name + "_address");
+    add(Address, {"void *", ""}, Value, "void *").Binding =
+        Type.declare(Name) + (IsPointer ? " = (decltype(" : " = *(decltype(&") + Name + "))" + Address + ";";
+  }
+
+  std::string bytesOf(const PrivateCopy &Copy) const {
+    const Variable &V = *Copy.Var;
+    if (Copy.Section)
+      return "(" + Copy.Section->Length + ") * sizeof " + V.HostName + "[0]";
+    return isInKernel(V) ? std::to_string(V.Ty->Size) : "sizeof " + V.HostName;
+  }
+
+  static void addTo(std::string &Sum, const std::string &Term) {
+    Sum = Sum == "0" ? Term : Sum + " + " + Term;
+  }
+
+  void addCopy(const PrivateCopy &Copy, bool IsFromHost = false) {
+    static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER", "ACC2CUDA_PER_THREAD"};
+    const Variable &V = *Copy.Var;
+    const CopyNames Names = namesOf(E, Copy);
+    deduce(V);
+    if (Copy.Section && Names.Start != Copy.Section->Start)
+      addPlain(Names.Start, "acc2cuda_int", Copy.Section->Start);
+    if (Copy.Section && Names.Length != Copy.Section->Length)
+      addPlain(Names.Length, "acc2cuda_int", Copy.Section->Length);
+    if (IsFromHost)
+      addPlain(Names.Initial, "void *",
+               call("acc2cuda_temporary",
+                    {"&" + E.region(), "&" + V.HostName + (Copy.Section ? "[" + Copy.Section->Start + "]" : ""),
+                     bytesOf(Copy)}));
+    if (Copy.In != Memory::Global)
+      return;
+    addPlain(Names.Storage, "acc2cuda_storage",
+             call("acc2cuda_private_storage",
+                  {"&" + E.region(), E.name("shape"), Owners.at(static_cast<size_t>(Copy.For)), bytesOf(Copy)}));
+    if (Copy.For == Owner::Worker)
+      addTo(Result.BytesPerGang, std::to_string(K.Body.MaxWorkers) + " * " + bytesOf(Copy));
+    else
+      addTo(Copy.For == Owner::Gang ? Result.BytesPerGang : Result.BytesPerThread, bytesOf(Copy));
+  }
+
+  void addReductions() {
+    if (K.Reductions.empty())
+      return;
+    std::string Bytes = "0";
+    size_t Parts = 0;
+    for (const Reduction &Each : K.Reductions) {
+      addCopy(Each.Copy);
+      addTo(Bytes, bytesOf(Each.Copy));
+      Parts += partsOf(E, Each, "").size();
+      if (!Each.Copy.Var->Ty->isScalar() || Each.Copy.Section)
+        addTo(Result.BytesPerGang, bytesOf(Each.Copy));
+    }
+    addPlain(E.name("workspace"), "acc2cuda_workspace",
+             call("acc2cuda_reduction_workspace",
+                  {"&" + E.region(), E.name("shape"), Bytes + " + " + std::to_string(16 * Parts)}));
+  }
+
+  const Emitter &E;
+  const Kernel &K;
+  Signature Result;
+  VariableSet Deduced;
+};
+
+} // namespace
+
+std::string resultName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_result"); }
+
+std::string temporaryName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_on_device"); }
+
+Signature signatureOf(const Emitter &E, const Kernel &K) { return SignatureBuilder(E, K).run(); }
+
+} // namespace acc2cuda

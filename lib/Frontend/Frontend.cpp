@@ -1,0 +1,228 @@
+// Runs Clang over one file, and calls the parts of the front end in order.
+
+#include "acc2cuda/Frontend/Frontend.h"
+
+#include "DeviceCode.h"
+#include "Pragmas.h"
+#include "Reader.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// Finds the regions, the functions that hold directives, and the declare directives outside them.
+class DirectiveFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit DirectiveFinder(Unit &U) : U(U) { ShouldVisitTemplateInstantiations = true; }
+
+  bool TraverseDecl(const Decl *D) override {
+    if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  /// Bodies are searched from their functions, which know whether they are dependent.
+  bool TraverseStmt(const clang::Stmt *S) override {
+    if (S != nullptr)
+      search(*S, nullptr);
+    return true;
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override {
+    searchFunction(*F);
+    return true;
+  }
+
+  bool VisitStaticAssertDecl(const StaticAssertDecl *Marker) override {
+    const Directive *D = U.Directives.lookup(Marker->getLocation());
+    if (D == nullptr)
+      return true;
+    if (!Marker->getDeclContext()->getRedeclContext()->isFileContext()) {
+      U.Out.Report.error(D->Range.Begin, "a declare directive cannot stand in a class; put it "
+                                         "after the member's definition");
+      return true;
+    }
+    GlobalDeclares.emplace_back(D, Marker->getAssertExpr());
+    std::map<TokenRange, const clang::Expr *> Operands;
+    for (const auto [Range, E] : llvm::zip(D->expressions(), markerOperands(*Marker->getAssertExpr())))
+      Operands[Range] = E;
+    for (const Clause &Each : D->Clauses)
+      for (const Operand &Item : Each.Operands)
+        if (const auto *Use = dyn_cast<DeclRefExpr>(Operands.at(Item.Base)->IgnoreParenImpCasts()))
+          if (const auto *Var = dyn_cast<VarDecl>(Use->getDecl()))
+            U.DeclaredGlobals[Var->getCanonicalDecl()] = Each.Kind;
+    return true;
+  }
+
+  llvm::SetVector<const FunctionDecl *> Annotated;
+  std::vector<std::pair<const Directive *, const clang::Expr *>> GlobalDeclares;
+
+private:
+  void searchFunction(const FunctionDecl &F) {
+    if (F.doesThisDeclarationHaveABody() && F.getBody() != nullptr && !F.isDependentContext() &&
+        Searched.insert(&F).second)
+      search(*F.getBody(), &F);
+  }
+
+  void search(const clang::Stmt &S, const FunctionDecl *Owner) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&S)) {
+      searchFunction(*Lambda->getCallOperator());
+      if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
+        for (const FunctionDecl *Instance : Generic->specializations())
+          searchFunction(*Instance);
+      return;
+    }
+    const Directive *D = U.Directives.lookup(S.getBeginLoc());
+    if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
+      Annotated.insert(Owner);
+      if (D->isCompute())
+        U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner});
+    }
+    if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
+      for (const Decl *Local : Declarations->decls())
+        if (isa<CXXRecordDecl>(Local))
+          TraverseDecl(Local);
+    for (const clang::Stmt *Child : S.children())
+      if (Child != nullptr)
+        search(*Child, Owner);
+  }
+
+  Unit &U;
+  llvm::DenseSet<const FunctionDecl *> Searched;
+};
+
+void readUnit(Unit &U, bool ForDevice) {
+  matchRoutines(U);
+  DirectiveFinder Finder(U);
+  Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
+  const llvm::DenseSet<const FunctionDecl *> OnDevice =
+      ForDevice ? prepareDeviceCode(U) : llvm::DenseSet<const FunctionDecl *>();
+
+  UnitReader Reader(U, OnDevice);
+  for (const FunctionDecl *F : Finder.Annotated)
+    Reader.noteConstexprBranches(*F);
+  for (const FunctionDecl *F : Finder.Annotated) {
+    AnnotatedFunction Result{.Code = &Reader.function(*F), .Place = findHome(U, *F)};
+    if (const Directive *Routine = U.routineOf(*F))
+      Result.AsRoutine = levelOfRoutine(*Routine);
+    else if (OnDevice.contains(F))
+      Result.AsRoutine = Level::Seq;
+    U.Out.Annotated.push_back(std::move(Result));
+  }
+  for (const auto &[D, Marker] : Finder.GlobalDeclares)
+    U.Out.GlobalDeclares.push_back(FunctionReader(Reader, nullptr).directive(*D, *Marker, nullptr));
+}
+
+/// Keeps Clang's errors. Its warnings are left to the compiler that builds the output.
+class ErrorCollector : public DiagnosticConsumer {
+public:
+  explicit ErrorCollector(Program &Out) : Out(Out) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
+    const bool IsNote = Level == DiagnosticsEngine::Note;
+    if (!IsNote)
+      Last = nullptr;
+    if (IsNote ? Last == nullptr : Level < DiagnosticsEngine::Error)
+      return;
+    llvm::SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Diagnostic Result{.Level = IsNote ? Severity::Note : Severity::Error,
+                      .Message = Message.str().str()};
+    if (Info.hasSourceManager() && Info.getLocation().isValid())
+      locate(Result, Info.getSourceManager(), Info.getLocation());
+    if (const Directive *D = Pragmas != nullptr ? Pragmas->Directives.lookup(Info.getLocation())
+                                                : nullptr;
+        D != nullptr && !IsNote && Message.starts_with("expected"))
+      Result.Message = "the " + std::string(nameOf(D->Kind)) +
+                       " directive must stand in a function, where a statement can";
+    if (IsNote)
+      Last->Notes.push_back(std::move(Result));
+    else
+      Last = &Out.Report.add(std::move(Result));
+  }
+
+  const PragmaReader *Pragmas = nullptr;
+
+private:
+  static void locate(Diagnostic &Result, const SourceManager &SM, SourceLocation Loc) {
+    Loc = SM.getFileLoc(Loc);
+    const PresumedLoc Place = SM.getPresumedLoc(Loc);
+    if (Place.isInvalid())
+      return;
+    Result.Where = {Place.getFilename(), Place.getLine(), Place.getColumn()};
+    const auto [File, Offset] = SM.getDecomposedLoc(Loc);
+    Result.SourceLine = SM.getBufferData(File)
+                            .substr(Offset + 1 - Place.getColumn())
+                            .take_until([](char C) { return C == '\n' || C == '\r'; });
+  }
+
+  Program &Out;
+  Diagnostic *Last = nullptr;
+};
+
+class ReadAction : public ASTFrontendAction {
+public:
+  ReadAction(const FrontendOptions &Options, ErrorCollector &Errors, Program &Out)
+      : Options(Options), Errors(Errors), Out(Out) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
+    showOnlyHostCompiler(Compiler.getPreprocessor(), Tokens, Out);
+    PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
+    Errors.Pragmas = &Pragmas;
+    ASTFrontendAction::ExecuteAction();
+    Errors.Pragmas = nullptr;
+    Tokens.finish();
+    if (Out.Report.hasErrors() || !Out.HasDirectives)
+      return;
+    Unit U(Compiler.getASTContext(), Tokens, Out);
+    U.Directives = Pragmas.Directives;
+    readUnit(U, Options.ForDevice);
+  }
+
+private:
+  const FrontendOptions &Options;
+  ErrorCollector &Errors;
+  Program &Out;
+};
+
+} // namespace
+
+std::unique_ptr<Program> readProgram(const FrontendOptions &Options) {
+  auto Result = std::make_unique<Program>(Options.Mode);
+  Result->IsCxx = Options.IsCxx;
+  const std::string Input = (Options.Input.starts_with('-') ? "./" : "") + Options.Input;
+
+  auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::createPhysicalFileSystem());
+  if (Options.Contents) {
+    auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    Disk->pushOverlay(Memory);
+    Memory->addFile(Input, 0, llvm::MemoryBuffer::getMemBufferCopy(*Options.Contents));
+  }
+  auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
+
+  std::vector<std::string> Command{Options.IsCxx ? "/usr/bin/clang++" : "/usr/bin/clang",
+                                   "-fsyntax-only", "-w", "-fno-caret-diagnostics"};
+  llvm::append_range(Command, Options.Flags);
+  Command.insert(Command.end(), {"-x", Options.IsCxx ? "c++" : "c", Input});
+  ErrorCollector Errors(*Result);
+  tooling::ToolInvocation Invocation(
+      Command, std::make_unique<ReadAction>(Options, Errors, *Result), Files.get());
+  Invocation.setDiagnosticConsumer(&Errors);
+  Invocation.run();
+  return Result;
+}
+
+} // namespace acc2cuda

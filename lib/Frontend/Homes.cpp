@@ -1,0 +1,210 @@
+// Works out where a function's kernels can stand, and what they must be told about its scope.
+
+#include "DeviceCode.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// The function itself, or the one whose body holds the lambda.
+const FunctionDecl &outsideLambdas(const FunctionDecl &F) {
+  const FunctionDecl *Result = &F;
+  while (const auto *Method = dyn_cast<CXXMethodDecl>(Result)) {
+    const auto *Outer = dyn_cast<FunctionDecl>(Method->getParent()->getDeclContext());
+    if (!Method->getParent()->isLambda() || Outer == nullptr)
+      break;
+    Result = Outer;
+  }
+  return *Result;
+}
+
+const Decl &atNamespaceScope(const Decl &D) {
+  const Decl *Result = &D;
+  while (!Result->getLexicalDeclContext()->getRedeclContext()->isFileContext())
+    Result = cast<Decl>(Result->getLexicalDeclContext());
+  const auto *Closure = dyn_cast<CXXRecordDecl>(Result);
+  if (Closure == nullptr || !Closure->isLambda())
+    return *Result;
+  // A lambda in the initialiser of a global belongs to that global.
+  const SourceManager &SM = D.getASTContext().getSourceManager();
+  for (const Decl *Sibling : Result->getLexicalDeclContext()->decls())
+    if (isa<VarDecl>(Sibling) &&
+        SM.isPointWithin(Closure->getLocation(), Sibling->getBeginLoc(), Sibling->getEndLoc()))
+      return *Sibling;
+  return *Result;
+}
+
+std::vector<TemplateParameter> describe(const Unit &U, const TemplateParameterList &List) {
+  std::vector<TemplateParameter> Result;
+  for (const NamedDecl *Parameter : List) {
+    if (Parameter->isImplicit())
+      continue;
+    TokenRange Range = U.Tokens.rangeOf(Parameter->getSourceRange());
+    for (TokenIndex Index = Range.Begin; Index < Range.End; ++Index)
+      if (U.Out.Source.Tokens[Index].Text == "=")
+        Range.End = Index;
+    const bool IsNamed = Parameter->getIdentifier() != nullptr;
+    Result.push_back({U.Out.Source.spell(Range),
+                      Parameter->getNameAsString() +
+                          (IsNamed && Parameter->isParameterPack() ? "..." : "")});
+  }
+  return Result;
+}
+
+void addMemberNames(const CXXRecordDecl &Class, std::set<std::string> &Names) {
+  for (const Decl *Member : Class.decls()) {
+    if (const auto *Named = dyn_cast<NamedDecl>(Member))
+      Names.insert(Named->getNameAsString());
+    if (const auto *Enum = dyn_cast<EnumDecl>(Member))
+      for (const EnumConstantDecl *Constant : Enum->enumerators())
+        Names.insert(Constant->getNameAsString());
+  }
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (const CXXRecordDecl *Inherited = Base.getType()->getAsCXXRecordDecl();
+        Inherited != nullptr && Inherited->hasDefinition())
+      addMemberNames(*Inherited->getDefinition(), Names);
+  if (const auto *Outer = dyn_cast<CXXRecordDecl>(Class.getDeclContext()))
+    addMemberNames(*Outer, Names);
+}
+
+OwningClass describeClass(const Unit &U, const CXXMethodDecl &Method) {
+  const CXXRecordDecl *Class = Method.getParent();
+  if (const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern())
+    Class = Pattern;
+  OwningClass Result{.Name = Class->getNameAsString(),
+                     .ClosingBrace = U.Tokens.indexOf(Class->getBraceRange().getEnd()).value_or(0),
+                     .DefinesFunction = !Method.isOutOfLine(),
+                     .ThisIsConst = Method.isConst()};
+  addMemberNames(*Class, Result.MemberNames);
+  if (Result.DefinesFunction)
+    return Result;
+  TokenRange Qualifier = U.Tokens.rangeOf(Method.getQualifierLoc().getSourceRange());
+  --Qualifier.End;
+  Result.QualifiedName = U.Out.Source.spell(Qualifier);
+  for (unsigned Index = 0; Index < Method.getNumTemplateParameterLists(); ++Index)
+    Result.TemplateParameters.push_back(describe(U, *Method.getTemplateParameterList(Index)));
+  return Result;
+}
+
+void addNamespaces(const FunctionDecl &F, Home &Result) {
+  const DeclContext *Lexical = atNamespaceScope(F).getLexicalDeclContext();
+  for (const DeclContext *Inner = F.getEnclosingNamespaceContext();
+       !Inner->Encloses(Lexical->getEnclosingNamespaceContext());
+       Inner = Inner->getParent()->getEnclosingNamespaceContext()) {
+    Result.Open.insert(0, "namespace " + cast<NamespaceDecl>(Inner)->getNameAsString() + " {\n");
+    Result.Close += "}\n";
+  }
+  const auto *Linkage = dyn_cast<LinkageSpecDecl>(Lexical);
+  if (Linkage != nullptr && !Linkage->hasBraces())
+    Lexical = Lexical->getLexicalParent();
+  if (Lexical->isExternCContext()) {
+    Result.Open.insert(0, "extern \"C++\" {\n");
+    Result.Close += "}\n";
+  }
+}
+
+std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl &Owner,
+                                              const Decl &D) {
+  LocalDeclaration Result{.Range = U.Tokens.rangeOf(D.getSourceRange())};
+  const auto *Named = dyn_cast<NamedDecl>(&D);
+  if (Named != nullptr && !isa<UsingDirectiveDecl>(D))
+    Result.Names = {Named->getNameAsString(), deviceName(U, Named->getNameAsString())};
+  if (const auto *Enum = dyn_cast<EnumDecl>(&D))
+    for (const EnumConstantDecl *Constant : Enum->enumerators())
+      Result.Names.push_back(Constant->getNameAsString());
+  if (const auto *Var = dyn_cast<VarDecl>(&D)) {
+    if (!isPlainConstant(*Var) || Var->getAnyInitializer() != Var->getInit())
+      return std::nullopt;
+    Variable Spelt{.Name = Result.Names.back()};
+    spellVariable(U, Owner, *Var, Spelt);
+    Result.Prefix = (Var->isConstexpr() ? "constexpr " : "const ") +
+                    (Spelt.TypeIsSpelt ? Spelt.OnDevice.declare(Spelt.Name) : "auto " + Spelt.Name) +
+                    " = ";
+    Result.Range = U.Tokens.rangeOf(Var->getInit()->getSourceRange());
+    return Result;
+  }
+  const auto *Alias = dyn_cast<TypedefNameDecl>(&D);
+  if (Alias != nullptr && Alias->getUnderlyingType()->isVariablyModifiedType())
+    return std::nullopt;
+  if (isa<TypedefNameDecl, TagDecl, UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(D))
+    return Result;
+  return std::nullopt;
+}
+
+void addLocals(const Unit &U, const FunctionDecl &Owner, const clang::Stmt &S, TokenRange Scope,
+               std::vector<LocalDeclaration> &Locals) {
+  if (isa<CompoundStmt>(S))
+    Scope = U.Tokens.rangeOf(S.getSourceRange());
+  if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
+    for (const Decl *D : Declarations->decls()) {
+      std::optional<LocalDeclaration> Local = describeLocal(U, Owner, *D);
+      if (!Local || Local->Range.empty())
+        continue;
+      Local->Scope = {Local->Range.End, Scope.End};
+      // `typedef struct {...} A, *B;` is one declaration of all its names.
+      if (!Locals.empty() && Local->Range.contains(Locals.back().Range)) {
+        llvm::append_range(Local->Names, Locals.back().Names);
+        Locals.pop_back();
+      }
+      Locals.push_back(std::move(*Local));
+    }
+  for (const clang::Stmt *Child : S.children())
+    if (Child != nullptr)
+      addLocals(U, Owner, *Child, Scope, Locals);
+}
+
+} // namespace
+
+TokenIndex firstTokenOf(const Unit &U, const Decl &D) {
+  SourceLocation Begin = D.getBeginLoc();
+  if (const TemplateDecl *Template = D.getDescribedTemplate())
+    Begin = Template->getBeginLoc();
+  TokenIndex Index = U.Tokens.indexOf(Begin).value_or(0);
+  const auto EndsDirective = [&](TokenIndex End) {
+    const auto Found = std::ranges::lower_bound(
+        U.Out.Directives, End, {}, [](const Directive &Each) { return Each.Range.End; });
+    return Found != U.Out.Directives.end() && Found->Range.End == End;
+  };
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  while (Index > 0 && !EndsDirective(Index) &&
+         Tokens[Index - 1].Place.File == Tokens[Index].Place.File &&
+         !llvm::is_contained({";", "{", "}", ":"}, StringRef(Tokens[Index - 1].Text)))
+    --Index;
+  return Index;
+}
+
+TokenIndex topOf(const Unit &U, const Decl &D) { return firstTokenOf(U, atNamespaceScope(D)); }
+
+Home findHome(const Unit &U, const FunctionDecl &F) {
+  const FunctionDecl &Instance = outsideLambdas(F);
+  const FunctionDecl &Outer = patternOf(Instance);
+  Home Result{.Top = topOf(U, Outer),
+              .IsShared = Outer.isExternallyVisible() && (Outer.isInlined() || &Outer != &Instance)};
+  Result.Name = Outer.getIdentifier() != nullptr ? Outer.getNameAsString() : "operator";
+  if (U.Out.IsCxx)
+    addNamespaces(Outer, Result);
+  if (const FunctionTemplateDecl *Template = Outer.getDescribedFunctionTemplate())
+    Result.TemplateParameters = describe(U, *Template->getTemplateParameters());
+  llvm::erase_if(Result.TemplateParameters,
+                 [](const TemplateParameter &Each) { return Each.Argument.empty(); });
+  addLocals(U, F, *Instance.getBody(), {}, Result.Locals);
+
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Outer);
+  if (Method == nullptr || Method->getParent()->isLambda())
+    return Result;
+  Result.Class = describeClass(U, *Method);
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Method))
+    Result.Name = isa<CXXConstructorDecl>(Method) ? "construct" : "destroy";
+  Result.Name.insert(0, Result.Class->Name + "_");
+  const CXXRecordDecl &Class = *Method->getParent();
+  if (Class.isLocalClass() != nullptr || Class.getIdentifier() == nullptr)
+    Result.Obstacle = "CUDA cannot launch a kernel for a member of a local or unnamed class; "
+                      "define the class by name at namespace scope";
+  else if (Class.getAccess() == AS_private || Class.getAccess() == AS_protected)
+    Result.Obstacle = "CUDA cannot launch a kernel for a member of a private nested class; make '" +
+                      Result.Class->Name + "' public";
+  return Result;
+}
+
+} // namespace acc2cuda

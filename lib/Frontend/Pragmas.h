@@ -1,0 +1,40 @@
+// Reads `#pragma acc` lines, and hands Clang a marker in place of each.
+
+#ifndef ACC2CUDA_LIB_FRONTEND_PRAGMAS_H
+#define ACC2CUDA_LIB_FRONTEND_PRAGMAS_H
+
+#include "TokenRecorder.h"
+
+namespace acc2cuda {
+
+/// The marker holds the directive's expressions, so that Clang types them in scope and in every
+/// instantiation. Its own tokens all stand at the word `acc`:
+///
+///   a construct    if ((void)(a), (void)(n), sizeof(int)) ; else
+///   a statement    if ((void)(a), (void)(n), sizeof(int)) ; else ;
+///   declare        _Static_assert(sizeof((void)(a), sizeof(int)));
+///   routine        nothing
+class PragmaReader : public clang::PragmaHandler {
+public:
+  /// Replaces Clang's handler for `acc`. This object must outlive the parser.
+  PragmaReader(clang::Preprocessor &PP, TokenRecorder &Tokens, Program &Out);
+
+  void HandlePragma(clang::Preprocessor &PP, clang::PragmaIntroducer Introducer,
+                    clang::Token &First) override;
+
+  /// By the location of the word `acc`.
+  llvm::DenseMap<clang::SourceLocation, const Directive *> Directives;
+
+private:
+  bool takesStatement(const Directive &D) const;
+
+  TokenRecorder &Tokens;
+  Program &Out;
+};
+
+/// The expressions of a marker's condition, in the order of Directive::expressions.
+std::vector<const clang::Expr *> markerOperands(const clang::Expr &Condition);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_FRONTEND_PRAGMAS_H

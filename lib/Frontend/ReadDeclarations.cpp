@@ -1,0 +1,291 @@
+// Describes types, callees and variables.
+
+#include "DeviceCode.h"
+#include "Reader.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+bool isNumber(QualType T) {
+  T = T.getNonReferenceType();
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return T->isArithmeticType() ||
+         (Class != nullptr && Class->isInStdNamespace() && Class->getName() == "complex");
+}
+
+bool isWritable(QualType T) {
+  return (T->isPointerType() || T->isLValueReferenceType()) &&
+         !T->getPointeeType().isConstQualified();
+}
+
+Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
+  Name.consume_front("__builtin_");
+  if (llvm::is_contained({"modf", "modff", "frexp", "frexpf", "remquo", "remquof", "sincos",
+                          "sincosf", "swap", "fill"},
+                         Name))
+    return Purity::WritesArguments;
+  if (llvm::is_contained({"acc_on_device", "lgamma", "lgammaf", "min", "max", "clamp"}, Name))
+    return Purity::Pure;
+
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  const bool HasObject = Method != nullptr && Method->isInstance();
+  const auto AnyParameter = [&](auto Test) {
+    return llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) { return Test(P->getType()); });
+  };
+  if (AnyParameter(isWritable) || F.isVariadic() || F.getReturnType()->isVoidType())
+    return Purity::Anything;
+  if (HasObject && Method->isConst() &&
+      (Name == "size" || Name == "empty" || isNumber(Method->getFunctionObjectParameterType())))
+    return Purity::Pure;
+  if (HasObject)
+    return llvm::is_contained({"data", "begin", "end", "cbegin", "cend", "front", "back", "at"},
+                              Name)
+               ? Purity::Reads
+               : Purity::Anything;
+
+  const Builtin::Context &Builtins = F.getASTContext().BuiltinInfo;
+  const unsigned ID = F.getBuiltinID();
+  const bool IsMathematical =
+      F.isConstexpr() || F.hasAttr<ConstAttr>() ||
+      (ID != 0 && (Builtins.isConst(ID) || Builtins.isConstWithoutErrnoAndExceptions(ID) ||
+                   Builtins.isConstWithoutExceptions(ID))) ||
+      (F.isInStdNamespace() && F.getNumParams() > 0 && isNumber(F.getReturnType()));
+  if (IsMathematical && !AnyParameter([](QualType T) { return !isNumber(T); }))
+    return Purity::Pure;
+  return F.hasAttr<PureAttr>() ? Purity::Reads : Purity::Anything;
+}
+
+Storage storageOf(const ValueDecl &D, const FunctionDecl *Owner) {
+  const auto *Var = dyn_cast<VarDecl>(&D);
+  if (Var != nullptr && Var->hasGlobalStorage())
+    return Storage::Global;
+  const auto *Context = dyn_cast<FunctionDecl>(D.getDeclContext());
+  if (Context == nullptr)
+    return Storage::Global;
+  if (Owner == nullptr || Context->getLocation() != Owner->getLocation())
+    return Storage::Captured;
+  return isa<ParmVarDecl>(D) ? Storage::Parameter : Storage::Local;
+}
+
+/// The parameters that a pack expands to all stand at the same place.
+bool isInPack(const ParmVarDecl &Parameter) {
+  const auto *Owner = cast<FunctionDecl>(Parameter.getDeclContext());
+  return llvm::count_if(Owner->parameters(), [&](const ParmVarDecl *Other) {
+           return Other->getLocation() == Parameter.getLocation();
+         }) > 1;
+}
+
+/// A name that finds a global from anywhere in its file.
+std::string qualifiedName(const ValueDecl &D) {
+  if (D.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+      D.getDeclContext()->isFunctionOrMethod())
+    return D.getNameAsString();
+  PrintingPolicy Policy = D.getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Name;
+  llvm::raw_string_ostream Stream(Name);
+  D.getNameForDiagnostic(Stream, Policy, /*Qualified=*/true);
+  return Name;
+}
+
+} // namespace
+
+std::optional<std::int64_t> valueOf(const clang::Expr &E, const ASTContext &AST) {
+  clang::Expr::EvalResult Result;
+  if (E.isValueDependent() || E.getType().isNull() || !E.getType()->isIntegralOrEnumerationType() ||
+      !E.EvaluateAsInt(Result, AST))
+    return std::nullopt;
+  return Result.Val.getInt().tryExtValue();
+}
+
+bool isPlainConstant(const VarDecl &V) {
+  const QualType T = V.getType();
+  const clang::Expr *Init = V.getAnyInitializer();
+  if (isa<ParmVarDecl>(V) || Init == nullptr || !T.isConstQualified() || T.isVolatileQualified() ||
+      !(T->isIntegralOrEnumerationType() || T->isRealFloatingType()) || Init->isValueDependent() ||
+      !Init->isEvaluatable(V.getASTContext()))
+    return false;
+  std::vector<const clang::Stmt *> Pending{Init};
+  while (!Pending.empty()) {
+    const clang::Stmt *Next = Pending.back();
+    Pending.pop_back();
+    const auto *Use = dyn_cast<DeclRefExpr>(Next);
+    const auto *Other = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+    if (Other != nullptr && (Other == &V || !isPlainConstant(*Other)))
+      return false;
+    llvm::copy_if(Next->children(), std::back_inserter(Pending),
+                  [](const clang::Stmt *Child) { return Child != nullptr; });
+  }
+  return true;
+}
+
+void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {
+  Result.Kind = TypeKind::Record;
+  Result.IsClass = true;
+  Result.IsUnion = Record.isUnion();
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
+  if (Class != nullptr && Class->isLambda()) {
+    Result.Kind = TypeKind::Closure;
+    return;
+  }
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+  if (Instance != nullptr && Instance->isInStdNamespace() &&
+      llvm::is_contained({"vector", "span", "array", "complex"}, Instance->getName())) {
+    const StringRef Name = Instance->getName();
+    const QualType Element = Instance->getTemplateArgs()[0].getAsType();
+    if (Name == "vector" && Element->isBooleanType())
+      return;
+    Result.Element = type(Element);
+    Result.Kind = Name == "complex" ? TypeKind::Complex : TypeKind::Container;
+    Result.IsView = Name == "span";
+    if (Name == "array") {
+      Result.Kind = TypeKind::Array;
+      Result.Length = Instance->getTemplateArgs()[1].getAsIntegral().getZExtValue();
+    }
+    return;
+  }
+  if (!U.Tokens.isUserCode(Record.getLocation()))
+    return;
+  if (Class != nullptr && Class->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      llvm::append_range(Result.Fields, type(Base.getType())->Fields);
+  for (const FieldDecl *Member : Record.fields())
+    Result.Fields.push_back({Member->getNameAsString(), type(Member->getType())});
+}
+
+const Type *UnitReader::type(QualType T) {
+  if (T.isNull())
+    T = U.AST.VoidTy;
+  T = T.getNonReferenceType().getCanonicalType();
+  if (const Type *Known = Types.lookup(T))
+    return Known;
+  Type &Result = U.Out.Types.emplace_back();
+  Types[T] = &Result;
+  if (T->isDependentType() || T->isPlaceholderType() || T->isUndeducedType())
+    return &Result;
+
+  const QualType Innermost = U.AST.getBaseElementType(T);
+  Result.IsConst = Innermost.isConstQualified();
+  Result.IsVolatile = Innermost.isVolatileQualified();
+  Result.IsRestrict = T.isRestrictQualified();
+  Result.IsSigned = T->isSignedIntegerOrEnumerationType();
+  if (!T->isIncompleteType() && !T->isFunctionType() && T->isConstantSizeType())
+    Result.Size = U.AST.getTypeSizeInChars(T).getQuantity();
+
+  if (T->isBooleanType()) {
+    Result.Kind = TypeKind::Bool;
+  } else if (T->isIntegralOrEnumerationType()) {
+    Result.Kind = TypeKind::Integer;
+  } else if (T->isRealFloatingType()) {
+    Result.Kind = TypeKind::Floating;
+  } else if (const auto *Complex = T->getAs<ComplexType>()) {
+    Result.Kind = TypeKind::Complex;
+    Result.Element = type(Complex->getElementType());
+  } else if (T->isPointerType()) {
+    Result.Kind = TypeKind::Pointer;
+    Result.Element = type(T->getPointeeType());
+  } else if (const ArrayType *Array = U.AST.getAsArrayType(T)) {
+    Result.Kind = TypeKind::Array;
+    Result.Element = type(Array->getElementType());
+    Result.IsVariableLength = isa<VariableArrayType>(Array);
+    if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
+      Result.Length = Fixed->getZExtSize();
+  } else if (const RecordDecl *Record = T->getAsRecordDecl()) {
+    describeClass(*Record, Result);
+  }
+  return &Result;
+}
+
+const Callee *UnitReader::callee(const FunctionDecl &F) {
+  if (const Callee *Known = Callees.lookup(F.getCanonicalDecl()))
+    return Known;
+  Callee &Result = U.Out.Callees.emplace_back();
+  Callees[F.getCanonicalDecl()] = &Result;
+  Result.Name = F.getNameAsString();
+  const FunctionDecl *Bound = U.boundTo(F);
+  const FunctionDecl *Definition = (Bound != nullptr ? Bound : &F)->getDefinition();
+  const bool IsDefinedByUser = Definition != nullptr && Definition->getBody() != nullptr &&
+                               U.Tokens.isUserCode(Definition->getLocation());
+  Result.FromSystem =
+      !IsDefinedByUser && (F.getBuiltinID() != 0 || !U.Tokens.isUserCode(F.getLocation()));
+  if (Result.FromSystem) {
+    Result.Touches = purityOfLibraryFunction(F, Result.Name);
+    return &Result;
+  }
+  if (const Directive *Routine = U.routineOf(F))
+    Result.Parallelism = levelOfRoutine(*Routine);
+  if (IsDefinedByUser && OnDevice.contains(Definition))
+    Result.Definition = &function(*Definition);
+  return &Result;
+}
+
+Variable &FunctionReader::newVariable(std::string Name, QualType T) {
+  return U.Out.Variables.emplace_back(Variable{.Id = NextId++,
+                                               .Name = Name,
+                                               .HostName = std::move(Name),
+                                               .Ty = Shared.type(T),
+                                               .IsReference = T->isReferenceType()});
+}
+
+Variable &FunctionReader::thisPointer(QualType T) {
+  if (This == nullptr) {
+    This = &newVariable("this", T);
+    This->Where = Storage::This;
+  }
+  return *This;
+}
+
+Variable &FunctionReader::variable(const ValueDecl &D) {
+  const auto *Var = dyn_cast<VarDecl>(&D);
+  const Storage Where = storageOf(D, Owner);
+  const auto *Parameter = dyn_cast<ParmVarDecl>(&D);
+  const auto *First = cast<ValueDecl>(D.getCanonicalDecl());
+  const bool IsKeyedByPlace = isa<FunctionDecl>(D.getDeclContext()) &&
+                              !(Parameter != nullptr && isInPack(*Parameter));
+  Variable *&Entry = Variables[{First->getLocation(), IsKeyedByPlace ? nullptr : First}];
+  if (Entry != nullptr)
+    return *Entry;
+
+  const QualType T = Var != nullptr ? Var->getMostRecentDecl()->getType() : D.getType();
+  Variable &Result = newVariable(D.getNameAsString(), T);
+  Entry = &Result;
+  Result.Where = Where;
+  Result.Declared = U.Tokens.indexOf(First->getLocation());
+  Result.Name = deviceName(U, Result.HostName);
+  if (Where == Storage::Global) {
+    Result.HostName = qualifiedName(D);
+    if (Result.HostName != D.getNameAsString() || NamesTaken.contains(Result.Name)) {
+      const std::string Plain = Result.Name;
+      for (unsigned Suffix = 2; NamesTaken.contains(Result.Name); ++Suffix)
+        Result.Name = Plain + "_" + std::to_string(Suffix);
+      if (Result.HostName == Plain && Result.Name != Plain && U.Out.IsCxx &&
+          !D.getDeclContext()->isFunctionOrMethod())
+        Result.HostName.insert(0, "::");
+    }
+    if (const auto Declare = U.DeclaredGlobals.find(dyn_cast<VarDecl>(First));
+        Declare != U.DeclaredGlobals.end())
+      Result.DeclaredAs = Declare->second;
+  }
+  NamesTaken.insert(Result.Name);
+
+  if (const auto *Binding = dyn_cast<BindingDecl>(&D))
+    Result.IsReference = Binding->getDecomposedDecl()->getType()->isReferenceType();
+  if (Var != nullptr && isPlainConstant(*Var)) {
+    Result.IsDeviceConstant = true;
+    Result.Value = valueOf(*Var->getAnyInitializer(), U.AST);
+  }
+  if (Parameter != nullptr && Parameter->getTypeSourceInfo() != nullptr) {
+    const TypeLoc Written = Parameter->getTypeSourceInfo()->getTypeLoc();
+    if (const auto Array = Written.getAsAdjusted<ArrayTypeLoc>(); Array && Array.getSizeExpr())
+      Result.DeclaredBound = U.Tokens.rangeOf(Array.getSizeExpr()->getSourceRange());
+    if (const auto *Fixed = U.AST.getAsConstantArrayType(Parameter->getOriginalType()))
+      Result.DeclaredLength = Fixed->getZExtSize();
+  }
+  if (Owner != nullptr && !T->isDependentType())
+    spellVariable(U, *Owner, D, Result);
+  return Result;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,380 @@
+// Copies expressions, in the reduced forms that Syntax.h describes.
+
+#include "Reader.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+bool keepsEveryValue(QualType From, QualType To, const ASTContext &AST) {
+  const bool FromSigned = From->isSignedIntegerOrEnumerationType();
+  const bool ToSigned = To->isSignedIntegerOrEnumerationType();
+  return FromSigned == ToSigned ? AST.getIntWidth(To) >= AST.getIntWidth(From)
+                                : ToSigned && AST.getIntWidth(To) > AST.getIntWidth(From);
+}
+
+/// An array where Clang has a pointer to its first element.
+const clang::Expr *undecayed(const clang::Expr *E) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+  return Cast != nullptr && Cast->getCastKind() == CK_ArrayToPointerDecay ? Cast->getSubExpr() : E;
+}
+
+/// Whether a constructor does nothing but give its own members values.
+bool onlyInitialises(const CXXConstructorDecl &Constructor) {
+  const ASTContext &AST = Constructor.getASTContext();
+  if (Constructor.isTrivial())
+    return true;
+  const auto *Definition = dyn_cast_or_null<CXXConstructorDecl>(Constructor.getDefinition());
+  const auto *Body =
+      Definition != nullptr ? dyn_cast_or_null<CompoundStmt>(Definition->getBody()) : nullptr;
+  if (Body == nullptr || !Constructor.getParent()->hasTrivialDestructor())
+    return false;
+  const auto IsQuiet = [&](const clang::Expr *E) {
+    const auto *Inner = dyn_cast<CXXConstructExpr>(E->IgnoreImplicit());
+    if (Inner == nullptr)
+      return !E->HasSideEffects(AST);
+    return onlyInitialises(*Inner->getConstructor()) &&
+           llvm::none_of(Inner->arguments(),
+                         [&](const clang::Expr *Arg) { return Arg->HasSideEffects(AST); });
+  };
+  const auto AssignsMember = [&](const clang::Stmt *S) {
+    const auto *Assign = dyn_cast<BinaryOperator>(S);
+    const auto *Member = Assign != nullptr ? dyn_cast<MemberExpr>(Assign->getLHS()) : nullptr;
+    return Member != nullptr && isa<CXXThisExpr>(Member->getBase()) && IsQuiet(Assign->getRHS());
+  };
+  return llvm::all_of(Body->body(), AssignsMember) &&
+         llvm::all_of(Definition->inits(),
+                      [&](const CXXCtorInitializer *Init) { return IsQuiet(Init->getInit()); });
+}
+
+bool isIterator(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class != nullptr && Class->getIdentifier() != nullptr &&
+         Class->getName() == "__normal_iterator";
+}
+
+} // namespace
+
+Expr *FunctionReader::make(ExprKind Kind, const clang::Expr &E, std::vector<const Expr *> Operands,
+                           StringRef Name) {
+  Expr &Result = U.Out.Expressions.emplace_back(Expr{.Kind = Kind,
+                                                     .Range = U.Tokens.rangeOf(E.getSourceRange()),
+                                                     .Ty = Shared.type(E.getType()),
+                                                     .Operands = std::move(Operands),
+                                                     .Name = Name.str()});
+  const bool MayBeConstant = llvm::all_of(Result.Operands, [](const Expr *Operand) {
+    return Operand->Value || Operand->Kind == ExprKind::Constant;
+  });
+  if (MayBeConstant && Kind != ExprKind::Variable)
+    Result.Value = valueOf(E, U.AST);
+  return &Result;
+}
+
+Expr *FunctionReader::wrap(ExprKind Kind, const Expr *Operand, QualType T) {
+  return &U.Out.Expressions.emplace_back(
+      Expr{.Kind = Kind,
+           .Range = Operand->Range,
+           .Ty = Shared.type(T),
+           .Operands = {Operand},
+           .IsReadOnly = Kind == ExprKind::AddressOf && T->isPointerType() &&
+                         U.AST.getBaseElementType(T->getPointeeType()).isConstQualified()});
+}
+
+Expr *FunctionReader::passed(const clang::Expr *E, QualType To) {
+  Expr *Value = expression(E);
+  if (To.isNull())
+    return Value;
+  if (To->isReferenceType())
+    return wrap(ExprKind::AddressOf, Value, U.AST.getPointerType(To.getNonReferenceType()));
+  if (Value->Kind == ExprKind::AddressOf && To->isPointerType() &&
+      U.AST.getBaseElementType(To->getPointeeType()).isConstQualified())
+    Value->IsReadOnly = true;
+  return Value;
+}
+
+void FunctionReader::gather(const clang::Stmt &S, std::vector<const Expr *> &Operands) {
+  for (const clang::Stmt *Child : S.children()) {
+    if (const auto *E = dyn_cast_or_null<clang::Expr>(Child))
+      Operands.push_back(expression(E));
+    else if (Child != nullptr)
+      gather(*Child, Operands);
+  }
+}
+
+Expr *FunctionReader::expression(const clang::Expr *E) {
+  return E != nullptr ? convert(*E) : nullptr;
+}
+
+Expr *FunctionReader::name(const clang::Expr &E, const ValueDecl &D) {
+  if (!isa<VarDecl, BindingDecl>(D))
+    return make(ExprKind::Constant, E);
+  const auto *Var = dyn_cast<VarDecl>(&D);
+  // A library's constants, such as std::numbers::pi, stay as they are written.
+  if (Var != nullptr && Var->isConstexpr() && !U.Tokens.isUserCode(Var->getLocation()))
+    return make(ExprKind::Constant, E);
+  Expr *Result = make(ExprKind::Variable, E);
+  Result->Var = &variable(D);
+  Result->Ty = Result->Var->Ty;
+  Result->Value = Result->Var->Value;
+  return Result;
+}
+
+Expr *FunctionReader::conversion(const CastExpr &Cast) {
+  const clang::Expr *From = Cast.getSubExpr();
+  Expr *Operand = expression(From);
+  bool Changes = true;
+  switch (Cast.getCastKind()) {
+  case CK_ArrayToPointerDecay:
+    return isa<StringLiteral, PredefinedExpr>(From->IgnoreParens())
+               ? Operand
+               : wrap(ExprKind::AddressOf, Operand, Cast.getType());
+  case CK_LValueToRValue:
+  case CK_NoOp:
+  case CK_FunctionToPointerDecay:
+  case CK_BuiltinFnToFnPtr:
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+  case CK_UserDefinedConversion:
+  case CK_ConstructorConversion:
+    Changes = false;
+    break;
+  case CK_IntegralCast:
+    Changes = !keepsEveryValue(From->getType(), Cast.getType(), U.AST) &&
+              !(Operand->Value && Operand->Value == valueOf(Cast, U.AST));
+    break;
+  case CK_FloatingCast:
+    Changes = U.AST.getFloatingTypeOrder(Cast.getType(), From->getType()) < 0;
+    break;
+  default:
+    break;
+  }
+  // A written cast keeps its node, so that its range and type are the user's.
+  if (!Changes && isa<ImplicitCastExpr>(Cast))
+    return Operand;
+  if (Cast.isGLValue() && Changes)
+    return wrap(ExprKind::Dereference,
+                wrap(ExprKind::Cast,
+                     wrap(ExprKind::AddressOf, Operand, U.AST.getPointerType(From->getType())),
+                     U.AST.getPointerType(Cast.getType())),
+                Cast.getType());
+  if (Cast.isGLValue())
+    return Operand;
+  return make(Operand->Kind == ExprKind::Constant ? ExprKind::Constant : ExprKind::Cast, Cast,
+              Operand->Kind == ExprKind::Constant ? std::vector<const Expr *>{}
+                                                  : std::vector<const Expr *>{Operand});
+}
+
+Expr *FunctionReader::unary(const UnaryOperator &Op) {
+  Expr *Operand = expression(Op.getSubExpr());
+  const StringRef Spelling = UnaryOperator::getOpcodeStr(Op.getOpcode());
+  if (Op.isIncrementDecrementOp()) {
+    Expr *Result = make(ExprKind::Increment, Op, {Operand}, Spelling);
+    Result->IsPostfix = Op.isPostfix();
+    return Result;
+  }
+  switch (Op.getOpcode()) {
+  case UO_AddrOf:
+    return make(ExprKind::AddressOf, Op, {Operand});
+  case UO_Deref:
+    return make(ExprKind::Dereference, Op, {Operand});
+  case UO_Real:
+  case UO_Imag:
+    return make(ExprKind::Member, Op, {Operand}, Spelling);
+  case UO_Extension:
+    return Operand;
+  default:
+    return make(ExprKind::Unary, Op, {Operand}, Spelling);
+  }
+}
+
+Expr *FunctionReader::member(const MemberExpr &Access) {
+  const ValueDecl &Member = *Access.getMemberDecl();
+  if (isa<VarDecl, EnumConstantDecl>(Member))
+    return name(Access, Member);
+  const Expr *Object = expression(Access.getBase());
+  if (Access.isArrow())
+    Object = wrap(ExprKind::Dereference, Object, Access.getBase()->getType()->getPointeeType());
+  Expr *Result = make(ExprKind::Member, Access, {Object}, Member.getNameAsString());
+  if (!Member.getType()->isReferenceType())
+    return Result;
+  Result->Ty = Shared.type(U.AST.getPointerType(Access.getType()));
+  return wrap(ExprKind::Dereference, Result, Access.getType());
+}
+
+/// The operators of containers, their iterators and complex numbers act like the built-in ones, and
+/// so does any trivial assignment.
+Expr *FunctionReader::libraryOperator(const CXXOperatorCallExpr &Call) {
+  const FunctionDecl *Target = Call.getDirectCallee();
+  if (Target == nullptr)
+    return nullptr;
+  const OverloadedOperatorKind Op = Call.getOperator();
+  const StringRef Spelling = getOperatorSpelling(Op);
+  const TypeKind First = Shared.type(Call.getArg(0)->getType())->Kind;
+  const auto Build = [&](ExprKind Kind, unsigned Count) {
+    std::vector<const Expr *> Operands;
+    for (unsigned Index = 0; Index < Count; ++Index)
+      Operands.push_back(expression(Call.getArg(Index)));
+    return make(Kind, Call, std::move(Operands), Spelling);
+  };
+  if (Op == OO_Equal && Target->isTrivial())
+    return Build(ExprKind::Assign, 2);
+  if (U.Tokens.isUserCode(Target->getLocation()))
+    return nullptr;
+  const bool Iterates = isIterator(Call.getArg(0)->getType());
+  if (Op == OO_Subscript && (Iterates || First == TypeKind::Array || First == TypeKind::Container))
+    return Build(ExprKind::Subscript, 2);
+  if (!Iterates && First != TypeKind::Complex)
+    return nullptr;
+  if (Call.isAssignmentOp())
+    return Build(ExprKind::Assign, 2);
+  if (Op == OO_PlusPlus || Op == OO_MinusMinus) {
+    Expr *Result = Build(ExprKind::Increment, 1);
+    Result->IsPostfix = Call.getNumArgs() == 2;
+    return Result;
+  }
+  if (Call.getNumArgs() == 2)
+    return Build(ExprKind::Binary, 2);
+  return Build(Op == OO_Star ? ExprKind::Dereference : ExprKind::Unary, 1);
+}
+
+Expr *FunctionReader::call(const CallExpr &Call) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
+  if (Expr *Result = Operator != nullptr ? libraryOperator(*Operator) : nullptr)
+    return Result;
+  const FunctionDecl *F = Call.getDirectCallee();
+  if (F == nullptr) {
+    std::vector<const Expr *> Operands;
+    gather(Call, Operands);
+    return make(Call.isTypeDependent() ? ExprKind::Other : ExprKind::Call, Call, Operands);
+  }
+  if (Call.isCallToStdMove() || F->getBuiltinID() == Builtin::BIforward ||
+      F->getBuiltinID() == Builtin::BI__builtin_expect)
+    return expression(Call.getArg(0));
+
+  const Callee *Target = Shared.callee(*F);
+  const bool ByValue = Target->FromSystem && Target->Touches == Purity::Pure;
+  std::vector<const Expr *> Operands;
+  ArrayRef<const clang::Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F); Method && Method->isImplicitObjectMemberFunction()) {
+    const clang::Expr *Object = Operator != nullptr
+                                    ? Arguments.consume_front()
+                                    : cast<CXXMemberCallExpr>(Call).getImplicitObjectArgument();
+    const QualType Class = Method->getFunctionObjectParameterType();
+    if (!Object->getType()->isPointerType())
+      Operands.push_back(passed(Object, ByValue ? QualType() : U.AST.getLValueReferenceType(Class)));
+    else if (ByValue)
+      Operands.push_back(wrap(ExprKind::Dereference, expression(Object), Class));
+    else
+      Operands.push_back(expression(Object));
+  }
+  for (const auto [Index, Argument] : llvm::enumerate(Arguments)) {
+    const bool IsTyped = !ByValue && Index < F->getNumParams();
+    Operands.push_back(passed(Argument, IsTyped ? F->getParamDecl(Index)->getType() : QualType()));
+  }
+  Expr *Result = make(ExprKind::Call, Call, std::move(Operands));
+  Result->Target = Target;
+  return Result;
+}
+
+Expr *FunctionReader::construction(const CXXConstructExpr &Construct) {
+  const CXXConstructorDecl &Constructor = *Construct.getConstructor();
+  if (Constructor.isCopyOrMoveConstructor() && (Constructor.isTrivial() || Construct.isElidable()))
+    return expression(Construct.getArg(0));
+  const bool IsValue = Shared.type(Construct.getType())->Kind == TypeKind::Complex;
+  std::vector<const Expr *> Operands;
+  for (const auto [Index, Argument] : llvm::enumerate(Construct.arguments())) {
+    const bool IsTyped = !IsValue && Index < Constructor.getNumParams();
+    Operands.push_back(
+        passed(Argument, IsTyped ? Constructor.getParamDecl(Index)->getType() : QualType()));
+  }
+  return make(IsValue || onlyInitialises(Constructor) ? ExprKind::Other : ExprKind::Opaque,
+              Construct, std::move(Operands));
+}
+
+Expr *FunctionReader::lambda(const LambdaExpr &Lambda) {
+  std::vector<const Expr *> Operands;
+  for (const auto [Capture, Init] : llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
+    if (Init == nullptr)
+      continue;
+    const bool IsReference = Capture.getCaptureKind() == LCK_ByRef;
+    Operands.push_back(
+        passed(Init, IsReference ? U.AST.getLValueReferenceType(Init->getType()) : QualType()));
+  }
+  // Globals and constants are not captured, but a kernel must still be given them.
+  std::vector<const clang::Stmt *> Pending{Lambda.getBody()};
+  while (!Pending.empty()) {
+    const clang::Stmt *Next = Pending.back();
+    Pending.pop_back();
+    const auto *Use = dyn_cast<DeclRefExpr>(Next);
+    const auto *Var = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+    if (Var != nullptr && Var->hasGlobalStorage())
+      Operands.push_back(expression(Use));
+    llvm::copy_if(Next->children(), std::back_inserter(Pending),
+                  [](const clang::Stmt *Child) { return Child != nullptr; });
+  }
+  return make(ExprKind::Other, Lambda, std::move(Operands));
+}
+
+Expr *FunctionReader::convert(const clang::Expr &E) {
+  if (const auto *Parentheses = dyn_cast<ParenExpr>(&E)) {
+    Expr *Inner = expression(Parentheses->getSubExpr());
+    Inner->Range = U.Tokens.rangeOf(E.getSourceRange());
+    return Inner;
+  }
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    return conversion(*Cast);
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&E))
+    return name(E, *Use->getDecl());
+  if (const auto *Op = dyn_cast<UnaryOperator>(&E))
+    return unary(*Op);
+  if (const auto *Op = dyn_cast<BinaryOperator>(&E))
+    return make(Op->isAssignmentOp() ? ExprKind::Assign : ExprKind::Binary, E,
+                {expression(Op->getLHS()), expression(Op->getRHS())}, Op->getOpcodeStr());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
+    return make(ExprKind::Subscript, E,
+                {expression(undecayed(Element->getBase())), expression(Element->getIdx())});
+  if (const auto *Access = dyn_cast<MemberExpr>(&E))
+    return member(*Access);
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return call(*Call);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+    return make(ExprKind::Conditional, E,
+                {expression(Choice->getCond()), expression(Choice->getTrueExpr()),
+                 expression(Choice->getFalseExpr())});
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E))
+    return construction(*Construct);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
+    return lambda(*Lambda);
+  if (isa<CXXThisExpr>(E)) {
+    Expr *Result = make(ExprKind::Variable, E);
+    Result->Var = &thisPointer(E.getType());
+    return Result;
+  }
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E);
+      Rewritten != nullptr && isIterator(Rewritten->getLHS()->getType()))
+    return make(ExprKind::Binary, E,
+                {expression(Rewritten->getLHS()), expression(Rewritten->getRHS())},
+                Rewritten->getOpcodeStr());
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
+    return make(Default->HasSideEffects(U.AST) ? ExprKind::Opaque : ExprKind::Constant, E);
+  if (const auto *Selection = dyn_cast<GenericSelectionExpr>(&E))
+    return make(ExprKind::Other, E, {expression(Selection->getResultExpr())});
+  if (const clang::Expr *Inner = E.IgnoreImplicit(); Inner != &E && !isa<ImplicitCastExpr>(E))
+    return expression(cast<clang::Expr>(*E.child_begin()));
+  if (isa<UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr, PredefinedExpr, OpaqueValueExpr,
+          ImaginaryLiteral, CXXNoexceptExpr>(E) ||
+      E.children().empty())
+    return make(ExprKind::Constant, E);
+
+  std::vector<const Expr *> Operands;
+  gather(E, Operands);
+  const bool IsQuiet = E.isInstantiationDependent() ||
+                       isa<InitListExpr, CompoundLiteralExpr, BinaryConditionalOperator,
+                           CXXParenListInitExpr, ArrayInitLoopExpr, CXXRewrittenBinaryOperator,
+                           CXXStdInitializerListExpr, OffsetOfExpr, ChooseExpr>(E);
+  return make(IsQuiet ? ExprKind::Other : ExprKind::Opaque, E, std::move(Operands),
+              isa<InitListExpr>(E) ? "{}" : "");
+}
+
+} // namespace acc2cuda

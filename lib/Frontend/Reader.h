@@ -1,0 +1,92 @@
+// Copies Clang's functions into the Program's own syntax trees.
+
+#ifndef ACC2CUDA_LIB_FRONTEND_READER_H
+#define ACC2CUDA_LIB_FRONTEND_READER_H
+
+#include "Unit.h"
+
+namespace acc2cuda {
+
+/// The value of an integer expression, if it is known when compiling and has no side effects.
+std::optional<std::int64_t> valueOf(const clang::Expr &E, const clang::ASTContext &AST);
+
+/// What all functions of a unit share: types, callees and the functions already read.
+class UnitReader {
+public:
+  UnitReader(Unit &U, llvm::DenseSet<const clang::FunctionDecl *> OnDevice)
+      : U(U), OnDevice(std::move(OnDevice)) {}
+
+  const Function &function(const clang::FunctionDecl &F);
+  const Type *type(clang::QualType T);
+  const Callee *callee(const clang::FunctionDecl &F);
+
+  /// Remembers the branches that F's `if constexpr` statements kept. One kernel serves every
+  /// instantiation, so each needs to see the branches that it discarded itself.
+  void noteConstexprBranches(const clang::FunctionDecl &F);
+  const clang::Stmt *constexprBranch(clang::SourceLocation If, unsigned Which) const;
+
+  Unit &U;
+
+private:
+  void describeClass(const clang::RecordDecl &Record, Type &Result);
+
+  llvm::DenseSet<const clang::FunctionDecl *> OnDevice;
+  llvm::DenseMap<const clang::FunctionDecl *, Function *> Functions;
+  llvm::DenseMap<clang::QualType, Type *> Types;
+  llvm::DenseMap<const clang::FunctionDecl *, Callee *> Callees;
+  llvm::DenseMap<std::pair<clang::SourceLocation, unsigned>, const clang::Stmt *> Branches;
+};
+
+/// Reads one function, or with no Owner one directive outside functions.
+class FunctionReader {
+public:
+  FunctionReader(UnitReader &Shared, const clang::FunctionDecl *Owner)
+      : Shared(Shared), U(Shared.U), Owner(Owner) {}
+
+  void read(Function &Result);
+  Stmt *directive(const Directive &D, const clang::Expr &Marker, const clang::Stmt *Body);
+
+private:
+  Stmt *statement(const clang::Stmt *S);
+  void fillControl(const clang::Stmt &S, Stmt &Result);
+  void fillIf(const clang::IfStmt &If, Stmt &Result);
+  void addCondition(const clang::Expr *Test, const clang::VarDecl *Declared, Stmt &Result);
+  void addDeclarators(const clang::VarDecl &V, TokenIndex Begin, Stmt &Result);
+  void addChild(Stmt &Parent, const clang::Stmt *Child);
+  void addInit(Stmt &Parent, const clang::Stmt *Init);
+
+  Expr *expression(const clang::Expr *E);
+  Expr *convert(const clang::Expr &E);
+  Expr *conversion(const clang::CastExpr &Cast);
+  Expr *unary(const clang::UnaryOperator &Op);
+  Expr *member(const clang::MemberExpr &Access);
+  Expr *name(const clang::Expr &E, const clang::ValueDecl &D);
+  Expr *call(const clang::CallExpr &Call);
+  Expr *libraryOperator(const clang::CXXOperatorCallExpr &Call);
+  Expr *construction(const clang::CXXConstructExpr &Construct);
+  Expr *lambda(const clang::LambdaExpr &Lambda);
+  Expr *make(ExprKind Kind, const clang::Expr &E, std::vector<const Expr *> Operands = {},
+             llvm::StringRef Name = {});
+  /// E's value, or its address if it is bound to a reference of type To.
+  Expr *passed(const clang::Expr *E, clang::QualType To);
+  Expr *wrap(ExprKind Kind, const Expr *Operand, clang::QualType T);
+  void gather(const clang::Stmt &S, std::vector<const Expr *> &Operands);
+
+  Variable &variable(const clang::ValueDecl &D);
+  Variable &thisPointer(clang::QualType T);
+  Variable &newVariable(std::string Name, clang::QualType T);
+
+  UnitReader &Shared;
+  Unit &U;
+  const clang::FunctionDecl *Owner;
+  /// A template's local is the same variable in its pattern and in every instantiation.
+  std::map<std::pair<clang::SourceLocation, const clang::ValueDecl *>, Variable *> Variables;
+  llvm::StringSet<> NamesTaken;
+  Variable *This = nullptr;
+  unsigned NextId = 0;
+  bool InRegion = false;
+};
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_FRONTEND_READER_H

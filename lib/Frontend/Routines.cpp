@@ -1,0 +1,131 @@
+// Finds the function that each routine directive and bind clause means.
+
+#include "Unit.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// A function, or a variable that holds a lambda, where it is declared.
+struct Candidate {
+  const NamedDecl *Declaration;
+  const FunctionDecl *Function;
+};
+
+class CandidateFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit CandidateFinder(const Unit &U) : U(U) {}
+
+  bool TraverseDecl(const Decl *D) override {
+    if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override {
+    Found.push_back({F, F});
+    return true;
+  }
+
+  bool VisitVarDecl(const VarDecl *V) override {
+    const clang::Expr *Init = V->getInit();
+    if (const auto *Lambda =
+            Init != nullptr ? dyn_cast<LambdaExpr>(Init->IgnoreUnlessSpelledInSource()) : nullptr)
+      Found.push_back({V, Lambda->getCallOperator()});
+    return true;
+  }
+
+  std::vector<Candidate> Found;
+
+private:
+  const Unit &U;
+};
+
+bool isNamed(const NamedDecl &D, StringRef Name) {
+  Name.consume_front("::");
+  const std::string Qualified = D.getQualifiedNameAsString();
+  return Qualified == Name || StringRef(Qualified).ends_with("::" + Name.str());
+}
+
+/// Whether nothing but the rest of one declaration's head stands between two tokens.
+bool leadsTo(const SourceText &Source, TokenIndex From, TokenIndex Name) {
+  return From <= Name &&
+         std::all_of(Source.Tokens.begin() + From, Source.Tokens.begin() + Name,
+                     [](const Token &Between) { return Between.Text != ";" && Between.Text != "}"; });
+}
+
+void assign(Unit &U, const FunctionDecl &F, const Directive &D) {
+  const auto [Entry, IsNew] = U.Routines.try_emplace(patternOf(F).getFirstDecl(), &D);
+  if (IsNew)
+    return;
+  if (levelOfRoutine(*Entry->second) != levelOfRoutine(D)) {
+    Diagnostic &Clash = U.Out.Report.error(
+        D.Range.Begin, "'" + F.getNameAsString() + "' already has another level of parallelism");
+    U.Out.Report.note(Clash, Entry->second->Range.Begin, "its other routine directive is here");
+  }
+  if (D.has(ClauseKind::Bind))
+    Entry->second = &D;
+}
+
+void matchByName(Unit &U, const Directive &D, ArrayRef<Candidate> Candidates) {
+  std::string Name;
+  for (TokenIndex Index = D.RoutineName.Begin; Index < D.RoutineName.End; ++Index)
+    Name += U.Out.Source.Tokens[Index].Text;
+  bool Matched = false;
+  for (const Candidate &Each : Candidates)
+    if (isNamed(*Each.Declaration, Name)) {
+      assign(U, *Each.Function, D);
+      Matched = true;
+    }
+  // A library's function, such as sqrt, is checked where device code calls it.
+  const StringRef Last = StringRef(Name).substr(Name.rfind(':') + 1);
+  const bool IsInLibrary = StringRef(Name).starts_with("std::") ||
+                           !U.AST.getTranslationUnitDecl()->lookup(&U.AST.Idents.get(Last)).empty();
+  if (!Matched && !IsInLibrary)
+    U.Out.Report.error(D.RoutineName.Begin, "no function named '" + Name + "' is declared");
+}
+
+} // namespace
+
+const FunctionDecl &patternOf(const FunctionDecl &F) {
+  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
+  return Pattern != nullptr ? *Pattern : F;
+}
+
+const Directive *Unit::routineOf(const FunctionDecl &F) const {
+  return Routines.lookup(patternOf(F).getFirstDecl());
+}
+
+const FunctionDecl *Unit::boundTo(const FunctionDecl &F) const {
+  return Bindings.lookup(routineOf(F));
+}
+
+void matchRoutines(Unit &U) {
+  const auto IsRoutine = [](const Directive &D) { return D.Kind == DirectiveKind::Routine; };
+  if (llvm::none_of(U.Out.Directives, IsRoutine))
+    return;
+  CandidateFinder Finder(U);
+  Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
+  std::map<TokenIndex, const FunctionDecl *> ByPlace;
+  for (const Candidate &Each : Finder.Found)
+    if (const auto Index = U.Tokens.indexOf(Each.Declaration->getLocation()))
+      ByPlace.emplace(*Index, Each.Function);
+
+  for (const Directive &D : llvm::make_filter_range(U.Out.Directives, IsRoutine)) {
+    const auto Next = ByPlace.lower_bound(D.Range.End);
+    if (!D.RoutineName.empty())
+      matchByName(U, D, Finder.Found);
+    else if (Next != ByPlace.end() && leadsTo(U.Out.Source, D.Range.End, Next->first))
+      assign(U, *Next->second, D);
+    else
+      U.Out.Report.error(D.Range.Begin, "a routine directive must stand just before a function, or "
+                                        "name one: 'routine(name)'");
+    if (const Clause *Bind = D.find(ClauseKind::Bind))
+      for (const Candidate &Each : Finder.Found)
+        if (isNamed(*Each.Declaration, Bind->Names.front()))
+          U.Bindings[&D] = Each.Function;
+  }
+}
+
+} // namespace acc2cuda

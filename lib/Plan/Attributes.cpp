@@ -1,0 +1,171 @@
+// Answers whose a variable is: the program's, the region's, the host's or the device's.
+
+#include "Context.h"
+
+namespace acc2cuda {
+namespace {
+
+bool isDataClause(ClauseKind Kind) {
+  return Kind <= ClauseKind::Deviceptr || Kind == ClauseKind::DeviceResident ||
+         Kind == ClauseKind::Link;
+}
+
+template <class Test>
+std::optional<ClauseKind> clauseNaming(const Stmt &Directive, const Variable &V, Test IsWanted) {
+  for (const ClauseUse &Use : clausesOf(Directive))
+    if (IsWanted(Use.Written->Kind))
+      for (const Operand &Item : Use.Written->Operands)
+        if (Use.variableOf(Item) == &V)
+          return Use.Written->Kind;
+  return std::nullopt;
+}
+
+/// Whether a loop in the region reduces into V, which nothing around that loop makes private. Such
+/// a scalar needs a copy clause by the letter; every compiler supplies it.
+bool isReducedByLoop(const Context &C, const Variable &V) {
+  return llvm::any_of(C.Sites, [&](const auto &Entry) {
+    bool Reduces = false;
+    forEachOperand(Entry.second.Clauses, ClauseKind::Reduction,
+                   [&](const ClauseUse &Use, const Operand &Item) {
+                     Reduces = Reduces || Use.variableOf(Item) == &V;
+                   });
+    return Reduces && readsIncomingValue(*C.Body, V);
+  });
+}
+
+bool isInvariant(const Context &C, const Variable &V, const Stmt &Kernel, const Effects &Does) {
+  return !isDeclaredIn(V, Kernel.Range) && !Does.Written.contains(&V) &&
+         privateClause(C, V) != ClauseKind::Private;
+}
+
+} // namespace
+
+std::optional<ClauseKind> visibleClause(const Context &C, const Variable &V) {
+  for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent) {
+    if (Inner->Pragma != nullptr)
+      if (const auto Kind = clauseNaming(*Inner, V, isDataClause))
+        return Kind;
+    if (Inner->Parent == nullptr || Inner->Parent->Kind != StmtKind::Block)
+      continue;
+    for (const Stmt *Earlier : Inner->Parent->Children) {
+      if (Earlier == Inner)
+        break;
+      if (Earlier->Pragma != nullptr && Earlier->Pragma->Kind == DirectiveKind::Declare)
+        if (const auto Kind = clauseNaming(*Earlier, V, isDataClause))
+          return Kind;
+    }
+  }
+  return V.DeclaredAs;
+}
+
+Modifiers visibleDefault(const Context &C) {
+  for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
+    if (const Clause *Default =
+            Inner->Pragma != nullptr ? Inner->Pragma->find(ClauseKind::Default) : nullptr)
+      return Default->Has;
+  return {};
+}
+
+std::optional<ClauseKind> privateClause(const Context &C, const Variable &V) {
+  if (C.Construct == nullptr)
+    return std::nullopt;
+  return clauseNaming(*C.Construct, V, [&](ClauseKind Kind) {
+    return Kind == ClauseKind::Firstprivate ||
+           (Kind == ClauseKind::Private && !C.Construct->Pragma->isLoop());
+  });
+}
+
+bool isSharedWithProgram(const Context &C, const Variable &V) {
+  if (C.Construct == nullptr)
+    return V.Where == Storage::Global || V.Where == Storage::Captured || V.IsReference;
+  if (C.declares(V) || privateClause(C, V))
+    return false;
+  if (!V.Ty->isScalar())
+    return true;
+  if (V.Ty->Kind == TypeKind::Pointer)
+    return false;
+  const auto IsReduction = [](ClauseKind Kind) { return Kind == ClauseKind::Reduction; };
+  return C.isKernels() || visibleClause(C, V) || clauseNaming(*C.Construct, V, IsReduction) ||
+         isReducedByLoop(C, V);
+}
+
+bool mayBePresent(const Context &C, const Variable &V) {
+  if (visibleClause(C, V))
+    return true;
+  bool IsNamed = false;
+  walk(*C.Owner.Code->Body, [&](const Stmt &S) {
+    if (S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::EnterData)
+      IsNamed = IsNamed || clauseNaming(S, V, isDataClause);
+    return !IsNamed && (S.Pragma == nullptr || !S.Pragma->isCompute());
+  });
+  return IsNamed;
+}
+
+bool isNeededAfter(const Context &C, const Stmt &S, const Variable &V) {
+  if (isReadAfter(S, V, *C.Body))
+    return true;
+  if (!isSharedWithProgram(C, V))
+    return false;
+  return C.Construct == nullptr || mayBePresent(C, V) ||
+         isLiveAfter(*C.Owner.Code, *C.Construct, V);
+}
+
+VariableSet atomicTargets(const Stmt &S) {
+  VariableSet Result;
+  walk(S, [&](const Stmt &Each) {
+    if (Each.Pragma == nullptr || Each.Pragma->Kind != DirectiveKind::Atomic)
+      return true;
+    const auto Match = matchAtomic(Each);
+    if (const auto *Operation = std::get_if<AtomicOperation>(&Match))
+      if (const Variable *V = owningVariable(*Operation->Target))
+        Result.insert(V);
+    return false;
+  });
+  return Result;
+}
+
+Surroundings surroundingsOf(const Context &C, const Stmt &S) {
+  Surroundings Result{.Source = &C.P.Source, .PointersAreSafe = C.Options.PointersAreSafe};
+  if (C.Construct == nullptr)
+    return Result;
+  const Effects Does = effectsOf(S);
+  for (const Variable *V : Does.Mentioned)
+    if (V->Ty->isScalar() && isInvariant(C, *V, S, Does) && !C.OnDevice.contains(V))
+      Result.KnownAtLaunch.insert(V);
+  return Result;
+}
+
+bool isKnownAtLaunch(const Context &C, const Expr &E, const Stmt &Kernel) {
+  const Effects Does = effectsOf(Kernel);
+  bool IsKnown = true;
+  walk(E, [&](const Expr &Part) {
+    const auto Divides = [&] { return Part.Name == "/" || Part.Name == "%"; };
+    switch (Part.Kind) {
+    case ExprKind::Variable:
+      IsKnown = IsKnown && isInvariant(C, *Part.Var, Kernel, Does) &&
+                (!C.OnDevice.contains(Part.Var) ||
+ (!C.declares(*Part.Var) && !effectsOf(*C.Body).Written.contains(Part.Var)));
+      break;
+    case ExprKind::Binary:
+      IsKnown = IsKnown && (!Divides() || Part.Operands[1]->Value.value_or(0) != 0);
+      break;
+    case ExprKind::Dereference: // Any other pointer may hold a device address.
+      IsKnown = IsKnown && Part.Operands[0]->Var != nullptr &&
+                Part.Operands[0]->Var->Where == Storage::This;
+      break;
+    case ExprKind::Call:
+      IsKnown = IsKnown && Part.Target != nullptr && Part.Target->Touches == Purity::Pure;
+      break;
+    case ExprKind::Subscript:
+      IsKnown = IsKnown && Part.Operands[0]->Ty->Kind == TypeKind::Array && Part.Operands[1]->Value;
+      break;
+    default:
+      IsKnown = IsKnown && Part.Kind != ExprKind::Assign && Part.Kind != ExprKind::Increment &&
+                Part.Kind != ExprKind::Opaque;
+    }
+    return IsKnown;
+  });
+  return IsKnown;
+}
+
+} // namespace acc2cuda

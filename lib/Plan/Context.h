@@ -1,0 +1,165 @@
+// What the steps of planning know about the region or routine at hand.
+
+#ifndef ACC2CUDA_LIB_PLAN_CONTEXT_H
+#define ACC2CUDA_LIB_PLAN_CONTEXT_H
+
+#include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Scalars.h"
+#include "acc2cuda/Plan/Plan.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace acc2cuda {
+
+/// A clause, with the directive that holds its typed expressions.
+struct ClauseUse {
+  const Clause *Written = nullptr;
+  const Stmt *Holder = nullptr;
+
+  explicit operator bool() const { return Written != nullptr; }
+  const Expr &at(TokenRange Range) const { return *Holder->Arguments.at(Range); }
+  /// The variable of an operand whose base is a plain name.
+  const Variable *variableOf(const Operand &Item) const { return at(Item.Base).Var; }
+};
+
+/// A `for` loop, and what the directives on it, or the collapse or tile clause around it, say.
+struct LoopSite {
+  const Stmt *Loop = nullptr;
+  /// The loop with its own directives, short of a compute construct.
+  const Stmt *Whole = nullptr;
+  std::vector<ClauseUse> Clauses;
+  bool HasDirective = false;
+  /// The first loop of the collapse or tile clause that takes in this one.
+  const LoopSite *Head = nullptr;
+  /// The next loop that the clause takes in.
+  const Stmt *Next = nullptr;
+  /// Its size in a tile clause; empty for `*` or no tile.
+  TokenRange Tile;
+
+  /// The first clause of a kind that governs this loop.
+  ClauseUse find(ClauseKind Kind) const;
+  /// The levels that its clauses name.
+  Axes levels() const;
+  const Stmt &body() const { return *Loop->Children.front(); }
+};
+
+struct Context {
+  Program &P;
+  const PlanOptions &Options;
+  const AnnotatedFunction &Owner;
+  /// The compute construct, or null in a routine.
+  const Stmt *Construct = nullptr;
+  const Stmt *Body = nullptr;
+  std::map<const Stmt *, LoopSite> Sites;
+  /// Scalars whose value lies in device memory while the region runs.
+  VariableSet OnDevice;
+
+  bool isKernels() const { return Construct != nullptr && Construct->Pragma->isKernels(); }
+  ClauseUse find(ClauseKind Kind) const;
+  const LoopSite *siteOf(const Stmt &S) const;
+  std::string spell(TokenRange Range) const { return P.Source.spell(Range); }
+  bool declares(const Variable &V) const;
+};
+
+inline bool isDeclaredIn(const Variable &V, TokenRange Range) {
+  return V.Declared && Range.contains(*V.Declared);
+}
+
+inline std::string quoted(const Variable &V) { return "'" + V.HostName + "'"; }
+
+/// Calls Visit(ClauseUse, Operand) for each operand of the clauses of one kind.
+template <class Visitor>
+void forEachOperand(llvm::ArrayRef<ClauseUse> Clauses, ClauseKind Kind, Visitor Visit) {
+  for (const ClauseUse &Use : Clauses)
+    if (Use.Written->Kind == Kind)
+      for (const Operand &Item : Use.Written->Operands)
+        Visit(Use, Item);
+}
+
+std::vector<ClauseUse> clausesOf(const Stmt &Directive);
+
+// Sites.cpp
+
+/// Fills C.Sites, and reports loop directives that have no fit loop.
+void findLoopSites(Context &C);
+
+/// The statement that S comes to, through directives and braces that hold nothing else.
+const Stmt &unwrapped(const Stmt &S);
+
+/// The loop's header, if it has a form whose iterations can be dealt out.
+std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop);
+
+/// The variables that S names where no private clause, loop directive or entry of Hidden within
+/// S stands between them and S. Constants that device code can name are left out, as are
+/// expressions that begin at a token in Skipped.
+VariableSet exposedVariables(const Context &C, const Stmt &S,
+                             const std::map<const Stmt *, VariableSet> &Hidden = {},
+                             const std::set<TokenRange> &Skipped = {});
+
+// Attributes.cpp
+
+/// The nearest data clause that names V itself: on the construct, around it, or in a declare.
+std::optional<ClauseKind> visibleClause(const Context &C, const Variable &V);
+
+/// The nearest default clause.
+Modifiers visibleDefault(const Context &C);
+
+/// The construct's private or firstprivate clause for V.
+std::optional<ClauseKind> privateClause(const Context &C, const Variable &V);
+
+/// Whether the region works on the program's variable, and not on a copy of its own.
+bool isSharedWithProgram(const Context &C, const Variable &V);
+
+/// Whether V may have a copy on the device whose value differs from the host's.
+bool mayBePresent(const Context &C, const Variable &V);
+
+/// Whether anything in or after the region may read the value that V has when S ends.
+bool isNeededAfter(const Context &C, const Stmt &S, const Variable &V);
+
+/// The variables that atomic constructs in S work on.
+VariableSet atomicTargets(const Stmt &S);
+
+/// What the host knows when it launches S.
+Surroundings surroundingsOf(const Context &C, const Stmt &S);
+
+/// Whether the host can evaluate E just before the kernel Range and get the value the kernel would.
+bool isKnownAtLaunch(const Context &C, const Expr &E, const Stmt &Kernel);
+
+// DataItems.cpp
+
+/// The items of a directive's own data clauses.
+std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stmt &Directive);
+
+/// The one dimension of a section in a private, firstprivate or reduction clause.
+std::optional<Dimension> privateSection(const Context &C, const ClauseUse &Use,
+                                        const Operand &Item);
+
+void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind);
+
+// ImplicitData.cpp
+
+/// Adds the items that no clause gives, once Result's kernels are planned.
+void addImplicitItems(const Context &C, ConstructPlan &Result);
+
+// Region.cpp
+
+ConstructPlan planRegion(Program &P, const PlanOptions &Options, const AnnotatedFunction &Owner,
+                         const Stmt &Construct);
+
+// HostVersion.cpp
+
+HostVersion planHostVersion(const Context &C);
+
+// Legality.cpp
+
+/// Reports directives that stand where they may not, and jumps into or out of constructs.
+void checkPlacement(Program &P, const AnnotatedFunction &F);
+
+// RunAhead.cpp
+
+void planRunAhead(Plan &Whole);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_PLAN_CONTEXT_H

@@ -1,0 +1,133 @@
+// Plans a region for the host: the user's own code, with copies of what the region keeps private,
+// and for -acc=multicore the loops to share among threads.
+
+#include "Verdicts.h"
+
+namespace acc2cuda {
+namespace {
+
+std::optional<HostCopy> copyFor(const Context &C, const ClauseUse &Use, const Operand &Item) {
+  const Variable *V = Use.variableOf(Item);
+  if (V == nullptr)
+    return std::nullopt;
+  HostCopy Copy{V, Use.Written->Kind == ClauseKind::Firstprivate};
+  if (V->Ty->Kind == TypeKind::Pointer && (!Item.Subscripts.empty() || !V->DeclaredBound.empty()))
+    Copy.Section = privateSection(C, Use, Item);
+  return Copy;
+}
+
+/// A copy is needed only where the program could see the variable change.
+void addCopy(const Context &C, const Stmt &Scope, HostCopy Copy, std::vector<HostCopy> &Copies) {
+  const Variable &V = *Copy.Var;
+  const bool Changes = V.Ty->isScalar() && !Copy.Section
+                           ? effectsOf(Scope).Written.contains(&V) || effectsOf(Scope).Escaped.contains(&V)
+                           : mayWriteThrough(Scope, V);
+  if (Changes && !isDeclaredIn(V, Scope.Range) && !V.Ty->IsConst &&
+      (Copy.Section || !V.Ty->isScalar() || isLiveAfter(*C.Owner.Code, Scope, V) ||
+       readsIncomingValue(Scope, V)) &&
+      llvm::none_of(Copies, [&](const HostCopy &Each) { return Each.Var == &V; }))
+    Copies.push_back(std::move(Copy));
+}
+
+void planThreads(const Context &C, const LoopVerdict &Verdict, HostLoop &Loop) {
+  const LoopSite &Site = *Verdict.Site;
+  Loop.IsThreaded = true;
+  Loop.Condition = conjunction(Verdict.Conditions);
+  VariableSet Reduced = reducedVariables(Site);
+  const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses) {
+    forEachOperand(Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
+      const Variable *V = Use.variableOf(Item);
+      const Type *T = V != nullptr ? V->Ty : nullptr;
+      while (T != nullptr && T->Element != nullptr && T->Kind != TypeKind::Complex && !T->IsClass)
+        T = T->Element;
+      Loop.IsThreaded = Loop.IsThreaded && T != nullptr && !T->IsClass;
+      std::string Text = C.spell(Item.Range);
+      if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection)
+        Text.insert(Text.size() - 1, ":1");
+      if (!llvm::is_contained(llvm::make_second_range(Loop.Reductions), Text))
+        Loop.Reductions.emplace_back(Use.Written->Operator, Text);
+      if (V != nullptr)
+        Reduced.insert(V);
+    });
+  };
+  AddClauses(Site.Clauses);
+  AddClauses(clausesOf(*C.Construct));
+  for (const auto &[V, Operator] : Verdict.Inferred)
+    if (Reduced.insert(V).second)
+      Loop.Reductions.emplace_back(Operator, V->HostName);
+
+  // Whatever an inner loop or the region keeps private needs a copy in each thread too.
+  const Effects Does = effectsOf(*Site.Loop);
+  const VariableSet Exposed = exposedVariables(C, *Site.Loop);
+  for (const Variable *V : Does.Mentioned) {
+    const bool IsGangData = privateClause(C, *V) && !V->Ty->isScalar() && mayWriteThrough(*Site.Loop, *V);
+    if (isDeclaredIn(*V, Site.Loop->Range) || Reduced.contains(V) || V->IsDeviceConstant)
+      continue;
+    if (Verdict.Kept.contains(V))
+      Loop.Lastprivate.push_back(V);
+    else if (V != Verdict.Header.Index &&
+             (Verdict.Temporaries.contains(V) || !Exposed.contains(V) || IsGangData))
+      Loop.Firstprivate.push_back(V);
+  }
+  const auto IsSection = [&](const Variable *V) {
+    return V->Ty->Kind == TypeKind::Pointer && !Does.Written.contains(V) &&
+           (privateClause(C, *V) || !Exposed.contains(V)) && mayWriteThrough(*Site.Loop, *V);
+  };
+  Loop.IsThreaded = Loop.IsThreaded && llvm::none_of(Does.Mentioned, IsSection);
+  if (!Loop.IsThreaded)
+    C.P.Report.warning(Site.Loop->Range.Begin,
+                       "this loop runs on one core: host threads cannot have private sections, or "
+                       "reduce into members and classes");
+}
+
+} // namespace
+
+HostVersion planHostVersion(const Context &C) {
+  HostVersion Result;
+  if (C.Construct != nullptr) {
+    for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
+      forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
+        if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item))
+          addCopy(C, *C.Construct, *Copy, Result.Copies);
+      });
+    for (const Variable *V : exposedVariables(C, *C.Body))
+      if (V->Ty->isScalar() && !isSharedWithProgram(C, *V))
+        addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Result.Copies);
+  }
+  TokenRange Threaded;
+  walk(*C.Body, [&](const Stmt &S) {
+    const LoopSite *Site = C.siteOf(S);
+    if (Site == nullptr)
+      return true;
+    HostLoop Loop{.Loop = &S, .Range = Site->Whole->Range};
+    if (C.Options.UsesHostThreads && C.Construct != nullptr && !Threaded.contains(S.Range)) {
+      const LoopVerdict Verdict = judge(C, *Site, S);
+      if (Verdict.IsParallel && Verdict.Carried.empty() && Verdict.Header.First != nullptr)
+        planThreads(C, Verdict, Loop);
+      if (Loop.IsThreaded)
+        Threaded = S.Range;
+      C.P.Report.remark(S.Range.Begin, "schedule",
+                        Loop.IsThreaded ? "loop: shared among the host's cores"
+                                        : "loop: seq" + (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason));
+    }
+    const bool IsCollapsed = Site->Head != nullptr;
+    if (!Threaded.contains(S.Range) && !IsCollapsed) {
+      forEachOperand(Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
+        if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item); Copy && Use.Holder != C.Construct)
+          addCopy(C, S, *Copy, Loop.Copies);
+      });
+      for (const LoopSite *Each = Site; Each != nullptr && Site->HasDirective;
+           Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr) {
+        const auto Header = headerOf(*Each->Loop);
+        if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)
+          addCopy(C, S, {Counted->Index}, Loop.Copies);
+      }
+    }
+    if (Loop.IsThreaded || !Loop.Copies.empty())
+      Result.Loops.push_back(std::move(Loop));
+    return true;
+  });
+  return Result;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,247 @@
+// Maps what a region uses and no clause names.
+
+#include "Context.h"
+
+namespace acc2cuda {
+namespace {
+
+class ImplicitItems {
+public:
+  ImplicitItems(const Context &C, ConstructPlan &Result)
+      : C(C), Result(Result), Default(visibleDefault(C)), At(C.Construct->Range.Begin) {}
+
+  void run() {
+    std::map<const Variable *, std::vector<Parameter>, ById> Uses;
+    for (const Kernel &K : Result.Kernels) {
+      for (const Parameter &Each : K.Parameters)
+        Uses[Each.Var].push_back(Each);
+      for (const Reduction &Each : K.Reductions)
+        if (!Each.Target.empty() || Each.Copy.Section)
+          addReductionTarget(Each);
+    }
+    for (const auto &[V, Parameters] : Uses)
+      if (!C.declares(*V) && !privateClause(C, *V))
+        addVariable(*V, Parameters);
+    addMembers();
+    addRoutineGlobals();
+  }
+
+private:
+  bool isNamed(const std::string &Base) const {
+    return llvm::any_of(Result.Data, [&](const DataItem &Item) {
+      return Item.Base == Base && !(Item.Form == DataForm::Pointee && Item.Action == ClauseKind::NoCreate);
+    });
+  }
+
+  void add(DataItem Item, bool IsWorthSaying = true) {
+    Item.IsImplicit = true;
+    if (IsWorthSaying)
+      C.P.Report.remark(At, "data", describe(Item));
+    Result.Data.push_back(std::move(Item));
+  }
+
+  ClauseKind actionFor(const Variable &V, bool IsConst) const {
+    if (Default.DefaultPresent && !V.Ty->isScalar() && !IsConst)
+      return ClauseKind::Present;
+    return IsConst || !mayWriteThrough(*C.Body, V) ? ClauseKind::Copyin : ClauseKind::Copy;
+  }
+
+  void addReductionTarget(const Reduction &Each) {
+    const Variable &V = *Each.Copy.Var;
+    if (!Each.Copy.Section) {
+      add({.Name = V.HostName, .Base = V.HostName, .BaseType = V.Ty, .Depth = 1});
+    } else if (!isNamed(V.HostName)) {
+      const Dimension &Section = *Each.Copy.Section;
+      add({.Form = DataForm::Section,
+           .Name = V.HostName + "[" + Section.Start + ":" + Section.Length + "]",
+           .Base = V.HostName,
+           .BaseType = V.Ty,
+           .Dimensions = {Section},
+           .Depth = 1});
+    }
+  }
+
+  void addVariable(const Variable &V, llvm::ArrayRef<Parameter> Uses) {
+    const std::optional<ClauseKind> Visible = visibleClause(C, V);
+    const Passing How = Uses.front().How;
+    const bool IsOnlyResult = llvm::all_of(Uses, [](const Parameter &Each) { return Each.IsResult; });
+    if (Default.DefaultNone && !Visible && !IsOnlyResult && V.Where != Storage::This)
+      reportMissingClause(V);
+    if (isNamed(V.HostName) || (Visible == ClauseKind::NoCreate && How != Passing::Address) ||
+        Visible == ClauseKind::Deviceptr)
+      return;
+    DataItem Item{.Name = V.HostName, .Base = V.HostName, .BaseType = V.Ty};
+    if (V.Where == Storage::This || V.Ty->Kind == TypeKind::Container) {
+      const bool IsThis = V.Where == Storage::This;
+      if (C.Options.HeapIsManaged && !IsThis)
+        return;
+      Item.Action = actionFor(V, V.Ty->Element->IsConst);
+      Item.Form = DataForm::Section;
+      Item.Dimensions = {{"0", IsThis ? "1" : V.HostName + ".size()"}};
+      add(std::move(Item), !Visible);
+    } else if (How == Passing::Address) {
+      if (!Visible || isBareInClause(V))
+        addPointer(V, std::move(Item));
+    } else if (llvm::any_of(Uses, [](const Parameter &P) { return P.How == Passing::Reference; })) {
+      Item.Action = IsOnlyResult ? ClauseKind::Copy : actionFor(V, V.Ty->IsConst);
+      if (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V))
+        Item.Action = ClauseKind::Copy;
+      Item.IsResult = IsOnlyResult && V.Ty->isScalar();
+      add(std::move(Item), !Visible);
+    }
+  }
+
+  void reportMissingClause(const Variable &V) const {
+    TokenIndex Use = At;
+    walkExpressions(*C.Body, [&](const Expr &E) {
+      if (E.Var == &V && Use == At)
+        Use = E.Range.Begin;
+      return true;
+    });
+    C.P.Report.error(Use, quoted(V) + " is in no data clause, which default(none) requires");
+  }
+
+  /// `copy(p)` maps nothing, so the data is as much in need of bounds as with no clause.
+  bool isBareInClause(const Variable &V) const {
+    for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
+      if (Inner->Pragma != nullptr)
+        for (const ClauseUse &Use : clausesOf(*Inner))
+          for (const Operand &Item : Use.Written->Operands)
+            if (Use.variableOf(Item) == &V)
+              return Item.Subscripts.empty() && Use.Written->Kind <= ClauseKind::Create &&
+                     V.DeclaredBound.empty();
+    return false;
+  }
+
+  void addPointer(const Variable &V, DataItem Item) {
+    if (Default.DefaultPresent || C.Options.HeapIsManaged)
+      return;
+    Item.Form = DataForm::Section;
+    Item.Depth = 1;
+    if (const std::optional<Extent> Touched = extentOf(*C.Body, V, surroundingsOf(C, *C.Body))) {
+      Item.Dimensions = {{Touched->Start, Touched->Length}};
+      Item.Action = Touched->IsWritten ? ClauseKind::Copy : ClauseKind::Copyin;
+      // Another name for the same memory may read it before it is written.
+      if (Touched->IsOverwritten && (V.Ty->IsRestrict || !readsThroughOthers(V)))
+        Item.Action = ClauseKind::Copyout;
+    } else if (V.DeclaredLength || (V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V))) {
+      Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
+      Item.Action = actionFor(V, V.Ty->Element->IsConst);
+    } else {
+      C.P.Report.remark(At, "data",
+                        "present(" + V.HostName + "), implicit: its bounds cannot be inferred");
+      return;
+    }
+    Item.Name += "[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]";
+    add(std::move(Item));
+  }
+
+  bool readsThroughOthers(const Variable &V) const {
+    const Effects Does = effectsOf(*C.Body);
+    return llvm::any_of(Does.Read, [&](const Variable *Other) {
+      return Other != &V && !C.declares(*Other) && !Other->Ty->IsRestrict &&
+             Other->Ty->Kind >= TypeKind::Pointer;
+    });
+  }
+
+  /// Calls Visit on the base of each operand in the clauses on and around the construct.
+  template <class Visitor> void forEachVisibleBase(Visitor Visit) const {
+    for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
+      if (Inner->Pragma != nullptr)
+        for (const ClauseUse &Use : clausesOf(*Inner))
+          if (Use.Written->Kind <= ClauseKind::Present)
+            for (const Operand &Item : Use.Written->Operands)
+              Visit(Use.at(Item.Base));
+  }
+
+  bool namesMemberOf(const Variable &V) const {
+    bool Found = false;
+    forEachVisibleBase([&](const Expr &Base) {
+      Found = Found || (Base.Kind == ExprKind::Member && rootVariable(Base) == &V);
+    });
+    return Found;
+  }
+
+  /// Whether the host can follow E: members of a struct or of `this`, or what a clause names.
+  bool isReachableOnHost(const Expr &E) const {
+    bool IsInClause = false;
+    forEachVisibleBase([&](const Expr &Base) { IsInClause = IsInClause || isSameExpression(Base, E); });
+    const Expr *Object = &E;
+    while (Object->Kind == ExprKind::Member)
+      Object = Object->Operands[0];
+    const bool IsOfThis = Object->Kind == ExprKind::Dereference && Object->Operands[0]->Var != nullptr &&
+                          Object->Operands[0]->Var->Where == Storage::This;
+    return IsInClause || IsOfThis ||
+           (Object->Var != nullptr && isSharedWithProgram(C, *Object->Var));
+  }
+
+  /// A struct that this region copies in holds host pointers, until they are attached.
+  void addMembers() {
+    std::set<std::string> Seen;
+    walkExpressions(*C.Body, [&](const Expr &E) {
+      const bool IsVector = E.Ty->Kind == TypeKind::Container && !E.Ty->IsView;
+      if (E.Kind != ExprKind::Member || E.Range.empty() ||
+          (E.Ty->Kind != TypeKind::Pointer && !IsVector) || !isReachableOnHost(E))
+        return true;
+      const std::string Text = C.spell(E.Range);
+      if (isNamed(Text) || !Seen.insert(Text).second || C.Options.HeapIsManaged)
+        return true;
+      DataItem Item{.Action = ClauseKind::NoCreate,
+                    .Form = DataForm::Pointee,
+                    .Name = Text,
+                    .Base = Text,
+                    .BaseType = E.Ty,
+                    .Attaches = true,
+                    .Depth = ~0U};
+      if (IsVector) {
+        Item.Action = actionFor(*rootVariable(E), E.Ty->IsConst);
+        Item.Form = DataForm::Section;
+        Item.Dimensions = {{"0", Text + ".size()"}};
+      }
+      add(std::move(Item), IsVector);
+      return true;
+    });
+  }
+
+  void addRoutineGlobals() {
+    const auto Needed = C.P.Device.GlobalsOfRegion.find(C.Construct->Pragma);
+    if (Needed == C.P.Device.GlobalsOfRegion.end())
+      return;
+    for (const unsigned Index : Needed->second) {
+      const DeviceGlobal &Global = C.P.Device.Globals[Index];
+      if (Global.IsConstant || Global.IsInDeclare)
+        continue;
+      if (Global.Declared > At) {
+        C.P.Report.error(At, "a routine that this region calls uses '" + Global.HostName +
+                                 "', which is declared later; name it in a declare directive");
+        continue;
+      }
+      const auto IsWhole = [&](const DataItem &Item) {
+        return Item.Base == Global.HostName && Item.Form == DataForm::Object && Item.IsImplicit;
+      };
+      std::erase_if(Result.Data, IsWhole);
+      add({.Action = Global.IsPointer ? ClauseKind::Copyin : ClauseKind::Copy,
+           .Name = Global.HostName,
+           .Base = Global.HostName});
+      if (Global.IsPointer)
+        add({.Action = ClauseKind::NoCreate,
+             .Form = DataForm::Pointee,
+             .Name = Global.HostName,
+             .Base = Global.HostName,
+             .Attaches = true,
+             .Depth = ~0U},
+            false);
+    }
+  }
+
+  const Context &C;
+  ConstructPlan &Result;
+  Modifiers Default;
+  TokenIndex At;
+};
+
+} // namespace
+
+void addImplicitItems(const Context &C, ConstructPlan &Result) { ImplicitItems(C, Result).run(); }
+
+} // namespace acc2cuda

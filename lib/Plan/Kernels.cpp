@@ -1,0 +1,194 @@
+// Plans one kernel or routine from its statements, and lists what a kernel must be given.
+
+#include "Schedule.h"
+
+namespace acc2cuda {
+namespace {
+
+/// A larger struct goes through memory, to stay well within CUDA's 4 KiB of arguments.
+constexpr std::uint64_t LargestByValue = 256;
+
+bool isPassedAsObject(const Variable &V) {
+  return V.Ty->Kind == TypeKind::Container || V.Ty->Kind == TypeKind::Closure;
+}
+
+bool hasUnknownBound(const Type &T) {
+  return T.Kind == TypeKind::Array && !T.Length && !T.IsVariableLength;
+}
+
+class KernelPlanner {
+public:
+  KernelPlanner(const Context &C, const Stmt &Root, const Schedule &Plan, Kernel &Result)
+      : C(C), Root(Root), Plan(Plan), Result(Result), Room(C, Root, Plan), Does(effectsOf(Root)),
+        Team(Plan.Threads != 0 ? axis::Block : 0) {}
+
+  void run() {
+    Result.Launch = Plan.Launch;
+    Result.Reductions = kernelReductions(C, Root, Plan);
+    std::set<TokenRange> Replaced;
+    for (Reduction &Each : Result.Reductions) {
+      Each.Copy = Room.place(std::move(Each.Copy), 0, Root.Range.Begin);
+      Replaced.insert(Each.Mentions.begin(), Each.Mentions.end());
+      addResult(*Each.Copy.Var, Each.Copy.Section ? Passing::Address : Passing::Reference);
+    }
+    if (Plan.Top)
+      for (const Variable *V : Plan.Top->Kept)
+        if (C.OnDevice.contains(V)) {
+          Result.LastValues.push_back(V);
+          addResult(*V, Passing::Reference);
+        }
+
+    VariableSet InMemory;
+    for (const Variable *V : exposedVariables(C, Root, {}, Replaced))
+      if (!isDeclaredIn(*V, Root.Range) && !Settled.contains(V) && placeOutsideVariable(*V))
+        InMemory.insert(V);
+    Lowered Walked = lowerBody(C, Root, Plan, Room, std::move(InMemory), Result.Reductions);
+    Result.Body = std::move(Walked.Body);
+
+    const VariableSet Exposed = exposedVariables(C, Root, Walked.Hidden, Replaced);
+    std::erase_if(Result.Privates, [&](const PrivateCopy &Copy) { return !Exposed.contains(Copy.Var); });
+    for (const Variable *V : Exposed)
+      if (!isDeclaredIn(*V, Root.Range) && !Settled.contains(V))
+        Result.Parameters.push_back(parameterFor(*V));
+    if (Result.InitialisesTemporary)
+      Result.Parameters.push_back({Root.Declarators.front().Var, Passing::Temporary});
+    std::ranges::stable_sort(Result.Parameters, {}, [](const Parameter &Each) {
+      return std::pair(Each.IsResult, Each.IsResult ? 0 : Each.Var->Id);
+    });
+  }
+
+private:
+  bool isTemporary(const Variable &V) const {
+    return !isSharedWithProgram(C, V) && V.Where != Storage::This;
+  }
+
+  void addResult(const Variable &V, Passing How) {
+    const bool IsMadeUp = !Does.Mentioned.contains(&V);
+    if (How == Passing::Reference && !IsMadeUp && isTemporary(V))
+      How = Passing::Temporary;
+    if (How == Passing::Address && visibleClause(C, V) == ClauseKind::Deviceptr)
+      How = Passing::DeviceAddress;
+    Result.Parameters.push_back({.Var = &V, .How = How, .IsResult = true});
+    Settled.insert(&V);
+  }
+
+  std::optional<PrivateCopy> copyInClause(const Variable &V) const {
+    std::optional<PrivateCopy> Copy;
+    if (const std::optional<ClauseKind> Kind = privateClause(C, V))
+      forEachOperand(clausesOf(*C.Construct), *Kind, [&](const ClauseUse &Use, const Operand &Item) {
+        if (Use.variableOf(Item) == &V)
+          Copy = Room.read(Use, Item);
+      });
+    return Copy;
+  }
+
+  /// Gives V a private copy if it needs one. Returns whether a team finds it in memory.
+  bool placeOutsideVariable(const Variable &V) {
+    if (isInDeviceMemory(C, V))
+      return true;
+    PrivateCopy Copy = copyInClause(V).value_or(PrivateCopy{.Var = &V});
+    const bool IsShared = Team != 0 && (Copy.Section || Room.mustBeShared(V, Root, Team));
+    if (!Copy.Section && V.Ty->isScalar())
+      Copy.IsInitialised = !Does.Written.contains(&V) || readsIncomingValue(Root, V);
+    const bool FitsInArgument = !Copy.Section && (V.Ty->isScalar() || isSmallStruct(V));
+    if (isPassedAsObject(V) || (Copy.IsInitialised && FitsInArgument && !IsShared))
+      return false;
+    Result.Privates.push_back(Room.place(std::move(Copy), IsShared ? Team : 0, Root.Range.Begin));
+    Settled.insert(&V);
+    return IsShared && !Result.Privates.back().Section;
+  }
+
+  static bool isSmallStruct(const Variable &V) {
+    return V.Ty->IsClass && V.Ty->Size <= LargestByValue && V.TypeIsVisible;
+  }
+
+  Parameter parameterFor(const Variable &V) const {
+    const std::optional<ClauseKind> Visible = visibleClause(C, V);
+    Parameter Result{.Var = &V, .MayBeAbsent = Visible == ClauseKind::NoCreate};
+    if (isPassedAsObject(V)) {
+      Result.How = Passing::Object;
+    } else if (hasUnknownBound(*V.Ty) || (V.Ty->Kind == TypeKind::Pointer && !C.OnDevice.contains(&V))) {
+      Result.How = Visible == ClauseKind::Deviceptr ? Passing::DeviceAddress : Passing::Address;
+      // A pointer that the kernel sets may hold anything before.
+      Result.MayBeAbsent = Result.MayBeAbsent || Does.Written.contains(&V) || !isFollowed(V);
+    } else if (isInDeviceMemory(C, V)) {
+      Result.How = isTemporary(V) ? Passing::Temporary : Passing::Reference;
+    } else if (C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst && V.Ty->Kind <= TypeKind::Floating &&
+ V.Ty->Size <= 8 &&
+               (V.Where == Storage::Global || V.IsReference ||
+                effectsOf(*C.Owner.Code->Body).Addressed.contains(&V))) {
+      Result.How = Passing::CurrentValue;
+    }
+    return Result;
+  }
+
+  /// False for a pointer that is only compared with null or with another.
+  bool isFollowed(const Variable &V) const {
+    bool Found = false;
+    walkExpressions(Root, [&](const Expr &E) {
+      const bool Tests = E.Name == "==" || E.Name == "!=" || E.Name == "!" ||
+                         (E.Kind == ExprKind::Cast && E.Ty->Kind == TypeKind::Bool);
+      if (Tests && llvm::all_of(E.Operands, [](const Expr *Part) { return Part->Operands.empty(); }))
+        return false;
+      Found = Found || E.Var == &V;
+      return true;
+    });
+    return Found;
+  }
+
+  const Context &C;
+  const Stmt &Root;
+  const Schedule &Plan;
+  Kernel &Result;
+  PrivateMemory Room;
+  const Effects Does;
+  const Axes Team;
+  /// Variables that need no ordinary parameter.
+  VariableSet Settled;
+};
+
+} // namespace
+
+bool isInDeviceMemory(const Context &C, const Variable &V) {
+  return C.OnDevice.contains(&V) ||
+         (!V.Ty->isScalar() && !isPassedAsObject(V) && isSharedWithProgram(C, V));
+}
+
+const Stmt &asOneStatement(const Context &C, llvm::ArrayRef<const Stmt *> Statements) {
+  if (Statements.size() == 1)
+    return *Statements.front();
+  return C.P.Statements.emplace_back(
+      Stmt{.Kind = StmtKind::Block,
+           .Range = {Statements.front()->Range.Begin, Statements.back()->Range.End},
+           .Parent = Statements.front()->Parent,
+           .Children = Statements.vec()});
+}
+
+Kernel planKernel(const Context &C, std::vector<const Stmt *> Statements, Gangs Count) {
+  const Stmt &Root = asOneStatement(C, Statements);
+  Kernel Result{.Statements = std::move(Statements), .Range = Root.Range};
+  Result.InitialisesTemporary = Root.Kind == StmtKind::Declaration && Root.Declarators.size() == 1 &&
+                                C.OnDevice.contains(Root.Declarators.front().Var);
+  std::optional<Schedule> Plan = Count == Gangs::Any ? scheduleNest(C, Root) : std::nullopt;
+  if (!Plan)
+    Plan = scheduleTeams(C, Root, Count);
+  KernelPlanner(C, Root, *Plan, Result).run();
+  return Result;
+}
+
+DeviceBody planRoutine(const Context &C) {
+  const Schedule Plan = scheduleRoutine(C);
+  PrivateMemory Room(C, *C.Body, Plan);
+  VariableSet InMemory;
+  for (const Variable *V : exposedVariables(C, *C.Body)) {
+    if (isSharedWithProgram(C, *V))
+      InMemory.insert(V);
+    else if (V->Where == Storage::Parameter && Room.mustBeShared(*V, *C.Body, Plan.Threads))
+      C.P.Report.error(V->Declared.value_or(C.Body->Range.Begin),
+                       "the lanes of this routine would have to share the parameter " + quoted(*V) +
+                           "; copy it to a local variable and use that");
+  }
+  return lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {}).Body;
+}
+
+} // namespace acc2cuda

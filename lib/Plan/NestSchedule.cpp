@@ -1,0 +1,304 @@
+// Schedules a tight nest of independent loops as one iteration space.
+//
+// The loops keep their order in the text. Each gets one axis of the grid, and the one that walks
+// memory in the smallest steps gets x, so that neighbouring threads touch neighbouring elements.
+
+#include "Schedule.h"
+
+namespace acc2cuda {
+namespace {
+
+/// A loop this short is better unrolled in one thread than spread over a warp.
+constexpr std::int64_t ShortLoop = 16;
+
+bool isShort(const LoopVerdict &Verdict) {
+  const auto Trips = Verdict.Header.Bound != nullptr ? constantTrips(Verdict.Header) : std::nullopt;
+  return Trips && *Trips <= ShortLoop;
+}
+
+/// Whether threads of different gangs can all evaluate this while others are already in the inner
+/// loop: it reads no memory that the nest may write, and changes only the iteration's own scalars.
+bool isRepeatable(const Context &C, const Effects &Does, const Stmt &Root, const LoopVerdict &Top) {
+  const Effects Nest = effectsOf(Root);
+  const auto IsOwn = [&](const Variable *V) {
+    bool IsPrivate = (isDeclaredIn(*V, Root.Range) && !V->IsReference) || Top.Temporaries.contains(V);
+    forEachOperand(Top.Site->Clauses, ClauseKind::Private,
+                   [&](const ClauseUse &Use, const Operand &Item) {
+                     IsPrivate = IsPrivate || Use.variableOf(Item) == V;
+                   });
+    return IsPrivate && V->Ty->isScalar() && !Top.Kept.contains(V);
+  };
+  const auto IsSteady = [&](const Variable *V) {
+    if (V->Where == Storage::This)
+      return true;
+    const bool IsInMemory = !V->Ty->isScalar() || V->IsReference || C.OnDevice.contains(V);
+    return IsOwn(V) || !IsInMemory || !Nest.Written.contains(V);
+  };
+  return !Does.WritesIndirectly && !Does.CallsUnknown && Does.CallLevel == Level::Seq &&
+         Does.Escaped.empty() && llvm::all_of(Does.Written, IsOwn) &&
+         llvm::all_of(Does.Read, IsSteady) &&
+         llvm::all_of(Does.Declared, [](const Variable *V) { return V->Ty->isScalar(); });
+}
+
+bool writesMemberOfThis(const Stmt &Root) {
+  bool Found = false;
+  walkExpressions(Root, [&](const Expr &E) {
+    if (E.Kind == ExprKind::Call)
+      Found = Found || E.Target == nullptr || effectsOf(E).WritesIndirectly;
+    if (E.Kind != ExprKind::Assign && E.Kind != ExprKind::Increment)
+      return true;
+    const Expr *Place = E.Operands[0];
+    while (Place->Kind == ExprKind::Member ||
+           (Place->Kind == ExprKind::Subscript && Place->Operands[0]->Ty->Kind == TypeKind::Array))
+      Place = Place->Operands[0];
+    Found = Found || (Place->Kind == ExprKind::Dereference && Place->Operands[0]->Var != nullptr &&
+                      Place->Operands[0]->Var->Where == Storage::This);
+    return true;
+  });
+  return Found;
+}
+
+/// Whether E reads through a pointer that may lead to memory which Root writes.
+bool readsWhatNestWrites(const Expr &E, const Stmt &Root) {
+  bool Found = false;
+  walk(E, [&](const Expr &Part) {
+    const bool IsIndirect = (Part.Kind == ExprKind::Subscript || Part.Kind == ExprKind::Dereference) &&
+                            owningVariable(Part) == nullptr;
+    const Variable *Base = IsIndirect ? rootVariable(Part) : nullptr;
+    if (Part.Kind == ExprKind::Call)
+      Found = Found || effectsOf(Part).ReadsIndirectly;
+    else if (IsIndirect && Part.Operands[0]->Var != nullptr && Base->Where == Storage::This)
+      Found = Found || writesMemberOfThis(Root);
+    else if (IsIndirect)
+      Found = Found || Base == nullptr || !Base->Ty->IsRestrict || mayWriteThrough(Root, *Base);
+    return !Found;
+  });
+  return Found;
+}
+
+class Nest {
+public:
+  Nest(const Context &C, const Stmt &Root) : C(C), Root(Root) {
+    const LoopSite *Site = C.siteOf(unwrapped(Root));
+    if (Site == nullptr)
+      return;
+    std::vector<const Stmt *> Unsynchronised;
+    while (Site != nullptr) {
+      LoopVerdict Next = judge(C, *Site, Root, Unsynchronised);
+      if (!fits(Next))
+        break;
+      if (!Next.IsParallel)
+        Unsynchronised.push_back(Site->Loop);
+      Links.push_back(std::move(Next));
+      Site = innerLoop(Site->body());
+    }
+    while (!Links.empty() && !Links.back().IsParallel)
+      Links.pop_back();
+  }
+
+  std::vector<LoopVerdict> Links;
+
+private:
+  bool canRepeat(const Expr *E) const {
+    return E == nullptr ||
+           (isRepeatable(C, effectsOf(*E), Root, Links.front()) && !readsWhatNestWrites(*E, Root));
+  }
+
+  bool canRepeat(const Stmt &S) const {
+    bool Reads = false;
+    walkExpressions(S, [&](const Expr &E) {
+      Reads = Reads || readsWhatNestWrites(E, Root);
+      return false;
+    });
+    return !Reads && isRepeatable(C, effectsOf(S), Root, Links.front()) && !S.isLoop() &&
+           levelsWithin(C, S) == 0;
+  }
+
+  /// The loop that ends Body, if all that leads to it can be repeated by every thread.
+  const LoopSite *innerLoop(const Stmt &Body) const {
+    const Stmt &S = unwrapped(Body);
+    if (const LoopSite *Site = C.siteOf(S))
+      return Site;
+    const bool KeepsValues = !Links.front().Kept.empty();
+    if (S.Kind == StmtKind::If && S.Children.size() == 1 && S.Init == nullptr && !KeepsValues)
+      return canRepeat(S.Value) ? innerLoop(*S.Children.front()) : nullptr;
+    if (S.Kind != StmtKind::Block || S.Children.empty())
+      return nullptr;
+    const auto IsFine = [&](const Stmt *Earlier) {
+      return canRepeat(*Earlier) && !(KeepsValues && jumpOutOf(*Earlier) != nullptr);
+    };
+    return llvm::all_of(llvm::drop_end(S.Children), IsFine) ? innerLoop(*S.Children.back())
+                                                            : nullptr;
+  }
+
+  bool fits(const LoopVerdict &Next) const {
+    if (Next.Header.Loop == nullptr || !Next.Carried.empty())
+      return false;
+    if (Links.empty())
+      return Next.IsParallel || (Next.Kept.empty() && Next.Lost.empty());
+    const LoopVerdict &Top = Links.front();
+    const bool IsCollapsed = Next.Site->Head != nullptr;
+    if (!IsCollapsed && !C.Options.Optimise && !C.isKernels() && !Next.Site->HasDirective)
+      return false;
+    if (!Top.Kept.empty() && (!Next.IsParallel || !isInvariantIn(Next.Header, Root)))
+      return false;
+    const CountedLoop &Header = Next.Header;
+    if (Header.Bound != nullptr && Header.First == nullptr)
+      return false;
+    if (!IsCollapsed &&
+        !(canRepeat(Header.First) && canRepeat(Header.Bound) && canRepeat(Header.Step) &&
+          (Header.Bound != nullptr || canRepeat(Header.Loop->Value))))
+      return false;
+    // Only the whole nest can finish a reduction.
+    std::set<std::string> Outer;
+    for (const Reduction &Each : reductionsOf(C, *Top.Site, &Top))
+      Outer.insert(Each.Copy.Var->HostName);
+    return llvm::all_of(reductionsOf(C, *Next.Site, &Next), [&](const Reduction &Each) {
+      return Outer.contains(Each.Copy.Var->HostName);
+    });
+  }
+
+  const Context &C;
+  const Stmt &Root;
+};
+
+bool needsTeams(const Context &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> Links) {
+  if (C.find(ClauseKind::NumGangs) || C.find(ClauseKind::NumWorkers))
+    return true;
+  unsigned Contiguous = 0;
+  for (const LoopVerdict &Link : Links) {
+    const ClauseUse Gang = Link.Site->find(ClauseKind::Gang);
+    if (Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
+      return true;
+    if (Link.IsParallel)
+      Contiguous = std::max(Contiguous, stridesOf(*Link.Site->Loop).Contiguous);
+  }
+  const Stmt &Inner = Links.back().Site->body();
+  return levelsWithin(C, Inner) != 0 ||
+         (Links.front().Kept.empty() && wantsLanes(C, Inner, Root, Contiguous));
+}
+
+/// The parallel loops, innermost axis first, in at most three groups.
+std::vector<SpreadLoop> chooseAxes(const Context &C, const Stmt &Root,
+                                   llvm::ArrayRef<LoopVerdict> Links) {
+  std::vector<SpreadLoop> Groups;
+  for (const LoopVerdict &Link : Links)
+    if (Link.IsParallel)
+      Groups.push_back({{Link}});
+  // The outer loops of a long collapse share an axis.
+  const auto CanJoin = [&] {
+    const LoopVerdict &Last = Groups[0].Verdicts.back();
+    const LoopVerdict &Next = Groups[1].Verdicts.front();
+    return Next.Site->Head != nullptr && Next.Site->Loop == &unwrapped(Last.Site->body()) &&
+           isInvariantIn(Next.Header, Root) && Links.front().Kept.empty();
+  };
+  while (Groups.size() > 3 && CanJoin()) {
+    Groups[0].Verdicts.push_back(Groups[1].Verdicts.front());
+    Groups.erase(Groups.begin() + 1);
+  }
+  std::ranges::reverse(Groups);
+  if (C.Options.Optimise)
+    std::ranges::stable_sort(Groups, {}, [](const SpreadLoop &Group) {
+      return stridesOf(*Group.Verdicts.back().Site->Loop).Cost;
+    });
+  while (Groups.size() > 3) {
+    const auto Short =
+        llvm::find_if(Groups, [](const SpreadLoop &Group) { return isShort(Group.Verdicts[0]); });
+    Groups.erase(Short != Groups.end() ? Short : Groups.end() - 1);
+  }
+  static constexpr std::array Order{axis::GridX, axis::GridY, axis::GridZ};
+  for (const auto [Group, Along] : llvm::zip(Groups, Order))
+    Group.Along = Along;
+  return Groups;
+}
+
+std::string sizeOn(const Context &C, const LoopSite &Site, ClauseKind Kind, unsigned &Product) {
+  const ClauseUse Use = Site.find(Kind);
+  if (!Use || Use.Written->Arguments.empty() || (Site.Head != nullptr && Site.levels() == 0))
+    return "";
+  const TokenRange Size = Use.Written->Arguments.front();
+  Product *= std::clamp<std::int64_t>(Use.at(Size).Value.value_or(1024), 1, 1024);
+  return C.spell(Size);
+}
+
+AxisRequest request(const Context &C, const Stmt &Root, const SpreadLoop &Group,
+                    llvm::ArrayRef<LoopVerdict> Links, unsigned &Threads) {
+  const LoopSite &Site = Group.site();
+  std::vector<CountedLoop> Headers;
+  for (const LoopVerdict &Each : Group.Verdicts)
+    Headers.push_back(Each.Header);
+  unsigned Unused = 1;
+  AxisRequest Result{.Trips = estimateTrips(C, Headers, Root),
+                     .Blocks = sizeOn(C, Site, ClauseKind::Gang, Unused),
+                     .Threads = sizeOn(C, Site, ClauseKind::Vector, Threads)};
+  if (Result.Threads.empty())
+    Result.Threads = sizeOn(C, Site, ClauseKind::Worker, Threads);
+  ClauseUse Other = Site.find(ClauseKind::Tile);
+  TokenRange Size = Site.Tile;
+  if (!Other && Group.Along == axis::GridX && (Other = C.find(ClauseKind::VectorLength)))
+    Size = Other.Written->Arguments.front();
+  if (Result.Threads.empty() && !Size.empty()) {
+    Result.Threads = C.spell(Size);
+    Threads *= std::clamp<std::int64_t>(Other.at(Size).Value.value_or(1024), 1, 1024);
+  }
+  // If an outer loop runs in order after all, its iterations are not kept apart by barriers.
+  std::vector<Condition> Conditions;
+  for (const LoopVerdict &Link : Links) {
+    llvm::append_range(Conditions, Link.Conditions);
+    if (Link.Site == Group.Verdicts.back().Site)
+      break;
+  }
+  Result.Condition = conjunction(Conditions);
+  return Result;
+}
+
+} // namespace
+
+bool wantsLanes(const Context &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous) {
+  bool Wants = false;
+  walk(Body, [&](const Stmt &S) {
+    const LoopSite *Site = Wants ? nullptr : C.siteOf(S);
+    if (Site == nullptr || (!Site->HasDirective && Site->Head == nullptr && !C.Options.Optimise))
+      return !Wants;
+    const bool IsAsked = Site->HasDirective || Site->Head != nullptr;
+    const unsigned Own = stridesOf(S).Contiguous;
+    if (IsAsked ? Contiguous > 0 && Own <= Contiguous : Own <= 2 * Contiguous)
+      return true;
+    const LoopVerdict Verdict = judge(C, *Site, Root);
+    Wants = Verdict.IsParallel && !isShort(Verdict) && Verdict.Kept.empty();
+    return !Wants;
+  });
+  return Wants;
+}
+
+bool isParallelNest(const Context &C, const Stmt &Root) {
+  const std::vector<LoopVerdict> Links = Nest(C, Root).Links;
+  return !Links.empty() && levelsWithin(C, Links.back().Site->body()) == 0;
+}
+
+std::optional<Schedule> scheduleNest(const Context &C, const Stmt &Root) {
+  const std::vector<LoopVerdict> Links = Nest(C, Root).Links;
+  if (Links.empty())
+    return std::nullopt;
+  // Teams cannot keep the last values, nor let gangs drift apart in an outer sequential loop.
+  const bool CanUseTeams = Links.front().IsParallel;
+  const bool HasInnerLevels = levelsWithin(C, Links.back().Site->body()) != 0;
+  if (HasInnerLevels || (CanUseTeams && Links.front().Kept.empty() && needsTeams(C, Root, Links)))
+    return std::nullopt;
+
+  Schedule Result{.HasSeveralGangs = true, .Top = Links.front(), .Launch = {.IsNest = true}};
+  unsigned Threads = 1;
+  for (SpreadLoop &Group : chooseAxes(C, Root, Links)) {
+    Result.Launch.Grid.push_back(request(C, Root, Group, Links, Threads));
+    Threads = std::min(Threads, 1024U);
+    if (Group.Along == axis::GridX && Group.Verdicts.back().Site != Links.back().Site)
+      C.P.Report.remark(Group.site().Loop->Range.Begin, "schedule",
+                        "interchanged: this loop walks memory in the smallest steps, so it runs "
+                        "along threadIdx.x");
+    Result.Loops[Group.site().Loop] = std::move(Group);
+  }
+  Result.Launch.MaxThreads = std::max(std::bit_floor(Threads), 256U);
+  return Result;
+}
+
+} // namespace acc2cuda

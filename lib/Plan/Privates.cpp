@@ -1,0 +1,109 @@
+// Puts each private copy in registers, shared memory or global memory.
+
+#include "Schedule.h"
+
+namespace acc2cuda {
+namespace {
+
+/// What a block's privates may take of its 48 KiB of static shared memory.
+constexpr std::uint64_t SharedLimit = 32ULL * 1024;
+/// Local memory is reserved for every thread that the device can hold, used or not.
+constexpr std::uint64_t LocalLimit = 8ULL * 1024;
+
+std::uint64_t constantBytes(const PrivateCopy &Copy) {
+  if (!Copy.Section)
+    return Copy.Var->Ty->Size;
+  std::uint64_t Length = 0;
+  const bool IsNumber = !llvm::StringRef(Copy.Section->Length).getAsInteger(0, Length);
+  return IsNumber && Copy.Section->IsConstant ? Length * Copy.Var->Ty->Element->Size : 0;
+}
+
+} // namespace
+
+bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team) const {
+  if (Team == 0 || V.IsReference || V.IsDeviceConstant)
+    return false;
+  const bool IsScalar = V.Ty->isScalar();
+  bool IsShared = !IsScalar && (V.Ty->Size == 0 || V.Ty->Size > LocalLimit);
+  const auto Check = [&](const Expr *E) {
+    if (E == nullptr)
+      return;
+    const Effects Does = effectsOf(*E);
+    IsShared = IsShared || Does.Escaped.contains(&V) ||
+               (Does.CallLevel != Level::Seq && Does.Addressed.contains(&V));
+  };
+  walk(Scope, [&](const Stmt &S) {
+    const auto Spread = Plan.Loops.find(&S);
+    if (Spread == Plan.Loops.end() || (Spread->second.Along & axis::Block) == 0) {
+      for (const Declarator &Each : S.Declarators) {
+        Check(Each.Init);
+        IsShared = IsShared || (Each.Init != nullptr && Each.Var->IsReference &&
+                                !Each.Init->IsReadOnly && rootVariable(*Each.Init) == &V &&
+                                effectsOf(*Each.Init).Addressed.contains(&V));
+      }
+      Check(S.Value);
+      Check(S.Step);
+      return !IsShared;
+    }
+    if (!exposedVariables(C, S).contains(&V) ||
+        Spread->second.Verdicts.front().Temporaries.contains(&V))
+      return false;
+    const Effects Does = effectsOf(S);
+    IsShared = IsShared || atomicTargets(S).contains(&V) ||
+               (!IsScalar && (Does.Written.contains(&V) || Does.Escaped.contains(&V)));
+    return false;
+  });
+  return IsShared;
+}
+
+PrivateCopy PrivateMemory::place(PrivateCopy Copy, Axes Team, TokenIndex At) {
+  Copy.Number = Count++;
+  Copy.For = Team == 0 ? Owner::Thread : (Team == axis::Vector ? Owner::Worker : Owner::Gang);
+  HasTeamMemory = HasTeamMemory || Team != 0;
+  const std::uint64_t Bytes = constantBytes(Copy);
+  const std::uint64_t ForBlock = Copy.For == Owner::Worker ? Bytes * Plan.MaxWorkers : Bytes;
+  if (Copy.For == Owner::Thread && Bytes != 0 && (Bytes <= LocalLimit || C.Construct == nullptr)) {
+    Copy.In = Memory::Local;
+  } else if (Copy.For != Owner::Thread && Bytes != 0 && SharedBytes + ForBlock <= SharedLimit) {
+    Copy.In = Memory::Shared;
+    SharedBytes += ForBlock;
+  } else {
+    Copy.In = Memory::Global;
+    if (C.Construct == nullptr)
+      C.P.Report.error(At, "a routine's private copy of " + quoted(*Copy.Var) +
+                               " needs a constant size, and a team's copies may take 32 KiB in "
+                               "all; make it private in the caller and pass it in");
+  }
+  return Copy;
+}
+
+std::optional<PrivateCopy> PrivateMemory::read(const ClauseUse &Use, const Operand &Item) const {
+  const Variable *V = Use.variableOf(Item);
+  if (V == nullptr) {
+    C.P.Report.error(Item.Range.Begin, "only a variable or a section of one can be private; copy '" +
+                                           C.spell(Item.Base) + "' to a local variable first");
+    return std::nullopt;
+  }
+  if (V->Ty->Kind == TypeKind::Container) {
+    C.P.Report.error(Item.Range.Begin, "a container cannot be private on the device; use a "
+                                       "built-in array, a std::array or a section of a pointer");
+    return std::nullopt;
+  }
+  PrivateCopy Copy{.Var = V, .IsInitialised = Use.Written->Kind == ClauseKind::Firstprivate};
+  if (V->Ty->Size != 0 && V->Ty->Kind != TypeKind::Pointer)
+    return Copy;
+  if (!Item.Subscripts.empty() || !V->DeclaredBound.empty())
+    Copy.Section = privateSection(C, Use, Item);
+  else if (V->Ty->IsVariableLength)
+    Copy.Section = {"0", "sizeof " + V->HostName + " / sizeof " + V->HostName + "[0]"};
+  if (Copy.Section && V->Ty->Element->Size == 0)
+    C.P.Report.error(Item.Range.Begin, "the rows of a private array must have a constant length");
+  for (const Subscript &Each : Item.Subscripts)
+    for (const TokenRange Part : {Each.Start, Each.Length})
+      if (!Part.empty() && C.Construct != nullptr && !isKnownAtLaunch(C, Use.at(Part), Root))
+        C.P.Report.error(Part.Begin, "the bounds of a private section must be known before the "
+                                     "kernel starts; give the largest that it can be");
+  return Copy;
+}
+
+} // namespace acc2cuda

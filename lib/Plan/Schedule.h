@@ -1,0 +1,136 @@
+// The steps that turn some statements into a kernel, or a function's body into a routine:
+//
+//   scheduleNest or scheduleTeams    which loops go on which axes, and the launch
+//   lowerBody                        privates, reductions, barriers and single statements
+//   planKernel                       calls those, and lists the parameters
+
+#ifndef ACC2CUDA_LIB_PLAN_SCHEDULE_H
+#define ACC2CUDA_LIB_PLAN_SCHEDULE_H
+
+#include "Verdicts.h"
+
+namespace acc2cuda {
+
+/// A loop that is spread, together with those collapsed into it.
+struct SpreadLoop {
+  /// Outermost first.
+  std::vector<LoopVerdict> Verdicts;
+  Axes Along = 0;
+
+  const LoopSite &site() const { return *Verdicts.front().Site; }
+  const Stmt &body() const { return Verdicts.back().Site->body(); }
+};
+
+struct Schedule {
+  /// By the outermost of their loops.
+  std::map<const Stmt *, SpreadLoop> Loops;
+  /// The thread axes along which a team can have several threads; none in a nest, whose threads
+  /// never work together.
+  Axes Threads = 0;
+  bool HasSeveralGangs = false;
+  /// In a nest, the verdict on its outermost loop, parallel or not.
+  std::optional<LoopVerdict> Top;
+  LaunchPlan Launch;
+  unsigned MaxWorkers = 1;
+};
+
+/// How many gangs may run a kernel.
+enum class Gangs : std::uint8_t {
+  One,
+  /// The kernel is one loop, whose iterations any number of gangs may share.
+  Any,
+  /// The specification's model to the letter: every gang runs the code outside gang loops.
+  Redundant,
+};
+
+// NestSchedule.cpp
+
+/// Whether some loop of the tight nest that starts at Root can be spread over the whole grid.
+bool isParallelNest(const Context &C, const Stmt &Root);
+
+/// Gives each loop of that nest an axis of the grid, by its strides. Returns nothing where
+/// threads must work in teams.
+std::optional<Schedule> scheduleNest(const Context &C, const Stmt &Root);
+
+/// Whether Body holds a loop that a team's lanes would run better than one thread that takes
+/// Contiguous accesses from the loops around it.
+bool wantsLanes(const Context &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous);
+
+// TeamSchedule.cpp
+
+Schedule scheduleTeams(const Context &C, const Stmt &Root, Gangs Count);
+Schedule scheduleRoutine(const Context &C);
+
+// Reductions.cpp
+
+/// Nothing if the operand is in error, or Scope never names it.
+std::optional<Reduction> readReduction(const Context &C, const ClauseUse &Use, const Operand &Item,
+                                       const Stmt &Scope);
+
+/// The reductions of a loop: those of its clauses, and those inferred.
+std::vector<Reduction> reductionsOf(const Context &C, const LoopSite &Site,
+                                    const LoopVerdict *Verdict);
+
+/// Those that combine across the gangs of a kernel.
+std::vector<Reduction> kernelReductions(const Context &C, const Stmt &Root, const Schedule &Plan);
+
+// Privates.cpp
+
+/// Finds room for the private copies of one kernel or routine.
+class PrivateMemory {
+public:
+  PrivateMemory(const Context &C, const Stmt &Root, const Schedule &Plan)
+      : C(C), Root(Root), Plan(Plan) {}
+
+  /// Whether the threads of Team must see one V, declared around Scope, and not a copy each.
+  bool mustBeShared(const Variable &V, const Stmt &Scope, Axes Team) const;
+
+  /// Chooses memory for Copy: for each thread, or if Team is given, for the team.
+  PrivateCopy place(PrivateCopy Copy, Axes Team, TokenIndex At);
+
+  /// The copy that an operand of a private or firstprivate clause asks for, not yet placed.
+  std::optional<PrivateCopy> read(const ClauseUse &Use, const Operand &Item) const;
+
+  bool hasTeamMemory() const { return HasTeamMemory; }
+
+private:
+  const Context &C;
+  const Stmt &Root;
+  const Schedule &Plan;
+  std::uint64_t SharedBytes = 0;
+  unsigned Count = 0;
+  bool HasTeamMemory = false;
+};
+
+// Lowering.cpp
+
+struct Lowered {
+  DeviceBody Body;
+  /// The variables that each loop declares again.
+  std::map<const Stmt *, VariableSet> Hidden;
+};
+
+/// InMemory are the variables from outside Root that a team shares. Accumulators are the kernel's
+/// reductions.
+Lowered lowerBody(const Context &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room,
+                  VariableSet InMemory, llvm::ArrayRef<Reduction> Accumulators);
+
+// Kernels.cpp
+
+/// Whether a kernel reaches V, a variable from outside it, in device memory.
+bool isInDeviceMemory(const Context &C, const Variable &V);
+
+/// One statement that stands for consecutive ones.
+const Stmt &asOneStatement(const Context &C, llvm::ArrayRef<const Stmt *> Statements);
+
+Kernel planKernel(const Context &C, std::vector<const Stmt *> Statements, Gangs Count);
+DeviceBody planRoutine(const Context &C);
+
+// Cache.cpp
+
+/// Says what became of a cache directive.
+void reportCache(const Context &C, const Stmt &Directive);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_PLAN_SCHEDULE_H

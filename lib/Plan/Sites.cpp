@@ -1,0 +1,240 @@
+// Ties each loop directive to its loops.
+
+#include "Context.h"
+
+namespace acc2cuda {
+namespace {
+
+bool isForLoop(const Stmt &S) { return S.Kind == StmtKind::For || S.Kind == StmtKind::RangeFor; }
+
+bool appliesToLoop(const Clause &Each, const Directive &D) {
+  switch (Each.Kind) {
+  case ClauseKind::Private:
+  case ClauseKind::Reduction:
+    return D.isLoop();
+  case ClauseKind::Collapse:
+  case ClauseKind::Gang:
+  case ClauseKind::Worker:
+  case ClauseKind::Vector:
+  case ClauseKind::Seq:
+  case ClauseKind::Independent:
+  case ClauseKind::Auto:
+  case ClauseKind::Tile:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// The one loop among a body's statements.
+const Stmt *nextLoopOf(const Stmt &Body) {
+  const Stmt &Inner = unwrapped(Body);
+  if (Inner.Kind != StmtKind::Block)
+    return isForLoop(Inner) ? &Inner : nullptr;
+  const Stmt *Found = nullptr;
+  for (const Stmt *Child : Inner.Children)
+    if (isForLoop(unwrapped(*Child)) && std::exchange(Found, &unwrapped(*Child)) != nullptr)
+      return nullptr;
+  return Found;
+}
+
+std::int64_t depthOf(const Context &C, const ClauseUse &Use) {
+  if (Use.Written->Kind == ClauseKind::Tile)
+    return std::ssize(Use.Written->Arguments);
+  const TokenRange Count = Use.Written->Arguments.front();
+  const std::int64_t Depth = Use.at(Count).Value.value_or(0);
+  if (Depth < 1)
+    C.P.Report.error(Count.Begin, "the argument of collapse must be a positive constant");
+  return Depth;
+}
+
+/// Takes in the inner loops of a collapse or tile clause.
+void associate(Context &C, LoopSite &Head, const ClauseUse &Use) {
+  const Clause &Written = *Use.Written;
+  const std::string Name(nameOf(Written.Kind));
+  const std::int64_t Depth = depthOf(C, Use);
+  LoopSite *Site = &Head;
+  for (std::int64_t Count = 1; Count <= Depth; ++Count) {
+    if (Written.Kind == ClauseKind::Tile)
+      Site->Tile = Written.Arguments[Depth - Count];
+    if (Count == Depth)
+      break;
+    const Stmt *Next = nextLoopOf(Site->body());
+    if (Next == nullptr) {
+      C.P.Report.error(Written.Range.Begin, Name + " takes " + std::to_string(Depth) +
+                                                " nested loops, but the nest has " +
+                                                std::to_string(Count));
+      return;
+    }
+    if (Next != &unwrapped(Site->body()) && !Written.Has.Force)
+      C.P.Report.nonstandard(Site->body().Range.Begin,
+                             "the loops of " + Name +
+                                 " are not tightly nested; the code between them may run more "
+                                 "than once, as with 'collapse(force:)'");
+    Site->Next = Next;
+    Site = &C.Sites.at(Next);
+    Site->Head = &Head;
+  }
+}
+
+void attach(Context &C, const Stmt &S) {
+  const Directive &D = *S.Pragma;
+  std::vector<ClauseUse> Clauses = clausesOf(S);
+  llvm::erase_if(Clauses, [&](const ClauseUse &Use) { return !appliesToLoop(*Use.Written, D); });
+  if (!D.isLoop() && Clauses.empty())
+    return;
+  const Stmt &Body = *S.Children.front();
+  const Stmt &Loop = unwrapped(Body);
+  if (!isForLoop(Loop)) {
+    C.P.Report.error(Body.Range.Begin,
+                     "the " + std::string(nameOf(D.Kind)) + " directive needs a for loop here");
+    return;
+  }
+  LoopSite &Site = C.Sites.at(&Loop);
+  if (D.isLoop() && Body.Kind == StmtKind::Block)
+    C.P.Report.nonstandard(Body.Range.Begin,
+                           "braces stand between the directive and its loop; remove them");
+  else if (D.isLoop() && Site.HasDirective)
+    C.P.Report.nonstandard(D.Range.Begin, "a second loop directive on one loop; their clauses are "
+                                          "taken together, so write them on one line");
+  if (Site.Whole == &Loop && !D.isCompute())
+    Site.Whole = &S;
+  Site.HasDirective = Site.HasDirective || D.isLoop();
+  llvm::append_range(Site.Clauses, Clauses);
+}
+
+} // namespace
+
+std::vector<ClauseUse> clausesOf(const Stmt &Directive) {
+  std::vector<ClauseUse> Result;
+  for (const Clause &Each : Directive.Pragma->Clauses)
+    Result.push_back({&Each, &Directive});
+  return Result;
+}
+
+ClauseUse LoopSite::find(ClauseKind Kind) const {
+  for (const ClauseUse &Use : Clauses)
+    if (Use.Written->Kind == Kind)
+      return Use;
+  return Head != nullptr ? Head->find(Kind) : ClauseUse();
+}
+
+Axes LoopSite::levels() const {
+  Axes Result = 0;
+  for (const ClauseUse &Use : Clauses) {
+    const Clause &Written = *Use.Written;
+    if (Written.Kind == ClauseKind::Gang) {
+      const std::int64_t Dimension =
+          Written.Dimension.empty() ? 1 : Use.at(Written.Dimension).Value.value_or(1);
+      Result |= axis::Gang << (std::clamp<std::int64_t>(Dimension, 1, 3) - 1);
+    }
+    Result |= Written.Kind == ClauseKind::Worker ? axis::Worker : 0;
+    Result |= Written.Kind == ClauseKind::Vector ? axis::Vector : 0;
+  }
+  return Result;
+}
+
+ClauseUse Context::find(ClauseKind Kind) const {
+  return {Construct != nullptr ? Construct->Pragma->find(Kind) : nullptr, Construct};
+}
+
+const LoopSite *Context::siteOf(const Stmt &S) const {
+  const auto Found = Sites.find(&S);
+  return Found != Sites.end() ? &Found->second : nullptr;
+}
+
+bool Context::declares(const Variable &V) const { return isDeclaredIn(V, Body->Range); }
+
+const Stmt &unwrapped(const Stmt &S) {
+  const auto Matters = [](const Stmt *Child) {
+    return Child->Kind != StmtKind::Empty &&
+           !(Child->Pragma != nullptr && Child->Pragma->Kind == DirectiveKind::Cache &&
+             Child->Children.empty());
+  };
+  const bool IsWrapper =
+      S.Kind == StmtKind::Block || (S.Pragma != nullptr && (S.Pragma->Kind == DirectiveKind::Loop ||
+                                                            S.Pragma->Kind == DirectiveKind::Cache));
+  if (!IsWrapper || llvm::count_if(S.Children, Matters) != 1)
+    return S;
+  return unwrapped(**llvm::find_if(S.Children, Matters));
+}
+
+std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop) {
+  if (Loop.Kind == StmtKind::For)
+    return matchCountedLoop(Loop);
+  if (Loop.Init != nullptr)
+    return Mismatch{Loop.Init->Range.Begin, "it has an init-statement"};
+  if (const Stmt *Jump = jumpOutOf(Loop))
+    return Mismatch{Jump->Range.Begin, "this statement leaves it early"};
+  if (const Stmt *Jump = jumpOutOf(*Loop.Children.front()); Jump && Jump->Kind == StmtKind::Break)
+    return Mismatch{Jump->Range.Begin, "this statement leaves it early"};
+  return CountedLoop{.Loop = &Loop, .Index = Loop.Declarators.front().Var};
+}
+
+void findLoopSites(Context &C) {
+  const auto InScope = [&](const Stmt &S) {
+    return S.Pragma == nullptr || !S.Pragma->isCompute() || &S == C.Construct;
+  };
+  const Stmt &Root = C.Construct != nullptr ? *C.Construct : *C.Body;
+  std::vector<LoopSite *> InOrder;
+  walk(Root, [&](const Stmt &S) {
+    if (isForLoop(S))
+      InOrder.push_back(&(C.Sites[&S] = {.Loop = &S, .Whole = &S}));
+    return InScope(S);
+  });
+  walk(Root, [&](const Stmt &S) {
+    if (InScope(S) && S.Pragma != nullptr && (S.Pragma->isLoop() || S.Pragma->isCompute()))
+      attach(C, S);
+    return InScope(S);
+  });
+  for (LoopSite *Site : InOrder)
+    for (const ClauseUse &Use : Site->Clauses)
+      if (Use.Written->Kind == ClauseKind::Collapse || Use.Written->Kind == ClauseKind::Tile)
+        associate(C, *Site, Use);
+}
+
+VariableSet exposedVariables(const Context &C, const Stmt &S,
+                             const std::map<const Stmt *, VariableSet> &Hidden,
+                             const std::set<TokenRange> &Skipped) {
+  VariableSet Result;
+  const auto Add = [&](const Expr *E) {
+    if (E != nullptr)
+      walk(*E, [&](const Expr &Part) {
+        if (Skipped.contains(Part.Range))
+          return false;
+        if (Part.Var != nullptr && !Part.Var->IsDeviceConstant)
+          Result.insert(Part.Var);
+        return true;
+      });
+  };
+  for (const Declarator &Each : S.Declarators)
+    Add(Each.Init);
+  Add(S.Value);
+  Add(S.Step);
+  if (S.Init != nullptr)
+    Result.merge(exposedVariables(C, *S.Init, Hidden, Skipped));
+  for (const Stmt *Child : S.Children)
+    Result.merge(exposedVariables(C, *Child, Hidden, Skipped));
+
+  const LoopSite *Site = C.siteOf(S);
+  if (Site == nullptr)
+    return Result;
+  if (const ClauseUse Gang = Site->find(ClauseKind::Gang);
+      Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
+    Add(&Gang.at(*Gang.Written->Chunk));
+  forEachOperand(Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
+    if (const Variable *V = Use.variableOf(Item))
+      Result.erase(V);
+  });
+  if (Site->HasDirective || Site->Head != nullptr) {
+    const auto Header = headerOf(S);
+    if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)
+      Result.erase(Counted->Index);
+  }
+  if (const auto More = Hidden.find(&S); More != Hidden.end())
+    for (const Variable *V : More->second)
+      Result.erase(V);
+  return Result;
+}
+
+} // namespace acc2cuda

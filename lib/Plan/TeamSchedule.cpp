@@ -1,0 +1,295 @@
+// Schedules loops by the specification's levels: a gang is a block, a worker a row of it
+// (threadIdx.y), and a vector lane a thread of the row (threadIdx.x).
+
+#include "Schedule.h"
+
+namespace acc2cuda {
+namespace {
+
+constexpr Axes Threads = axis::Worker | axis::Vector;
+constexpr std::array OutermostFirst{axis::Gang3, axis::Gang2, axis::Gang, axis::Worker,
+                                    axis::Vector};
+
+/// The levels outside all of Levels.
+Axes outside(Axes Levels) {
+  Axes Result = 0;
+  for (const Axes Each : OutermostFirst) {
+    if ((Levels & Each) != 0)
+      break;
+    Result |= Each;
+  }
+  return Result;
+}
+
+/// The levels inside all of Levels.
+Axes inside(Axes Levels) {
+  Axes Result = 0;
+  for (const Axes Each : llvm::reverse(OutermostFirst)) {
+    if ((Levels & Each) != 0)
+      break;
+    Result |= Each;
+  }
+  return Result;
+}
+
+class TeamScheduler {
+public:
+  TeamScheduler(const Context &C, const Stmt &Root, Gangs Count) : C(C), Root(Root), Count(Count) {}
+
+  void assign(const Stmt &S, Axes Free, bool IsOutermost) {
+    checkCalls(S, Free);
+    const LoopSite *Site = C.siteOf(S);
+    SpreadLoop Spread;
+    if (Site != nullptr) {
+      Spread.Verdicts = {judge(C, *Site, Root)};
+      collapse(Spread);
+      Spread.Along = choose(Spread, Free, IsOutermost);
+    }
+    if (Spread.Along == 0) {
+      if (S.Init != nullptr)
+        assign(*S.Init, Free, IsOutermost);
+      for (const Stmt *Child : S.Children)
+        assign(*Child, Free, IsOutermost);
+      return;
+    }
+    InOrder.push_back(&(Result.Loops[&S] = Spread));
+    assign(Spread.body(), Free & inside(Spread.Along), false);
+  }
+
+  void planLaunch() {
+    const bool WantsWorkers = (Named & axis::Worker) != 0 || !sizeOf(axis::Worker).first.empty();
+    Result.Threads = Used & (WantsWorkers ? Threads : axis::Vector);
+    for (auto &[Loop, Spread] : Result.Loops)
+      Spread.Along &= axis::Gangs | Result.Threads;
+    planBlock();
+    planGrid();
+  }
+
+  Schedule Result;
+
+private:
+  void checkCalls(const Stmt &S, Axes Free) {
+    const auto Check = [&](const Expr &E) {
+      if (E.Target == nullptr || E.Target->Parallelism == Level::Seq)
+        return true;
+      static constexpr std::array Needs{axis::Gang | Threads, Threads, axis::Vector};
+      static constexpr std::array Names{"gang", "worker", "vector"};
+      const auto Index = static_cast<size_t>(E.Target->Parallelism);
+      if ((Needs.at(Index) & ~Free) != 0)
+        C.P.Report.error(E.Range.Begin, "'" + E.Target->Name + "' is a " + Names.at(Index) +
+                                            " routine, and that level is not free here: a loop "
+                                            "or routine around the call has taken it");
+      Used |= Needs.at(Index);
+      Named |= Needs.at(Index);
+      CallsRoutines = true;
+      return true;
+    };
+    for (const Declarator &Each : S.Declarators)
+      if (Each.Init != nullptr)
+        walk(*Each.Init, Check);
+    for (const Expr *E : {S.Value, S.Step})
+      if (E != nullptr)
+        walk(*E, Check);
+  }
+
+  void collapse(SpreadLoop &Spread) const {
+    while (Spread.Verdicts.back().IsParallel) {
+      const LoopSite &Last = *Spread.Verdicts.back().Site;
+      if (Last.Next == nullptr || Last.Next != &unwrapped(Last.body()))
+        return;
+      LoopVerdict Next = judge(C, *C.siteOf(*Last.Next), Root);
+      if (!Next.IsParallel || !isInvariantIn(Next.Header, *Spread.site().Loop))
+        return;
+      Spread.Verdicts.push_back(std::move(Next));
+    }
+  }
+
+  /// Whether iterations that the program gives to one gang may go to several of its threads: not
+  /// if they use the gang's private data, which they would then share.
+  bool canShareGang(const SpreadLoop &Spread) const {
+    const LoopVerdict &Verdict = Spread.Verdicts.front();
+    if (!Verdict.Carried.empty())
+      return false;
+    const Stmt &Loop = *Spread.site().Loop;
+    const VariableSet Reduced = reducedVariables(Spread.site());
+    return llvm::none_of(exposedVariables(C, Loop), [&](const Variable *V) {
+      const bool IsOfGang = isDeclaredIn(*V, Root.Range) || privateClause(C, *V);
+      const bool IsData = !V->Ty->isScalar() || (V->Ty->Kind == TypeKind::Pointer &&
+                                                  privateClause(C, *V));
+      return IsOfGang && IsData && !isDeclaredIn(*V, Loop.Range) && !Reduced.contains(V) &&
+             !Verdict.Inferred.contains(V) && !Verdict.Temporaries.contains(V) &&
+             mayWriteThrough(Loop, *V);
+    });
+  }
+
+  void reportTakenLevel(const LoopSite &Site, Axes Missing) const {
+    const std::string Levels = describeAxes(Missing).substr(0, describeAxes(Missing).find(" ("));
+    const TokenIndex At = Site.Whole->Range.Begin;
+    if (C.Construct == nullptr && C.Owner.AsRoutine == Level::Seq)
+      C.P.Report.nonstandard(At, "this loop runs in order, because its function is a seq routine; "
+                                 "give the function 'routine " + Levels + "'");
+    else
+      C.P.Report.nonstandard(At, Levels + " is not free here, as a loop or routine around this one "
+                                          "has taken it; using the levels that are left");
+  }
+
+  Axes choose(const SpreadLoop &Spread, Axes Free, bool IsOutermost) {
+    const LoopVerdict &Verdict = Spread.Verdicts.front();
+    const LoopSite &Site = Spread.site();
+    const bool IsAsked = Site.HasDirective || Site.Head != nullptr;
+    if (!Verdict.IsParallel || (!Verdict.IsPromised && !Verdict.Kept.empty()))
+      return 0;
+    if (!IsAsked && !IsOutermost && !wantsLanes(C, *Site.Loop, Root, 0))
+      return 0;
+    const Axes Own = Site.Head == nullptr ? Site.levels() : 0;
+    if ((Own & ~Free) != 0 && !C.isKernels())
+      reportTakenLevel(Site, Own & ~Free);
+    Axes Inner = levelsWithin(C, Spread.body());
+    if (Own != 0)
+      Inner &= inside(Own & axis::Gangs);
+    const Axes Allowed = Free & outside(Inner);
+
+    Axes Along = Own & Free;
+    // Each gang runs a loop with no directive for itself, unless the number of gangs is ours.
+    if ((Along & axis::Gangs) == 0 && (IsAsked || Count != Gangs::Redundant))
+      Along |= Allowed & axis::Gang;
+    const bool HasInner = Inner != 0 || (Own == 0 && (Free & Threads & ~Along) == 0) ||
+                          wantsLanes(C, Spread.body(), Root, stridesOf(*Site.Loop).Contiguous);
+    if (HasInner && Along == 0)
+      Along = (Allowed & axis::Worker) != 0 || Inner != 0 ? Allowed & axis::Worker : Free & Threads;
+    Named |= Along & (Own | (HasInner ? axis::Worker : 0));
+    if ((Along & axis::Vector) != 0 ||
+        (!HasInner && ((Along & axis::Gangs) == 0 || canShareGang(Spread))))
+      Along |= Free & Threads;
+    Used |= Along;
+    return Along;
+  }
+
+  /// The size that the construct, or else a loop, gives a level: its text, and its value if known.
+  std::pair<std::string, std::optional<std::int64_t>> sizeOf(Axes Level) const {
+    const bool IsWorker = Level == axis::Worker;
+    ClauseUse Use = C.find(IsWorker ? ClauseKind::NumWorkers : ClauseKind::VectorLength);
+    for (const SpreadLoop *Spread : InOrder)
+      if (!Use || Use.Written->Arguments.empty())
+        Use = Spread->site().find(IsWorker ? ClauseKind::Worker : ClauseKind::Vector);
+    if (!Use || Use.Written->Arguments.empty())
+      return {};
+    const TokenRange Size = Use.Written->Arguments.front();
+    return {C.spell(Size), Use.at(Size).Value};
+  }
+
+  void planBlock() {
+    LaunchPlan &Launch = Result.Launch;
+    const bool HasWorkers = (Result.Threads & axis::Worker) != 0;
+    Launch.Synchronises =
+        HasWorkers && (CallsRoutines || llvm::any_of(InOrder, [](const SpreadLoop *Spread) {
+                         return (Spread->Along & Threads) == axis::Worker;
+                       }));
+    std::int64_t Lanes = 1;
+    if ((Result.Threads & axis::Vector) != 0) {
+      const auto [Text, Value] = sizeOf(axis::Vector);
+      Lanes = Text.empty() ? (HasWorkers ? 32 : 128) : Value.value_or(1024);
+      Launch.Lanes = Text.empty() ? std::to_string(Lanes) : Text;
+    }
+    Lanes = std::clamp<std::int64_t>(Lanes, 1, 1024);
+    std::int64_t Workers = 1;
+    if (HasWorkers) {
+      const auto [Text, Value] = sizeOf(axis::Worker);
+      Workers = Text.empty() ? std::clamp<std::int64_t>(128 / Lanes, 4, 32) : Value.value_or(1024);
+      Launch.Workers = Text.empty() ? std::to_string(Workers) : Text;
+      // Shared memory for workers' privates is sized when compiling.
+      if (Launch.Synchronises && Workers > 32)
+        Launch.Workers = Value ? "32" : "(" + Text + ") < 32 ? (" + Text + ") : 32";
+      Workers = std::clamp<std::int64_t>(Workers, 1, Launch.Synchronises ? 32 : 1024);
+    }
+    Result.MaxWorkers = std::bit_ceil<unsigned>(Workers);
+    Launch.MaxThreads = std::min(Result.MaxWorkers * std::bit_ceil<unsigned>(Lanes), 1024U);
+    if (Launch.Synchronises && Workers > 1 && Launch.Workers == std::to_string(Workers))
+      Launch.MaxThreads = std::min(Launch.MaxThreads, Result.MaxWorkers * 32);
+    std::vector<Condition> Conditions;
+    for (const SpreadLoop *Spread : InOrder)
+      for (const LoopVerdict &Verdict : Spread->Verdicts)
+        llvm::append_range(Conditions, Verdict.Conditions);
+    Launch.ThreadCondition = conjunction(Conditions);
+  }
+
+  AxisRequest requestFor(Axes Dimension) const {
+    const auto First = llvm::find_if(
+        InOrder, [&](const SpreadLoop *Spread) { return (Spread->Along & Dimension) != 0; });
+    if (First == InOrder.end())
+      return {.Trips = (Used & Dimension) != 0 && Dimension == axis::Gang ? "" : "1", .Threads = "1"};
+    const SpreadLoop &Spread = **First;
+    std::vector<CountedLoop> Headers;
+    std::vector<Condition> Conditions;
+    for (const LoopVerdict &Verdict : Spread.Verdicts)
+      Headers.push_back(Verdict.Header);
+    for (const SpreadLoop *Each : InOrder)
+      if ((Each->Along & Dimension) != 0)
+        for (const LoopVerdict &Verdict : Each->Verdicts)
+          llvm::append_range(Conditions, Verdict.Conditions);
+    AxisRequest Request{.Trips = estimateTrips(C, Headers, Root),
+                        .Condition = conjunction(Conditions)};
+    if ((Spread.Along & axis::Vector) == 0)
+      Request.Threads = (Spread.Along & axis::Worker) != 0 ? Result.Launch.Workers : "1";
+    const ClauseUse Gang = Spread.site().find(ClauseKind::Gang);
+    if (Gang && !Gang.Written->Arguments.empty())
+      Request.Blocks = C.spell(Gang.Written->Arguments.front());
+    return Request;
+  }
+
+  void planGrid() {
+    std::vector<AxisRequest> &Grid = Result.Launch.Grid;
+    if (Count == Gangs::One) {
+      Grid = {{.Trips = "1", .Threads = "1"}};
+      return;
+    }
+    const ClauseUse Asked = C.find(ClauseKind::NumGangs);
+    const size_t Given = Asked ? Asked.Written->Arguments.size() : 0;
+    const size_t Needed = (Used & axis::Gang3) != 0 && !CallsRoutines ? 3
+                          : (Used & axis::Gang2) != 0                 ? 2
+                                                                      : 1;
+    for (size_t Index = 0; Index < (Asked ? Given : Needed); ++Index) {
+      AxisRequest &Request = Grid.emplace_back(requestFor(axis::Gang << Index));
+      if (!Asked)
+        continue;
+      Request.Blocks = C.spell(Asked.Written->Arguments[Index]);
+      Request.Trips.clear();
+    }
+    Result.HasSeveralGangs = llvm::any_of(Grid, [](const AxisRequest &Request) {
+      return Request.Blocks.empty() ? Request.Trips != "1" : Request.Blocks != "1";
+    });
+  }
+
+  const Context &C;
+  const Stmt &Root;
+  Gangs Count;
+  std::vector<const SpreadLoop *> InOrder;
+  /// The axes that loops and routines use, and those of them that they could not do without.
+  Axes Used = 0;
+  Axes Named = 0;
+  bool CallsRoutines = false;
+};
+
+} // namespace
+
+Schedule scheduleTeams(const Context &C, const Stmt &Root, Gangs Count) {
+  TeamScheduler Scheduler(C, Root, Count);
+  if (C.Construct->Pragma->isSerial())
+    return {.Launch = {.Grid = {{.Trips = "1", .Threads = "1"}}}};
+  Scheduler.assign(Root, axis::Gangs | Threads, true);
+  Scheduler.planLaunch();
+  return std::move(Scheduler.Result);
+}
+
+Schedule scheduleRoutine(const Context &C) {
+  static constexpr std::array Levels{axis::Gangs | Threads, Threads, axis::Vector, Axes{0}};
+  const Axes Free = Levels.at(static_cast<size_t>(C.Owner.AsRoutine.value_or(Level::Seq)));
+  TeamScheduler Scheduler(C, *C.Body, Gangs::Redundant);
+  Scheduler.assign(*C.Body, Free, false);
+  Scheduler.Result.Threads = Free & Threads;
+  Scheduler.Result.HasSeveralGangs = (Free & axis::Gang) != 0;
+  Scheduler.Result.MaxWorkers = 32;
+  return std::move(Scheduler.Result);
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,337 @@
+// Combines what directives promise with what the analyses prove.
+
+#include "Verdicts.h"
+
+namespace acc2cuda {
+namespace {
+
+bool isPromised(const Context &C, const LoopSite &Site) {
+  if (Site.find(ClauseKind::Independent))
+    return true;
+  return (Site.HasDirective || Site.Head != nullptr) && !C.isKernels() &&
+         !Site.find(ClauseKind::Auto);
+}
+
+/// The user named a level or said `independent`, and so means it whatever we can prove.
+bool isInsistedOn(const LoopSite &Site) {
+  return Site.find(ClauseKind::Independent) ||
+         (Site.Head != nullptr ? Site.Head : &Site)->levels() != 0;
+}
+
+/// The operator with which a loop or construct around Site reduces into V.
+std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const Variable &V) {
+  for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent) {
+    if (Outer->Pragma == nullptr)
+      continue;
+    for (const ClauseUse &Use : clausesOf(*Outer))
+      for (const Operand &Item : Use.Written->Operands)
+        if (Use.variableOf(Item) == &V && Use.Written->Kind >= ClauseKind::Private)
+          return Use.Written->Kind == ClauseKind::Reduction ? std::optional(Use.Written->Operator)
+                                                            : std::nullopt;
+    if (Outer->Pragma->isCompute())
+      break;
+  }
+  return std::nullopt;
+}
+
+/// The operator with which every loop in Body that names V reduces into it, if there is no other
+/// use of it.
+std::optional<ReductionOperator> innerReduction(const Context &C, const Stmt &Body,
+                                                const Variable &V) {
+  std::optional<ReductionOperator> Operator;
+  std::map<const Stmt *, VariableSet> Hidden;
+  walk(Body, [&](const Stmt &S) {
+    if (const LoopSite *Inner = C.siteOf(S))
+      forEachOperand(Inner->Clauses, ClauseKind::Reduction,
+                     [&](const ClauseUse &Use, const Operand &Item) {
+                       if (Use.variableOf(Item) == &V && Item.Subscripts.empty() &&
+                           Operator.value_or(Use.Written->Operator) == Use.Written->Operator) {
+                         Operator = Use.Written->Operator;
+                         Hidden[&S] = {&V};
+                       }
+                     });
+    return true;
+  });
+  return exposedVariables(C, Body, Hidden).contains(&V) ? std::nullopt : Operator;
+}
+
+/// Whether every iteration assigns V, or else none does because an inner loop is always empty.
+bool assignsAlike(const Stmt &Body, const Variable &V, const Stmt &Outer) {
+  if (surelyAssigns(Body, V))
+    return true;
+  const Stmt &Inner = unwrapped(Body);
+  if (Inner.Kind != StmtKind::For)
+    return false;
+  const auto Header = matchCountedLoop(Inner);
+  const auto *Counted = std::get_if<CountedLoop>(&Header);
+  return Counted != nullptr && isInvariantIn(*Counted, Outer) &&
+         assignsAlike(*Inner.Children.front(), V, Outer);
+}
+
+/// Sorts the scalars that the loop writes, and returns those that need no more thought.
+VariableSet classifyScalars(const Context &C, LoopVerdict &Result) {
+  const LoopSite &Site = *Result.Site;
+  const Stmt &Body = Site.body();
+  const Effects Does = effectsOf(Body);
+  const VariableSet Atomics = atomicTargets(Body);
+  VariableSet Handled = reducedVariables(Site);
+  forEachOperand(Site.Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
+    if (const Variable *V = Use.variableOf(Item))
+      Handled.insert(V);
+  });
+  const Variable &Index = *Result.Header.Index;
+  Handled.insert(&Index);
+  if (!isDeclaredIn(Index, Site.Loop->Range) && !Site.HasDirective && Site.Head == nullptr &&
+      isNeededAfter(C, *Site.Loop, Index))
+    Result.Kept.insert(&Index);
+
+  for (const Variable *V : exposedVariables(C, Body)) {
+    if (Handled.contains(V) || isDeclaredIn(*V, Site.Loop->Range) || Atomics.contains(V))
+      continue;
+    std::optional<ReductionOperator> Operator = enclosingReduction(Site, *V);
+    if (!Does.Written.contains(V) && !(Operator && mayWriteThrough(Body, *V)))
+      continue;
+    if (!Operator && !V->Ty->isScalar() && V->Ty->Kind != TypeKind::Record)
+      continue;
+    const bool IsFresh = !readsIncomingValue(Body, *V);
+    if (!Operator && !IsFresh)
+      Operator = V->Ty->isScalar() ? reductionOf(Body, *V) : std::nullopt;
+    if (!Operator && !IsFresh)
+      Operator = innerReduction(C, Body, *V);
+    const bool IsNeeded = !Operator && IsFresh && isNeededAfter(C, *Site.Loop, *V);
+    if (Operator) {
+      Result.Inferred[V] = *Operator;
+    } else if (!IsFresh) {
+      if (V->Ty->isScalar())
+        Result.Carried.insert(V);
+      continue;
+    } else if (IsNeeded && !assignsAlike(Body, *V, *Site.Loop) &&
+               !(Result.IsPromised && Does.Read.contains(V))) {
+      continue; // A flag that some iteration may set.
+    } else {
+      Result.Temporaries.insert(V);
+      if (IsNeeded)
+        (assignsAlike(Body, *V, *Site.Loop) ? Result.Kept : Result.Lost).insert(V);
+    }
+    Handled.insert(V);
+  }
+  return Handled;
+}
+
+bool reducesPartOfArray(const LoopSite &Site) {
+  bool Found = false;
+  for (const LoopSite *Each : {&Site, Site.Head})
+    if (Each != nullptr)
+      forEachOperand(Each->Clauses, ClauseKind::Reduction,
+                     [&](const ClauseUse &Use, const Operand &Item) {
+                       const Variable *V = Use.variableOf(Item);
+                       Found = Found || V == nullptr || !Item.Subscripts.empty();
+                     });
+  return Found;
+}
+
+std::string indexOf(const LoopVerdict &Verdict) {
+  return Verdict.Header.Index != nullptr ? "loop over " + quoted(*Verdict.Header.Index) : "loop";
+}
+
+} // namespace
+
+bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer) {
+  const Effects Does = effectsOf(Outer);
+  const auto Varies = [&](const Expr *Part) {
+    if (Part == nullptr)
+      return false;
+    const Effects Uses = effectsOf(*Part);
+    return Uses.WritesIndirectly || !Uses.Written.empty() ||
+           llvm::any_of(Uses.Mentioned, [&](const Variable *V) {
+             return isDeclaredIn(*V, Outer.Range) || Does.Written.contains(V);
+           });
+  };
+  if (Header.Bound == nullptr)
+    return !Varies(Header.Loop->Value);
+  return Header.First != nullptr && !Varies(Header.First) && !Varies(Header.Bound) &&
+         !Varies(Header.Step);
+}
+
+VariableSet reducedVariables(const LoopSite &Site) {
+  VariableSet Result;
+  forEachOperand(Site.Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
+    if (const Variable *V = Use.variableOf(Item))
+      Result.insert(V);
+  });
+  return Result;
+}
+
+LoopVerdict judge(const Context &C, const LoopSite &Site, const Stmt &Kernel,
+                  llvm::ArrayRef<const Stmt *> Unsynchronised) {
+  LoopVerdict Result{.Site = &Site, .IsPromised = isPromised(C, Site)};
+  const auto Header = headerOf(*Site.Loop);
+  if (const auto *Counted = std::get_if<CountedLoop>(&Header))
+    Result.Header = *Counted;
+  if (Site.find(ClauseKind::Seq) || (C.Construct != nullptr && C.Construct->Pragma->isSerial())) {
+    Result.IsPromised = false;
+    return Result;
+  }
+  if (const auto *Wrong = std::get_if<Mismatch>(&Header)) {
+    Result.Reason = Wrong->Reason;
+    return Result;
+  }
+
+  const VariableSet Handled = classifyScalars(C, Result);
+  const bool IsTrusted = Result.IsPromised && Unsynchronised.empty();
+  if (IsTrusted && (isInsistedOn(Site) || reducesPartOfArray(Site))) {
+    Result.IsParallel = true;
+    return Result;
+  }
+  if (!Result.Carried.empty()) {
+    Result.Reason = quoted(**Result.Carried.begin()) + " passes from one iteration to the next";
+    Result.Remedy = "set it before it is read, or name it in a reduction clause";
+    return Result;
+  }
+  const Dependence Found = findDependence(
+      {Site.Loop, &Kernel, Unsynchronised.vec(), Handled}, surroundingsOf(C, Kernel));
+  Result.IsParallel =
+      IsTrusted ? Found.Result != Verdict::Dependent : Found.Result <= Verdict::Conditional;
+  if (!IsTrusted)
+    Result.Conditions = Found.Conditions;
+  if (!Result.IsParallel) {
+    Result.Reason = Found.Reason;
+    Result.Remedy = Found.Remedy;
+  }
+  return Result;
+}
+
+void reportLostValue(const Context &C, const LoopSite &Site, const Variable &V) {
+  C.P.Report.warning(Site.Loop->Range.Begin,
+                     "each iteration gets its own " + quoted(V) +
+                         ", which keeps its old value after the loop; say so with a private clause");
+}
+
+void reportVerdict(const Context &C, const LoopVerdict &Verdict, Axes Along) {
+  Diagnostics &Report = C.P.Report;
+  const LoopSite &Site = *Verdict.Site;
+  const TokenIndex At = Site.Loop->Range.Begin;
+  if (Along == 0) {
+    const std::string Why = (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason) +
+                            (Verdict.Remedy.empty() ? "" : "; " + Verdict.Remedy);
+    const auto Header = headerOf(*Site.Loop);
+    if (Verdict.IsParallel || !Verdict.IsPromised)
+      Report.remark(At, Why.empty() ? "schedule" : "dependence", indexOf(Verdict) + ": seq" + Why);
+    else if (const auto *Wrong = std::get_if<Mismatch>(&Header))
+      Report.error(Wrong->At, "this loop cannot be shared out: " + Wrong->Reason +
+                                  "; give it the form 'for (i = first; i < bound; i += step)', or "
+                                  "mark it 'seq'");
+    else
+      Report.warning(At, "this loop is marked parallel, but runs in order" + Why);
+    return;
+  }
+  Report.remark(At, "schedule", indexOf(Verdict) + ": " + describeAxes(Along));
+  for (const Condition &Each : Verdict.Conditions)
+    Report.remark(At, "check", "parallel if " + Each.Meaning + ", which is checked at launch");
+  for (const auto &[V, Operator] : Verdict.Inferred) {
+    if (enclosingReduction(Site, *V))
+      continue;
+    const std::string Clause = "reduction(" + std::string(nameOf(Operator)) + ":" + V->HostName + ")";
+    Report.remark(At, "reduction", Clause + ", inferred");
+    if (C.Construct != nullptr && !C.declares(*V) && !privateClause(C, *V) &&
+        !isSharedWithProgram(C, *V) && readsIncomingValue(*C.Body, *V) &&
+        isLiveAfter(*C.Owner.Code, *C.Construct, *V))
+      Report
+          .warning(At, quoted(*V) + " is in no clause and so is firstprivate: what this loop " +
+                           "accumulates does not reach the host")
+          .FixIt = Clause;
+  }
+  for (const Variable *V : Verdict.Lost)
+    reportLostValue(C, Site, *V);
+  for (const Variable *V : Verdict.Carried)
+    if ((Along & axis::Block) != 0)
+      Report.warning(At, "iterations of this parallel loop both read and write " + quoted(*V) +
+                             "; name it in a private or reduction clause");
+}
+
+bool hasParallelism(const Context &C, const Stmt &S) {
+  bool Found = effectsOf(S).CallLevel != Level::Seq;
+  walk(S, [&](const Stmt &Each) {
+    if (const LoopSite *Site = Found ? nullptr : C.siteOf(Each))
+      Found = judge(C, *Site, Each).IsParallel;
+    return !Found;
+  });
+  return Found;
+}
+
+Axes levelsWithin(const Context &C, const Stmt &S) {
+  static constexpr std::array OfCall{axis::Gangs | axis::Worker | axis::Vector,
+                                     axis::Worker | axis::Vector, axis::Vector, Axes{0}};
+  Axes Result = OfCall.at(static_cast<size_t>(effectsOf(S).CallLevel));
+  walk(S, [&](const Stmt &Each) {
+    if (const LoopSite *Site = C.siteOf(Each); Site != nullptr && Site->Head == nullptr)
+      Result |= Site->levels();
+    return true;
+  });
+  return Result;
+}
+
+std::optional<std::int64_t> constantTrips(const CountedLoop &Header) {
+  if (Header.First == nullptr || !Header.First->Value || !Header.Bound->Value)
+    return std::nullopt;
+  const std::int64_t Step = Header.Step != nullptr ? Header.Step->Value.value_or(0) : 1;
+  constexpr std::int64_t Limit = std::int64_t{1} << 60;
+  const auto IsModest = [](std::int64_t Value) { return -Limit < Value && Value < Limit; };
+  if (Step == 0 || !IsModest(Step) || !IsModest(*Header.First->Value) ||
+      !IsModest(*Header.Bound->Value))
+    return std::nullopt;
+  const bool IsInclusive =
+      Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual;
+  const std::int64_t Span = std::abs(*Header.Bound->Value - *Header.First->Value);
+  return (Span + (IsInclusive ? 1 : 0) + std::abs(Step) - 1) / std::abs(Step);
+}
+
+namespace {
+
+std::string estimateOne(const Context &C, const CountedLoop &Header, const Stmt &Kernel) {
+  if (Header.Bound == nullptr) {
+    const Expr &Range = *Header.Loop->Value;
+    if (Range.Ty->Length)
+      return std::to_string(*Range.Ty->Length);
+    return Range.Ty->Kind == TypeKind::Container && isKnownAtLaunch(C, Range, Kernel)
+               ? C.spell(Range.Range) + ".size()"
+               : "";
+  }
+  const auto Trips = constantTrips(Header);
+  for (const Expr *Part : {Header.First, Header.Bound, Header.Step})
+    if (Part != nullptr && (Part->Range.empty() || !isKnownAtLaunch(C, *Part, Kernel)))
+      return Trips ? std::to_string(*Trips) : "";
+  if (Header.First == nullptr || Header.Index->Ty->Kind != TypeKind::Integer)
+    return "";
+  std::string End = C.spell(Header.Bound->Range);
+  if (Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual)
+    End = "(acc2cuda_int)(" + End + (Header.Test == Comparison::LessEqual ? ") + 1" : ") - 1");
+  std::string Step = Header.Step != nullptr ? C.spell(Header.Step->Range) : "1";
+  if (Header.Subtracts)
+    Step = Header.Step != nullptr ? "-(acc2cuda_int)(" + Step + ")" : "-1";
+  return "acc2cuda_trips(" + C.spell(Header.First->Range) + ", " + End + ", " + Step + ")";
+}
+
+} // namespace
+
+std::string estimateTrips(const Context &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel) {
+  std::vector<std::string> Factors;
+  for (const CountedLoop &Header : Loops)
+    if (Factors.emplace_back(estimateOne(C, Header, Kernel)).empty())
+      return "";
+  return (Factors.size() > 1 && llvm::isDigit(Factors[0][0]) ? "(acc2cuda_int)" : "") +
+         llvm::join(Factors, " * ");
+}
+
+std::string conjunction(llvm::ArrayRef<Condition> Conditions) {
+  std::vector<std::string> Parts;
+  for (const Condition &Each : Conditions) {
+    const bool IsLoose = Each.Code.find_first_of("|?") != std::string::npos;
+    const std::string Part = IsLoose ? "(" + Each.Code + ")" : Each.Code;
+    if (!llvm::is_contained(Parts, Part))
+      Parts.push_back(Part);
+  }
+  return llvm::join(Parts, " && ");
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,66 @@
+// Decides whether one loop may run in parallel, and what its scalars need if it does.
+
+#ifndef ACC2CUDA_LIB_PLAN_VERDICTS_H
+#define ACC2CUDA_LIB_PLAN_VERDICTS_H
+
+#include "Context.h"
+
+namespace acc2cuda {
+
+struct LoopVerdict {
+  const LoopSite *Site = nullptr;
+  bool IsParallel = false;
+  /// The user vouches for it; otherwise the analysis has the say.
+  bool IsPromised = false;
+  CountedLoop Header;
+  /// It is parallel only where these hold.
+  std::vector<Condition> Conditions;
+  /// Scalars from outside that it only accumulates into, with no clause of its own to say so.
+  std::map<const Variable *, ReductionOperator, ById> Inferred;
+  /// Scalars from outside that each iteration sets before it reads them.
+  VariableSet Temporaries;
+  /// Those of the temporaries, and its index, whose last value is read afterwards.
+  VariableSet Kept;
+  /// Temporaries that may be read afterwards, but have no one last value.
+  VariableSet Lost;
+  /// Scalars whose value passes from one iteration to the next.
+  VariableSet Carried;
+  /// Why it is not parallel, unless the user asked for that.
+  std::string Reason;
+  std::string Remedy;
+};
+
+/// Judges a loop within the statement that becomes its kernel. Unsynchronised are the sequential
+/// loops around it that threads go through at their own pace.
+LoopVerdict judge(const Context &C, const LoopSite &Site, const Stmt &Kernel,
+                  llvm::ArrayRef<const Stmt *> Unsynchronised = {});
+
+/// Says what was decided: a remark, or a warning or error where a directive cannot be followed.
+void reportVerdict(const Context &C, const LoopVerdict &Verdict, Axes Along);
+
+void reportLostValue(const Context &C, const LoopSite &Site, const Variable &V);
+
+/// Whether a loop has the same iterations each time that Outer reaches it.
+bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer);
+
+/// The variables that a loop's own clauses reduce into.
+VariableSet reducedVariables(const LoopSite &Site);
+
+/// Whether S holds a loop that may run in parallel, or calls a routine that does.
+bool hasParallelism(const Context &C, const Stmt &S);
+
+/// The levels that directives and routine calls inside S name.
+Axes levelsWithin(const Context &C, const Stmt &S);
+
+/// How often a loop runs, where that is a constant.
+std::optional<std::int64_t> constantTrips(const CountedLoop &Header);
+
+/// About how often loops run together, as an expression for the host; empty if it cannot tell.
+std::string estimateTrips(const Context &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel);
+
+/// The conditions as one expression.
+std::string conjunction(llvm::ArrayRef<Condition> Conditions);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_PLAN_VERDICTS_H

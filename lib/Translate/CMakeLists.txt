@@ -1,0 +1,1 @@
+acc2cuda_layer(Translate Translate.cpp USES Emit Frontend)
