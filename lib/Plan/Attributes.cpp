@@ -22,7 +22,7 @@ std::optional<ClauseKind> clauseNaming(const Stmt &Directive, const Variable &V,
 
 /// Whether a loop in the region reduces into V, which nothing around that loop makes private. Such
 /// a scalar needs a copy clause by the letter; every compiler supplies it.
-bool isReducedByLoop(const Context &C, const Variable &V) {
+bool isReducedByLoop(const PlanContext &C, const Variable &V) {
   return llvm::any_of(C.Sites, [&](const auto &Entry) {
     bool Reduces = false;
     forEachOperand(Entry.second.Clauses, ClauseKind::Reduction,
@@ -33,14 +33,14 @@ bool isReducedByLoop(const Context &C, const Variable &V) {
   });
 }
 
-bool isInvariant(const Context &C, const Variable &V, const Stmt &Kernel, const Effects &Does) {
+bool isInvariant(const PlanContext &C, const Variable &V, const Stmt &Kernel, const Effects &Does) {
   return !isDeclaredIn(V, Kernel.Range) && !Does.Written.contains(&V) &&
          privateClause(C, V) != ClauseKind::Private;
 }
 
 } // namespace
 
-std::optional<ClauseKind> visibleClause(const Context &C, const Variable &V) {
+std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V) {
   for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent) {
     if (Inner->Pragma != nullptr)
       if (const auto Kind = clauseNaming(*Inner, V, isDataClause))
@@ -58,7 +58,7 @@ std::optional<ClauseKind> visibleClause(const Context &C, const Variable &V) {
   return V.DeclaredAs;
 }
 
-Modifiers visibleDefault(const Context &C) {
+Modifiers visibleDefault(const PlanContext &C) {
   for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
     if (const Clause *Default =
             Inner->Pragma != nullptr ? Inner->Pragma->find(ClauseKind::Default) : nullptr)
@@ -66,7 +66,7 @@ Modifiers visibleDefault(const Context &C) {
   return {};
 }
 
-std::optional<ClauseKind> privateClause(const Context &C, const Variable &V) {
+std::optional<ClauseKind> privateClause(const PlanContext &C, const Variable &V) {
   if (C.Construct == nullptr)
     return std::nullopt;
   return clauseNaming(*C.Construct, V, [&](ClauseKind Kind) {
@@ -75,7 +75,7 @@ std::optional<ClauseKind> privateClause(const Context &C, const Variable &V) {
   });
 }
 
-bool isSharedWithProgram(const Context &C, const Variable &V) {
+bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
   if (C.Construct == nullptr)
     return V.Where == Storage::Global || V.Where == Storage::Captured || V.IsReference;
   if (C.declares(V) || privateClause(C, V))
@@ -89,7 +89,7 @@ bool isSharedWithProgram(const Context &C, const Variable &V) {
          isReducedByLoop(C, V);
 }
 
-bool mayBePresent(const Context &C, const Variable &V) {
+bool mayBePresent(const PlanContext &C, const Variable &V) {
   if (visibleClause(C, V))
     return true;
   bool IsNamed = false;
@@ -101,7 +101,7 @@ bool mayBePresent(const Context &C, const Variable &V) {
   return IsNamed;
 }
 
-bool isNeededAfter(const Context &C, const Stmt &S, const Variable &V) {
+bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V) {
   if (isReadAfter(S, V, *C.Body))
     return true;
   if (!isSharedWithProgram(C, V))
@@ -124,7 +124,7 @@ VariableSet atomicTargets(const Stmt &S) {
   return Result;
 }
 
-Surroundings surroundingsOf(const Context &C, const Stmt &S) {
+Surroundings surroundingsOf(const PlanContext &C, const Stmt &S) {
   Surroundings Result{.Source = &C.P.Source, .PointersAreSafe = C.Options.PointersAreSafe};
   if (C.Construct == nullptr)
     return Result;
@@ -135,7 +135,7 @@ Surroundings surroundingsOf(const Context &C, const Stmt &S) {
   return Result;
 }
 
-bool isKnownAtLaunch(const Context &C, const Expr &E, const Stmt &Kernel) {
+bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel) {
   const Effects Does = effectsOf(Kernel);
   bool IsKnown = true;
   walk(E, [&](const Expr &Part) {

@@ -4,7 +4,7 @@
 
 namespace acc2cuda {
 
-void reportCache(const Context &C, const Stmt &Directive) {
+void reportCache(const PlanContext &C, const Stmt &Directive) {
   forEachOperand(clausesOf(Directive), ClauseKind::Cache, [&](const ClauseUse &, const Operand &Item) {
     C.P.Report.warning(Item.Range.Begin, "'" + C.spell(Item.Range) + "' is not staged in shared memory");
   });

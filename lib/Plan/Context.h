@@ -44,7 +44,7 @@ struct LoopSite {
   const Stmt &body() const { return *Loop->Children.front(); }
 };
 
-struct Context {
+struct PlanContext {
   Program &P;
   const PlanOptions &Options;
   const AnnotatedFunction &Owner;
@@ -82,7 +82,7 @@ std::vector<ClauseUse> clausesOf(const Stmt &Directive);
 // Sites.cpp
 
 /// Fills C.Sites, and reports loop directives that have no fit loop.
-void findLoopSites(Context &C);
+void findLoopSites(PlanContext &C);
 
 /// The statement that S comes to, through directives and braces that hold nothing else.
 const Stmt &unwrapped(const Stmt &S);
@@ -93,38 +93,38 @@ std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop);
 /// The variables that S names where no private clause, loop directive or entry of Hidden within
 /// S stands between them and S. Constants that device code can name are left out, as are
 /// expressions that begin at a token in Skipped.
-VariableSet exposedVariables(const Context &C, const Stmt &S,
+VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
                              const std::map<const Stmt *, VariableSet> &Hidden = {},
                              const std::set<TokenRange> &Skipped = {});
 
 // Attributes.cpp
 
 /// The nearest data clause that names V itself: on the construct, around it, or in a declare.
-std::optional<ClauseKind> visibleClause(const Context &C, const Variable &V);
+std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V);
 
 /// The nearest default clause.
-Modifiers visibleDefault(const Context &C);
+Modifiers visibleDefault(const PlanContext &C);
 
 /// The construct's private or firstprivate clause for V.
-std::optional<ClauseKind> privateClause(const Context &C, const Variable &V);
+std::optional<ClauseKind> privateClause(const PlanContext &C, const Variable &V);
 
 /// Whether the region works on the program's variable, and not on a copy of its own.
-bool isSharedWithProgram(const Context &C, const Variable &V);
+bool isSharedWithProgram(const PlanContext &C, const Variable &V);
 
 /// Whether V may have a copy on the device whose value differs from the host's.
-bool mayBePresent(const Context &C, const Variable &V);
+bool mayBePresent(const PlanContext &C, const Variable &V);
 
 /// Whether anything in or after the region may read the value that V has when S ends.
-bool isNeededAfter(const Context &C, const Stmt &S, const Variable &V);
+bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V);
 
 /// The variables that atomic constructs in S work on.
 VariableSet atomicTargets(const Stmt &S);
 
 /// What the host knows when it launches S.
-Surroundings surroundingsOf(const Context &C, const Stmt &S);
+Surroundings surroundingsOf(const PlanContext &C, const Stmt &S);
 
 /// Whether the host can evaluate E just before the kernel Range and get the value the kernel would.
-bool isKnownAtLaunch(const Context &C, const Expr &E, const Stmt &Kernel);
+bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel);
 
 // DataItems.cpp
 
@@ -132,7 +132,7 @@ bool isKnownAtLaunch(const Context &C, const Expr &E, const Stmt &Kernel);
 std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stmt &Directive);
 
 /// The one dimension of a section in a private, firstprivate or reduction clause.
-std::optional<Dimension> privateSection(const Context &C, const ClauseUse &Use,
+std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &Use,
                                         const Operand &Item);
 
 void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind);
@@ -140,7 +140,7 @@ void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind);
 // ImplicitData.cpp
 
 /// Adds the items that no clause gives, once Result's kernels are planned.
-void addImplicitItems(const Context &C, ConstructPlan &Result);
+void addImplicitItems(const PlanContext &C, ConstructPlan &Result);
 
 // Region.cpp
 
@@ -149,7 +149,7 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
 
 // HostVersion.cpp
 
-HostVersion planHostVersion(const Context &C);
+HostVersion planHostVersion(const PlanContext &C);
 
 // Legality.cpp
 

@@ -273,7 +273,7 @@ std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stm
   return Items;
 }
 
-std::optional<Dimension> privateSection(const Context &C, const ClauseUse &Use,
+std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &Use,
                                         const Operand &Item) {
   const std::optional<DataItem> Read = ItemReader(C.P, C.Owner.Code, Use, Item).read();
   if (!Read || Read->Dimensions.empty())

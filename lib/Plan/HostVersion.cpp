@@ -6,7 +6,7 @@
 namespace acc2cuda {
 namespace {
 
-std::optional<HostCopy> copyFor(const Context &C, const ClauseUse &Use, const Operand &Item) {
+std::optional<HostCopy> copyFor(const PlanContext &C, const ClauseUse &Use, const Operand &Item) {
   const Variable *V = Use.variableOf(Item);
   if (V == nullptr)
     return std::nullopt;
@@ -17,7 +17,7 @@ std::optional<HostCopy> copyFor(const Context &C, const ClauseUse &Use, const Op
 }
 
 /// A copy is needed only where the program could see the variable change.
-void addCopy(const Context &C, const Stmt &Scope, HostCopy Copy, std::vector<HostCopy> &Copies) {
+void addCopy(const PlanContext &C, const Stmt &Scope, HostCopy Copy, std::vector<HostCopy> &Copies) {
   const Variable &V = *Copy.Var;
   const bool Changes = V.Ty->isScalar() && !Copy.Section
                            ? effectsOf(Scope).Written.contains(&V) || effectsOf(Scope).Escaped.contains(&V)
@@ -29,7 +29,7 @@ void addCopy(const Context &C, const Stmt &Scope, HostCopy Copy, std::vector<Hos
     Copies.push_back(std::move(Copy));
 }
 
-void planThreads(const Context &C, const LoopVerdict &Verdict, HostLoop &Loop) {
+void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loop) {
   const LoopSite &Site = *Verdict.Site;
   Loop.IsThreaded = true;
   Loop.Condition = conjunction(Verdict.Conditions);
@@ -82,7 +82,7 @@ void planThreads(const Context &C, const LoopVerdict &Verdict, HostLoop &Loop) {
 
 } // namespace
 
-HostVersion planHostVersion(const Context &C) {
+HostVersion planHostVersion(const PlanContext &C) {
   HostVersion Result;
   if (C.Construct != nullptr) {
     for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})

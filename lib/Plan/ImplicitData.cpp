@@ -7,7 +7,7 @@ namespace {
 
 class ImplicitItems {
 public:
-  ImplicitItems(const Context &C, ConstructPlan &Result)
+  ImplicitItems(const PlanContext &C, ConstructPlan &Result)
       : C(C), Result(Result), Default(visibleDefault(C)), At(C.Construct->Range.Begin) {}
 
   void run() {
@@ -234,7 +234,7 @@ private:
     }
   }
 
-  const Context &C;
+  const PlanContext &C;
   ConstructPlan &Result;
   Modifiers Default;
   TokenIndex At;
@@ -242,6 +242,6 @@ private:
 
 } // namespace
 
-void addImplicitItems(const Context &C, ConstructPlan &Result) { ImplicitItems(C, Result).run(); }
+void addImplicitItems(const PlanContext &C, ConstructPlan &Result) { ImplicitItems(C, Result).run(); }
 
 } // namespace acc2cuda

@@ -18,7 +18,7 @@ bool hasUnknownBound(const Type &T) {
 
 class KernelPlanner {
 public:
-  KernelPlanner(const Context &C, const Stmt &Root, const Schedule &Plan, Kernel &Result)
+  KernelPlanner(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &Result)
       : C(C), Root(Root), Plan(Plan), Result(Result), Room(C, Root, Plan), Does(effectsOf(Root)),
         Team(Plan.Threads != 0 ? axis::Block : 0) {}
 
@@ -136,7 +136,7 @@ private:
     return Found;
   }
 
-  const Context &C;
+  const PlanContext &C;
   const Stmt &Root;
   const Schedule &Plan;
   Kernel &Result;
@@ -149,12 +149,12 @@ private:
 
 } // namespace
 
-bool isInDeviceMemory(const Context &C, const Variable &V) {
+bool isInDeviceMemory(const PlanContext &C, const Variable &V) {
   return C.OnDevice.contains(&V) ||
          (!V.Ty->isScalar() && !isPassedAsObject(V) && isSharedWithProgram(C, V));
 }
 
-const Stmt &asOneStatement(const Context &C, llvm::ArrayRef<const Stmt *> Statements) {
+const Stmt &asOneStatement(const PlanContext &C, llvm::ArrayRef<const Stmt *> Statements) {
   if (Statements.size() == 1)
     return *Statements.front();
   return C.P.Statements.emplace_back(
@@ -164,7 +164,7 @@ const Stmt &asOneStatement(const Context &C, llvm::ArrayRef<const Stmt *> Statem
            .Children = Statements.vec()});
 }
 
-Kernel planKernel(const Context &C, std::vector<const Stmt *> Statements, Gangs Count) {
+Kernel planKernel(const PlanContext &C, std::vector<const Stmt *> Statements, Gangs Count) {
   const Stmt &Root = asOneStatement(C, Statements);
   Kernel Result{.Statements = std::move(Statements), .Range = Root.Range};
   Result.InitialisesTemporary = Root.Kind == StmtKind::Declaration && Root.Declarators.size() == 1 &&
@@ -176,7 +176,7 @@ Kernel planKernel(const Context &C, std::vector<const Stmt *> Statements, Gangs 
   return Result;
 }
 
-DeviceBody planRoutine(const Context &C) {
+DeviceBody planRoutine(const PlanContext &C) {
   const Schedule Plan = scheduleRoutine(C);
   PrivateMemory Room(C, *C.Body, Plan);
   VariableSet InMemory;

@@ -22,7 +22,7 @@ struct Scope {
 
 class Lowering {
 public:
-  Lowering(const Context &C, const Schedule &Plan, PrivateMemory &Room)
+  Lowering(const PlanContext &C, const Schedule &Plan, PrivateMemory &Room)
       : C(C), Plan(Plan), Room(Room), MayHaveRead(C.Construct == nullptr) {
     Result.Body.MaxWorkers = Plan.MaxWorkers;
   }
@@ -382,7 +382,7 @@ private:
         Loop.Merged.push_back(V);
   }
 
-  const Context &C;
+  const PlanContext &C;
   const Schedule &Plan;
   PrivateMemory &Room;
   /// Some thread of the team may still be reading memory that it need not wait for.
@@ -391,7 +391,7 @@ private:
 
 } // namespace
 
-Lowered lowerBody(const Context &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room,
+Lowered lowerBody(const PlanContext &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room,
                   VariableSet InMemory, llvm::ArrayRef<Reduction> Accumulators) {
   const bool IsVectorRoutine = C.Construct == nullptr && Plan.Threads == axis::Vector;
   const Axes Team = IsVectorRoutine ? axis::Vector : axis::Block;

@@ -18,7 +18,7 @@ bool isShort(const LoopVerdict &Verdict) {
 
 /// Whether threads of different gangs can all evaluate this while others are already in the inner
 /// loop: it reads no memory that the nest may write, and changes only the iteration's own scalars.
-bool isRepeatable(const Context &C, const Effects &Does, const Stmt &Root, const LoopVerdict &Top) {
+bool isRepeatable(const PlanContext &C, const Effects &Does, const Stmt &Root, const LoopVerdict &Top) {
   const Effects Nest = effectsOf(Root);
   const auto IsOwn = [&](const Variable *V) {
     bool IsPrivate = (isDeclaredIn(*V, Root.Range) && !V->IsReference) || Top.Temporaries.contains(V);
@@ -78,7 +78,7 @@ bool readsWhatNestWrites(const Expr &E, const Stmt &Root) {
 
 class Nest {
 public:
-  Nest(const Context &C, const Stmt &Root) : C(C), Root(Root) {
+  Nest(const PlanContext &C, const Stmt &Root) : C(C), Root(Root) {
     const LoopSite *Site = C.siteOf(unwrapped(Root));
     if (Site == nullptr)
       return;
@@ -158,11 +158,11 @@ private:
     });
   }
 
-  const Context &C;
+  const PlanContext &C;
   const Stmt &Root;
 };
 
-bool needsTeams(const Context &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> Links) {
+bool needsTeams(const PlanContext &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> Links) {
   if (C.find(ClauseKind::NumGangs) || C.find(ClauseKind::NumWorkers))
     return true;
   unsigned Contiguous = 0;
@@ -179,7 +179,7 @@ bool needsTeams(const Context &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> 
 }
 
 /// The parallel loops, innermost axis first, in at most three groups.
-std::vector<SpreadLoop> chooseAxes(const Context &C, const Stmt &Root,
+std::vector<SpreadLoop> chooseAxes(const PlanContext &C, const Stmt &Root,
                                    llvm::ArrayRef<LoopVerdict> Links) {
   std::vector<SpreadLoop> Groups;
   for (const LoopVerdict &Link : Links)
@@ -212,7 +212,7 @@ std::vector<SpreadLoop> chooseAxes(const Context &C, const Stmt &Root,
   return Groups;
 }
 
-std::string sizeOn(const Context &C, const LoopSite &Site, ClauseKind Kind, unsigned &Product) {
+std::string sizeOn(const PlanContext &C, const LoopSite &Site, ClauseKind Kind, unsigned &Product) {
   const ClauseUse Use = Site.find(Kind);
   if (!Use || Use.Written->Arguments.empty() || (Site.Head != nullptr && Site.levels() == 0))
     return "";
@@ -221,7 +221,7 @@ std::string sizeOn(const Context &C, const LoopSite &Site, ClauseKind Kind, unsi
   return C.spell(Size);
 }
 
-AxisRequest request(const Context &C, const Stmt &Root, const SpreadLoop &Group,
+AxisRequest request(const PlanContext &C, const Stmt &Root, const SpreadLoop &Group,
                     llvm::ArrayRef<LoopVerdict> Links, unsigned &Threads) {
   const LoopSite &Site = Group.site();
   std::vector<CountedLoop> Headers;
@@ -254,7 +254,7 @@ AxisRequest request(const Context &C, const Stmt &Root, const SpreadLoop &Group,
 
 } // namespace
 
-bool wantsLanes(const Context &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous) {
+bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous) {
   bool Wants = false;
   walk(Body, [&](const Stmt &S) {
     const LoopSite *Site = Wants ? nullptr : C.siteOf(S);
@@ -271,12 +271,12 @@ bool wantsLanes(const Context &C, const Stmt &Body, const Stmt &Root, unsigned C
   return Wants;
 }
 
-bool isParallelNest(const Context &C, const Stmt &Root) {
+bool isParallelNest(const PlanContext &C, const Stmt &Root) {
   const std::vector<LoopVerdict> Links = Nest(C, Root).Links;
   return !Links.empty() && levelsWithin(C, Links.back().Site->body()) == 0;
 }
 
-std::optional<Schedule> scheduleNest(const Context &C, const Stmt &Root) {
+std::optional<Schedule> scheduleNest(const PlanContext &C, const Stmt &Root) {
   const std::vector<LoopVerdict> Links = Nest(C, Root).Links;
   if (Links.empty())
     return std::nullopt;

@@ -14,7 +14,7 @@ ConstructPlan planDirective(Program &P, const Function *Owner, const Stmt &S) {
 FunctionPlan planFunction(Program &P, const PlanOptions &Options, const AnnotatedFunction &F) {
   FunctionPlan Result{.Source = &F};
   if (F.AsRoutine) {
-    Context C{P, Options, F, nullptr, F.Code->Body};
+    PlanContext C{P, Options, F, nullptr, F.Code->Body};
     findLoopSites(C);
     if (Options.ForDevice)
       Result.Routine = planRoutine(C);

@@ -38,7 +38,7 @@ bool hasSameTokens(const SourceText &Source, TokenRange Mention, TokenRange Targ
 }
 
 /// An element or member accumulates in a made-up scalar, which takes its place in the loop.
-std::optional<Reduction> readPart(const Context &C, const ClauseUse &Use, const Operand &Item,
+std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, const Operand &Item,
                                   const Stmt &Scope) {
   Reduction Result{.Operator = Use.Written->Operator, .Target = Item.Range};
   const Type *T = nullptr;
@@ -86,7 +86,7 @@ std::optional<Reduction> readPart(const Context &C, const ClauseUse &Use, const 
   return Result;
 }
 
-bool isMentionedOutside(const Context &C, const Stmt &Root, const Reduction &R,
+bool isMentionedOutside(const PlanContext &C, const Stmt &Root, const Reduction &R,
                         llvm::ArrayRef<const Stmt *> Loops) {
   if (!R.Target.empty())
     return llvm::any_of(R.Mentions, [&](TokenRange Mention) {
@@ -98,7 +98,7 @@ bool isMentionedOutside(const Context &C, const Stmt &Root, const Reduction &R,
   return exposedVariables(C, Root, Hidden).contains(R.Copy.Var);
 }
 
-bool isTargetKnownAtLaunch(const Context &C, const Stmt &Root, const Reduction &R) {
+bool isTargetKnownAtLaunch(const PlanContext &C, const Stmt &Root, const Reduction &R) {
   const Effects Does = effectsOf(Root);
   bool IsKnown = true;
   walkExpressions(Root, [&](const Expr &E) {
@@ -112,7 +112,7 @@ bool isTargetKnownAtLaunch(const Context &C, const Stmt &Root, const Reduction &
 
 } // namespace
 
-std::optional<Reduction> readReduction(const Context &C, const ClauseUse &Use, const Operand &Item,
+std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use, const Operand &Item,
                                        const Stmt &Scope) {
   const Variable *V = Use.variableOf(Item);
   const bool IsSection =
@@ -142,7 +142,7 @@ std::optional<Reduction> readReduction(const Context &C, const ClauseUse &Use, c
   return Result;
 }
 
-std::vector<Reduction> reductionsOf(const Context &C, const LoopSite &Site,
+std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
                                     const LoopVerdict *Verdict) {
   std::vector<Reduction> Result;
   forEachOperand(Site.Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
@@ -155,7 +155,7 @@ std::vector<Reduction> reductionsOf(const Context &C, const LoopSite &Site,
   return Result;
 }
 
-std::vector<Reduction> kernelReductions(const Context &C, const Stmt &Root, const Schedule &Plan) {
+std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root, const Schedule &Plan) {
   std::vector<Reduction> Result;
   const auto Add = [&](Reduction Next) {
     const auto Known = llvm::find_if(Result, [&](const Reduction &Each) {

@@ -17,7 +17,7 @@ struct Piece {
 
 class Splitter {
 public:
-  explicit Splitter(Context &C) : C(C) {}
+  explicit Splitter(PlanContext &C) : C(C) {}
 
   /// Splits again whenever a kernel turns out to leave a scalar on the device.
   void run() {
@@ -188,10 +188,10 @@ private:
     return true;
   }
 
-  Context &C;
+  PlanContext &C;
 };
 
-bool isPrivateData(const Context &C, const Variable &V) {
+bool isPrivateData(const PlanContext &C, const Variable &V) {
   bool IsData = !V.Ty->isScalar();
   for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
     forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
@@ -201,7 +201,7 @@ bool isPrivateData(const Context &C, const Variable &V) {
 }
 
 /// Whether the program can tell how many gangs there are, or gives each gang data to work in.
-bool needsRedundantGangs(const Context &C, const VariableSet &Exposed) {
+bool needsRedundantGangs(const PlanContext &C, const VariableSet &Exposed) {
   if (C.isKernels())
     return false;
   if (C.find(ClauseKind::NumGangs) || effectsOf(*C.Body).CallLevel == Level::Gang)
@@ -226,7 +226,7 @@ bool needsRedundantGangs(const Context &C, const VariableSet &Exposed) {
   return HasGangData;
 }
 
-void findDataOnDevice(Context &C, const VariableSet &Exposed) {
+void findDataOnDevice(PlanContext &C, const VariableSet &Exposed) {
   VariableSet Reduced;
   forEachOperand(clausesOf(*C.Construct), ClauseKind::Reduction,
                  [&](const ClauseUse &Use, const Operand &Item) {
@@ -245,7 +245,7 @@ void findDataOnDevice(Context &C, const VariableSet &Exposed) {
   }
 }
 
-const Stmt *declarationOf(const Context &C, const Variable &V) {
+const Stmt *declarationOf(const PlanContext &C, const Variable &V) {
   const Stmt *Found = nullptr;
   walk(*C.Body, [&](const Stmt &S) {
     if (llvm::any_of(S.Declarators, [&](const Declarator &Each) { return Each.Var == &V; }))
@@ -255,7 +255,7 @@ const Stmt *declarationOf(const Context &C, const Variable &V) {
   return Found;
 }
 
-void addHostVariables(const Context &C, ConstructPlan &Result) {
+void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
   const auto IsInKernel = [&](const Stmt &S) {
     return llvm::any_of(Result.Kernels, [&](const Kernel &K) { return K.Range.contains(S.Range); });
   };
@@ -285,7 +285,7 @@ void addHostVariables(const Context &C, ConstructPlan &Result) {
       Result.LauncherCopies.push_back({V, readsIncomingValue(*C.Body, *V)});
 }
 
-void warnIfSequential(const Context &C, const ConstructPlan &Result) {
+void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
   const auto IsParallel = [](const Kernel &K) {
     return !K.Body.Calls.empty() || K.Launch.Lanes != "1" ||
            llvm::any_of(K.Body.Loops, [](const LoopPlan &Loop) { return Loop.Spread.Along != 0; });
@@ -308,7 +308,7 @@ void warnIfSequential(const Context &C, const ConstructPlan &Result) {
 
 ConstructPlan planRegion(Program &P, const PlanOptions &Options, const AnnotatedFunction &Owner,
                          const Stmt &Construct) {
-  Context C{P, Options, Owner, &Construct, Construct.Children.front()};
+  PlanContext C{P, Options, Owner, &Construct, Construct.Children.front()};
   findLoopSites(C);
   ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
   if (!Options.ForDevice)

@@ -46,40 +46,40 @@ enum class Gangs : std::uint8_t {
 // NestSchedule.cpp
 
 /// Whether some loop of the tight nest that starts at Root can be spread over the whole grid.
-bool isParallelNest(const Context &C, const Stmt &Root);
+bool isParallelNest(const PlanContext &C, const Stmt &Root);
 
 /// Gives each loop of that nest an axis of the grid, by its strides. Returns nothing where
 /// threads must work in teams.
-std::optional<Schedule> scheduleNest(const Context &C, const Stmt &Root);
+std::optional<Schedule> scheduleNest(const PlanContext &C, const Stmt &Root);
 
 /// Whether Body holds a loop that a team's lanes would run better than one thread that takes
 /// Contiguous accesses from the loops around it.
-bool wantsLanes(const Context &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous);
+bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous);
 
 // TeamSchedule.cpp
 
-Schedule scheduleTeams(const Context &C, const Stmt &Root, Gangs Count);
-Schedule scheduleRoutine(const Context &C);
+Schedule scheduleTeams(const PlanContext &C, const Stmt &Root, Gangs Count);
+Schedule scheduleRoutine(const PlanContext &C);
 
 // Reductions.cpp
 
 /// Nothing if the operand is in error, or Scope never names it.
-std::optional<Reduction> readReduction(const Context &C, const ClauseUse &Use, const Operand &Item,
+std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use, const Operand &Item,
                                        const Stmt &Scope);
 
 /// The reductions of a loop: those of its clauses, and those inferred.
-std::vector<Reduction> reductionsOf(const Context &C, const LoopSite &Site,
+std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
                                     const LoopVerdict *Verdict);
 
 /// Those that combine across the gangs of a kernel.
-std::vector<Reduction> kernelReductions(const Context &C, const Stmt &Root, const Schedule &Plan);
+std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root, const Schedule &Plan);
 
 // Privates.cpp
 
 /// Finds room for the private copies of one kernel or routine.
 class PrivateMemory {
 public:
-  PrivateMemory(const Context &C, const Stmt &Root, const Schedule &Plan)
+  PrivateMemory(const PlanContext &C, const Stmt &Root, const Schedule &Plan)
       : C(C), Root(Root), Plan(Plan) {}
 
   /// Whether the threads of Team must see one V, declared around Scope, and not a copy each.
@@ -94,7 +94,7 @@ public:
   bool hasTeamMemory() const { return HasTeamMemory; }
 
 private:
-  const Context &C;
+  const PlanContext &C;
   const Stmt &Root;
   const Schedule &Plan;
   std::uint64_t SharedBytes = 0;
@@ -112,24 +112,24 @@ struct Lowered {
 
 /// InMemory are the variables from outside Root that a team shares. Accumulators are the kernel's
 /// reductions.
-Lowered lowerBody(const Context &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room,
+Lowered lowerBody(const PlanContext &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room,
                   VariableSet InMemory, llvm::ArrayRef<Reduction> Accumulators);
 
 // Kernels.cpp
 
 /// Whether a kernel reaches V, a variable from outside it, in device memory.
-bool isInDeviceMemory(const Context &C, const Variable &V);
+bool isInDeviceMemory(const PlanContext &C, const Variable &V);
 
 /// One statement that stands for consecutive ones.
-const Stmt &asOneStatement(const Context &C, llvm::ArrayRef<const Stmt *> Statements);
+const Stmt &asOneStatement(const PlanContext &C, llvm::ArrayRef<const Stmt *> Statements);
 
-Kernel planKernel(const Context &C, std::vector<const Stmt *> Statements, Gangs Count);
-DeviceBody planRoutine(const Context &C);
+Kernel planKernel(const PlanContext &C, std::vector<const Stmt *> Statements, Gangs Count);
+DeviceBody planRoutine(const PlanContext &C);
 
 // Cache.cpp
 
 /// Says what became of a cache directive.
-void reportCache(const Context &C, const Stmt &Directive);
+void reportCache(const PlanContext &C, const Stmt &Directive);
 
 } // namespace acc2cuda
 

@@ -38,7 +38,7 @@ const Stmt *nextLoopOf(const Stmt &Body) {
   return Found;
 }
 
-std::int64_t depthOf(const Context &C, const ClauseUse &Use) {
+std::int64_t depthOf(const PlanContext &C, const ClauseUse &Use) {
   if (Use.Written->Kind == ClauseKind::Tile)
     return std::ssize(Use.Written->Arguments);
   const TokenRange Count = Use.Written->Arguments.front();
@@ -49,7 +49,7 @@ std::int64_t depthOf(const Context &C, const ClauseUse &Use) {
 }
 
 /// Takes in the inner loops of a collapse or tile clause.
-void associate(Context &C, LoopSite &Head, const ClauseUse &Use) {
+void associate(PlanContext &C, LoopSite &Head, const ClauseUse &Use) {
   const Clause &Written = *Use.Written;
   const std::string Name(nameOf(Written.Kind));
   const std::int64_t Depth = depthOf(C, Use);
@@ -77,7 +77,7 @@ void associate(Context &C, LoopSite &Head, const ClauseUse &Use) {
   }
 }
 
-void attach(Context &C, const Stmt &S) {
+void attach(PlanContext &C, const Stmt &S) {
   const Directive &D = *S.Pragma;
   std::vector<ClauseUse> Clauses = clausesOf(S);
   llvm::erase_if(Clauses, [&](const ClauseUse &Use) { return !appliesToLoop(*Use.Written, D); });
@@ -134,16 +134,16 @@ Axes LoopSite::levels() const {
   return Result;
 }
 
-ClauseUse Context::find(ClauseKind Kind) const {
+ClauseUse PlanContext::find(ClauseKind Kind) const {
   return {Construct != nullptr ? Construct->Pragma->find(Kind) : nullptr, Construct};
 }
 
-const LoopSite *Context::siteOf(const Stmt &S) const {
+const LoopSite *PlanContext::siteOf(const Stmt &S) const {
   const auto Found = Sites.find(&S);
   return Found != Sites.end() ? &Found->second : nullptr;
 }
 
-bool Context::declares(const Variable &V) const { return isDeclaredIn(V, Body->Range); }
+bool PlanContext::declares(const Variable &V) const { return isDeclaredIn(V, Body->Range); }
 
 const Stmt &unwrapped(const Stmt &S) {
   const auto Matters = [](const Stmt *Child) {
@@ -171,7 +171,7 @@ std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop) {
   return CountedLoop{.Loop = &Loop, .Index = Loop.Declarators.front().Var};
 }
 
-void findLoopSites(Context &C) {
+void findLoopSites(PlanContext &C) {
   const auto InScope = [&](const Stmt &S) {
     return S.Pragma == nullptr || !S.Pragma->isCompute() || &S == C.Construct;
   };
@@ -193,7 +193,7 @@ void findLoopSites(Context &C) {
         associate(C, *Site, Use);
 }
 
-VariableSet exposedVariables(const Context &C, const Stmt &S,
+VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
                              const std::map<const Stmt *, VariableSet> &Hidden,
                              const std::set<TokenRange> &Skipped) {
   VariableSet Result;

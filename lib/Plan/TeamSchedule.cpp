@@ -34,7 +34,7 @@ Axes inside(Axes Levels) {
 
 class TeamScheduler {
 public:
-  TeamScheduler(const Context &C, const Stmt &Root, Gangs Count) : C(C), Root(Root), Count(Count) {}
+  TeamScheduler(const PlanContext &C, const Stmt &Root, Gangs Count) : C(C), Root(Root), Count(Count) {}
 
   void assign(const Stmt &S, Axes Free, bool IsOutermost) {
     checkCalls(S, Free);
@@ -260,7 +260,7 @@ private:
     });
   }
 
-  const Context &C;
+  const PlanContext &C;
   const Stmt &Root;
   Gangs Count;
   std::vector<const SpreadLoop *> InOrder;
@@ -272,7 +272,7 @@ private:
 
 } // namespace
 
-Schedule scheduleTeams(const Context &C, const Stmt &Root, Gangs Count) {
+Schedule scheduleTeams(const PlanContext &C, const Stmt &Root, Gangs Count) {
   TeamScheduler Scheduler(C, Root, Count);
   if (C.Construct->Pragma->isSerial())
     return {.Launch = {.Grid = {{.Trips = "1", .Threads = "1"}}}};
@@ -281,7 +281,7 @@ Schedule scheduleTeams(const Context &C, const Stmt &Root, Gangs Count) {
   return std::move(Scheduler.Result);
 }
 
-Schedule scheduleRoutine(const Context &C) {
+Schedule scheduleRoutine(const PlanContext &C) {
   static constexpr std::array Levels{axis::Gangs | Threads, Threads, axis::Vector, Axes{0}};
   const Axes Free = Levels.at(static_cast<size_t>(C.Owner.AsRoutine.value_or(Level::Seq)));
   TeamScheduler Scheduler(C, *C.Body, Gangs::Redundant);

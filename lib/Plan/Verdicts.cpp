@@ -5,7 +5,7 @@
 namespace acc2cuda {
 namespace {
 
-bool isPromised(const Context &C, const LoopSite &Site) {
+bool isPromised(const PlanContext &C, const LoopSite &Site) {
   if (Site.find(ClauseKind::Independent))
     return true;
   return (Site.HasDirective || Site.Head != nullptr) && !C.isKernels() &&
@@ -36,7 +36,7 @@ std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const 
 
 /// The operator with which every loop in Body that names V reduces into it, if there is no other
 /// use of it.
-std::optional<ReductionOperator> innerReduction(const Context &C, const Stmt &Body,
+std::optional<ReductionOperator> innerReduction(const PlanContext &C, const Stmt &Body,
                                                 const Variable &V) {
   std::optional<ReductionOperator> Operator;
   std::map<const Stmt *, VariableSet> Hidden;
@@ -69,7 +69,7 @@ bool assignsAlike(const Stmt &Body, const Variable &V, const Stmt &Outer) {
 }
 
 /// Sorts the scalars that the loop writes, and returns those that need no more thought.
-VariableSet classifyScalars(const Context &C, LoopVerdict &Result) {
+VariableSet classifyScalars(const PlanContext &C, LoopVerdict &Result) {
   const LoopSite &Site = *Result.Site;
   const Stmt &Body = Site.body();
   const Effects Does = effectsOf(Body);
@@ -162,7 +162,7 @@ VariableSet reducedVariables(const LoopSite &Site) {
   return Result;
 }
 
-LoopVerdict judge(const Context &C, const LoopSite &Site, const Stmt &Kernel,
+LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel,
                   llvm::ArrayRef<const Stmt *> Unsynchronised) {
   LoopVerdict Result{.Site = &Site, .IsPromised = isPromised(C, Site)};
   const auto Header = headerOf(*Site.Loop);
@@ -201,13 +201,13 @@ LoopVerdict judge(const Context &C, const LoopSite &Site, const Stmt &Kernel,
   return Result;
 }
 
-void reportLostValue(const Context &C, const LoopSite &Site, const Variable &V) {
+void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V) {
   C.P.Report.warning(Site.Loop->Range.Begin,
                      "each iteration gets its own " + quoted(V) +
                          ", which keeps its old value after the loop; say so with a private clause");
 }
 
-void reportVerdict(const Context &C, const LoopVerdict &Verdict, Axes Along) {
+void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along) {
   Diagnostics &Report = C.P.Report;
   const LoopSite &Site = *Verdict.Site;
   const TokenIndex At = Site.Loop->Range.Begin;
@@ -249,7 +249,7 @@ void reportVerdict(const Context &C, const LoopVerdict &Verdict, Axes Along) {
                              "; name it in a private or reduction clause");
 }
 
-bool hasParallelism(const Context &C, const Stmt &S) {
+bool hasParallelism(const PlanContext &C, const Stmt &S) {
   bool Found = effectsOf(S).CallLevel != Level::Seq;
   walk(S, [&](const Stmt &Each) {
     if (const LoopSite *Site = Found ? nullptr : C.siteOf(Each))
@@ -259,7 +259,7 @@ bool hasParallelism(const Context &C, const Stmt &S) {
   return Found;
 }
 
-Axes levelsWithin(const Context &C, const Stmt &S) {
+Axes levelsWithin(const PlanContext &C, const Stmt &S) {
   static constexpr std::array OfCall{axis::Gangs | axis::Worker | axis::Vector,
                                      axis::Worker | axis::Vector, axis::Vector, Axes{0}};
   Axes Result = OfCall.at(static_cast<size_t>(effectsOf(S).CallLevel));
@@ -288,7 +288,7 @@ std::optional<std::int64_t> constantTrips(const CountedLoop &Header) {
 
 namespace {
 
-std::string estimateOne(const Context &C, const CountedLoop &Header, const Stmt &Kernel) {
+std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const Stmt &Kernel) {
   if (Header.Bound == nullptr) {
     const Expr &Range = *Header.Loop->Value;
     if (Range.Ty->Length)
@@ -314,7 +314,7 @@ std::string estimateOne(const Context &C, const CountedLoop &Header, const Stmt 
 
 } // namespace
 
-std::string estimateTrips(const Context &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel) {
+std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel) {
   std::vector<std::string> Factors;
   for (const CountedLoop &Header : Loops)
     if (Factors.emplace_back(estimateOne(C, Header, Kernel)).empty())

@@ -32,13 +32,13 @@ struct LoopVerdict {
 
 /// Judges a loop within the statement that becomes its kernel. Unsynchronised are the sequential
 /// loops around it that threads go through at their own pace.
-LoopVerdict judge(const Context &C, const LoopSite &Site, const Stmt &Kernel,
+LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel,
                   llvm::ArrayRef<const Stmt *> Unsynchronised = {});
 
 /// Says what was decided: a remark, or a warning or error where a directive cannot be followed.
-void reportVerdict(const Context &C, const LoopVerdict &Verdict, Axes Along);
+void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along);
 
-void reportLostValue(const Context &C, const LoopSite &Site, const Variable &V);
+void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V);
 
 /// Whether a loop has the same iterations each time that Outer reaches it.
 bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer);
@@ -47,16 +47,16 @@ bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer);
 VariableSet reducedVariables(const LoopSite &Site);
 
 /// Whether S holds a loop that may run in parallel, or calls a routine that does.
-bool hasParallelism(const Context &C, const Stmt &S);
+bool hasParallelism(const PlanContext &C, const Stmt &S);
 
 /// The levels that directives and routine calls inside S name.
-Axes levelsWithin(const Context &C, const Stmt &S);
+Axes levelsWithin(const PlanContext &C, const Stmt &S);
 
 /// How often a loop runs, where that is a constant.
 std::optional<std::int64_t> constantTrips(const CountedLoop &Header);
 
 /// About how often loops run together, as an expression for the host; empty if it cannot tell.
-std::string estimateTrips(const Context &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel);
+std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel);
 
 /// The conditions as one expression.
 std::string conjunction(llvm::ArrayRef<Condition> Conditions);
