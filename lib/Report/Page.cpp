@@ -127,6 +127,7 @@ static std::vector<Row> generatedRows(StringRef Text, StringRef Path,
                                       const std::vector<Row> &Source) {
   std::vector<Row> Rows;
   bool InInput = false;
+  bool InKernel = false;
   unsigned Line = 0;
   for (Row Next : rowsOf(Text)) {
     if (const std::optional<LineMarker> Marker = parseLineMarker(Next.Text)) {
@@ -138,8 +139,15 @@ static std::vector<Row> generatedRows(StringRef Text, StringRef Path,
       Next.SourceLine = Line;
       Next.Region = Source[Line - 1].Region;
     }
-    ++Line;
     Rows.push_back(Next);
+    InKernel |= Next.Text.contains("__global__");
+    // What follows a kernel is its launcher, which comes from no line of the input.
+    if (InKernel && Next.Text == "}") {
+      InKernel = false;
+      Line = 0;
+    } else if (Line != 0) {
+      ++Line;
+    }
   }
   return Rows;
 }

@@ -105,6 +105,14 @@ TEST(Page, LinksGeneratedLinesToTheirSourceAndRegion) {
   EXPECT_THAT(Html, HasSubstr(R"(data-number="7">after)"));
 }
 
+TEST(Page, LinksNothingBetweenAKernelAndTheNextMarker) {
+  const Translation Result{.Cuda =
+                               "#line 1 \"a.c\"\n__global__ k() {\n}\nlauncher\n#line 2\nmine\n"};
+  const std::string Html = page(Result, "a.c", "1\n2\n3\n4\n");
+  EXPECT_THAT(Html, HasSubstr(R"(data-number="4">launcher)"));
+  EXPECT_THAT(Html, HasSubstr(R"(data-number="6" data-line="2">mine)"));
+}
+
 TEST(Page, KeepsTheUsersTextAsText) {
   const std::string Tag = "\"><img src=x>";
   const Translation Result{.Cuda = "/* " + Tag,
