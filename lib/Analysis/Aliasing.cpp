@@ -23,6 +23,9 @@ static const Type *holderOf(const Place &P) {
 
 static bool ownsElements(const Type *Ty) { return hasKind(Ty, TypeKind::Container) && !Ty->IsView; }
 
+/// Whether no other pointer or container of its kind leads to the same elements.
+static bool isExclusive(const Type *Ty) { return ownsElements(Ty) || (Ty && Ty->IsRestrict); }
+
 /// Whether the place lies in a variable that is an object of its own.
 static bool isNamed(const Place &P) { return P.objectLength() == 0 && !P.Root->IsReference; }
 
@@ -81,9 +84,8 @@ static bool rowsAreSeparate(const Trace &T, const Place &A, const Place &B,
   for (size_t At = 0; At < A.objectLength(); ++At) {
     const Step &Next = A.Steps[At];
     MayHaveParted |= Next.Index != B.Steps[At].Index || T.depthOf(Next.Index) > Rules.SharedDepth;
-    if (Next.Kind == Step::Follow && MayHaveParted &&
-        !(Next.Whole &&
-          (ownsElements(Next.Whole) || Next.Whole->IsRestrict || Rules.PointersAreSafe)))
+    if (Next.Kind == Step::Follow && MayHaveParted && !isExclusive(Next.Whole) &&
+        !(Next.Whole && Rules.PointersAreSafe))
       return false;
   }
   return true;
@@ -93,14 +95,16 @@ static bool rowsAreSeparate(const Trace &T, const Place &A, const Place &B,
 static bool isRestrictedFrom(const Trace &T, const Place &A, const Place &B) {
   if (!holderOf(A) || !holderOf(A)->IsRestrict)
     return false;
-  if (isNamed(B) || (holderOf(B) && holderOf(B)->IsRestrict))
+  if (isNamed(B))
     return true;
-  const bool IsArgument = B.Root->Where == Storage::Parameter && B.objectLength() <= 1 &&
-                          !(T.Around->of(*B.Root).Own & (AnyWrite | LeaksWritable));
+  // Of any other pointer, code that is out of sight may have made a copy.
+  if (A.objectLength() != 1 || A.Root->Where == Storage::Global || A.Root->IsReference)
+    return false;
+  const bool IsArgument =
+      B.Root->Where == Storage::Parameter && B.objectLength() <= 1 &&
+      (B.objectLength() == 0 || !(T.Around->of(*B.Root).Own & (AnyWrite | LeaksWritable)));
   const VariableUse Restricted = T.Around->of(*A.Root);
-  const bool IsNeverCopied = A.objectLength() == 1 && A.Root->Where != Storage::Global &&
-                             !Restricted.IsAddressed && !(Restricted.Through & Leaks);
-  return (IsArgument && A.Root->Where != Storage::Global) || IsNeverCopied;
+  return IsArgument || (!Restricted.IsAddressed && !(Restricted.Through & Leaks));
 }
 
 /// Whether the place is a member of one struct, and so no element of an array.
@@ -143,15 +147,14 @@ static std::optional<Overlap> overlapOf(const Trace &T, const Place &A, const Ty
   if (!typesMayAlias(TypeOfA, TypeOfB) || excludes(T, A, TypeOfA, B) ||
       excludes(T, B, TypeOfB, A) || (Rules.PointersAreSafe && A.Root && B.Root))
     return std::nullopt;
-  if (!ownsElements(holderOf(A)) || !ownsElements(holderOf(B)))
+  if (!isExclusive(holderOf(A)) || !isExclusive(holderOf(B)))
     return Overlap{.First = A, .Second = B};
 
-  // Two vectors are the same one, or have no element in common.
-  const Place VectorA = A.prefix(A.objectLength() - 1);
-  const Place VectorB = B.prefix(B.objectLength() - 1);
-  Overlap Found{.NeedsEqualSubscripts = true, .First = VectorA, .Second = VectorB};
-  if (holderOf(A)->Element->Kind != holderOf(B)->Element->Kind ||
-      !overlapOf(T, VectorA, holderOf(A), VectorB, holderOf(B), Rules) ||
+  // Two vectors, or two restrict pointers, are the same one or have no element in common.
+  const Place HolderA = A.prefix(A.objectLength() - 1);
+  const Place HolderB = B.prefix(B.objectLength() - 1);
+  Overlap Found{.NeedsEqualSubscripts = true, .First = HolderA, .Second = HolderB};
+  if (!overlapOf(T, HolderA, holderOf(A), HolderB, holderOf(B), Rules) ||
       !pairSteps(withinObject(A), withinObject(B), Found))
     return std::nullopt;
   return Found;

@@ -21,19 +21,30 @@ static std::string quoted(const Variable &V) { return "'" + V.Name + "'"; }
 
 // Counted loops
 
+/// Strips the conversions that leave room for every value of the index.
+static const Expr &withoutWidening(const Expr &E, const Variable &Index) {
+  return E.Kind == ExprKind::Cast && E.Ty->Size >= Index.Ty->Size
+             ? withoutWidening(*E.Operands[0], Index)
+             : E;
+}
+
+static bool isIndex(const Expr &E, const Variable &Index) {
+  return names(withoutWidening(E, Index), Index);
+}
+
 static bool matchStep(const Expr &Step, CountedLoop &Result) {
   if (Step.Kind == ExprKind::Increment || Step.Name == "+=" || Step.Name == "-=") {
     Result.Step = Step.Kind == ExprKind::Assign ? Step.Operands[1] : nullptr;
     Result.Subtracts = Step.Name.front() == '-';
     return true;
   }
-  const Expr &Sum = withoutCasts(*Step.Operands[1]);
+  const Expr &Sum = withoutWidening(*Step.Operands[1], *Result.Index);
   if (Step.Name != "=" || (!isBinary(Sum, "+") && !isBinary(Sum, "-")))
     return false;
   Result.Subtracts = Sum.Name == "-";
-  if (names(withoutCasts(*Sum.Operands[0]), *Result.Index))
+  if (isIndex(*Sum.Operands[0], *Result.Index))
     Result.Step = Sum.Operands[1];
-  else if (!Result.Subtracts && names(withoutCasts(*Sum.Operands[1]), *Result.Index))
+  else if (!Result.Subtracts && isIndex(*Sum.Operands[1], *Result.Index))
     Result.Step = Sum.Operands[0];
   return Result.Step != nullptr;
 }
@@ -52,10 +63,10 @@ static bool matchTest(const Expr &Test, CountedLoop &Result) {
   for (const Reading &Candidate : Readings) {
     if (!isBinary(Test, Candidate.Operator))
       continue;
-    const bool OnLeft = names(withoutCasts(*Test.Operands[0]), *Result.Index);
+    const bool OnLeft = isIndex(*Test.Operands[0], *Result.Index);
     Result.Test = OnLeft ? Candidate.IndexOnLeft : Candidate.IndexOnRight;
     Result.Bound = Test.Operands[OnLeft ? 1 : 0];
-    return OnLeft || names(withoutCasts(*Test.Operands[1]), *Result.Index);
+    return OnLeft || isIndex(*Test.Operands[1], *Result.Index);
   }
   return false;
 }

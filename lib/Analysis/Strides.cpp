@@ -23,6 +23,13 @@ static bool dependsOn(const Trace &T, Symbol S, Symbol Counter) {
   return Pending.contains(Counter);
 }
 
+/// About how far a symbol moves when what it is worked out from moves by one.
+static double sensitivityOf(SymbolKind Kind) {
+  if (Kind == SymbolKind::Quotient)
+    return 0;
+  return Kind == SymbolKind::Minimum || Kind == SymbolKind::Maximum ? 1 : ScatteredStride;
+}
+
 /// About how many elements a subscript moves by.
 static double movementOf(const Trace &T, const Polynomial &Subscript, Symbol Counter) {
   double Direct = 0;
@@ -33,12 +40,8 @@ static double movementOf(const Trace &T, const Polynomial &Subscript, Symbol Cou
     for (const Symbol S : Product) {
       if (S == Counter)
         Direct += Scale;
-      // A quotient or a clamped index moves about as its operand does, or less.
-      else if (dependsOn(T, S, Counter) && T.info(S).Kind != SymbolKind::Quotient)
-        Indirect += std::abs(Scale) *
-                    (T.info(S).Kind >= SymbolKind::Minimum && T.info(S).Kind <= SymbolKind::Maximum
-                         ? 1
-                         : ScatteredStride);
+      else if (dependsOn(T, S, Counter))
+        Indirect += std::abs(Scale) * sensitivityOf(T.info(S).Kind);
     }
   }
   return std::abs(Direct) + Indirect;

@@ -92,9 +92,11 @@ Facts Trace::factsAt(const Access &A) const {
 static bool mayChange(const Trace &T, const Access &Write, const Access &Load) {
   const Place &Held = Load.Where;
   if (Held.objectLength() == 0 && Write.Where.Root != Held.Root) {
-    // A reference may stand for an element that a loop writes, but the loop's own test finds that.
     if (!Write.Where.Root)
-      return T.Inside->of(*Held.Root).Own & LeaksWritable;
+      return (T.Inside->of(*Held.Root).Own & LeaksWritable) ||
+             (Held.Root->Where == Storage::Global &&
+              T.Inside->GlobalsWritten.contains(globalKey(*Held.Root)));
+    // A reference may stand for an element that a loop writes, but the loop's own test finds that.
     if (Held.Root->IsReference && walksArray(Write.Where))
       return false;
   }

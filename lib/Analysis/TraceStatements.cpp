@@ -218,13 +218,12 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   const bool IsExact = Counted.Test == Comparison::NotEqual;
   const std::optional<std::int64_t> Amount = Counted.Step ? Counted.Step->Value : 1;
   const bool Rises = Amount ? (*Amount > 0) != Counted.Subtracts : IsUpward;
-  const bool MayWrap = isIntegral(Index.Ty) && (Index.Ty->Size < 4 || !Index.Ty->IsSigned);
-  if (!isTracked(Index) || Amount == 0 || (IsExact ? !Amount : Rises != IsUpward) ||
-      (isIntegral(Index.Ty) && Index.Ty->Size < 4 && (IsExact || (Amount != 1 && Amount != -1))) ||
-      (MayWrap && !Amount && withoutCasts(*Counted.Step).Ty->IsSigned &&
-       Rises == Counted.Subtracts) ||
-      (Counted.Step && !Amount && (usesOf(*Counted.Step).throughPointers() & Reads) &&
-       (usesOf(Loop).throughPointers() & AnyWrite)))
+  const bool HeadsForBound = Amount != 0 && (IsExact ? Amount.has_value() : Rises == IsUpward);
+  const bool MayWrap =
+      isIntegral(Index.Ty) && Index.Ty->Size < 4 && (IsExact || (Amount != 1 && Amount != -1));
+  const bool StepMayChange = !Amount && (usesOf(*Counted.Step).throughPointers() & Reads) &&
+                             (usesOf(Loop).throughPointers() & AnyWrite);
+  if (!isTracked(Index) || !HeadsForBound || MayWrap || StepMayChange)
     return false;
 
   const size_t Begin = Result.Accesses.size();
