@@ -65,8 +65,8 @@ string(REGEX MATCHALL "(make|jump|ontop)_[^\n]*\\.o" context_objects "${members}
 add_custom_command(OUTPUT ${context_objects}
                    COMMAND ${CMAKE_AR} x ${ACC2CUDA_BOOST_CONTEXT} ${context_objects}
                    DEPENDS ${ACC2CUDA_BOOST_CONTEXT})
-acc2cuda_runtime(emulator emulator/backend.cpp emulator/streams.cpp emulator/threads.cpp
-                 ${context_objects})
+acc2cuda_runtime(emulator emulator/backend.cpp emulator/faults.cpp emulator/streams.cpp
+                 emulator/threads.cpp ${context_objects})
 
 if(CUDAToolkit_FOUND)
   acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/nvtx.cpp cuda/parallel_copy.cpp)

@@ -127,6 +127,10 @@ public:
 
   void copy(const Copy &copy, Pageable pageable, Stream stream) override {
     const OnDevice current(number);
+    if (int device = 0;
+        copy.direction == Direction::ToHost && cudaGetDevice(&device) == cudaErrorCudartUnloading)
+      warn("data cannot be copied from the device once CUDA has shut down; copy it before main "
+           "returns");
     enqueueCopy(number, copy, pageable, native(stream));
   }
 

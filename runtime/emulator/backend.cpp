@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/settings.h"
+#include "emulator/faults.h"
 #include "emulator/streams.h"
 #include "emulator/threads.h"
 
@@ -175,6 +176,7 @@ public:
     add(stream, {[this, shape, kernel, arguments = SavedArguments(kernel)]() mutable {
           for (const auto &[symbol, cell] : symbols)
             std::memcpy(symbol, pointerTo(cell), sizeof(Address));
+          const emulator::RunningKernel running(number, kernel.name);
           emulator::runGrid(shape, kernel.call, kernel.function, arguments.pointers().data());
           for (const auto &[symbol, cell] : symbols)
             std::memset(symbol, 0, sizeof(Address));

@@ -1,0 +1,68 @@
+# One set of tests for each backend, plain and under each sanitizer. Only the runtime is compiled
+# more than once.
+
+find_package(GTest REQUIRED)
+find_package(CUDAToolkit 13 QUIET)
+cmake_path(SET runtime NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../../runtime)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_compile_options(-Wno-missing-field-initializers)
+include_directories(${runtime} ${runtime}/include)
+include_directories(SYSTEM ${CUDAToolkit_INCLUDE_DIRS})
+
+add_library(SampleTool MODULE SampleTool.c)
+set_target_properties(SampleTool PROPERTIES C_STANDARD 90 C_EXTENSIONS OFF)
+target_compile_options(SampleTool PRIVATE -pedantic)
+
+add_library(RuntimeHarness OBJECT Harness.cpp)
+add_library(RuntimeCases OBJECT DataTest.cpp MessageTest.cpp ModelTest.cpp PointerTest.cpp
+                                QueueTest.cpp)
+target_compile_definitions(RuntimeCases PRIVATE SAMPLE_TOOL="$<TARGET_FILE:SampleTool>")
+add_dependencies(RuntimeCases SampleTool)
+target_link_libraries(RuntimeHarness PUBLIC GTest::gtest acc2cuda_rt_headers)
+target_link_libraries(RuntimeCases PUBLIC GTest::gtest)
+
+function(runtime_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER" USES)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${arg_USES} RuntimeHarness)
+  add_test(NAME unit/${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=*${arg_FILTER})
+endfunction()
+
+runtime_test(RuntimeTest EmulatorTest.cpp USES RuntimeCases acc2cuda_rt_emulator)
+runtime_test(RuntimeManagedTest HeapTest.cpp USES acc2cuda_rt_managed acc2cuda_rt_emulator)
+runtime_test(RuntimePinnedTest HeapTest.cpp USES acc2cuda_rt_pinned acc2cuda_rt_emulator)
+target_compile_definitions(RuntimePinnedTest PRIVATE PINNED)
+
+if(CUDAToolkit_FOUND)
+  add_library(RuntimeCudaCases OBJECT CudaTest.cpp)
+  target_link_libraries(RuntimeCudaCases PUBLIC GTest::gtest)
+endif()
+
+get_target_property(core_sources acc2cuda_rt_core SOURCES)
+get_target_property(emulator_sources acc2cuda_rt_emulator SOURCES)
+list(FILTER emulator_sources INCLUDE REGEX "\\.cpp$")
+list(REMOVE_ITEM emulator_sources emulator/streams.cpp)
+list(APPEND core_sources emulator/streams.cpp)
+list(TRANSFORM core_sources PREPEND ${runtime}/)
+list(TRANSFORM emulator_sources PREPEND ${runtime}/)
+
+foreach(sanitizer Address Thread)
+  string(TOLOWER -fsanitize=${sanitizer} flags)
+  if(sanitizer STREQUAL Address)
+    list(APPEND flags -fsanitize=undefined -fno-sanitize-recover=all)
+  endif()
+  set(core Runtime${sanitizer}Core)
+  add_library(${core} OBJECT ${core_sources})
+  target_compile_options(${core} PUBLIC ${flags} -O0 -g1)
+  target_link_options(${core} PUBLIC ${flags})
+
+  runtime_test(Runtime${sanitizer}Test ${emulator_sources} FILTER -Scale.*
+               USES ${core} RuntimeCases ${ACC2CUDA_BOOST_CONTEXT})
+  if(CUDAToolkit_FOUND)
+    get_target_property(cuda_sources acc2cuda_rt_cuda SOURCES)
+    list(FILTER cuda_sources INCLUDE REGEX "\\.cpp$")
+    list(TRANSFORM cuda_sources PREPEND ${runtime}/)
+    runtime_test(RuntimeCuda${sanitizer}Test FakeCuda.cpp ${cuda_sources} FILTER -Scale.*
+                 USES ${core} RuntimeCases RuntimeCudaCases)
+  endif()
+endforeach()

@@ -1,0 +1,119 @@
+// What only the CUDA backend does. FakeCuda.cpp stands in for an H100.
+
+#include "Harness.h"
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+
+/// Makes every later call of CUDA fail, as a kernel's fault does.
+void failFakeCuda();
+
+namespace {
+
+using Cuda = RuntimeTest;
+using Shapes = RuntimeTest;
+
+void runAheadIntoAFault() {
+  for (const int line : {21, 22, 21})
+    acc2cuda_run_ahead(&Directive("parallel loop", ACC2CUDA_SYNC, line).launch(failFakeCuda));
+  Directive("kernels", 4, 23).launch([] {});
+  Directive("wait", ACC2CUDA_SYNC, 30).wait(4);
+}
+
+TEST_F(Cuda, AFaultNamesEveryKernelThatItMayComeFrom) {
+  EXPECT_FAULT(runAheadIntoAFault(),
+               "solver.c:30: error: in 'wait' in solve: device 0 failed: illegal access.*\n"
+               "  it may come from kernel solve_kernel, of 'parallel loop' at solver.c:21\n"
+               "  it may come from kernel solve_kernel, of 'parallel loop' at solver.c:22\n"
+               "  it may come from kernel solve_kernel, of 'kernels' at solver.c:23, on queue 4\n");
+}
+
+void runAheadIntoAFaultAndExit() {
+  acc2cuda_run_ahead(&Directive("parallel").launch(failFakeCuda));
+  std::exit(0);
+}
+
+TEST_F(Cuda, AFaultInTheLastKernelIsFoundAtExit) {
+  EXPECT_FAULT(runAheadIntoAFaultAndExit(), "device 0 failed.*'parallel' at solver.c:10");
+}
+
+TEST_F(Cuda, TheProgramsOwnCallsGoToTheChosenDevice) {
+  int current = 0;
+  acc_init(acc_device_nvidia);
+  acc_set_device_num(1, acc_device_nvidia);
+  acc_wait_device(1, 0);
+  cudaGetDevice(&current);
+  EXPECT_EQ(current, 1);
+}
+
+TEST_F(Cuda, WaitingForAQueuesStreamIsEnough) {
+  Ints a = {1};
+  auto *stream = static_cast<cudaStream_t>(acc_get_cuda_stream(30));
+  Directive("parallel", 30).map(ACC2CUDA_COPY, a).add(a, 1);
+  cudaStreamSynchronize(stream);
+  EXPECT_EQ(a[0], 2);
+}
+
+TEST_F(Cuda, ADataConstructReadsPinnedMemoryBeforeItsBlock) {
+  int *pinned = nullptr;
+  cudaHostAlloc(reinterpret_cast<void **>(&pinned), sizeof(int), 0);
+  *pinned = 1;
+  {
+    Directive region("data");
+    region.map(ACC2CUDA_COPY, whole(*pinned));
+    *pinned = 2;
+  }
+  EXPECT_EQ(*pinned, 1);
+  cudaFreeHost(pinned);
+}
+
+using Numbers = std::array<unsigned, 6>;
+constexpr acc2cuda_int unknown = ACC2CUDA_UNKNOWN_TRIPS;
+constexpr acc2cuda_needs plain = {0, 1024, 0, 0};
+constexpr acc2cuda_needs reduces = {ACC2CUDA_REDUCES, 1024, 0, 0};
+
+/// The grid, then the block.
+Numbers numbers(acc2cuda_shape s) {
+  return {s.grid[0], s.grid[1], s.grid[2], s.block[0], s.block[1], s.block[2]};
+}
+
+Numbers nest(acc2cuda_needs needs, acc2cuda_axis x, acc2cuda_int y = 1, acc2cuda_int z = 1) {
+  Directive region("parallel");
+  return numbers(acc2cuda_nest_shape(&region, needs, 3, x, acc2cuda_loop(y), acc2cuda_loop(z)));
+}
+
+Numbers gangs(acc2cuda_needs needs, acc2cuda_int workers, acc2cuda_int lanes, acc2cuda_axis x) {
+  Directive region("parallel");
+  return numbers(acc2cuda_gang_shape(&region, needs, workers, lanes, 1, x));
+}
+
+TEST_F(Shapes, ANestCoversItsTripsWithinTheHardwaresLimits) {
+  EXPECT_EQ(nest(plain, acc2cuda_loop(1000)), (Numbers{4, 1, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(0)), (Numbers{1, 1, 1, 1, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(20), 3, 100), (Numbers{1, 1, 50, 32, 4, 2}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(1), 1, 1000), (Numbers{1, 1, 16, 1, 1, 64}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(INT64_MAX), 1 << 20),
+            (Numbers{INT32_MAX, 65535, 1, 256, 1, 1}));
+  EXPECT_EQ(nest({0, 128, 0, 0}, acc2cuda_sized(1000, 7, 500)), (Numbers{7, 1, 1, 128, 1, 1}));
+}
+
+TEST_F(Shapes, ReductionsAndUnknownTripsFillTheDeviceOnce) {
+  EXPECT_EQ(nest(reduces, acc2cuda_loop(1 << 30)), (Numbers{1056, 1, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(reduces, acc2cuda_loop(4096), 4096), (Numbers{16, 66, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(unknown)), (Numbers{1056, 1, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(unknown), 800), (Numbers{11, 100, 1, 32, 8, 1}));
+}
+
+TEST_F(Shapes, GangsKeepWhatIsAskedAsFarAsItFits) {
+  EXPECT_EQ(gangs(plain, 1, 0, acc2cuda_sized(500, 0, 1)), (Numbers{500, 1, 1, 128, 1, 1}));
+  EXPECT_EQ(gangs(plain, 0, 0, acc2cuda_loop(1280)), (Numbers{10, 1, 1, 32, 4, 1}));
+  EXPECT_EQ(gangs(reduces, 8, 1000, acc2cuda_sized(1, 5000, 1)), (Numbers{5000, 1, 1, 128, 8, 1}));
+  EXPECT_EQ(gangs({ACC2CUDA_SYNCHRONISES, 1024, 0, 0}, 4, 128, acc2cuda_loop(1)),
+            (Numbers{1, 1, 1, 32, 4, 1}));
+  EXPECT_EQ(gangs({0, 1024, MiB, 0}, 1, 1, acc2cuda_sized(1, 5000, 1)),
+            (Numbers{32, 1, 1, 1, 1, 1}));
+  EXPECT_FAULT(gangs(plain, -2, 0, acc2cuda_loop(1)), "the number of workers is -2");
+}
+
+} // namespace

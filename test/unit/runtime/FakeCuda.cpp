@@ -1,0 +1,283 @@
+// The calls of the CUDA runtime that the backend makes, with the weakest behaviour that CUDA's
+// documentation allows: all work, in the default stream and on pageable memory too, runs as late as
+// possible. A kernel is a host function that takes its arguments' addresses, of which it has one.
+
+#include "core/backend.h"
+#include "emulator/streams.h"
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <chrono>
+#include <cstdlib>
+#include <malloc.h>
+#include <mutex>
+
+using namespace acc2cuda::runtime;
+using acc2cuda::emulator::LazyStream;
+using acc2cuda::emulator::Step;
+
+struct CUevent_st {
+  LazyStream *stream = nullptr;
+  uint64_t steps = 0;
+  std::chrono::steady_clock::time_point time;
+};
+
+namespace {
+
+constexpr size_t capacity = 256 * MiB;
+
+struct Allocation {
+  size_t bytes;
+  cudaMemoryType type;
+  int device;
+};
+
+struct FakeGpu {
+  LazyStream *defaultStream = nullptr;
+  size_t used = 0;
+  std::map<void *, void *> symbols;
+};
+
+struct State {
+  std::recursive_mutex mutex;
+  acc2cuda::emulator::Streams streams;
+  std::array<FakeGpu, 2> gpus = {FakeGpu{streams.create()}, FakeGpu{streams.create()}};
+  std::map<Address, Allocation> allocations;
+  cudaError_t fault = cudaSuccess;
+};
+
+State &state() {
+  static State &instance = *new State;
+  return instance;
+}
+
+thread_local int current = 0;
+
+FakeGpu &gpu() { return state().gpus[current]; }
+
+LazyStream *lazy(cudaStream_t stream) {
+  return stream ? reinterpret_cast<LazyStream *>(stream) : gpu().defaultStream;
+}
+
+template <typename Act> cudaError_t locked(Act act) {
+  const std::scoped_lock lock(state().mutex);
+  act();
+  return state().fault;
+}
+
+cudaError_t enqueue(cudaStream_t stream, Step step) {
+  return locked([&] { state().streams.add(lazy(stream), std::move(step)); });
+}
+
+cudaError_t enqueueCopy(void *to, const Box &toBox, const void *from, const Box &fromBox,
+                        cudaStream_t stream) {
+  return enqueue(stream, {[=] { copyBox(addressOf(to), toBox, addressOf(from), fromBox); }});
+}
+
+cudaError_t allocate(void **memory, size_t bytes, cudaMemoryType type) {
+  const std::scoped_lock lock(state().mutex);
+  if (type == cudaMemoryTypeDevice) {
+    if (bytes > capacity - gpu().used)
+      return cudaErrorMemoryAllocation;
+    gpu().used += bytes;
+  }
+  *memory = std::memset(memalign(256, bytes), 0xff, bytes);
+  state().allocations[addressOf(*memory)] = {bytes, type, current};
+  return cudaSuccess;
+}
+
+void release(void *memory) {
+  const Allocation allocation = state().allocations.extract(addressOf(memory)).mapped();
+  if (allocation.type == cudaMemoryTypeDevice)
+    state().gpus[allocation.device].used -= allocation.bytes;
+  std::free(memory);
+}
+
+template <typename T, typename Value> cudaError_t answer(T *result, Value value) {
+  *result = value;
+  return cudaSuccess;
+}
+
+} // namespace
+
+void failFakeCuda() { state().fault = cudaErrorIllegalAddress; }
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+const char *cudaGetErrorString(cudaError_t) { return "illegal access"; }
+const char *cudaGetErrorName(cudaError_t) { return "cudaErrorIllegalAddress"; }
+cudaError_t cudaGetLastError() { return cudaSuccess; }
+cudaError_t cudaDriverGetVersion(int *version) { return answer(version, 13000); }
+cudaError_t cudaGetDevice(int *device) { return answer(device, current); }
+cudaError_t cudaSetDevice(int device) { return answer(&current, device); }
+
+cudaError_t cudaGetDeviceCount(int *count) {
+  *count = std::stoi(std::getenv("ACC2CUDA_EMULATED_DEVICES"));
+  return *count != 0 ? cudaSuccess : cudaErrorNoDevice;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int) {
+  properties->totalGlobalMem = capacity;
+  properties->multiProcessorCount = 132;
+  properties->maxThreadsPerMultiProcessor = 2048;
+  return answer(&properties->maxBlocksPerMultiProcessor, 32);
+}
+
+// The second device has no memory pools.
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int device) {
+  return answer(value, which == cudaDevAttrMemoryPoolsSupported && device == 1 ? 0 : 2048);
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *) {
+  return answer(pool, reinterpret_cast<cudaMemPool_t>(&gpu()));
+}
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) { return cudaSuccess; }
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *value) {
+  return answer(static_cast<uint64_t *>(value), 0);
+}
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t) {
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
+  *total = capacity;
+  return locked([&] { *free = capacity - gpu().used; });
+}
+
+cudaError_t cudaMalloc(void **memory, size_t bytes) {
+  return allocate(memory, bytes, cudaMemoryTypeDevice);
+}
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t, cudaStream_t) {
+  return cudaMalloc(memory, bytes);
+}
+cudaError_t cudaMallocManaged(void **memory, size_t bytes, unsigned) {
+  return allocate(memory, bytes, cudaMemoryTypeManaged);
+}
+cudaError_t cudaHostAlloc(void **memory, size_t bytes, unsigned) {
+  return allocate(memory, bytes, cudaMemoryTypeHost);
+}
+cudaError_t cudaFree(void *memory) {
+  return locked([&] { release(memory); });
+}
+cudaError_t cudaFreeHost(void *memory) { return cudaFree(memory); }
+cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
+  return enqueue(stream, {.run = [=] { release(memory); }, .invisible = true});
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
+  return locked([&] {
+    const auto next = state().allocations.upper_bound(addressOf(pointer));
+    if (next == state().allocations.begin())
+      return;
+    if (const auto &[begin, allocation] = *std::prev(next);
+        addressOf(pointer) - begin < allocation.bytes)
+      attributes->type = allocation.type;
+  });
+}
+
+cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
+  return locked(
+      [&] { *address = static_cast<void *>(&gpu().symbols[const_cast<void *>(symbol)]); });
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind,
+                            cudaStream_t stream) {
+  return enqueueCopy(to, {bytes}, from, {bytes}, stream);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *to, int, const void *from, int, size_t bytes,
+                                cudaStream_t stream) {
+  return enqueueCopy(to, {bytes}, from, {bytes}, stream);
+}
+
+cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
+                              size_t width, size_t rows, cudaMemcpyKind, cudaStream_t stream) {
+  if (width > toPitch || width > fromPitch)
+    return cudaErrorInvalidPitchValue;
+  return enqueueCopy(to, {width, {rows, toPitch}}, from, {width, {rows, fromPitch}}, stream);
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
+  const cudaExtent extent = copy->extent;
+  for (const cudaPitchedPtr &side : {copy->dstPtr, copy->srcPtr})
+    if (extent.width > side.pitch || extent.height > side.ysize)
+      return cudaErrorInvalidValue;
+  const auto box = [&](const cudaPitchedPtr &side) {
+    return Box{extent.width, {extent.height, side.pitch}, {extent.depth, side.pitch * side.ysize}};
+  };
+  return enqueueCopy(copy->dstPtr.ptr, box(copy->dstPtr), copy->srcPtr.ptr, box(copy->srcPtr),
+                     stream);
+}
+
+cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t stream) {
+  return enqueue(stream, {[=] { std::memset(memory, value, bytes); }});
+}
+
+cudaError_t cudaLaunchKernel(const void *function, dim3, dim3, void **arguments, size_t,
+                             cudaStream_t stream) {
+  return enqueue(
+      stream, {[function, &on = gpu(), argument = *static_cast<void **>(arguments[0])]() mutable {
+        for (const auto &[symbol, value] : on.symbols)
+          *static_cast<void **>(symbol) = value;
+        void *addresses[] = {static_cast<void *>(&argument)};
+        reinterpret_cast<void (*)(void **)>(const_cast<void *>(function))(addresses);
+      }});
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *) {
+  return answer(&attributes->numRegs, 32);
+}
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *, int, size_t) {
+  return answer(blocks, 32);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
+  return locked([&] { *stream = reinterpret_cast<cudaStream_t>(state().streams.create()); });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return locked([&] { state().streams.finish(lazy(stream)); });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  const std::scoped_lock lock(state().mutex);
+  return state().streams.poll(lazy(stream)) ? state().fault : cudaErrorNotReady;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+  return enqueue(stream,
+                 {.invisible = true, .earlier = event->stream, .earlierSteps = event->steps});
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) { return answer(event, new CUevent_st); }
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
+  return cudaEventCreate(event);
+}
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return locked([&] { delete event; });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return locked(
+      [&] { *event = {lazy(stream), lazy(stream)->queued(), std::chrono::steady_clock::now()}; });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return locked([&] {
+    state().streams.add(nullptr, {.earlier = event->stream, .earlierSteps = event->steps});
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const std::scoped_lock lock(state().mutex);
+  return !event->stream || event->stream->done >= event->steps ? state().fault : cudaErrorNotReady;
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return answer(milliseconds,
+                std::chrono::duration<float, std::milli>(end->time - start->time).count());
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
