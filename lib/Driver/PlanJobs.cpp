@@ -255,13 +255,11 @@ llvm::Error Planner::addLink() {
     Command.push_back(addDeviceLink());
   append(Command, Linked);
   if (Runtime) {
-    // The first shared library to be loaded serves the whole process, so it must lack nothing.
-    const bool Whole = Opts->hasLinkerFlag("-shared");
-    if (Whole)
-      Command.emplace_back("-Wl,--whole-archive");
+    // All of it: GCC's OpenMP library has OpenACC's routines too and would supply any left out, and
+    // the first shared library that is loaded serves the whole process.
+    Command.emplace_back("-Wl,--whole-archive");
     append(Command, runtimeLibraries(*Opts, *Tools));
-    if (Whole)
-      Command.emplace_back("-Wl,--no-whole-archive");
+    Command.emplace_back("-Wl,--no-whole-archive");
     if (Opts->target() == Target::Multicore || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
   }

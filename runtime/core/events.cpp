@@ -194,7 +194,10 @@ void emitError(acc_error_t code, const char *message, size_t deviceCode) {
 const Event &currentEvent() { return *eventInCallback; }
 
 void loadTools() {
-  if (acc_register_library)
+  // GCC's OpenMP library exports a stub of this name, which ends the program.
+  if (Dl_info home = {}; acc_register_library &&
+                         !(dladdr(reinterpret_cast<void *>(acc_register_library), &home) &&
+                           std::string_view(home.dli_fname).find("/libgomp") != std::string::npos))
     acc_register_library(acc_callback_register, acc_callback_unregister, acc_prof_lookup);
   std::istringstream paths(environmentText("ACC_PROFLIB"));
   for (std::string path; std::getline(paths, path, ';');)

@@ -98,8 +98,8 @@ TEST(Jobs, LinkFollowsTheObjects) {
 }
 
 TEST(Jobs, SharedObjectsShareCudasRuntime) {
-  EXPECT_TRUE(has(plan("-acc a.o")[0], "-lcudart_static !whole-archive"));
-  EXPECT_TRUE(has(plan("-acc -shared a.o")[0], "-lcudart --whole-archive !_static"));
+  EXPECT_TRUE(has(plan("-acc a.o")[0], "-lcudart_static"));
+  EXPECT_TRUE(has(plan("-acc -shared a.o")[0], "-lcudart !_static"));
   EXPECT_TRUE(has(plan("-acc a.o b.so", {}, {.SharesRuntime = true})[0], "-lcudart !_static"));
 }
 
