@@ -57,7 +57,7 @@ private:
       return;
     const DeclContext *Scope = D.getDeclContext()->getRedeclContext();
     if (const std::optional<TokenIndex> At = U.Tokens.indexOf(Loc);
-        At && (Scope->isTranslationUnit() || Scope->isFunctionOrMethod()))
+        At && (Scope->isTranslationUnit() || (isa<VarDecl>(D) && !Scope->isRecord())))
       OwnMinMax.insert(*At);
   }
 
@@ -207,7 +207,7 @@ static void declareBoundRoutines(const Unit &U, const CallGraph &Graph, Editor &
 }
 
 static void renameClashes(const Unit &U, const std::set<TokenIndex> &OwnMinMax, Editor &Edits) {
-  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  std::vector<Token> &Tokens = U.Out.Source.Tokens;
   for (TokenIndex Index = 0; Index < Tokens.size(); ++Index) {
     const std::string &Word = Tokens[Index].Text;
     if (Tokens[Index].Kind != TokenKind::Word || !isTakenByCuda(Word) ||
@@ -215,8 +215,12 @@ static void renameClashes(const Unit &U, const std::set<TokenIndex> &OwnMinMax, 
       continue;
     const bool IsLibrarys =
         Index > 1 && Tokens[Index - 1].Text == "::" && Tokens[Index - 2].Text == "std";
-    if (const std::string Name = deviceName(U, Word); Name != Word && !IsLibrarys)
-      Edits.addEverywhere({.Range = {Index, Index + 1}, .Replacement = Name});
+    const std::string Name = deviceName(U, Word);
+    if (Name == Word || IsLibrarys)
+      continue;
+    Edits.addEverywhere({.Range = {Index, Index + 1}, .Replacement = Name});
+    // Host code is also written from the tokens of clauses, to which no edit applies.
+    Tokens[Index].Text = Name;
   }
 }
 

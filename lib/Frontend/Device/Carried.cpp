@@ -67,7 +67,8 @@ public:
       const QualType T = Parameter->getType();
       if (!hasVariableRows(U.AST, T))
         continue;
-      for (const ArrayType *Row : vlaShapeOf(U.AST, T)->Rows)
+      const VlaShape Shape = *vlaShapeOf(U.AST, T);
+      for (const ArrayType *Row : Shape.Rows)
         if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
           translate(In, *Vla->getSizeExpr());
       const std::string Name = deviceName(U, Parameter->getName());

@@ -73,7 +73,8 @@ public:
     const ValueDecl &D = *E->getDecl();
     if (isa<EnumConstantDecl>(D))
       return use(*cast<EnumDecl>(D.getDeclContext()));
-    if (isa<VarDecl, BindingDecl>(D) && E->isNonOdrUse() != NOUR_Unevaluated && !Loads.contains(E))
+    if (isa<VarDecl, BindingDecl>(D) && E->isNonOdrUse() != NOUR_Unevaluated && !InPattern &&
+        !Loads.contains(E))
       Written.insert(D.getName());
     if (!E->refersToEnclosingVariableOrCapture() || E->isNonOdrUse() != NOUR_None)
       use(D);
@@ -107,6 +108,8 @@ public:
     return true;
   }
 
+  /// A generic lambda's own text does not yet show how it uses a variable.
+  bool InPattern = false;
   /// By place, so that each comes after what it needs.
   std::map<TokenIndex, const NamedDecl *> Locals;
   std::vector<const MemberExpr *> ImplicitMembers;
@@ -242,6 +245,7 @@ private:
       if (const FunctionTemplateDecl *Generic = Call->getDescribedFunctionTemplate())
         llvm::append_range(Bodies, Generic->specializations());
       for (const FunctionDecl *Each : Bodies) {
+        Found.InPattern = Each->isDependentContext();
         Found.TraverseTypeLoc(Each->getTypeSourceInfo()->getTypeLoc(), true);
         Found.TraverseStmt(Each->getBody());
       }

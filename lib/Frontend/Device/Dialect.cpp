@@ -288,7 +288,8 @@ private:
   }
 
   void enterVla(const CastExpr &E) {
-    for (const ArrayType *Row : vlaShapeOf(U.AST, E.getType())->Rows)
+    const VlaShape Shape = *vlaShapeOf(U.AST, E.getType());
+    for (const ArrayType *Row : Shape.Rows)
       if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
         TraverseStmt(Vla->getSizeExpr());
     const std::string View = viewAsVla(U, Edits, E.getType(), "@");

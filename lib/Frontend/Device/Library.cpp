@@ -61,6 +61,12 @@ bool isStdClass(QualType T, StringRef Name) {
   return Class != nullptr && Class->isInStdNamespace() && Class->getName() == Name;
 }
 
+bool isVectorIterator(QualType T) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl());
+  return Class != nullptr && Class->getName() == "__normal_iterator" &&
+         isStdClass(Class->getTemplateArgs()[1].getAsType(), "vector");
+}
+
 bool isLibraryFunction(const Unit &U, const FunctionDecl &F) {
   if (const FunctionDecl *Definition = patternOf(F).getDefinition())
     return !U.Tokens.isUserCode(Definition->getLocation());
@@ -134,7 +140,9 @@ static Provision provisionOfMember(const CXXMethodDecl &F) {
                                            .getAsType()
                                            ->isBooleanType());
   // `at` may throw and `fill` calls memmove, whatever the standard says of them.
-  if (IsContainer && Access.contains(Name) && (!F.isConstexpr() || Name == "at" || Name == "fill"))
+  if (IsContainer && Access.contains(Name) &&
+      (!F.isConstexpr() || Name == "at" || Name == "fill" || isVectorIterator(F.getReturnType()) ||
+       hasStandIn(F.getReturnType())))
     return {Provision::Kind::Viewed};
   // These are constexpr in C++20, but a vector's elements belong to the host.
   if (isStdClass(Class, "vector") && !F.isConst() && !Access.contains(Name))
@@ -160,6 +168,10 @@ static Provision provisionOfStd(const Unit &U, const FunctionDecl &F) {
   if (Algorithms.contains(Name) &&
       (!F.isConstexpr() || Name.starts_with("copy") || Name.starts_with("fill")))
     return renamed("acc2cuda::lib::" + Name);
+  if (llvm::is_contained({"begin", "end", "data", "size"}, Name) && F.getNumParams() == 1 &&
+      (isStdClass(F.getParamDecl(0)->getType().getNonReferenceType(), "vector") ||
+       isStdClass(F.getParamDecl(0)->getType().getNonReferenceType(), "array")))
+    return renamed("acc2cuda::lib::" + Name);
   if (Name == "hypot" && F.getNumParams() == 3)
     return renamed("acc2cuda::lib::hypot");
   if (llvm::all_of(F.parameters(),
@@ -179,12 +191,24 @@ static const FunctionDecl *typeGenericTarget(const FunctionDecl &F) {
   return Call != nullptr ? Call->getDirectCallee() : nullptr;
 }
 
+/// Device code holds a pointer in place of a vector's iterator, so the operation is a built-in one.
+static bool isIteratorOperation(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (Method != nullptr)
+    return isVectorIterator(F.getASTContext().getCanonicalTagType(Method->getParent()));
+  return F.isOverloadedOperator() && llvm::any_of(F.parameters(), [](const ParmVarDecl *P) {
+           return isVectorIterator(P->getType().getNonReferenceType());
+         });
+}
+
 Provision provisionOf(const Unit &U, const FunctionDecl &F) {
   if (F.isTrivial() || F.isReplaceableGlobalAllocationFunction() ||
       (F.getDeclName().isAnyOperatorNewOrDelete() && !isa<CXXMethodDecl>(F) &&
        F.isReservedGlobalPlacementOperator()))
     return {Provision::Kind::Native};
   if (hasCudaKeyword(U, F, "__device__") || (F.isInlined() && isInCudaHeader(U, F.getLocation())))
+    return {Provision::Kind::Native};
+  if (isIteratorOperation(F))
     return {Provision::Kind::Native};
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
     return provisionOfMember(*Method);

@@ -40,10 +40,7 @@ std::string deviceName(const Unit &U, StringRef Name) {
   const auto Found = U.AST.Idents.find(Name);
   if (Found == U.AST.Idents.end() || Found->getValue()->getTokenID() != tok::identifier)
     return Name.str();
-  const bool IsAxis =
-      llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}, Name);
-  const bool IsTaken =
-      IsAxis || (U.Out.IsCxx ? clashesWithCuda(U, *Found->getValue()) : isReservedInCxx(Name));
+  const bool IsTaken = U.Out.IsCxx ? clashesWithCuda(U, *Found->getValue()) : isReservedInCxx(Name);
   std::string Free = Name.str();
   while (IsTaken && U.AST.Idents.find(Free) != U.AST.Idents.end())
     Free += '_';
@@ -94,7 +91,8 @@ bool hasStandIn(QualType T) {
   const clang::Type *Leaf = T.getNonReferenceType().getTypePtr();
   while (Leaf->isPointerType() || Leaf->isArrayType())
     Leaf = Leaf->getPointeeOrArrayElementType();
-  return Leaf->isAnyComplexType() || Leaf->isSpecificBuiltinType(BuiltinType::LongDouble);
+  return Leaf->isAnyComplexType() || Leaf->isSpecificBuiltinType(BuiltinType::LongDouble) ||
+         isVectorIterator(QualType(Leaf, 0));
 }
 
 namespace {
@@ -154,6 +152,10 @@ public:
     const clang::Type *Bare = T.getTypePtr();
     if (T->isVariablyModifiedType() && (T->isPointerType() || T->isArrayType()))
       return spellVla(T);
+    if (isVectorIterator(T))
+      return spell(cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl())
+                       ->getTemplateArgs()[0]
+                       .getAsType());
     if (const auto *Pointer = dyn_cast<PointerType>(Bare))
       return pointerTo(spell(Pointer->getPointeeType()), "*" + pointerQualifiers(T));
     if (const auto *Reference = dyn_cast<ReferenceType>(Bare))
@@ -394,18 +396,36 @@ static bool isVisible(const Unit &U, QualType T, TokenIndex Top) {
   }
 }
 
-static void spellDependent(const Speller &Spell, QualType Declared, QualType Actual,
-                           const ASTContext &AST, Variable &V) {
+/// Whether any instantiation of a function with regions has a type argument that passes a test.
+static bool anyArgument(const Unit &U, const FunctionDecl &Pattern, bool (*Test)(QualType)) {
+  const auto AnyOf = [&](const TemplateArgumentList *List) {
+    return List != nullptr && llvm::any_of(List->asArray(), [&](const TemplateArgument &Each) {
+             return Each.getKind() == TemplateArgument::Type && Test(Each.getAsType());
+           });
+  };
+  return llvm::any_of(U.Regions, [&](const RegionSite &Region) {
+    const FunctionDecl &F = outermostFunction(*Region.Owner);
+    const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+    return &patternOf(F) == &Pattern && (AnyOf(F.getTemplateSpecializationArgs()) ||
+                                         (Class != nullptr && AnyOf(&Class->getTemplateArgs())));
+  });
+}
+
+/// A template argument can bring a reference, a const or a stand-in that the text does not show.
+/// All instantiations share one kernel's text, so what one needs, all get.
+static void spellDependent(const Unit &U, const FunctionDecl &Pattern, const Speller &Spell,
+                           QualType Declared, Variable &V) {
   const QualType T = Declared.getNonReferenceType();
   const std::string Name = Spell.spell(T).declare("");
-  // A template argument can bring a reference, a const or a stand-in that the text does not show.
-  const bool HidesMore = Declared->isRValueReferenceType() || hasStandIn(Actual) ||
-                         (Actual.isConstQualified() && !T.isConstQualified());
-  if (HidesMore && !Actual->isArrayType())
+  const bool Lowers = anyArgument(U, Pattern, hasStandIn);
+  const bool HidesMore = anyArgument(U, Pattern, [](QualType Argument) {
+    return Argument->isReferenceType() || Argument.isConstQualified();
+  });
+  if (Lowers || (HidesMore && !T->isPointerType() && !T->isArrayType()))
     V.OnDevice = {"acc2cuda::OnDevice<" + Name + ">", ""};
-  if (hasStandIn(Actual))
+  if (Lowers)
     V.ReferenceOnDevice = {"acc2cuda::Lowered<" + Name + "> &", ""};
-  if (!elementOf(AST, Actual).isNull() && (elementOf(AST, T).isNull() || hasStandIn(Actual)))
+  if (Lowers || elementOf(U.AST, T).isNull())
     V.ElementOnDevice = {"acc2cuda::ElementOf<" + Name + ">", ""};
 }
 
@@ -437,7 +457,7 @@ void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D,
   if (const QualType Element = elementOf(U.AST, T); !Element.isNull())
     V.ElementOnDevice = Spell.spell(Element);
   if (T->isDependentType())
-    spellDependent(Spell, Declared, Actual, U.AST, V);
+    spellDependent(U, Pattern, Spell, Declared, V);
 }
 
 } // namespace acc2cuda

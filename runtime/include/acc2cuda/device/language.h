@@ -57,6 +57,10 @@ namespace detail {
 template <class Value>
 struct Lowering : Choice<__is_class(Value), Value, typename StandIn<Value>::Type> {};
 template <class Value> struct Lowering<const Value> : Is<const typename Lowering<Value>::Type> {};
+template <template <class, class> class Iterator, class Value, class Container>
+struct Lowering<Iterator<Value *, Container>>
+    : Choice<IsStdVector<Container>::value, Value *, Iterator<Value *, Container>> {};
+template <class Value> struct Lowering<Value *__restrict__> : Lowering<Value *> {};
 template <class Value> struct Lowering<Value *> : Is<typename Lowering<Value>::Type *> {};
 template <class Value> struct Lowering<Value &> : Is<typename Lowering<Value>::Type &> {};
 template <class Value, acc2cuda_size Length>
@@ -134,6 +138,18 @@ namespace lib {
 template <class Part> ACC2CUDA_INLINE Complex<Part> make_complex(Part real, Part imaginary) {
   return {real, imaginary};
 }
+
+#define ACC2CUDA_ACCESS(name)                                                                      \
+  ACC2CUDA_HOST_CALLS_TOO                                                                          \
+  template <class Container>                                                                       \
+  ACC2CUDA_INLINE auto name(Container &container) -> decltype(view(container).name()) {            \
+    return view(container).name();                                                                 \
+  }
+ACC2CUDA_ACCESS(begin)
+ACC2CUDA_ACCESS(end)
+ACC2CUDA_ACCESS(data)
+ACC2CUDA_ACCESS(size)
+#undef ACC2CUDA_ACCESS
 
 } // namespace lib
 
