@@ -40,7 +40,7 @@ Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
       (Name == "size" || Name == "empty" || isNumber(Method->getFunctionObjectParameterType())))
     return Purity::Pure;
   if (HasObject)
-    return llvm::is_contained({"data", "begin", "end", "cbegin", "cend", "front", "back", "at"},
+    return llvm::is_contained({"data", "begin", "end", "cbegin", "cend", "rbegin", "rend", "front", "back", "at"},
                               Name)
                ? Purity::Reads
                : Purity::Anything;

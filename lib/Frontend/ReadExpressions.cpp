@@ -51,7 +51,7 @@ bool onlyInitialises(const CXXConstructorDecl &Constructor) {
 bool isIterator(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return Class != nullptr && Class->getIdentifier() != nullptr &&
-         Class->getName() == "__normal_iterator";
+         (Class->getName() == "__normal_iterator" || Class->getName() == "reverse_iterator");
 }
 
 } // namespace
@@ -68,6 +68,8 @@ Expr *FunctionReader::make(ExprKind Kind, const clang::Expr &E, std::vector<cons
   });
   if (MayBeConstant && Kind != ExprKind::Variable)
     Result.Value = valueOf(E, U.AST);
+  if (Kind == ExprKind::Constant && !Result.Value)
+    Result.Name = U.Out.Source.spell(Result.Range);
   return &Result;
 }
 

@@ -130,36 +130,43 @@ private:
     });
   }
 
-  /// Whether E changes memory other than through the routines that the team calls together.
-  bool hasOwnEffect(const Expr &E, const Scope &Here) const {
-    const Effects Does = effectsOf(E);
-    if (Does.CallLevel == Level::Seq)
-      return changesMemory(Does, Here, {});
+  static bool isTeamCall(const Expr &E) {
+    return E.Target != nullptr && E.Target->Parallelism != Level::Seq;
+  }
+
+  /// Whether E changes memory with a value that comes from a routine which the team calls together.
+  static bool storesTeamResult(const Expr &E, const Scope &Here) {
+    if (effectsOf(E).CallLevel == Level::Seq)
+      return false;
     if (E.Kind == ExprKind::Assign || E.Kind == ExprKind::Increment) {
       const Variable *Target = owningVariable(*E.Operands[0]);
       if (Target == nullptr || isInMemory(*Target, Here))
         return true;
     }
-    const bool IsPlainCall = E.Kind == ExprKind::Call &&
-                             (E.Target == nullptr || E.Target->Parallelism == Level::Seq);
-    return (IsPlainCall && (E.Target == nullptr || E.Target->Touches != Purity::Pure)) ||
-           llvm::any_of(E.Operands, [&](const Expr *Part) { return hasOwnEffect(*Part, Here); });
+    if (E.Kind == ExprKind::Call && !isTeamCall(E) &&
+        (E.Target == nullptr || E.Target->Touches != Purity::Pure))
+      return true;
+    return llvm::any_of(E.Operands, [&](const Expr *Part) { return storesTeamResult(*Part, Here); });
   }
 
-  void addCalls(const Expr &E, const Scope &Here, const Stmt *HoistedFrom, bool IsConditional) {
-    if (E.Target != nullptr && E.Target->Parallelism != Level::Seq) {
-      const auto Changes = [&](const Expr *Part) { return hasOwnEffect(*Part, Here); };
-      if (HoistedFrom != nullptr && (IsConditional || E.Ty->Size == 0 || llvm::any_of(E.Operands, Changes)))
+  void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom) {
+    Result.Body.Calls.push_back({&Call, HoistedFrom,
+                                 Call.Target->Parallelism == Level::Vector &&
+                                     Here.Team != axis::Vector && (Plan.Threads & axis::Worker) != 0});
+  }
+
+  void hoistCalls(const Expr &E, const Scope &Here, const Stmt &From, bool IsConditional) {
+    if (isTeamCall(E)) {
+      const auto IsImpure = [&](const Expr *Part) { return changesMemory(effectsOf(*Part), Here, {}); };
+      if (IsConditional || E.Ty->Size == 0 || llvm::any_of(E.Operands, IsImpure))
         reportMixedCall(E);
-      Result.Body.Calls.push_back({&E, HoistedFrom,
-                                   E.Target->Parallelism == Level::Vector &&
-                                       Here.Team != axis::Vector && (Plan.Threads & axis::Worker) != 0});
-      HoistedFrom = nullptr;
+      addCall(E, Here, &From);
+      return;
     }
     const bool Branches = E.Kind == ExprKind::Conditional || E.Name == "&&" || E.Name == "||" ||
                           (E.Kind == ExprKind::Binary && E.Name == ",");
     for (const Expr *Part : E.Operands)
-      addCalls(*Part, Here, HoistedFrom, IsConditional || (Branches && Part != E.Operands[0]));
+      hoistCalls(*Part, Here, From, IsConditional || (Branches && Part != E.Operands[0]));
   }
 
   void reportMixedCall(const Expr &E) const {
@@ -173,16 +180,18 @@ private:
       return;
     const Effects Does = effectsOf(*E);
     MayHaveRead = MayHaveRead || readsMemory(Does, Here) || Does.CallLevel != Level::Seq;
-    const bool HasEffect = hasOwnEffect(*E, Here);
-    if (Does.CallLevel != Level::Seq) {
-      if (HasEffect && Statement == nullptr)
-        reportMixedCall(*E);
-      addCalls(*E, Here, HasEffect ? Statement : nullptr, false);
-      if (HasEffect && Statement != nullptr)
-        addSingle(*Statement, Does, Here);
-    } else if (HasEffect && E->Name == "{}") {
-      for (const Expr *Element : E->Operands)
-        lowerExpression(Element, Here);
+    const bool HasEffect = changesMemory(Does, Here, {});
+    const bool IsPlace = E->Kind >= ExprKind::Subscript && E->Kind <= ExprKind::AddressOf;
+    if (storesTeamResult(*E, Here)) {
+      if (Statement == nullptr)
+        return reportMixedCall(*E);
+      hoistCalls(*E, Here, *Statement, false);
+      addSingle(*Statement, Does, Here);
+    } else if (Does.CallLevel != Level::Seq || (HasEffect && (IsPlace || E->Name == "{}"))) {
+      if (isTeamCall(*E))
+        addCall(*E, Here, nullptr);
+      for (const Expr *Part : E->Operands)
+        lowerExpression(Part, Here);
     } else if (HasEffect && E->Kind == ExprKind::Opaque && E->Ty->IsClass) {
       C.P.Report.error(E->Range.Begin, "an object whose constructor or destructor has effects "
                                        "cannot be made between the levels of a parallel loop nest");
