@@ -3,6 +3,7 @@
 #include "core/backend.h"
 
 #include "core/error.h"
+#include "core/managed_heap.h"
 #include "core/settings.h"
 #include "emulator/faults.h"
 #include "emulator/streams.h"
@@ -280,11 +281,12 @@ void backend::registerTools() {}
 
 MemoryKind backend::kindOf(Address memory) {
   const auto lock = lockMachine();
-  const auto next = machine().blocks.upper_bound(memory);
-  if (next == machine().blocks.begin())
-    return MemoryKind::Pageable;
-  const auto &[begin, block] = *std::prev(next);
-  return memory - begin < block.bytes ? block.kind : MemoryKind::Pageable;
+  if (const auto next = machine().blocks.upper_bound(memory); next != machine().blocks.begin())
+    if (const auto &[begin, block] = *std::prev(next); memory - begin < block.bytes)
+      return block.kind;
+  // Under AddressSanitizer the managed heap is the sanitizer's own.
+  const auto findBlock = findManagedBlock.load();
+  return findBlock && findBlock(memory).size() != 0 ? MemoryKind::Managed : MemoryKind::Pageable;
 }
 
 size_t backend::freeMemoryOfCurrentDevice() { return configuredMemory(); }

@@ -68,10 +68,8 @@ int acc2cuda_posix_memalign(void **result, size_t alignment, size_t bytes) {
 }
 
 void acc2cuda_free(void *memory) {
-  if (heap::release(addressOf(memory)))
-    return;
-  if (auto *next = hidden(systemFree, "free"))
-    next(memory);
+  if (!heap::release(addressOf(memory)))
+    std::free(memory);
 }
 
 size_t acc2cuda_usable_size(void *memory) {
@@ -112,14 +110,41 @@ void *acc2cuda_aligned_new(size_t bytes, size_t alignment) {
   return block ? pointerTo(block) : ::operator new(bytes, std::align_val_t{alignment});
 }
 
-void *acc2cuda_aligned_new_or_null(size_t bytes, size_t alignment) {
-  return acc2cuda_aligned_alloc(alignment, bytes);
+void *acc2cuda_new_or_null(size_t bytes) {
+  const Address block = heap::allocate(bytes, defaultAlignment);
+  return block ? pointerTo(block) : ::operator new(bytes, std::nothrow);
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved
-void free(void *memory) noexcept { acc2cuda_free(memory); }
+void *acc2cuda_aligned_new_or_null(size_t bytes, size_t alignment) {
+  const Address block = heap::allocate(bytes, alignment);
+  return block ? pointerTo(block)
+               : ::operator new(bytes, std::align_val_t{alignment}, std::nothrow);
+}
 
-void *realloc(void *memory, size_t bytes) noexcept {
+void acc2cuda_delete(void *memory) {
+  if (!heap::release(addressOf(memory)))
+    ::operator delete(memory);
+}
+
+void acc2cuda_aligned_delete(void *memory, size_t alignment) {
+  if (!heap::release(addressOf(memory)))
+    ::operator delete(memory, std::align_val_t{alignment});
+}
+
+void acc2cuda_sized_aligned_delete(void *memory, size_t /*bytes*/, size_t alignment) {
+  acc2cuda_aligned_delete(memory, alignment);
+}
+
+// Weak, so that they give way to a sanitizer's.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved
+[[gnu::weak]] void free(void *memory) noexcept {
+  if (heap::release(addressOf(memory)))
+    return;
+  if (auto *next = hidden(systemFree, "free"))
+    next(memory);
+}
+
+[[gnu::weak]] void *realloc(void *memory, size_t bytes) noexcept {
   return usableBytes(memory) != 0 ? acc2cuda_realloc(memory, bytes)
                                   : hidden(systemRealloc, "realloc")(memory, bytes);
 }

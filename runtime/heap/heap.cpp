@@ -1,5 +1,5 @@
-// Pools small blocks in slabs, and keeps some large ones for reuse, because the driver takes about
-// as long to allocate or free as it does to run a small kernel many times over.
+// Pools small blocks in slabs, and keeps some large ones for reuse, because the driver is slow to
+// allocate and waits for the device to free.
 
 #include "heap/heap.h"
 
@@ -10,7 +10,13 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <string_view>
 #include <vector>
+
+// Null unless the program has AddressSanitizer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] const char *
+__asan_locate_address(void *address, char *name, size_t nameBytes, void **begin, size_t *bytes);
 
 namespace acc2cuda::runtime::heap {
 namespace {
@@ -70,11 +76,26 @@ private:
 
 bool mayOwn(Address address) { return !insideHeap && lowest <= address && address < highest; }
 
-/// The most that the heap may take; 0 without a device.
+Range sanitizedBlockHolding(Address address) {
+  void *begin = nullptr;
+  size_t bytes = 0;
+  const std::string_view where =
+      __asan_locate_address(pointerTo(address), nullptr, 0, &begin, &bytes);
+  return where == "heap" ? Range{addressOf(begin), addressOf(begin) + std::max<size_t>(bytes, 1)}
+                         : Range{};
+}
+
+/// The most that the heap may take; 0 if the C library's is to serve.
 size_t limit() {
   static const size_t bytes = []() -> size_t {
     if (backend::deviceCount() == 0)
       return 0;
+    // An emulated device can reach any memory, and AddressSanitizer guards only its own blocks.
+    if (__asan_locate_address && backend::properties(0).emulated) {
+      if (kind == MemoryKind::Managed)
+        findManagedBlock = sanitizedBlockHolding;
+      return 0;
+    }
     if (kind == MemoryKind::Pinned)
       return SIZE_MAX;
     findManagedBlock = blockHolding;

@@ -21,15 +21,25 @@ __asm__(".set malloc, acc2cuda_malloc\n"
         ".set free, acc2cuda_free\n");
 
 #ifdef __cplusplus
-/* operator new and new[]: plain, nothrow, aligned, and both. Every operator delete ends in free. */
+/* operator new and new[]: plain, nothrow, aligned, and both. */
 __asm__(".set _Znwm, acc2cuda_new\n"
         ".set _Znam, acc2cuda_new\n"
-        ".set _ZnwmRKSt9nothrow_t, acc2cuda_malloc\n"
-        ".set _ZnamRKSt9nothrow_t, acc2cuda_malloc\n"
+        ".set _ZnwmRKSt9nothrow_t, acc2cuda_new_or_null\n"
+        ".set _ZnamRKSt9nothrow_t, acc2cuda_new_or_null\n"
         ".set _ZnwmSt11align_val_t, acc2cuda_aligned_new\n"
         ".set _ZnamSt11align_val_t, acc2cuda_aligned_new\n"
         ".set _ZnwmSt11align_val_tRKSt9nothrow_t, acc2cuda_aligned_new_or_null\n"
         ".set _ZnamSt11align_val_tRKSt9nothrow_t, acc2cuda_aligned_new_or_null\n");
+
+/* operator delete and delete[]: plain, sized, aligned, and both. */
+__asm__(".set _ZdlPv, acc2cuda_delete\n"
+        ".set _ZdaPv, acc2cuda_delete\n"
+        ".set _ZdlPvm, acc2cuda_delete\n"
+        ".set _ZdaPvm, acc2cuda_delete\n"
+        ".set _ZdlPvSt11align_val_t, acc2cuda_aligned_delete\n"
+        ".set _ZdaPvSt11align_val_t, acc2cuda_aligned_delete\n"
+        ".set _ZdlPvmSt11align_val_t, acc2cuda_sized_aligned_delete\n"
+        ".set _ZdaPvmSt11align_val_t, acc2cuda_sized_aligned_delete\n");
 #endif
 
 #endif

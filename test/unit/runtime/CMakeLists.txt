@@ -29,9 +29,15 @@ function(runtime_test name)
 endfunction()
 
 runtime_test(RuntimeTest EmulatorTest.cpp USES RuntimeCases acc2cuda_rt_emulator)
-runtime_test(RuntimeManagedTest HeapTest.cpp USES acc2cuda_rt_managed acc2cuda_rt_emulator)
+add_library(RuntimeManagedCases OBJECT HeapTest.cpp)
+target_link_libraries(RuntimeManagedCases PUBLIC GTest::gtest)
+runtime_test(RuntimeManagedTest USES RuntimeManagedCases acc2cuda_rt_managed acc2cuda_rt_emulator)
 runtime_test(RuntimePinnedTest HeapTest.cpp USES acc2cuda_rt_pinned acc2cuda_rt_emulator)
 target_compile_definitions(RuntimePinnedTest PRIVATE PINNED)
+
+# There the sanitizer's heap serves, which has no limit.
+runtime_test(RuntimeManagedAddressTest FILTER -Heap.ItTakesNoMore*
+             USES RuntimeManagedCases acc2cuda_rt_managed acc2cuda_rt_emulator -fsanitize=address)
 
 if(CUDAToolkit_FOUND)
   add_library(RuntimeCudaCases OBJECT CudaTest.cpp)
