@@ -9,6 +9,7 @@
 #include "acc2cuda/Driver/Devices.h"
 #include "acc2cuda/Driver/Jobs.h"
 #include "acc2cuda/Driver/Process.h"
+#include "acc2cuda/Driver/Scan.h"
 #include "acc2cuda/Report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,10 +17,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/raw_ostream.h"
-
-#include <sys/mman.h>
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
@@ -44,34 +42,32 @@ static constexpr char MoreHelp[] =
 ACC2CUDA_CC, ACC2CUDA_CXX and ACC2CUDA_NVCC name the compilers; acc2cuda-info shows those found.
 )";
 
-/// Whether the text looks as if it holds a directive. The preprocessor has the last word.
-static bool mentionsDirective(StringRef Text) {
-  const llvm::Regex Directive("^(pragma[ \t]+|Pragma[ \t]*\\([ \t]*\")acc([^[:alnum:]_]|$)");
-  for (std::size_t At = Text.find("ragma", 1); At != StringRef::npos;
-       At = Text.find("ragma", At + 1))
-    if (Directive.match(Text.substr(At - 1, 64)))
-      return true;
-  return false;
-}
-
-/// Whether the host compiler would meet a directive: in a header, say, or from a macro.
-static bool hostMeetsDirective(const Options &Opts, const Toolchain &Tools, const Input &Source) {
-  Arguments Command = hostCommand(Opts, Tools, Source);
-  append(Command, {"-E", "-P", "-w"});
+/// The directives that the host compiler meets, in headers and from macros too.
+static std::vector<ScannedDirective> directivesMet(Arguments Command) {
+  append(Command, {"-E", "-w"});
   const auto Preprocessed = llvm::expectedToOptional(captureProgram(Command));
-  return Preprocessed && StringRef("\n" + Preprocessed->Text).contains("\n#pragma acc");
+  return scanPreprocessed(Preprocessed ? Preprocessed->Text : "");
 }
 
-/// Standard input can be read only once, so it moves to a file in memory.
-static llvm::Error holdStandardInput(Input &Source) {
-  auto Text = readFile("-");
-  if (!Text)
-    return Text.takeError();
-  const int File = memfd_create("stdin", 0);
-  if (File < 0)
-    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  llvm::raw_fd_ostream(File, /*shouldClose=*/false) << *Text;
-  Source.Text = "/proc/self/fd/" + std::to_string(File);
+/// The host compiler ignores a directive that is still there after translation. That happens under
+/// a condition which the two preprocessors judge differently.
+static llvm::Error reportMissedDirectives(const Options &Opts, const Toolchain &Tools,
+                                          const Input &Source, Translation &Result) {
+  auto Path = Result.HasDirectives
+                  ? holdInMemory(Source.Kind == InputKind::C ? Result.HostC : Result.Cuda)
+                  : Source.Text;
+  if (!Path)
+    return Path.takeError();
+  for (const auto &[Where, Name] : directivesMet(hostHalfCommand(Opts, Tools, Source, *Path))) {
+    // These ask nothing of the host.
+    if (llvm::is_contained({"routine", "loop", "cache", "atomic"}, Name))
+      continue;
+    Result.Succeeded = false;
+    Result.Messages.push_back(
+        {Severity::Error, Where,
+         "the host compiler meets this directive, but the translator did not; take it out of any "
+         "#if that depends on the compiler"});
+  }
   return llvm::Error::success();
 }
 
@@ -85,7 +81,10 @@ translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source)
   auto Text = readSource(Source.Text);
   if (!Text)
     return Text.takeError();
-  if (!mentionsDirective(*Text) && (Preprocessed || !hostMeetsDirective(Opts, Tools, Source)))
+  const auto HostMeetsAny = [&] {
+    return !directivesMet(hostCommand(Opts, Tools, Source)).empty();
+  };
+  if (!mentionsDirective(*Text) && (Preprocessed || !HostMeetsAny()))
     return std::nullopt;
   if (Preprocessed)
     return llvm::createStringError("'" + Source.Text +
@@ -95,15 +94,13 @@ translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source)
   if (!Host)
     return Host.takeError();
   Translation Result = translate(translateOptions(Opts, Tools, *Host, Source));
-  if (!Result.HasDirectives) {
-    if (!hostMeetsDirective(Opts, Tools, Source))
-      return std::nullopt;
-    if (Result.Succeeded)
-      return llvm::createStringError(
-          "'" + Source.Text +
-          "' has directives that the host compiler sees and the translator does not; take them out "
-          "of any #if that tests which compiler is reading, and out of system headers");
-  }
+  if (!Result.HasDirectives && !HostMeetsAny())
+    return std::nullopt;
+  if (Result.Succeeded)
+    if (llvm::Error Failure = reportMissedDirectives(Opts, Tools, Source, Result))
+      return Failure;
+  if (Result.Succeeded && !Result.HasDirectives)
+    return std::nullopt;
   printDiagnostics(llvm::errs(), Result.Messages, Opts.ShowRemarks ? Remarks::Show : Remarks::Hide);
   return Result;
 }
@@ -202,9 +199,11 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
   Translations Results;
   bool UsesNvcc = !Needs.DeviceLinked.empty();
   for (Input &Source : Opts.Inputs) {
-    if (Source.Text == "-" && Source.isSource())
-      if (llvm::Error Failure = holdStandardInput(Source))
+    if (Source.Text == "-") { // It can be read only once.
+      auto Text = readFile("-");
+      if (llvm::Error Failure = Text ? holdInMemory(*Text).moveInto(Source.Text) : Text.takeError())
         return Failure;
+    }
     if (llvm::Error Failure = translateInput(Opts, Tools, Source).moveInto(Results.emplace_back()))
       return Failure;
     UsesNvcc |= needsNvcc(Opts, Source, Results.back());

@@ -8,6 +8,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <sys/mman.h>
+
 namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 
@@ -74,6 +76,16 @@ llvm::Expected<std::string> readFile(const std::string &Path) {
   if (!Buffer)
     return llvm::createStringError("cannot read '" + Path + "': " + Buffer.getError().message());
   return (*Buffer)->getBuffer().str();
+}
+
+llvm::Expected<std::string> holdInMemory(std::string Text) {
+  const int Descriptor = memfd_create("acc2cuda", 0);
+  if (Descriptor < 0)
+    return cannotWrite("a file in memory", llvm::errnoAsErrorCode());
+  const OutputFile File{"/proc/self/fd/" + std::to_string(Descriptor), std::move(Text)};
+  if (llvm::Error Failure = writeStream(File))
+    return Failure;
+  return File.Path;
 }
 
 llvm::Error checkIsNoInput(StringRef Output, llvm::ArrayRef<std::string> Inputs) {

@@ -69,6 +69,8 @@ static llvm::Expected<int> finish(pid_t Child, const std::string &Program) {
     return llvm::createStringError("interrupted");
   if (Ended != Child)
     return llvm::createStringError("cannot wait for '" + Program + "': " + std::strerror(errno));
+  if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGPIPE)
+    return 128 + SIGPIPE; // Whoever was reading has had enough, and wants no message.
   if (WIFSIGNALED(Status))
     return llvm::createStringError("'" + Program + "' was ended: " + strsignal(WTERMSIG(Status)));
   return WEXITSTATUS(Status);

@@ -20,6 +20,9 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
 
 llvm::Expected<std::string> readFile(const std::string &Path);
 
+/// A path to the text, which lasts as long as this process and which its children can read.
+llvm::Expected<std::string> holdInMemory(std::string Text);
+
 /// Fails if Output is one of Inputs under any name.
 llvm::Error checkIsNoInput(llvm::StringRef Output, llvm::ArrayRef<std::string> Inputs);
 
