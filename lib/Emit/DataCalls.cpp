@@ -19,13 +19,21 @@ std::string conditionOf(const Emitter &E, const Directive &D) {
 }
 
 std::string actionOf(const DataItem &Item, const Directive &D) {
-  static const std::map<ClauseKind, std::string> Actions{
-      {ClauseKind::Copy, "COPY"},         {ClauseKind::Copyin, "COPYIN"},   {ClauseKind::Copyout, "COPYOUT"},
-      {ClauseKind::Create, "CREATE"},     {ClauseKind::NoCreate, "NO_CREATE"}, {ClauseKind::Present, "PRESENT"},
-      {ClauseKind::Delete, "DELETE"},     {ClauseKind::Detach, "DELETE"},   {ClauseKind::DeviceResident, "CREATE"},
-      {ClauseKind::Link, "CREATE"},       {ClauseKind::Host, "TO_HOST"},    {ClauseKind::Device, "TO_DEVICE"}};
+  static const std::map<ClauseKind, std::string> Actions{{ClauseKind::Copy, "COPY"},
+                                                         {ClauseKind::Copyin, "COPYIN"},
+                                                         {ClauseKind::Copyout, "COPYOUT"},
+                                                         {ClauseKind::Create, "CREATE"},
+                                                         {ClauseKind::NoCreate, "NO_CREATE"},
+                                                         {ClauseKind::Present, "PRESENT"},
+                                                         {ClauseKind::Delete, "DELETE"},
+                                                         {ClauseKind::Detach, "DELETE"},
+                                                         {ClauseKind::DeviceResident, "CREATE"},
+                                                         {ClauseKind::Link, "CREATE"},
+                                                         {ClauseKind::Host, "TO_HOST"},
+                                                         {ClauseKind::Device, "TO_DEVICE"}};
   std::string Text = "ACC2CUDA_" + Actions.at(Item.Action);
-  const bool IsVector = Item.Attaches && Item.BaseType != nullptr && Item.BaseType->Kind == TypeKind::Container;
+  const bool IsVector =
+      Item.Attaches && Item.BaseType != nullptr && Item.BaseType->Kind == TypeKind::Container;
   for (const auto &[IsSet, Flag] : {std::pair{Item.Has.Zero, "ZERO"},
                                     {Item.Has.AlwaysIn, "ALWAYS_IN"},
                                     {Item.Has.AlwaysOut, "ALWAYS_OUT"},
@@ -51,8 +59,9 @@ std::string baseOf(const DataItem &Item) {
 }
 
 std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D) {
-  static const std::map<DirectiveKind, std::string> Verbs{
-      {DirectiveKind::EnterData, "enter"}, {DirectiveKind::ExitData, "exit"}, {DirectiveKind::Update, "update"}};
+  static const std::map<DirectiveKind, std::string> Verbs{{DirectiveKind::EnterData, "enter"},
+                                                          {DirectiveKind::ExitData, "exit"},
+                                                          {DirectiveKind::Update, "update"}};
   const std::string Function = "acc2cuda_" + (Verbs.contains(D.Kind) ? Verbs.at(D.Kind) : "map");
   const std::string Region = "&" + E.region();
   const std::string Name = stringLiteral(Item.Name);
@@ -64,13 +73,19 @@ std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D)
   Lines Dimensions;
   std::string Element = Item.Base;
   const bool IsOpaque = Item.BaseType != nullptr && Item.BaseType->Element != nullptr &&
-                        Item.BaseType->Element->Kind == TypeKind::Other && Item.BaseType->Element->Size == 0;
+                        Item.BaseType->Element->Kind == TypeKind::Other &&
+                        Item.BaseType->Element->Size == 0;
   for (const Dimension &Each : Item.Dimensions)
-    Dimensions.push_back((Each.IsIndirect ? "acc2cuda_rows(" : "acc2cuda_span(") + Each.Start + ", " + Each.Length +
-                         ", " + (IsOpaque ? "1" : "sizeof " + (Element += "[0]")) + ")");
+    Dimensions.push_back((Each.IsIndirect ? "acc2cuda_rows(" : "acc2cuda_span(") + Each.Start +
+                         ", " + Each.Length + ", " +
+                         (IsOpaque ? "1" : "sizeof " + (Element += "[0]")) + ")");
   if (Item.Form == DataForm::Object)
     Dimensions = {"acc2cuda_span(0, 1, sizeof " + Item.Base + ")"};
-  Lines Arguments{Region, actionOf(Item, D), Name, baseOf(Item), Item.Attaches ? "&" + Item.Base : "0",
+  Lines Arguments{Region,
+                  actionOf(Item, D),
+                  Name,
+                  baseOf(Item),
+                  Item.Attaches ? "&" + Item.Base : "0",
                   std::to_string(Dimensions.size())};
   llvm::append_range(Arguments, Dimensions);
   return call(Function, Arguments) + ";";
@@ -90,10 +105,11 @@ Lines deviceCalls(const Emitter &E, const Directive &D) {
   if (Types.empty() && (D.Kind != DirectiveKind::Set || !Number.empty()))
     Types = {"0"};
   const std::string Here = origin(E.P.Source, D.Range.Begin);
-  const std::string Function = D.Kind == DirectiveKind::Set ? "set_device" : std::string(nameOf(D.Kind));
+  const std::string Function =
+      D.Kind == DirectiveKind::Set ? "set_device" : std::string(nameOf(D.Kind));
   for (const std::string &Type : Types)
-    Result.push_back(Here + "acc2cuda_" + Function + "(" + Type + ", " + (Number.empty() ? "0" : "&" + E.name("number")) +
-                     ", __FILE__, __LINE__);");
+    Result.push_back(Here + "acc2cuda_" + Function + "(" + Type + ", " +
+                     (Number.empty() ? "0" : "&" + E.name("number")) + ", __FILE__, __LINE__);");
   if (!Queue.empty())
     Result.push_back(Here + "acc2cuda_set_default_queue(" + Queue + ", __FILE__, __LINE__);");
   return D.has(ClauseKind::If) ? Lines{block("if (" + conditionOf(E, D) + ")", Result)} : Result;
@@ -110,13 +126,14 @@ Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
       const bool IsPointer = Base.Ty->Kind == TypeKind::Pointer;
       const bool Decays = Base.Ty->Kind == TypeKind::Array && !Base.Ty->IsClass;
       if (Base.Ty->Kind == TypeKind::Container)
-        E.P.Report.error(Item.Range.Begin, "use_device takes a pointer; write '" + Text + ".data()'");
+        E.P.Report.error(Item.Range.Begin,
+                         "use_device takes a pointer; write '" + Text + ".data()'");
       const std::string Address = IsPointer ? Text : "&" + Text + (Decays ? "[0]" : "");
       const std::string Name = E.name("device_address" + std::to_string(Declarations.size() + 1));
       const std::string Type = "__typeof__(" + Address + ")";
       Declarations.push_back(Type + " " + Name + " = (" + Type + ")ACC2CUDA_DEVICE" +
-                             (D.has(ClauseKind::IfPresent) ? "_IF_PRESENT(" : "(") + E.region() + ", " +
-                             (Decays ? Text : Address) + ");");
+                             (D.has(ClauseKind::IfPresent) ? "_IF_PRESENT(" : "(") + E.region() +
+                             ", " + (Decays ? Text : Address) + ");");
       if (Item.Base.End == Item.Base.Begin + 1 && (IsPointer || Decays) && Text != "this" &&
           !E.P.Source.Tokens[Item.Base.Begin].Expansion) {
         Declarations.back() += "\n__typeof__(" + Name + ") " + Text + " = " + Name + ";";
@@ -125,7 +142,8 @@ Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
       walkExpressions(*Construct.Children.front(), [&](const Expr &Mention) {
         if (Mention.Range.empty() || !isSameExpression(Mention, Base))
           return true;
-        Result.push_back({.Range = Mention.Range, .Replacement = IsPointer || Decays ? Name : "(*" + Name + ")"});
+        Result.push_back({.Range = Mention.Range,
+                          .Replacement = IsPointer || Decays ? Name : "(*" + Name + ")"});
         return false;
       });
     }
@@ -144,7 +162,8 @@ Lines beginRegion(const Emitter &E, const Directive &D) {
   for (const Clause &Each : D.Clauses) {
     if (Each.Kind != ClauseKind::Wait)
       continue;
-    const std::string Device = Each.DeviceNumber.empty() ? "ACC2CUDA_CURRENT_DEVICE" : E.spell(Each.DeviceNumber);
+    const std::string Device =
+        Each.DeviceNumber.empty() ? "ACC2CUDA_CURRENT_DEVICE" : E.spell(Each.DeviceNumber);
     if (Each.Arguments.empty())
       Result.push_back(call("acc2cuda_wait_all", {Region, Device}) + ";");
     for (const TokenRange Waited : Each.Arguments)
@@ -165,13 +184,15 @@ Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan) {
   const Directive &D = *S.Pragma;
   Edits Result;
   Lines Statements;
-  if (D.Kind == DirectiveKind::Init || D.Kind == DirectiveKind::Shutdown || D.Kind == DirectiveKind::Set) {
+  if (D.Kind == DirectiveKind::Init || D.Kind == DirectiveKind::Shutdown ||
+      D.Kind == DirectiveKind::Set) {
     Statements = deviceCalls(E, D);
   } else if (!E.Options.ForDevice) {
     return Result;
   } else {
     Statements = beginRegion(E, D);
-    const Lines Calls = D.Kind == DirectiveKind::HostData ? useDevice(E, S, Result) : dataCalls(E, Plan);
+    const Lines Calls =
+        D.Kind == DirectiveKind::HostData ? useDevice(E, S, Result) : dataCalls(E, Plan);
     // Under a false condition, the sections need not even exist.
     if (D.has(ClauseKind::If) && D.Kind != DirectiveKind::HostData && !Calls.empty())
       Statements.push_back(block("if (" + E.region() + ".on_device)", Calls));
@@ -183,7 +204,8 @@ Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan) {
   std::string Text = "{ " + E.commentOn(D) + Indent + lines(Statements);
   if (D.Kind == DirectiveKind::Declare) {
     // Its region lasts to the end of the block, which may hold other declare directives.
-    const std::string Own = E.name("declared" + std::to_string(E.P.Source.position(D.Range.Begin).Line));
+    const std::string Own =
+        E.name("declared" + std::to_string(E.P.Source.position(D.Range.Begin).Line));
     Text = E.commentOn(D) + lines(Statements);
     for (const std::string Use : {"(", "(&"})
       for (size_t At = 0; (At = Text.find(Use + E.region() + ",", At)) != std::string::npos;)
@@ -202,21 +224,28 @@ Edits globalDeclareEdits(const Emitter &E, const ConstructPlan &Plan) {
   Lines Calls;
   for (const DataItem &Item : Plan.Data) {
     // An array of unknown size is declared by the file that defines it.
-    if (Item.Action == ClauseKind::Link || (Item.Form == DataForm::Object && Item.BaseType->Size == 0))
+    if (Item.Action == ClauseKind::Link ||
+        (Item.Form == DataForm::Object && Item.BaseType->Size == 0))
       continue;
     const bool IsWhole = Item.Form == DataForm::Object;
-    Calls.push_back(origin(E.P.Source, D.Range.Begin) + "acc2cuda_declare(" +
-                    (Item.Action == ClauseKind::Copyin ? "ACC2CUDA_COPYIN, " : "ACC2CUDA_CREATE, ") +
-                    stringLiteral(Item.Name) + ", &" + Item.Base + (IsWhole ? "" : "[" + Item.Dimensions[0].Start + "]") + ", " +
-                    (IsWhole ? "sizeof " + Item.Base : "(" + Item.Dimensions[0].Length + ") * sizeof " + Item.Base + "[0]") +
-                    ", __FILE__, __LINE__);");
+    Calls.push_back(
+        origin(E.P.Source, D.Range.Begin) + "acc2cuda_declare(" +
+        (Item.Action == ClauseKind::Copyin ? "ACC2CUDA_COPYIN, " : "ACC2CUDA_CREATE, ") +
+        stringLiteral(Item.Name) + ", &" + Item.Base +
+        (IsWhole ? "" : "[" + Item.Dimensions[0].Start + "]") + ", " +
+        (IsWhole ? "sizeof " + Item.Base
+                 : "(" + Item.Dimensions[0].Length + ") * sizeof " + Item.Base + "[0]") +
+        ", __FILE__, __LINE__);");
   }
   if (Calls.empty() || !E.Options.ForDevice)
     return {};
   // In C++ this runs after the initialisers above it, which a section's bounds may need.
   const std::string Name = "acc2cuda_declare" + std::to_string(D.Range.Begin);
-  const std::string Text = E.P.IsCxx ? block("static int " + Name + " __attribute__((unused)) = []", {llvm::join(Calls, "\n"), "return 0;"}) + "();"
-                                     : block("__attribute__((constructor)) static void " + Name + "(void)", Calls);
+  const std::string Text =
+      E.P.IsCxx ? block("static int " + Name + " __attribute__((unused)) = []",
+                        {llvm::join(Calls, "\n"), "return 0;"}) +
+                      "();"
+                : block("__attribute__((constructor)) static void " + Name + "(void)", Calls);
   return {{.Range = D.Range, .Replacement = E.commentOn(D) + "\n" + Text}};
 }
 

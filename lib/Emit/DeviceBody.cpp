@@ -14,15 +14,17 @@ Lines namesOf(llvm::ArrayRef<const Variable *> Variables) {
 
 std::string atomicTag(const Emitter &E, const AtomicOperation &Operation) {
   static const std::map<std::string, std::string> Tags{
-      {"+", "Add"},   {"-", "Subtract"}, {"*", "Multiply"},   {"/", "Divide"},      {"&", "BitAnd"},
-      {"|", "BitOr"}, {"^", "BitXor"},   {"<<", "ShiftLeft"}, {">>", "ShiftRight"}, {"=", "Assign"}};
+      {"+", "Add"},         {"-", "Subtract"}, {"*", "Multiply"}, {"/", "Divide"},
+      {"&", "BitAnd"},      {"|", "BitOr"},    {"^", "BitXor"},   {"<<", "ShiftLeft"},
+      {">>", "ShiftRight"}, {"=", "Assign"}};
   const std::string Tag = E.library(Tags.at(Operation.Operator));
   return Operation.IsReversed ? E.library("Reversed") + "<" + Tag + ">" : Tag;
 }
 
 class BodyEditor {
 public:
-  BodyEditor(Emitter &E, const DeviceBody &Body, TokenIndex Begin, const Edits &Renames, TokenIndex To)
+  BodyEditor(Emitter &E, const DeviceBody &Body, TokenIndex Begin, const Edits &Renames,
+             TokenIndex To)
       : E(E), Body(Body), Begin(Begin), Renames(Renames), To(To) {}
 
   Edits run() {
@@ -60,8 +62,9 @@ private:
       return;
     }
     const std::string Name = E.name("result" + std::to_string(++Hoisted));
-    Result.push_back(surround(E, Call.HoistedFrom->Range,
-                              {"const auto " + Name + " = " + Guard.Before + text(Guard.Range) + Guard.After + ";"}, {}));
+    Result.push_back(surround(
+        E, Call.HoistedFrom->Range,
+        {"const auto " + Name + " = " + Guard.Before + text(Guard.Range) + Guard.After + ";"}, {}));
     Result.push_back({.Range = Guard.Range, .Replacement = Name});
   }
 
@@ -75,13 +78,15 @@ private:
       return;
     }
     const std::string After =
-        Each.WaitsAfter ? call(E.onAxes(Shares.empty() ? "sync" : "share", Each.Team), Shares) + ";" : "";
+        Each.WaitsAfter ? call(E.onAxes(Shares.empty() ? "sync" : "share", Each.Team), Shares) + ";"
+                        : "";
     const std::string Margin = marginOf(E, Each.Range);
     if (Each.NeedsBraces)
       Result.push_back(surround(E, Each.Range, {}, {}));
     Result.push_back(
         {.Range = Each.Range,
-         .Before = Realign + Margin + "if (" + E.onAxes("single", Each.Team) + "()) {" + Indent + "\n" + Margin,
+         .Before = Realign + Margin + "if (" + E.onAxes("single", Each.Team) + "()) {" + Indent +
+                   "\n" + Margin,
          .After = continued(Outdent + "\n}" + (After.empty() ? "" : "\n" + After), Margin)});
   }
 
@@ -112,17 +117,20 @@ private:
     if (!Spread.Chunk.empty())
       Iterations += ", " + text(Spread.Chunk);
     const std::string Point = E.name(Outer.Index->Name + "_and_inner");
-    const std::string Header = "for (" + (IsCollapsed ? "auto " + Point : indexDeclaration(Outer)) + " : " +
-                               E.onAxes("spread", Spread.Along) + "(" + Iterations + "))";
-    Result.push_back({.Range = headerOf(*Outer.Loop), .Replacement = continued(Header, marginOf(E, Outer.Loop->Range))});
+    const std::string Header = "for (" + (IsCollapsed ? "auto " + Point : indexDeclaration(Outer)) +
+                               " : " + E.onAxes("spread", Spread.Along) + "(" + Iterations + "))";
+    Result.push_back({.Range = headerOf(*Outer.Loop),
+                      .Replacement = continued(Header, marginOf(E, Outer.Loop->Range))});
     if (!IsCollapsed)
       return;
     Lines Indices;
     for (const auto [Level, Each] : llvm::enumerate(Spread.Loops))
-      Indices.push_back(indexDeclaration(Each) + " = " + E.library("get") + "<" + std::to_string(Level) + ">(" + Point + ");");
+      Indices.push_back(indexDeclaration(Each) + " = " + E.library("get") + "<" +
+                        std::to_string(Level) + ">(" + Point + ");");
     Result.push_back(surround(E, Spread.Loops[1].Loop->Range, Indices, {}));
     for (const CountedLoop &Each : llvm::drop_begin(Spread.Loops))
-      Result.push_back({.Range = headerOf(*Each.Loop), .Replacement = comment("collapsed: " + Each.Index->Name)});
+      Result.push_back({.Range = headerOf(*Each.Loop),
+                        .Replacement = comment("collapsed: " + Each.Index->Name)});
   }
 
   void addReduction(const LoopPlan &Loop, const Reduction &R, Lines &Before, Lines &After) {
@@ -131,7 +139,8 @@ private:
     const Axes Across = Loop.Spread.Along & axis::Block;
     const std::string Outer = E.name(Name + "_outer");
     if (!R.IsInPlace) {
-      Before.push_back("auto &" + Outer + " = " + (R.Target.empty() ? Name : originalText(R)) + ";");
+      Before.push_back("auto &" + Outer + " = " + (R.Target.empty() ? Name : originalText(R)) +
+                       ";");
       llvm::append_range(Before, declareAccumulator(E, R, Body, Begin));
     }
     Lines Updates;
@@ -183,28 +192,34 @@ private:
     const std::string Margin = marginOf(E, S.Range);
     for (const Declarator &Declared : S.Declarators) {
       const Variable &V = *Declared.Var;
-      const auto Copy = llvm::find_if(Each.Copies, [&](const PrivateCopy &C) { return C.Var == &V; });
+      const auto Copy =
+          llvm::find_if(Each.Copies, [&](const PrivateCopy &C) { return C.Var == &V; });
       const bool IsShared = Copy != Each.Copies.end();
       const std::string Keyword = IsShared && !Copy->IsInitialised ? "typedef " : "";
       if (&Declared == &S.Declarators.front())
         Result.push_back({.Range = {S.Range.Begin, S.Range.Begin}, .Before = Keyword});
       else
-        Result.push_back({.Range = Declared.Range, .Before = Realign + Margin + Keyword + text(Specifiers) + " "});
+        Result.push_back({.Range = Declared.Range,
+                          .Before = Realign + Margin + Keyword + text(Specifiers) + " "});
       Lines After;
       if (IsShared) {
         const std::string Name = E.name(V.Name + (Copy->IsInitialised ? "_value" : "_type"));
         Result.push_back({.Range = {*V.Declared, *V.Declared + 1}, .Replacement = Name});
-        const std::string Type = Copy->IsInitialised ? E.library("Bare") + "<decltype(" + Name + ")>" : Name;
+        const std::string Type =
+            Copy->IsInitialised ? E.library("Bare") + "<decltype(" + Name + ")>" : Name;
         After.push_back("auto &" + V.Name + " = " + placeOf(E, *Copy, Type, Body, Begin) + ";");
         if (Copy->IsInitialised) {
           After.push_back("if (" + E.onAxes("single", Each.Team) + "())");
-          After.push_back("  " + call(E.onAxes("copy", 0), {"&" + V.Name, "&" + Name, "sizeof " + V.Name}) + ";");
+          After.push_back(
+              "  " + call(E.onAxes("copy", 0), {"&" + V.Name, "&" + Name, "sizeof " + V.Name}) +
+              ";");
           After.push_back(E.onAxes("sync", Each.Team) + "();");
         }
       }
       const bool IsLast = &Declared == &S.Declarators.back();
-      Result.push_back({.Range = {Declared.Range.End, Declared.Range.End + 1},
-                        .Replacement = ";" + continued(lines(After), Margin) + (IsLast ? "" : "\n")});
+      Result.push_back(
+          {.Range = {Declared.Range.End, Declared.Range.End + 1},
+           .Replacement = ";" + continued(lines(After), Margin) + (IsLast ? "" : "\n")});
     }
   }
 
@@ -218,7 +233,8 @@ private:
     else if (Operation.Operator == "=" && Operation.Capture == nullptr)
       Text = E.library("atomic_write") + "(" + Target + ", " + Value + ")";
     else
-      Text = E.library("atomic") + "<" + atomicTag(E, Operation) + ">(" + Target + ", " + Value + ")";
+      Text =
+          E.library("atomic") + "<" + atomicTag(E, Operation) + ">(" + Target + ", " + Value + ")";
     if (Operation.Capture != nullptr && !Operation.Operator.empty())
       Text += Operation.CapturesOldValue ? ".before" : ".after";
     if (Operation.Capture != nullptr)
@@ -243,20 +259,22 @@ std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, T
     return E.library("elements") + "(" + Text(Loop.Loop->Value) + ")";
   static constexpr std::array Makers{"below", "up_to", "above", "down_to", "until"};
   const Variable &Index = *Loop.Index;
-  std::string Arguments = (Loop.First != nullptr ? Text(Loop.First) : Index.Name) + ", " + Text(Loop.Bound);
+  std::string Arguments =
+      (Loop.First != nullptr ? Text(Loop.First) : Index.Name) + ", " + Text(Loop.Bound);
   const bool GoesDown = Loop.Test == Comparison::Greater || Loop.Test == Comparison::GreaterEqual;
   const bool IsNegated = Loop.Subtracts != GoesDown;
   if (Loop.Step != nullptr)
     Arguments += IsNegated ? ", -(acc2cuda_int)(" + Text(Loop.Step) + ")" : ", " + Text(Loop.Step);
   else if (IsNegated)
     Arguments += ", -1";
-  const bool IsDeduced = !Index.TypeIsSpelt && Loop.Loop->Range.contains(Index.Declared.value_or(0));
+  const bool IsDeduced =
+      !Index.TypeIsSpelt && Loop.Loop->Range.contains(Index.Declared.value_or(0));
   return E.library(Makers.at(static_cast<size_t>(Loop.Test))) +
          (IsDeduced ? "" : "<" + Index.OnDevice.declare("") + ">") + "(" + Arguments + ")";
 }
 
-Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin, const Edits &Renames,
-                      TokenIndex To) {
+Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
+                      const Edits &Renames, TokenIndex To) {
   return BodyEditor(E, Body, BodyBegin, Renames, To).run();
 }
 

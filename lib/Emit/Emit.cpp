@@ -14,7 +14,8 @@ bool isSame(const Edits &Left, const Edits &Right) {
 
 class FileWriter {
 public:
-  FileWriter(Program &P, const Plan &Whole, const PlanOptions &Options) : E(P, Options), P(P), Whole(Whole) {}
+  FileWriter(Program &P, const Plan &Whole, const PlanOptions &Options)
+      : E(P, Options), P(P), Whole(Whole) {}
 
   Output run() {
     editRoutines();
@@ -22,7 +23,8 @@ public:
       editFunction(F);
     for (const ConstructPlan &Each : Whole.GlobalDeclares)
       llvm::append_range(InFile, globalDeclareEdits(E, Each));
-    Result.HasDeviceCode = !E.KernelNames.empty() || P.Device.HasRoutines || !P.Device.FileEdits.empty();
+    Result.HasDeviceCode =
+        !E.KernelNames.empty() || P.Device.HasRoutines || !P.Device.FileEdits.empty();
     if (P.IsCxx)
       Result.Cuda = cxxFile();
     else
@@ -36,8 +38,9 @@ private:
   bool isFirst(TokenIndex At, const Edits &Made) {
     const auto [Entry, IsNew] = Seen.try_emplace(At, Made);
     if (!IsNew && !isSame(Entry->second, Made))
-      P.Report.error(At, "the instantiations of this template need different code here; say "
-                         "which loops are independent or seq, and give the data's bounds in clauses");
+      P.Report.error(At,
+                     "the instantiations of this template need different code here; say "
+                     "which loops are independent or seq, and give the data's bounds in clauses");
     return IsNew;
   }
 
@@ -56,8 +59,9 @@ private:
       if (CaughtUp.insert(Last->Range).second)
         InFile.push_back(surround(E, Last->Range, {}, {"acc2cuda_catch_up();"}));
     for (const ConstructPlan &Each : F.Constructs) {
-      const RegionText Made = Each.Construct->Pragma->isCompute() ? emitRegion(E, F.Source->Place, Each)
-                                                                  : RegionText{directiveEdits(E, Each)};
+      const RegionText Made = Each.Construct->Pragma->isCompute()
+                                  ? emitRegion(E, F.Source->Place, Each)
+                                  : RegionText{directiveEdits(E, Each)};
       if (!isFirst(Each.Construct->Range.Begin, Made.InFile))
         continue;
       llvm::append_range(InFile, Made.InFile);
@@ -68,13 +72,16 @@ private:
   /// Host code's atomics matter only among OpenMP's threads.
   void editHostAtomics() {
     for (const Directive &D : P.Directives) {
-      if (D.Kind != DirectiveKind::Atomic || (P.IsCxx && !E.RoutineEdits.startingIn({D.Range.End, D.Range.End + 1}).empty()))
+      if (D.Kind != DirectiveKind::Atomic ||
+          (P.IsCxx && !E.RoutineEdits.startingIn({D.Range.End, D.Range.End + 1}).empty()))
         continue;
       std::string Kind = "update";
       for (const ClauseKind Each : {ClauseKind::Read, ClauseKind::Write, ClauseKind::Capture})
         if (D.has(Each))
           Kind = nameOf(Each);
-      InFile.push_back({.Range = D.Range, .Replacement = Realign + marginOf(E, D.Range) + "ACC2CUDA_HOST_ATOMIC(" + Kind + ")"});
+      InFile.push_back(
+          {.Range = D.Range,
+           .Replacement = Realign + marginOf(E, D.Range) + "ACC2CUDA_HOST_ATOMIC(" + Kind + ")"});
     }
   }
 
@@ -99,7 +106,8 @@ private:
     for (const auto [Index, Global] : llvm::enumerate(P.Device.Globals)) {
       const std::string Name = stringLiteral(Global.HostName) + ", &" + Global.HostName;
       if (Global.IsConstant && !Global.IsInDeclare)
-        Calls.push_back("acc2cuda_declare(ACC2CUDA_COPYIN, " + Name + ", sizeof " + Global.HostName + ", __FILE__, __LINE__);");
+        Calls.push_back("acc2cuda_declare(ACC2CUDA_COPYIN, " + Name + ", sizeof " +
+                        Global.HostName + ", __FILE__, __LINE__);");
       Calls.push_back("acc2cuda_bind_global(" + Name + ", " + SymbolOf(Index) + ");");
     }
     return Calls;
@@ -108,15 +116,18 @@ private:
   static std::string atStartUp(const Lines &Calls) {
     if (Calls.empty())
       return "";
-    return "\n\n" + block("__attribute__((constructor)) static void acc2cuda_bind_globals(void)", Calls);
+    return "\n\n" +
+           block("__attribute__((constructor)) static void acc2cuda_bind_globals(void)", Calls);
   }
 
   std::string cxxFile() {
     llvm::append_range(InFile, Routines);
     llvm::append_range(InFile, P.Device.FileEdits);
-    const std::string Head = Result.HasDeviceCode ? "#include <acc2cuda/device.h>" + lines(preamble())
-                                                  : "#include <acc2cuda/host.h>";
-    const Lines Calls = registrations([&](size_t Index) { return "&" + P.Device.Globals[Index].Symbol; });
+    const std::string Head = Result.HasDeviceCode
+                                 ? "#include <acc2cuda/device.h>" + lines(preamble())
+                                 : "#include <acc2cuda/host.h>";
+    const Lines Calls =
+        registrations([&](size_t Index) { return "&" + P.Device.Globals[Index].Symbol; });
     return layOut(Head + "\n\n" + hostText() + atStartUp(Calls), P.Source);
   }
 
@@ -124,10 +135,12 @@ private:
     for (const TokenRange Range : P.Device.DeviceOnly)
       InFile.push_back({.Range = Range, .Replacement = comment("a routine for the device only")});
     const std::string Finder = "acc2cuda_symbol_" + E.Fingerprint;
-    const Lines Calls = registrations([&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; });
-    Result.HostC = layOut("#include <acc2cuda/host.h>\n\n" + hostText() +
-                              (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls),
-                          P.Source);
+    const Lines Calls =
+        registrations([&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; });
+    Result.HostC =
+        layOut("#include <acc2cuda/host.h>\n\n" + hostText() +
+                   (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls),
+               P.Source);
 
     std::string Carried;
     for (const TextEdit &Each : P.Device.Carried)
@@ -138,13 +151,17 @@ private:
       Symbols.push_back("&" + Global.Symbol);
     if (!Symbols.empty())
       Kernels += block("extern \"C\" void *" + Finder + "(int index)",
-                       {"void *symbols[] = {" + llvm::join(Symbols, ", ") + "};", "return symbols[index];"}) + "\n\n";
+                       {"void *symbols[] = {" + llvm::join(Symbols, ", ") + "};",
+                        "return symbols[index];"}) +
+                 "\n\n";
     std::string Head = "#include <acc2cuda/device.h>\n";
-    for (const char *Header : {"assert.h", "math.h", "openacc.h", "stdio.h", "stdlib.h", "string.h"})
+    for (const char *Header :
+         {"assert.h", "math.h", "openacc.h", "stdio.h", "stdlib.h", "string.h"})
       Head += std::string("\n#include <") + Header + ">";
     const Lines Macros = E.macroDefinitions();
-    Result.Cuda = layOut(Head + "\n" + (Macros.empty() ? "" : lines(Macros) + "\n") + "\nnamespace acc2cuda_c {" +
-                             lines(preamble()) + "\n\n" + Carried + Kernels + "} // namespace acc2cuda_c\n",
+    Result.Cuda = layOut(Head + "\n" + (Macros.empty() ? "" : lines(Macros) + "\n") +
+                             "\nnamespace acc2cuda_c {" + lines(preamble()) + "\n\n" + Carried +
+                             Kernels + "} // namespace acc2cuda_c\n",
                          P.Source);
   }
 

@@ -46,10 +46,16 @@ std::string Emitter::name(const std::string &Wanted) const {
 }
 
 std::string Emitter::onAxes(llvm::StringRef Name, Axes Set, const std::string &First) const {
-  static constexpr std::array<std::pair<Axes, const char *>, 10> Names{
-      {{axis::Block, "Block"}, {axis::Gang3, "Gang3"}, {axis::Gang2, "Gang2"}, {axis::Gang, "Gang"},
-       {axis::Worker, "Worker"}, {axis::Vector, "Vector"}, {axis::Depth, "Depth"},
-       {axis::GridX, "GridX"}, {axis::GridY, "GridY"}, {axis::GridZ, "GridZ"}}};
+  static constexpr std::array<std::pair<Axes, const char *>, 10> Names{{{axis::Block, "Block"},
+                                                                        {axis::Gang3, "Gang3"},
+                                                                        {axis::Gang2, "Gang2"},
+                                                                        {axis::Gang, "Gang"},
+                                                                        {axis::Worker, "Worker"},
+                                                                        {axis::Vector, "Vector"},
+                                                                        {axis::Depth, "Depth"},
+                                                                        {axis::GridX, "GridX"},
+                                                                        {axis::GridY, "GridY"},
+                                                                        {axis::GridZ, "GridZ"}}};
   Lines Parts;
   const auto *Exact = llvm::find_if(Names, [&](const auto &Entry) { return Entry.first == Set; });
   if (Exact != Names.end())
@@ -66,7 +72,8 @@ const std::string &Emitter::kernelName(const Home &Place, TokenIndex Begin) {
   const auto [Entry, IsNew] = KernelNames.try_emplace(Begin);
   if (!IsNew)
     return Entry->second;
-  const std::string Plain = name(Place.Name + "_line" + std::to_string(P.Source.position(Begin).Line));
+  const std::string Plain =
+      name(Place.Name + "_line" + std::to_string(P.Source.position(Begin).Line));
   Entry->second = Plain;
   for (unsigned Suffix = 2; !KernelNamesTaken.insert(Entry->second).second; ++Suffix)
     Entry->second = Plain + "_" + std::to_string(Suffix);
@@ -86,7 +93,8 @@ void Emitter::commentOutDirectives(TokenRange Range, Edits &Out) const {
   for (auto Each = std::ranges::lower_bound(P.Directives, Range.Begin, {}, Begin);
        Each != P.Directives.end() && Each->Range.Begin < Range.End; ++Each) {
     const bool IsStatement = !Each->hasBody() && Each->Kind != DirectiveKind::Routine &&
-                             Each->Kind != DirectiveKind::Declare && Each->Kind != DirectiveKind::Cache;
+                             Each->Kind != DirectiveKind::Declare &&
+                             Each->Kind != DirectiveKind::Cache;
     Out.push_back({.Range = Each->Range,
                    .Replacement = Realign + marginOf(*this, Each->Range) + commentOn(*Each) +
                                   (IsStatement ? " ;" : "")});
@@ -95,8 +103,9 @@ void Emitter::commentOutDirectives(TokenRange Range, Edits &Out) const {
 
 std::string Emitter::copyForHost(TokenRange Range, Edits Changes, TokenIndex To) const {
   commentOutDirectives(Range, Changes);
-  return withoutMargin(copyText(P.Source, Range, EditList(std::move(Changes)), inForceAt(P.Source, To)),
- marginOf(*this, Range).size());
+  return withoutMargin(
+      copyText(P.Source, Range, EditList(std::move(Changes)), inForceAt(P.Source, To)),
+      marginOf(*this, Range).size());
 }
 
 std::string Emitter::copyForDevice(TokenRange Range, Edits Changes, TokenIndex To) {
@@ -114,8 +123,11 @@ std::string Emitter::copyForDevice(TokenRange Range, Edits Changes, TokenIndex T
 bool Emitter::keepsInOwnFile(const Expansion &Invocation) {
   const SourceText &Source = P.Source;
   const bool IsAssertion =
-      llvm::StringRef(Source.Files[Invocation.Written.File].Text).substr(Invocation.Written.Begin).starts_with("assert") &&
-      std::any_of(Source.Tokens.begin() + Invocation.Tokens.Begin, Source.Tokens.begin() + Invocation.Tokens.End,
+      llvm::StringRef(Source.Files[Invocation.Written.File].Text)
+          .substr(Invocation.Written.Begin)
+          .starts_with("assert") &&
+      std::any_of(Source.Tokens.begin() + Invocation.Tokens.Begin,
+                  Source.Tokens.begin() + Invocation.Tokens.End,
                   [](const Token &Tok) { return Tok.Text == "__assert_fail"; });
   const auto IsFit = [&](unsigned Number) {
     const Macro &Each = Source.Macros[Number];
@@ -159,7 +171,8 @@ std::string marginOf(const Emitter &E, TokenRange Range) {
   const std::vector<Token> &Tokens = E.P.Source.Tokens;
   if (First >= Tokens.size())
     return "";
-  return indentationOf(E.P.Source, First) + (First >= Range.End && Tokens[First].Text == "}" ? "  " : "");
+  return indentationOf(E.P.Source, First) +
+         (First >= Range.End && Tokens[First].Text == "}" ? "  " : "");
 }
 
 TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After) {

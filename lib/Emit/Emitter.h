@@ -101,8 +101,8 @@ Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
 // DeviceBody.cpp
 
 /// The edits that carry out a body's plan. Renames already give each variable its device name.
-Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin, const Edits &Renames,
-                      TokenIndex To);
+Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
+                      const Edits &Renames, TokenIndex To);
 
 /// A loop's iterations as a range of the device library.
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);

@@ -46,7 +46,8 @@ public:
     for (size_t Known = 0; Known != Inlined.size();) {
       Known = Inlined.size();
       for (const auto [Number, File] : llvm::enumerate(Source.Files))
-        if (llvm::any_of(File.Inclusions, [&](const Inclusion &Each) { return leadsToInlined(Each); }))
+        if (llvm::any_of(File.Inclusions,
+                         [&](const Inclusion &Each) { return leadsToInlined(Each); }))
           Inlined.insert(Number);
     }
     enter(0);
@@ -63,8 +64,8 @@ public:
     }
     if (Above.empty())
       return Text;
-    const size_t Start = startOfLeadingComment(StringRef(Text).substr(LastGap),
-                                               LastGap == 0 ? OpensFile : Text[LastGap - 1] == '\n');
+    const size_t Start = startOfLeadingComment(
+        StringRef(Text).substr(LastGap), LastGap == 0 ? OpensFile : Text[LastGap - 1] == '\n');
     return Start == StringRef::npos ? Text + "\n" + Above : Text.insert(LastGap + Start, Above);
   }
 
@@ -89,7 +90,8 @@ private:
   bool leadsToInlined(const Inclusion &Line) const {
     if (Line.File)
       return Inlined.contains(*Line.File);
-    return llvm::any_of(Inlined, [&](unsigned File) { return Source.Files[File].AbsolutePath == Line.Found; });
+    return llvm::any_of(
+        Inlined, [&](unsigned File) { return Source.Files[File].AbsolutePath == Line.Found; });
   }
 
   void enter(unsigned File) {
@@ -110,7 +112,8 @@ private:
     Cursor &Top = Stack.back();
     const SourceFile &File = Source.Files[Top.File];
     const unsigned Goal = Top.File == Next.File ? Next.Begin : File.Text.size();
-    if (Top.NextInclusion == File.Inclusions.size() || File.Inclusions[Top.NextInclusion].Begin >= Goal) {
+    if (Top.NextInclusion == File.Inclusions.size() ||
+        File.Inclusions[Top.NextInclusion].Begin >= Goal) {
       Text += take(Goal);
       if (Top.File == Next.File)
         return true;
@@ -165,7 +168,8 @@ private:
     while (At < All.size() && (All[At] != '\n' || All.take_front(At).rtrim('\r').ends_with('\\'))) {
       const StringRef Rest = All.substr(At);
       IsDirective = IsDirective && !Rest.starts_with("//");
-      const size_t Close = IsDirective && Rest.starts_with("/*") ? Rest.find("*/", 2) : StringRef::npos;
+      const size_t Close =
+          IsDirective && Rest.starts_with("/*") ? Rest.find("*/", 2) : StringRef::npos;
       At += Close != StringRef::npos ? Close + 2 : 1;
     }
     return At;

@@ -57,7 +57,8 @@ private:
       const Variable &V = *Mention.Var;
       if (V.Where == Storage::Global && !V.IsDeviceConstant && !Mention.Range.empty() &&
           llvm::StringRef(E.P.Source.spell(Mention.Range)).trim("() ") != V.Name &&
-          !(Mention.Range.End == Mention.Range.Begin + 1 && E.P.Source.Tokens[Mention.Range.Begin].Text == V.Name))
+          !(Mention.Range.End == Mention.Range.Begin + 1 &&
+            E.P.Source.Tokens[Mention.Range.Begin].Text == V.Name))
         Renames.push_back({.Range = Mention.Range, .Replacement = V.Name});
     });
     return Renames;
@@ -70,8 +71,11 @@ private:
     for (const Argument &Each : Given.Arguments)
       Declared.insert(Each.Name);
     for (const LocalDeclaration &Local : llvm::reverse(Place.Locals)) {
-      const auto IsWanted = [&](const std::string &Each) { return Words.contains(Each) && !Declared.contains(Each); };
-      if (!Local.Scope.contains(K.Range.Begin) || (!Local.Names.empty() && llvm::none_of(Local.Names, IsWanted)))
+      const auto IsWanted = [&](const std::string &Each) {
+        return Words.contains(Each) && !Declared.contains(Each);
+      };
+      if (!Local.Scope.contains(K.Range.Begin) ||
+          (!Local.Names.empty() && llvm::none_of(Local.Names, IsWanted)))
         continue;
       Needed.push_back(&Local);
       if (!Local.Prefix.empty())
@@ -103,12 +107,15 @@ private:
     const Partition &Spread = Loops.front()->Spread;
     const Variable &Index = *Spread.Loops.front().Index;
     const std::string Range = E.name(Index.Name + "_range");
-    Stores.push_back("const auto " + Range + " = " + rangeOf(E, Spread.Loops.front(), Renames, Place.Top) + ";");
+    Stores.push_back("const auto " + Range + " = " +
+                     rangeOf(E, Spread.Loops.front(), Renames, Place.Top) + ";");
     if (llvm::is_contained(K.LastValues, &Index))
-      Stores.push_back("if (" + E.onAxes("leader", Spread.Along) + "())\n  " + resultName(E, Index) + " = " +
-                       E.library("value_after") + "(" + Range + ");");
+      Stores.push_back("if (" + E.onAxes("leader", Spread.Along) + "())\n  " +
+                       resultName(E, Index) + " = " + E.library("value_after") + "(" + Range +
+                       ");");
     if (const Lines Inner = lastValues(Loops.drop_front(), Renames); !Inner.empty())
-      Stores.push_back(block("if (" + E.onAxes("runs_last", Spread.Along) + "(" + Range + "))", Inner));
+      Stores.push_back(
+          block("if (" + E.onAxes("runs_last", Spread.Along) + "(" + Range + "))", Inner));
     return Stores.size() > 1 ? Stores : Lines();
   }
 
@@ -128,7 +135,8 @@ private:
     for (const Reduction &Each : K.Reductions) {
       const Variable &V = *Each.Copy.Var;
       const std::string Tag = operatorTag(E, Each.Operator);
-      for (const auto [Part, Target] : llvm::zip(partsOf(E, Each, V.Name), partsOf(E, Each, resultName(E, V)))) {
+      for (const auto [Part, Target] :
+           llvm::zip(partsOf(E, Each, V.Name), partsOf(E, Each, resultName(E, V)))) {
         if (Each.IsGangWide)
           Result.push_back(E.onAxes("split", axis::Block, Tag) + "(" + Part + ");");
         Arguments.push_back(E.library("into") + "<" + Tag + ">(" + Target + ", " + Part + ")");
@@ -172,8 +180,9 @@ private:
   std::string heading() const {
     const Directive &D = *Region.Construct->Pragma;
     const Position Where = E.P.Source.position(D.Range.Begin);
-    const std::string First = comment(llvm::sys::path::filename(Where.Path).str() + ":" + std::to_string(Where.Line) +
-                                      ": #pragma acc " + E.P.Source.spell({D.Range.Begin + 1, D.Range.End}));
+    const std::string First =
+        comment(llvm::sys::path::filename(Where.Path).str() + ":" + std::to_string(Where.Line) +
+                ": #pragma acc " + E.P.Source.spell({D.Range.Begin + 1, D.Range.End}));
     std::string Text = "//" + llvm::StringRef(First).drop_front(2).drop_back(3).rtrim('\\').str();
     for (const std::string &Line : describeSchedule(K))
       Text += "\n//   " + Line;
@@ -189,18 +198,22 @@ private:
 
   std::string declaration(const Lines &Parameters) const {
     return origin(E.P.Source, Region.Construct->Range.Begin) +
-           call("static __global__ void __launch_bounds__(" + std::to_string(K.Launch.MaxThreads) + ")\n" + Name, Parameters);
+           call("static __global__ void __launch_bounds__(" + std::to_string(K.Launch.MaxThreads) +
+                    ")\n" + Name,
+                Parameters);
   }
 
   void addLaunch(const std::string &Function, Lines Arguments) {
-    Arguments.insert(Arguments.begin(), {E.region(), stringLiteral(Name), Function, E.name("shape")});
+    Arguments.insert(Arguments.begin(),
+                     {E.region(), stringLiteral(Name), Function, E.name("shape")});
     for (const Argument &Each : Given.Arguments)
       Arguments.push_back(Each.Value);
     Result.Launch.push_back(call(E.library("launch"), Arguments) + ";");
   }
 
   void addAbove(const std::string &Text) {
-    Result.InFile.push_back({.Range = {Place.Top, Place.Top}, .Before = Text + "\n", .IsAbove = true});
+    Result.InFile.push_back(
+        {.Range = {Place.Top, Place.Top}, .Before = Text + "\n", .IsAbove = true});
   }
 
   void writeForC(const Lines &Body) {
@@ -218,7 +231,8 @@ private:
     }
     Result.Separate = heading() + block(declaration(parameters()), Body) + "\n\n" +
                       block(call("extern \"C\" void " + Launcher, Parameters),
-                            {call(E.library("launch"), Forwarded) + ";"}) + "\n\n";
+                            {call(E.library("launch"), Forwarded) + ";"}) +
+                      "\n\n";
     addAbove(call("void " + Launcher, Types) + ";");
     Result.Launch.push_back(call(Launcher, Values) + ";");
   }
@@ -228,7 +242,8 @@ private:
     std::vector<TemplateParameter> All = Given.DeducedTypes;
     if (WithClass && Place.Class)
       for (const std::vector<TemplateParameter> &List : Place.Class->TemplateParameters)
-        llvm::copy_if(List, std::back_inserter(All), [](const TemplateParameter &Each) { return !Each.Argument.empty(); });
+        llvm::copy_if(List, std::back_inserter(All),
+                      [](const TemplateParameter &Each) { return !Each.Argument.empty(); });
     llvm::append_range(All, Place.TemplateParameters);
     return All;
   }
@@ -246,10 +261,12 @@ private:
     for (const Argument &Each : Given.Arguments)
       addWords(Each.Type.declare(""), Words);
     const auto IsMember = [&](const std::string &Word) {
-      return Words.contains(Word) &&
-             llvm::none_of(Given.Arguments, [&](const Argument &Each) { return Each.Name == Word; });
+      return Words.contains(Word) && llvm::none_of(Given.Arguments, [&](const Argument &Each) {
+               return Each.Name == Word;
+             });
     };
-    return Place.Class->DefinesFunction || Given.UsesThis || llvm::any_of(Place.Class->MemberNames, IsMember);
+    return Place.Class->DefinesFunction || Given.UsesThis ||
+           llvm::any_of(Place.Class->MemberNames, IsMember);
   }
 
   /// The body becomes a member of the class, so that it sees all that the function sees. The kernel
@@ -260,23 +277,32 @@ private:
     const std::string Member = Name + "_body";
     const std::string Head = (Own.empty() ? "" : templateHeader(Own));
     const std::string Tail = Given.UsesThis && Class.ThisIsConst ? " const" : "";
-    const std::string InClass =
-        Head + call(std::string(Given.UsesThis ? "" : "static ") + "__device__ __forceinline__ void " + Member, parameters()) + Tail;
+    const std::string InClass = Head +
+                                call(std::string(Given.UsesThis ? "" : "static ") +
+                                         "__device__ __forceinline__ void " + Member,
+                                     parameters()) +
+                                Tail;
     Result.InFile.push_back(
         {.Range = {Class.ClosingBrace, Class.ClosingBrace},
          .Before = "\npublic:" + Indent + "\n" +
-                   (Class.DefinesFunction ? heading() + block(InClass, Body) : InClass + ";") + Outdent + "\n"});
+                   (Class.DefinesFunction ? heading() + block(InClass, Body) : InClass + ";") +
+                   Outdent + "\n"});
     if (!Class.DefinesFunction) {
       std::string Headers;
       for (const std::vector<TemplateParameter> &List : Class.TemplateParameters)
         Headers += templateHeader(List);
       addAbove(heading() + Headers + Head +
-               block(call("__device__ __forceinline__ void " + Class.QualifiedName + "::" + Member, parameters()) + Tail, Body) + "\n");
+               block(call("__device__ __forceinline__ void " + Class.QualifiedName + "::" + Member,
+                          parameters()) +
+                         Tail,
+                     Body) +
+               "\n");
     }
 
     const std::string Self = E.name("Self");
     const std::string Object = E.name("self");
-    std::vector<TemplateParameter> Types{{"class " + Self, (Tail.empty() ? "" : "const ") + Class.Name}};
+    std::vector<TemplateParameter> Types{
+        {"class " + Self, (Tail.empty() ? "" : "const ") + Class.Name}};
     Lines Parameters;
     Lines Names;
     if (Given.UsesThis)
@@ -292,12 +318,16 @@ private:
       Names.push_back(Each.Name);
     }
     std::vector<TemplateParameter> Inner = Own;
-    for (TemplateParameter &Each : llvm::MutableArrayRef(Inner).take_front(Given.DeducedTypes.size()))
+    for (TemplateParameter &Each :
+         llvm::MutableArrayRef(Inner).take_front(Given.DeducedTypes.size()))
       Each.Argument = Each.Declaration.substr(6);
     llvm::append_range(Types, Own);
-    const std::string Callee = (Given.UsesThis ? Object + "->" : Self + "::") + (Own.empty() ? "" : "template ") + Member + templateArguments(Inner);
-    addAbove(Place.Open + heading() + templateHeader(Types) + block(declaration(Parameters), {call(Callee, Names) + ";"}) + "\n" + Place.Close);
-    addLaunch(Name + templateArguments(Types), Given.UsesThis ? Lines{"ACC2CUDA_DEVICE(" + E.region() + ", this)"} : Lines());
+    const std::string Callee = (Given.UsesThis ? Object + "->" : Self + "::") +
+                               (Own.empty() ? "" : "template ") + Member + templateArguments(Inner);
+    addAbove(Place.Open + heading() + templateHeader(Types) +
+             block(declaration(Parameters), {call(Callee, Names) + ";"}) + "\n" + Place.Close);
+    addLaunch(Name + templateArguments(Types),
+              Given.UsesThis ? Lines{"ACC2CUDA_DEVICE(" + E.region() + ", this)"} : Lines());
   }
 
   Emitter &E;

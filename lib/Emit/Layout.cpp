@@ -13,7 +13,9 @@ constexpr char BreakInToken = '\x03';
 constexpr char Escape = '\x07';
 constexpr size_t LineWidth = 88;
 
-bool isMark(char Letter) { return (Letter >= OriginBegin && Letter <= Escape) || Letter == Realign[0]; }
+bool isMark(char Letter) {
+  return (Letter >= OriginBegin && Letter <= Escape) || Letter == Realign[0];
+}
 
 bool isBlank(llvm::StringRef Text) { return Text.ltrim(" \t").empty(); }
 
@@ -174,7 +176,8 @@ std::string stringLiteral(llvm::StringRef Text) {
     if (Letter == '"' || Letter == '\\' || (Letter == '?' && Result.back() == '?'))
       Result += {'\\', Letter};
     else if (Code < ' ')
-      Result += {'\\', '0', static_cast<char>('0' + (Code / 8)), static_cast<char>('0' + (Code % 8))};
+      Result +=
+          {'\\', '0', static_cast<char>('0' + (Code / 8)), static_cast<char>('0' + (Code % 8))};
     else
       Result += Letter;
   }

@@ -22,7 +22,8 @@ void addParts(const Emitter &E, const Type &T, const std::string &Name, Lines &P
 
 CopyNames namesOf(const Emitter &E, const PrivateCopy &Copy) {
   const auto Named = [&](const std::string &Role) {
-    return E.name(Copy.Var->Name + "_" + Role + (Copy.Number > 0 ? std::to_string(Copy.Number) : ""));
+    return E.name(Copy.Var->Name + "_" + Role +
+                  (Copy.Number > 0 ? std::to_string(Copy.Number) : ""));
   };
   CopyNames Names{.Storage = Named("storage"), .Initial = Named("initial")};
   if (Copy.Section) {
@@ -34,16 +35,19 @@ CopyNames namesOf(const Emitter &E, const PrivateCopy &Copy) {
 
 std::string placeOf(Emitter &E, const PrivateCopy &Copy, const std::string &Type,
                     const DeviceBody &Body, TokenIndex BodyBegin) {
-  static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER", "ACC2CUDA_PER_THREAD"};
+  static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER",
+                                     "ACC2CUDA_PER_THREAD"};
   const CopyNames Names = namesOf(E, Copy);
   if (Copy.In == Memory::Global)
     return (Copy.Section ? "" : "*") + E.library("slot") + "<" + Type + ", " +
            Owners.at(static_cast<size_t>(Copy.For)) + ">(" + Names.Storage + ")";
-  const std::string Whole = Copy.Section ? Copy.Var->ElementOnDevice.declare("[" + Names.Length + "]") : Type;
+  const std::string Whole =
+      Copy.Section ? Copy.Var->ElementOnDevice.declare("[" + Names.Length + "]") : Type;
   const std::string Id = std::to_string(E.sharedMemoryId(BodyBegin, Copy.Number));
   if (Copy.For == Owner::Gang)
     return E.library("gang_private") + "<" + Whole + ", " + Id + ">()";
-  return E.library("worker_private") + "<" + Whole + ", " + Id + ", " + std::to_string(Body.MaxWorkers) + ">()";
+  return E.library("worker_private") + "<" + Whole + ", " + Id + ", " +
+         std::to_string(Body.MaxWorkers) + ">()";
 }
 
 Lines declarePrivate(Emitter &E, const PrivateCopy &Copy, const DeviceBody &Body,
@@ -59,12 +63,15 @@ Lines declarePrivate(Emitter &E, const PrivateCopy &Copy, const DeviceBody &Body
     const std::string Element = E.library("Bare") + "<" + V.ElementOnDevice.declare("") + ">";
     Result.push_back(Copy.In == Memory::Local
                          ? Element + " " + Data + "[" + Names.Length + "];"
-                         : "auto *" + Data + " = " + placeOf(E, Copy, Element, Body, BodyBegin) + ";");
-    Result.push_back("auto *" + V.Name + " = " + Data + (Names.Start == "0" ? "" : " - " + Names.Start) + ";");
+                         : "auto *" + Data + " = " + placeOf(E, Copy, Element, Body, BodyBegin) +
+                               ";");
+    Result.push_back("auto *" + V.Name + " = " + Data +
+                     (Names.Start == "0" ? "" : " - " + Names.Start) + ";");
   } else if (Copy.In == Memory::Local) {
     Result.push_back(V.OnDevice.declare(V.Name) + ";");
   } else {
-    Result.push_back("auto &" + V.Name + " = " + placeOf(E, Copy, V.OnDevice.declare(""), Body, BodyBegin) + ";");
+    Result.push_back("auto &" + V.Name + " = " +
+                     placeOf(E, Copy, V.OnDevice.declare(""), Body, BodyBegin) + ";");
   }
   if (!Copy.IsInitialised)
     return Result;
@@ -76,7 +83,8 @@ Lines declarePrivate(Emitter &E, const PrivateCopy &Copy, const DeviceBody &Body
 }
 
 std::string operatorTag(const Emitter &E, ReductionOperator Operator) {
-  static constexpr std::array Tags{"Sum", "Product", "Max", "Min", "BitAnd", "BitOr", "BitXor", "And", "Or"};
+  static constexpr std::array Tags{"Sum",   "Product", "Max", "Min", "BitAnd",
+                                   "BitOr", "BitXor",  "And", "Or"};
   return E.library(Tags.at(static_cast<size_t>(Operator)));
 }
 

@@ -66,7 +66,8 @@ void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) 
     if (!Before.empty())
       Result.push_back(surround(E, Loop.Range, Before, After));
     if (Loop.IsThreaded)
-      Result.push_back({.Range = Loop.Loop->Range, .Before = threadingOf(E, Loop) + "\n" + marginOf(E, Loop.Loop->Range)});
+      Result.push_back({.Range = Loop.Loop->Range,
+                        .Before = threadingOf(E, Loop) + "\n" + marginOf(E, Loop.Loop->Range)});
   }
 }
 
@@ -74,7 +75,8 @@ std::string declareTemporary(const Emitter &E, const Temporary &Each, bool IsOnH
   const Variable &V = *Each.Var;
   return call("void *" + temporaryName(E, V) + " = acc2cuda_temporary",
               {"&" + E.region(), Each.IsInitialised ? "&" + V.HostName : "0",
-               IsOnHost ? "sizeof " + V.HostName : std::to_string(V.Ty->Size)}) + ";";
+               IsOnHost ? "sizeof " + V.HostName : std::to_string(V.Ty->Size)}) +
+         ";";
 }
 
 /// What the host does when the region runs on a device.
@@ -93,7 +95,8 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
       InKernel[Each.Declaration] = declareTemporary(E, Each, false) + "\n";
     else
       Changes.push_back({.Range = Each.Declaration->Range,
-                         .After = continued("\n" + declareTemporary(E, Each, true), marginOf(E, Each.Declaration->Range))});
+                         .After = continued("\n" + declareTemporary(E, Each, true),
+                                            marginOf(E, Each.Declaration->Range))});
   }
   Lines Unused;
   addCopies(E, Plan.LauncherCopies, Body, Statements, Unused, Changes);
@@ -108,7 +111,10 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
     }
     const std::string Margin = marginOf(E, K.Range);
     Changes.insert(Changes.begin(), {.Range = K.Range,
-                       .Replacement = Realign + Margin + continued(InKernel[K.Statements.front()] + block("", Text.Launch), Margin)});
+                                     .Replacement = Realign + Margin +
+                                                    continued(InKernel[K.Statements.front()] +
+                                                                  block("", Text.Launch),
+                                                              Margin)});
   }
   Statements.push_back(E.copyForHost(Body.Range, std::move(Changes), Plan.Construct->Range.Begin));
   return Statements;
@@ -130,12 +136,15 @@ RegionText emitRegion(Emitter &E, const Home &Place, const ConstructPlan &Plan) 
   if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
   if (E.Options.ForDevice) {
-    Opening += "\n" + block("if (" + E.region() + ".on_device)", launches(E, Place, Plan, Result)) + " else {" + Indent;
+    Opening += "\n" + block("if (" + E.region() + ".on_device)", launches(E, Place, Plan, Result)) +
+               " else {" + Indent;
     Closing += Closing;
   }
   const std::string Margin = marginOf(E, S.Range);
   Result.InFile.push_back({.Range = S.Range, .After = continued(lines(After) + Closing, Margin)});
-  Result.InFile.push_back({.Range = D.Range, .Replacement = Realign + Margin + continued(Opening + lines(Before), Margin)});
+  Result.InFile.push_back(
+      {.Range = D.Range,
+       .Replacement = Realign + Margin + continued(Opening + lines(Before), Margin)});
   editHostLoops(E, Plan.Fallback, Result.InFile);
   return Result;
 }

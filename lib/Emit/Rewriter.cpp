@@ -61,7 +61,8 @@ private:
   void moveTo(TokenIndex Index) {
     Edits = Edits.drop_while([&](const TextEdit &Edit) { return Edit.Range.Begin < Index; });
     std::string Above;
-    for (const TextEdit &Edit : Edits.take_while([&](const TextEdit &E) { return E.Range.Begin == Index; }))
+    for (const TextEdit &Edit :
+         Edits.take_while([&](const TextEdit &E) { return E.Range.Begin == Index; }))
       if (Edit.IsAbove)
         Above += Edit.Before;
     const size_t Start = Text.size();
@@ -126,7 +127,8 @@ private:
       return Whole.Tokens.End;
     }
     // `-NEGATIVE` must not become a decrement.
-    const bool MayFuse = Tok.Kind == TokenKind::Punctuation && llvm::StringRef("+-*&").contains(Tok.Text[0]);
+    const bool MayFuse =
+        Tok.Kind == TokenKind::Punctuation && llvm::StringRef("+-*&").contains(Tok.Text[0]);
     const bool IsFirst = Index == Whole.Tokens.Begin && Index != Range.Begin;
     Text += (IsFirst && MayFuse && !Text.ends_with(' ') ? " " : "") + verbatim(Tok.Text, true) +
             (Index + 1 == Whole.Tokens.End && MayFuse ? " " : "");
@@ -179,10 +181,12 @@ std::string rewriteFile(const SourceText &Source, const EditList &Edits) {
   const TokenRange All = Source.Files.front().Tokens;
   std::set<unsigned> Edited;
   for (const TextEdit &Edit : Edits.startingIn(All))
-    for (const TokenIndex Index : {Edit.Range.Begin, std::max(Edit.Range.End, Edit.Range.Begin + 1) - 1})
+    for (const TokenIndex Index :
+         {Edit.Range.Begin, std::max(Edit.Range.End, Edit.Range.Begin + 1) - 1})
       Edited.insert(Source.Tokens[Index].Place.File);
   const std::unique_ptr<Gaps> Between = fileGaps(Source, std::move(Edited));
-  const std::string Text = Printer(Source, All, Edits, *Between, [](const Expansion &) { return true; }).run();
+  const std::string Text =
+      Printer(Source, All, Edits, *Between, [](const Expansion &) { return true; }).run();
   const auto End = static_cast<unsigned>(Source.Files.front().Text.size());
   return origin(Source, 0, 0) + Text + Between->upTo({0, End, End}, "");
 }

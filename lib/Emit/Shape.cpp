@@ -8,10 +8,10 @@ namespace {
 std::string axisOf(const AxisRequest &Request, const std::string &Check) {
   const std::string Trips = Request.Trips.empty() ? "ACC2CUDA_UNKNOWN_TRIPS" : Request.Trips;
   const auto OrDefault = [](const std::string &Size) { return Size.empty() ? "0" : Size; };
-  const std::string Axis =
-      Request.Blocks.empty() && Request.Threads.empty()
-          ? "acc2cuda_loop(" + Trips + ")"
-          : "acc2cuda_sized(" + Trips + ", " + OrDefault(Request.Blocks) + ", " + OrDefault(Request.Threads) + ")";
+  const std::string Axis = Request.Blocks.empty() && Request.Threads.empty()
+                               ? "acc2cuda_loop(" + Trips + ")"
+                               : "acc2cuda_sized(" + Trips + ", " + OrDefault(Request.Blocks) +
+                                     ", " + OrDefault(Request.Threads) + ")";
   return Request.Condition.empty() ? Axis : Check + " ? " + Axis + " : acc2cuda_loop(1)";
 }
 
@@ -31,7 +31,8 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
   const auto Checked = [&](const std::string &Condition) {
     const auto [Entry, IsNew] = Checks.try_emplace(Condition);
     if (IsNew && !Condition.empty()) {
-      Entry->second = E.name("independent" + (Result.empty() ? "" : std::to_string(Result.size() + 1)));
+      Entry->second =
+          E.name("independent" + (Result.empty() ? "" : std::to_string(Result.size() + 1)));
       Result.push_back("const int " + Entry->second + " = " + withRegion(E, Condition) + ";");
     }
     return Entry->second;
@@ -42,9 +43,10 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
     Flags.emplace_back("ACC2CUDA_REDUCES");
   if (Launch.Synchronises)
     Flags.emplace_back("ACC2CUDA_SYNCHRONISES");
-  Lines Arguments{"&" + E.region(), "acc2cuda_kernel_needs(" + (Flags.empty() ? "0" : llvm::join(Flags, " | ")) + ", " +
-                                        std::to_string(Launch.MaxThreads) + ", " + Given.BytesPerGang + ", " +
-                                        Given.BytesPerThread + ")"};
+  Lines Arguments{"&" + E.region(), "acc2cuda_kernel_needs(" +
+                                        (Flags.empty() ? "0" : llvm::join(Flags, " | ")) + ", " +
+                                        std::to_string(Launch.MaxThreads) + ", " +
+                                        Given.BytesPerGang + ", " + Given.BytesPerThread + ")"};
   if (!Launch.IsNest)
     for (const std::string &Size : {Launch.Workers, Launch.Lanes})
       Arguments.push_back(Launch.ThreadCondition.empty() || Size == "1"
@@ -55,7 +57,8 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
     Arguments.push_back(axisOf(Request, Checked(Request.Condition)));
   Result.push_back(call("const acc2cuda_shape " + E.name("shape") + " = " +
                             (Launch.IsNest ? "acc2cuda_nest_shape" : "acc2cuda_gang_shape"),
-                        Arguments) + ";");
+                        Arguments) +
+                   ";");
   return Result;
 }
 

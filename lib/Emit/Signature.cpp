@@ -50,7 +50,8 @@ private:
 
   /// An argument whose type is the same in C and in C++.
   Argument &add(const std::string &Name, Spelling Type, std::string Value, const std::string &InC) {
-    return Result.Arguments.emplace_back(Argument{Name, std::move(Type), std::move(Value), {InC}, {Name}, Name});
+    return Result.Arguments.emplace_back(
+        Argument{Name, std::move(Type), std::move(Value), {InC}, {Name}, Name});
   }
 
   void addPlain(const std::string &Name, const std::string &Type, std::string Value) {
@@ -62,11 +63,13 @@ private:
       return "(void *)" + Host;
     if (Each.How == Passing::Temporary)
       return temporaryName(E, *Each.Var);
-    return (Each.MayBeAbsent ? "ACC2CUDA_DEVICE_IF_PRESENT(" : "ACC2CUDA_DEVICE(") + E.region() + ", " + Host + ")";
+    return (Each.MayBeAbsent ? "ACC2CUDA_DEVICE_IF_PRESENT(" : "ACC2CUDA_DEVICE(") + E.region() +
+           ", " + Host + ")";
   }
 
   void addValue(const Variable &V, bool IsCurrent) {
-    const std::string Value = IsCurrent ? "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")" : V.HostName;
+    const std::string Value =
+        IsCurrent ? "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")" : V.HostName;
     const bool IsBuiltIn = V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8;
     const std::string Plain = IsBuiltIn ? spellArithmetic(*V.Ty) : "";
     if (IsBuiltIn && !V.TypeIsVisible) {
@@ -100,7 +103,8 @@ private:
   }
 
   void addObject(const Variable &V) {
-    const std::string Arguments = "(" + E.region() + ", " + stringLiteral(V.HostName) + ", " + V.HostName + ")";
+    const std::string Arguments =
+        "(" + E.region() + ", " + stringLiteral(V.HostName) + ", " + V.HostName + ")";
     if (V.Ty->Kind == TypeKind::Closure) {
       add(V.Name, V.OnDevice, E.library("closure") + Arguments, "");
     } else if (V.Ty->IsView) {
@@ -132,8 +136,9 @@ private:
     const bool Decays = V.Ty->Kind == TypeKind::Array && !V.Ty->IsClass;
     Spelling Type = IsPointer ? V.OnDevice : V.ReferenceOnDevice;
     if (IsPointer && Decays)
-      Type = V.ElementOnDevice.After.empty() ? Spelling{V.ElementOnDevice.declare("*"), ""}
-                                             : Spelling{V.ElementOnDevice.Before + "(*", ")" + V.ElementOnDevice.After};
+      Type = V.ElementOnDevice.After.empty()
+                 ? Spelling{V.ElementOnDevice.declare("*"), ""}
+                 : Spelling{V.ElementOnDevice.Before + "(*", ")" + V.ElementOnDevice.After};
     else if (Each.How == Passing::Temporary && V.Ty->isScalar() && V.OnDevice.After.empty())
       Type = {V.OnDevice.declare("&"), ""};
     const std::string Value = deviceAddress(Each, (IsPointer || Decays ? "" : "&") + V.HostName);
@@ -143,7 +148,8 @@ private:
     }
     const std::string Address = E.name(V.Name + "_address");
     add(Address, {"void *", ""}, Value, "void *").Binding =
-        Type.declare(Name) + (IsPointer ? " = (decltype(" : " = *(decltype(&") + Name + "))" + Address + ";";
+        Type.declare(Name) + (IsPointer ? " = (decltype(" : " = *(decltype(&") + Name + "))" +
+        Address + ";";
   }
 
   std::string bytesOf(const PrivateCopy &Copy) const {
@@ -158,7 +164,8 @@ private:
   }
 
   void addCopy(const PrivateCopy &Copy, bool IsFromHost = false) {
-    static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER", "ACC2CUDA_PER_THREAD"};
+    static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER",
+                                       "ACC2CUDA_PER_THREAD"};
     const Variable &V = *Copy.Var;
     const CopyNames Names = namesOf(E, Copy);
     deduce(V);
@@ -169,13 +176,15 @@ private:
     if (IsFromHost)
       addPlain(Names.Initial, "void *",
                call("acc2cuda_temporary",
-                    {"&" + E.region(), "&" + V.HostName + (Copy.Section ? "[" + Copy.Section->Start + "]" : ""),
+                    {"&" + E.region(),
+                     "&" + V.HostName + (Copy.Section ? "[" + Copy.Section->Start + "]" : ""),
                      bytesOf(Copy)}));
     if (Copy.In != Memory::Global)
       return;
     addPlain(Names.Storage, "acc2cuda_storage",
              call("acc2cuda_private_storage",
-                  {"&" + E.region(), E.name("shape"), Owners.at(static_cast<size_t>(Copy.For)), bytesOf(Copy)}));
+                  {"&" + E.region(), E.name("shape"), Owners.at(static_cast<size_t>(Copy.For)),
+                   bytesOf(Copy)}));
     if (Copy.For == Owner::Worker)
       addTo(Result.BytesPerGang, std::to_string(K.Body.MaxWorkers) + " * " + bytesOf(Copy));
     else
@@ -209,7 +218,9 @@ private:
 
 std::string resultName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_result"); }
 
-std::string temporaryName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_on_device"); }
+std::string temporaryName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_on_device");
+}
 
 Signature signatureOf(const Emitter &E, const Kernel &K) { return SignatureBuilder(E, K).run(); }
 

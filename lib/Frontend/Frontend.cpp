@@ -50,7 +50,8 @@ public:
     }
     GlobalDeclares.emplace_back(D, Marker->getAssertExpr());
     std::map<TokenRange, const clang::Expr *> Operands;
-    for (const auto [Range, E] : llvm::zip(D->expressions(), markerOperands(*Marker->getAssertExpr())))
+    for (const auto [Range, E] :
+         llvm::zip(D->expressions(), markerOperands(*Marker->getAssertExpr())))
       Operands[Range] = E;
     for (const Clause &Each : D->Clauses)
       for (const Operand &Item : Each.Operands)
@@ -136,8 +137,8 @@ public:
                       .Message = Message.str().str()};
     if (Info.hasSourceManager() && Info.getLocation().isValid())
       locate(Result, Info.getSourceManager(), Info.getLocation());
-    if (const Directive *D = Pragmas != nullptr ? Pragmas->Directives.lookup(Info.getLocation())
-                                                : nullptr;
+    if (const Directive *D =
+            Pragmas != nullptr ? Pragmas->Directives.lookup(Info.getLocation()) : nullptr;
         D != nullptr && !IsNote && Message.starts_with("expected"))
       Result.Message = "the " + std::string(nameOf(D->Kind)) +
                        " directive must stand in a function, where a statement can";
@@ -157,9 +158,10 @@ private:
       return;
     Result.Where = {Place.getFilename(), Place.getLine(), Place.getColumn()};
     const auto [File, Offset] = SM.getDecomposedLoc(Loc);
-    Result.SourceLine = SM.getBufferData(File)
-                            .substr(Offset + 1 - Place.getColumn())
-                            .take_until([](char C) { return C == '\n' || C == '\r'; });
+    Result.SourceLine =
+        SM.getBufferData(File).substr(Offset + 1 - Place.getColumn()).take_until([](char C) {
+          return C == '\n' || C == '\r';
+        });
   }
 
   Program &Out;

@@ -45,9 +45,9 @@ std::vector<TemplateParameter> describe(const Unit &U, const TemplateParameterLi
       if (U.Out.Source.Tokens[Index].Text == "=")
         Range.End = Index;
     const bool IsNamed = Parameter->getIdentifier() != nullptr;
-    Result.push_back({U.Out.Source.spell(Range),
-                      Parameter->getNameAsString() +
-                          (IsNamed && Parameter->isParameterPack() ? "..." : "")});
+    Result.push_back(
+        {U.Out.Source.spell(Range),
+         Parameter->getNameAsString() + (IsNamed && Parameter->isParameterPack() ? "..." : "")});
   }
   return Result;
 }
@@ -118,9 +118,9 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
       return std::nullopt;
     Variable Spelt{.Name = Result.Names.back()};
     spellVariable(U, Owner, *Var, Spelt);
-    Result.Prefix = (Var->isConstexpr() ? "constexpr " : "const ") +
-                    (Spelt.TypeIsSpelt ? Spelt.OnDevice.declare(Spelt.Name) : "auto " + Spelt.Name) +
-                    " = ";
+    Result.Prefix =
+        (Var->isConstexpr() ? "constexpr " : "const ") +
+        (Spelt.TypeIsSpelt ? Spelt.OnDevice.declare(Spelt.Name) : "auto " + Spelt.Name) + " = ";
     Result.Range = U.Tokens.rangeOf(Var->getInit()->getSourceRange());
     return Result;
   }
@@ -180,7 +180,8 @@ Home findHome(const Unit &U, const FunctionDecl &F) {
   const FunctionDecl &Instance = outsideLambdas(F);
   const FunctionDecl &Outer = patternOf(Instance);
   Home Result{.Top = topOf(U, Outer),
-              .IsShared = Outer.isExternallyVisible() && (Outer.isInlined() || &Outer != &Instance)};
+              .IsShared =
+                  Outer.isExternallyVisible() && (Outer.isInlined() || &Outer != &Instance)};
   Result.Name = Outer.getIdentifier() != nullptr ? Outer.getNameAsString() : "operator";
   if (U.Out.IsCxx)
     addNamespaces(Outer, Result);

@@ -40,8 +40,9 @@ Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
       (Name == "size" || Name == "empty" || isNumber(Method->getFunctionObjectParameterType())))
     return Purity::Pure;
   if (HasObject)
-    return llvm::is_contained({"data", "begin", "end", "cbegin", "cend", "rbegin", "rend", "front", "back", "at"},
-                              Name)
+    return llvm::is_contained(
+               {"data", "begin", "end", "cbegin", "cend", "rbegin", "rend", "front", "back", "at"},
+               Name)
                ? Purity::Reads
                : Purity::Anything;
 
@@ -242,8 +243,8 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   const Storage Where = storageOf(D, Owner);
   const auto *Parameter = dyn_cast<ParmVarDecl>(&D);
   const auto *First = cast<ValueDecl>(D.getCanonicalDecl());
-  const bool IsKeyedByPlace = isa<FunctionDecl>(D.getDeclContext()) &&
-                              !(Parameter != nullptr && isInPack(*Parameter));
+  const bool IsKeyedByPlace =
+      isa<FunctionDecl>(D.getDeclContext()) && !(Parameter != nullptr && isInPack(*Parameter));
   Variable *&Entry = Variables[{First->getLocation(), IsKeyedByPlace ? nullptr : First}];
   if (Entry != nullptr)
     return *Entry;

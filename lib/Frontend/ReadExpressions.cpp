@@ -258,13 +258,15 @@ Expr *FunctionReader::call(const CallExpr &Call) {
   const bool ByValue = Target->FromSystem && Target->Touches == Purity::Pure;
   std::vector<const Expr *> Operands;
   ArrayRef<const clang::Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(F); Method && Method->isImplicitObjectMemberFunction()) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
+      Method && Method->isImplicitObjectMemberFunction()) {
     const clang::Expr *Object = Operator != nullptr
                                     ? Arguments.consume_front()
                                     : cast<CXXMemberCallExpr>(Call).getImplicitObjectArgument();
     const QualType Class = Method->getFunctionObjectParameterType();
     if (!Object->getType()->isPointerType())
-      Operands.push_back(passed(Object, ByValue ? QualType() : U.AST.getLValueReferenceType(Class)));
+      Operands.push_back(
+          passed(Object, ByValue ? QualType() : U.AST.getLValueReferenceType(Class)));
     else if (ByValue)
       Operands.push_back(wrap(ExprKind::Dereference, expression(Object), Class));
     else

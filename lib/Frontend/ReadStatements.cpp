@@ -99,8 +99,7 @@ void FunctionReader::read(Function &Result) {
 
 Stmt *FunctionReader::directive(const Directive &D, const clang::Expr &Marker,
                                 const clang::Stmt *Body) {
-  Stmt &Result =
-      U.Out.Statements.emplace_back(Stmt{.Kind = StmtKind::Directive, .Range = D.Range});
+  Stmt &Result = U.Out.Statements.emplace_back(Stmt{.Kind = StmtKind::Directive, .Range = D.Range});
   Result.Pragma = &D;
   for (const auto [Range, Operand] : llvm::zip(D.expressions(), markerOperands(Marker))) {
     Expr *Argument = expression(Operand);

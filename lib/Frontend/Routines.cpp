@@ -50,9 +50,10 @@ bool isNamed(const NamedDecl &D, StringRef Name) {
 
 /// Whether nothing but the rest of one declaration's head stands between two tokens.
 bool leadsTo(const SourceText &Source, TokenIndex From, TokenIndex Name) {
-  return From <= Name &&
-         std::all_of(Source.Tokens.begin() + From, Source.Tokens.begin() + Name,
-                     [](const Token &Between) { return Between.Text != ";" && Between.Text != "}"; });
+  return From <= Name && std::all_of(Source.Tokens.begin() + From, Source.Tokens.begin() + Name,
+                                     [](const Token &Between) {
+                                       return Between.Text != ";" && Between.Text != "}";
+                                     });
 }
 
 void assign(Unit &U, const FunctionDecl &F, const Directive &D) {

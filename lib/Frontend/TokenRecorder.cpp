@@ -167,10 +167,10 @@ void TokenRecorder::record(const clang::Token &Tok) {
 }
 
 void TokenRecorder::append(Token Recorded, SourceLocation Loc, unsigned Length) {
-  const std::optional<FileRange> Place =
-      placeOf(Loc.isFileID() ? CharSourceRange::getCharRange(Loc, Loc.getLocWithOffset(
-                                                                      static_cast<int>(Length)))
-                             : SM.getExpansionRange(Loc));
+  const std::optional<FileRange> Place = placeOf(
+      Loc.isFileID()
+          ? CharSourceRange::getCharRange(Loc, Loc.getLocWithOffset(static_cast<int>(Length)))
+          : SM.getExpansionRange(Loc));
   if (!Place)
     return;
   Recorded.Place = *Place;

@@ -144,7 +144,7 @@ bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel) {
     case ExprKind::Variable:
       IsKnown = IsKnown && isInvariant(C, *Part.Var, Kernel, Does) &&
                 (!C.OnDevice.contains(Part.Var) ||
- (!C.declares(*Part.Var) && !effectsOf(*C.Body).Written.contains(Part.Var)));
+                 (!C.declares(*Part.Var) && !effectsOf(*C.Body).Written.contains(Part.Var)));
       break;
     case ExprKind::Binary:
       IsKnown = IsKnown && (!Divides() || Part.Operands[1]->Value.value_or(0) != 0);

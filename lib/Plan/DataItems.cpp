@@ -77,8 +77,8 @@ private:
 
   void readBarePointer() {
     const bool IsDeclared = Base.Var != nullptr && Base.Var->DeclaredAs;
-    const bool Creates = Item.Action <= ClauseKind::Create &&
-                         Use.Holder->Pragma->Kind != DirectiveKind::ExitData;
+    const bool Creates =
+        Item.Action <= ClauseKind::Create && Use.Holder->Pragma->Kind != DirectiveKind::ExitData;
     const bool Updates = Use.Holder->Pragma->Kind == DirectiveKind::Update;
     if (Owner == nullptr || (IsDeclared && Updates) || (Creates && Item.Attaches))
       return; // The pointer itself.
@@ -110,8 +110,8 @@ private:
   /// not exist: n is the array's extent, the length of another section of it, or a loop's bound.
   bool isLength(const Subscript &Single, const Type &T, bool IsOutermost) const {
     const Expr &Index = Use.at(Single.Start);
-    const auto Extent = T.Length || !IsOutermost || Base.Var == nullptr ? T.Length
-                                                                        : Base.Var->DeclaredLength;
+    const auto Extent =
+        T.Length || !IsOutermost || Base.Var == nullptr ? T.Length : Base.Var->DeclaredLength;
     if (Extent && Index.Value)
       return std::cmp_equal(*Extent, *Index.Value);
     if (Owner == nullptr || !IsOutermost || Index.Value == 0 ||
@@ -174,7 +174,8 @@ private:
     if (!Each.IsSection && isLength(Each, T, IsOutermost)) {
       P.Report
           .nonstandard(Each.Start.Begin, "'[" + Result.Start + "]' names one element, which lies " +
-                                             "past the end; taking it as '[0:" + Result.Start + "]'")
+                                             "past the end; taking it as '[0:" + Result.Start +
+                                             "]'")
           .FixIt = "0:" + Result.Start;
       Result.Length = std::exchange(Result.Start, "0");
     } else if (!Each.IsSection) {

@@ -5,7 +5,8 @@
 namespace acc2cuda {
 
 std::string describe(const DataItem &Item) {
-  return std::string(nameOf(Item.Action)) + "(" + Item.Name + ")" + (Item.IsImplicit ? ", implicit" : "");
+  return std::string(nameOf(Item.Action)) + "(" + Item.Name + ")" +
+         (Item.IsImplicit ? ", implicit" : "");
 }
 
 std::string describeAxes(Axes Set) {
@@ -17,12 +18,13 @@ std::string describeAxes(Axes Set) {
     Levels.emplace_back("worker");
   if ((Set & axis::Vector) != 0 || IsGridRow)
     Levels.emplace_back("vector");
-  static constexpr std::array<std::pair<Axes, const char *>, 6> Names{{{axis::Gang3, "blockIdx.z"},
-                                                                       {axis::Gang2, "blockIdx.y"},
-                                                                       {axis::Gang, "blockIdx.x"},
-                                                                       {axis::Depth, "threadIdx.z"},
-                                                                       {axis::Worker, "threadIdx.y"},
-                                                                       {axis::Vector, "threadIdx.x"}}};
+  static constexpr std::array<std::pair<Axes, const char *>, 6> Names{
+      {{axis::Gang3, "blockIdx.z"},
+       {axis::Gang2, "blockIdx.y"},
+       {axis::Gang, "blockIdx.x"},
+       {axis::Depth, "threadIdx.z"},
+       {axis::Worker, "threadIdx.y"},
+       {axis::Vector, "threadIdx.x"}}};
   std::vector<std::string> Indices;
   for (const auto &[Axis, Name] : Names)
     if ((Set & Axis) != 0)
@@ -40,7 +42,8 @@ std::vector<std::string> describeSchedule(const Kernel &K) {
       Lines.push_back(llvm::join(Indices, ", ") + ": " + describeAxes(Loop.Spread.Along));
   }
   if (Lines.empty())
-    Lines.emplace_back(K.Launch.MaxThreads == 1 ? "one thread a gang" : "the routines it calls share out the work");
+    Lines.emplace_back(K.Launch.MaxThreads == 1 ? "one thread a gang"
+                                                : "the routines it calls share out the work");
   return Lines;
 }
 
@@ -52,7 +55,8 @@ std::string dumpPlan(const Plan &Whole, const SourceText &Source) {
     for (const ConstructPlan &Each : F.Constructs) {
       Text += F.Source->Code->Name + ":" +
               std::to_string(Source.position(Each.Construct->Range.Begin).Line) + ": " +
-              Source.spell(Each.Construct->Pragma->Range) + (Each.RunsAhead ? ", runs ahead\n" : "\n");
+              Source.spell(Each.Construct->Pragma->Range) +
+              (Each.RunsAhead ? ", runs ahead\n" : "\n");
       for (const DataItem &Item : Each.Data)
         Text += "  " + describe(Item) + "\n";
       for (const Kernel &K : Each.Kernels) {

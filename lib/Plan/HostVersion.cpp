@@ -17,11 +17,12 @@ std::optional<HostCopy> copyFor(const PlanContext &C, const ClauseUse &Use, cons
 }
 
 /// A copy is needed only where the program could see the variable change.
-void addCopy(const PlanContext &C, const Stmt &Scope, HostCopy Copy, std::vector<HostCopy> &Copies) {
+void addCopy(const PlanContext &C, const Stmt &Scope, HostCopy Copy,
+             std::vector<HostCopy> &Copies) {
   const Variable &V = *Copy.Var;
-  const bool Changes = V.Ty->isScalar() && !Copy.Section
-                           ? effectsOf(Scope).Written.contains(&V) || effectsOf(Scope).Escaped.contains(&V)
-                           : mayWriteThrough(Scope, V);
+  const bool Changes = V.Ty->isScalar() && !Copy.Section ? effectsOf(Scope).Written.contains(&V) ||
+                                                               effectsOf(Scope).Escaped.contains(&V)
+                                                         : mayWriteThrough(Scope, V);
   if (Changes && !isDeclaredIn(V, Scope.Range) && !V.Ty->IsConst &&
       (Copy.Section || !V.Ty->isScalar() || isLiveAfter(*C.Owner.Code, Scope, V) ||
        readsIncomingValue(Scope, V)) &&
@@ -60,7 +61,8 @@ void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loo
   const Effects Does = effectsOf(*Site.Loop);
   const VariableSet Exposed = exposedVariables(C, *Site.Loop);
   for (const Variable *V : Does.Mentioned) {
-    const bool IsGangData = privateClause(C, *V) && !V->Ty->isScalar() && mayWriteThrough(*Site.Loop, *V);
+    const bool IsGangData =
+        privateClause(C, *V) && !V->Ty->isScalar() && mayWriteThrough(*Site.Loop, *V);
     if (isDeclaredIn(*V, Site.Loop->Range) || Reduced.contains(V) || V->IsDeviceConstant)
       continue;
     if (Verdict.Kept.contains(V))
@@ -107,15 +109,18 @@ HostVersion planHostVersion(const PlanContext &C) {
       if (Loop.IsThreaded)
         Threaded = S.Range;
       C.P.Report.remark(S.Range.Begin, "schedule",
-                        Loop.IsThreaded ? "loop: shared among the host's cores"
-                                        : "loop: seq" + (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason));
+                        Loop.IsThreaded
+                            ? "loop: shared among the host's cores"
+                            : "loop: seq" + (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason));
     }
     const bool IsCollapsed = Site->Head != nullptr;
     if (!Threaded.contains(S.Range) && !IsCollapsed) {
-      forEachOperand(Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
-        if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item); Copy && Use.Holder != C.Construct)
-          addCopy(C, S, *Copy, Loop.Copies);
-      });
+      forEachOperand(Site->Clauses, ClauseKind::Private,
+                     [&](const ClauseUse &Use, const Operand &Item) {
+                       if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item);
+                           Copy && Use.Holder != C.Construct)
+                         addCopy(C, S, *Copy, Loop.Copies);
+                     });
       for (const LoopSite *Each = Site; Each != nullptr && Site->HasDirective;
            Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr) {
         const auto Header = headerOf(*Each->Loop);

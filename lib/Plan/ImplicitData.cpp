@@ -29,7 +29,8 @@ public:
 private:
   bool isNamed(const std::string &Base) const {
     return llvm::any_of(Result.Data, [&](const DataItem &Item) {
-      return Item.Base == Base && !(Item.Form == DataForm::Pointee && Item.Action == ClauseKind::NoCreate);
+      return Item.Base == Base &&
+             !(Item.Form == DataForm::Pointee && Item.Action == ClauseKind::NoCreate);
     });
   }
 
@@ -64,7 +65,8 @@ private:
   void addVariable(const Variable &V, llvm::ArrayRef<Parameter> Uses) {
     const std::optional<ClauseKind> Visible = visibleClause(C, V);
     const Passing How = Uses.front().How;
-    const bool IsOnlyResult = llvm::all_of(Uses, [](const Parameter &Each) { return Each.IsResult; });
+    const bool IsOnlyResult =
+        llvm::all_of(Uses, [](const Parameter &Each) { return Each.IsResult; });
     if (Default.DefaultNone && !Visible && !IsOnlyResult && V.Where != Storage::This)
       reportMissingClause(V);
     if (isNamed(V.HostName) || (Visible == ClauseKind::NoCreate && How != Passing::Address) ||
@@ -165,11 +167,13 @@ private:
   /// Whether the host can follow E: members of a struct or of `this`, or what a clause names.
   bool isReachableOnHost(const Expr &E) const {
     bool IsInClause = false;
-    forEachVisibleBase([&](const Expr &Base) { IsInClause = IsInClause || isSameExpression(Base, E); });
+    forEachVisibleBase(
+        [&](const Expr &Base) { IsInClause = IsInClause || isSameExpression(Base, E); });
     const Expr *Object = &E;
     while (Object->Kind == ExprKind::Member)
       Object = Object->Operands[0];
-    const bool IsOfThis = Object->Kind == ExprKind::Dereference && Object->Operands[0]->Var != nullptr &&
+    const bool IsOfThis = Object->Kind == ExprKind::Dereference &&
+                          Object->Operands[0]->Var != nullptr &&
                           Object->Operands[0]->Var->Where == Storage::This;
     return IsInClause || IsOfThis ||
            (Object->Var != nullptr && isSharedWithProgram(C, *Object->Var));
@@ -242,6 +246,8 @@ private:
 
 } // namespace
 
-void addImplicitItems(const PlanContext &C, ConstructPlan &Result) { ImplicitItems(C, Result).run(); }
+void addImplicitItems(const PlanContext &C, ConstructPlan &Result) {
+  ImplicitItems(C, Result).run();
+}
 
 } // namespace acc2cuda

@@ -46,7 +46,8 @@ public:
     Result.Body = std::move(Walked.Body);
 
     const VariableSet Exposed = exposedVariables(C, Root, Walked.Hidden, Replaced);
-    std::erase_if(Result.Privates, [&](const PrivateCopy &Copy) { return !Exposed.contains(Copy.Var); });
+    std::erase_if(Result.Privates,
+                  [&](const PrivateCopy &Copy) { return !Exposed.contains(Copy.Var); });
     for (const Variable *V : Exposed)
       if (!isDeclaredIn(*V, Root.Range) && !Settled.contains(V))
         Result.Parameters.push_back(parameterFor(*V));
@@ -75,10 +76,11 @@ private:
   std::optional<PrivateCopy> copyInClause(const Variable &V) const {
     std::optional<PrivateCopy> Copy;
     if (const std::optional<ClauseKind> Kind = privateClause(C, V))
-      forEachOperand(clausesOf(*C.Construct), *Kind, [&](const ClauseUse &Use, const Operand &Item) {
-        if (Use.variableOf(Item) == &V)
-          Copy = Room.read(Use, Item);
-      });
+      forEachOperand(clausesOf(*C.Construct), *Kind,
+                     [&](const ClauseUse &Use, const Operand &Item) {
+                       if (Use.variableOf(Item) == &V)
+                         Copy = Room.read(Use, Item);
+                     });
     return Copy;
   }
 
@@ -107,14 +109,15 @@ private:
     Parameter Result{.Var = &V, .MayBeAbsent = Visible == ClauseKind::NoCreate};
     if (isPassedAsObject(V)) {
       Result.How = Passing::Object;
-    } else if (hasUnknownBound(*V.Ty) || (V.Ty->Kind == TypeKind::Pointer && !C.OnDevice.contains(&V))) {
+    } else if (hasUnknownBound(*V.Ty) ||
+               (V.Ty->Kind == TypeKind::Pointer && !C.OnDevice.contains(&V))) {
       Result.How = Visible == ClauseKind::Deviceptr ? Passing::DeviceAddress : Passing::Address;
       // A pointer that the kernel sets may hold anything before.
       Result.MayBeAbsent = Result.MayBeAbsent || Does.Written.contains(&V) || !isFollowed(V);
     } else if (isInDeviceMemory(C, V)) {
       Result.How = isTemporary(V) ? Passing::Temporary : Passing::Reference;
-    } else if (C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst && V.Ty->Kind <= TypeKind::Floating &&
- V.Ty->Size <= 8 &&
+    } else if (C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst &&
+               V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8 &&
                (V.Where == Storage::Global || V.IsReference ||
                 effectsOf(*C.Owner.Code->Body).Addressed.contains(&V))) {
       Result.How = Passing::CurrentValue;
@@ -128,7 +131,8 @@ private:
     walkExpressions(Root, [&](const Expr &E) {
       const bool Tests = E.Name == "==" || E.Name == "!=" || E.Name == "!" ||
                          (E.Kind == ExprKind::Cast && E.Ty->Kind == TypeKind::Bool);
-      if (Tests && llvm::all_of(E.Operands, [](const Expr *Part) { return Part->Operands.empty(); }))
+      if (Tests &&
+          llvm::all_of(E.Operands, [](const Expr *Part) { return Part->Operands.empty(); }))
         return false;
       Found = Found || E.Var == &V;
       return true;
@@ -167,7 +171,8 @@ const Stmt &asOneStatement(const PlanContext &C, llvm::ArrayRef<const Stmt *> St
 Kernel planKernel(const PlanContext &C, std::vector<const Stmt *> Statements, Gangs Count) {
   const Stmt &Root = asOneStatement(C, Statements);
   Kernel Result{.Statements = std::move(Statements), .Range = Root.Range};
-  Result.InitialisesTemporary = Root.Kind == StmtKind::Declaration && Root.Declarators.size() == 1 &&
+  Result.InitialisesTemporary = Root.Kind == StmtKind::Declaration &&
+                                Root.Declarators.size() == 1 &&
                                 C.OnDevice.contains(Root.Declarators.front().Var);
   std::optional<Schedule> Plan = Count == Gangs::Any ? scheduleNest(C, Root) : std::nullopt;
   if (!Plan)

@@ -10,8 +10,9 @@ void checkJumps(Program &P, const Stmt &S) {
   const Stmt &Body = *S.Children.front();
   const std::string Name(nameOf(D.Kind));
   if (Body.Kind == StmtKind::Declaration && D.Kind != DirectiveKind::Cache)
-    P.Report.error(Body.Range.Begin, "the " + Name + " directive needs a statement, and this is "
-                                     "a declaration; put braces around the code it applies to");
+    P.Report.error(Body.Range.Begin, "the " + Name +
+                                         " directive needs a statement, and this is "
+                                         "a declaration; put braces around the code it applies to");
   if (!D.isCompute() && D.Kind != DirectiveKind::Data && D.Kind != DirectiveKind::HostData)
     return;
   if (const Stmt *Jump = jumpOutOf(Body)) {
@@ -23,17 +24,19 @@ void checkJumps(Program &P, const Stmt &S) {
     P.Report.note(Said, D.Range.Begin, "the construct begins here");
   }
   if (const Stmt *Label = jumpInto(Body))
-    P.Report.error(Label->Range.Begin, "code outside the " + Name + " construct jumps to this label");
+    P.Report.error(Label->Range.Begin,
+                   "code outside the " + Name + " construct jumps to this label");
 }
 
 void checkSizes(Program &P, const Stmt &S) {
   for (const ClauseUse &Use : clausesOf(S)) {
     const Clause &Written = *Use.Written;
-    const bool IsSize = (Written.Kind >= ClauseKind::NumGangs && Written.Kind <= ClauseKind::Vector) ||
-                        Written.Kind == ClauseKind::Tile;
-    const bool IsNumber = IsSize || Written.Kind == ClauseKind::Async ||
-                          Written.Kind == ClauseKind::Wait || Written.Kind == ClauseKind::DeviceNum ||
-                          Written.Kind == ClauseKind::DefaultAsync;
+    const bool IsSize =
+        (Written.Kind >= ClauseKind::NumGangs && Written.Kind <= ClauseKind::Vector) ||
+        Written.Kind == ClauseKind::Tile;
+    const bool IsNumber =
+        IsSize || Written.Kind == ClauseKind::Async || Written.Kind == ClauseKind::Wait ||
+        Written.Kind == ClauseKind::DeviceNum || Written.Kind == ClauseKind::DefaultAsync;
     const std::string Name(nameOf(Written.Kind));
     for (const TokenRange Argument : Written.Arguments) {
       if (Argument.empty() || !IsNumber)
@@ -48,7 +51,8 @@ void checkSizes(Program &P, const Stmt &S) {
         for (const Stmt *Outer = S.Parent; Outer != nullptr; Outer = Outer->Parent)
           if (Outer->Pragma != nullptr && Outer->Pragma->isCompute() && !Outer->Pragma->isKernels())
             P.Report.nonstandard(Argument.Begin, "a size on a loop is only allowed in kernels; "
-                                                 "taking it as the construct's size for " + Name);
+                                                 "taking it as the construct's size for " +
+                                                     Name);
     }
     if (!Written.Dimension.empty()) {
       const std::int64_t Dimension = Use.at(Written.Dimension).Value.value_or(0);
@@ -71,9 +75,11 @@ void check(Program &P, const AnnotatedFunction &F, const Stmt &S, const Stmt *Re
     } else if (!IsForDevice && F.AsRoutine) {
       P.Report.error(D.Range.Begin, "the " + Name + " directive cannot stand in '" + F.Code->Name +
                                         "', which runs on the device");
-    } else if (IsForDevice && D.Kind != DirectiveKind::Atomic && Region == nullptr && !F.AsRoutine) {
-      P.Report.warning(D.Range.Begin, "this " + Name + " directive is in no compute construct or "
-                                      "routine, so the host runs the code in order");
+    } else if (IsForDevice && D.Kind != DirectiveKind::Atomic && Region == nullptr &&
+               !F.AsRoutine) {
+      P.Report.warning(D.Range.Begin, "this " + Name +
+                                          " directive is in no compute construct or "
+                                          "routine, so the host runs the code in order");
     }
     if (D.Kind == DirectiveKind::Atomic) {
       const auto Match = matchAtomic(S);

@@ -75,8 +75,8 @@ private:
   VariableSet written(const Effects &Does, TokenRange Range, const Stmt *S) const {
     VariableSet Result = Does.Written;
     const VariableSet Exposed = S != nullptr ? exposedVariables(C, *S) : Does.Written;
-    std::erase_if(Result,
-                  [&](const Variable *V) { return isDeclaredIn(*V, Range) || !Exposed.contains(V); });
+    std::erase_if(
+        Result, [&](const Variable *V) { return isDeclaredIn(*V, Range) || !Exposed.contains(V); });
     return Result;
   }
 
@@ -96,14 +96,15 @@ private:
                                               TokenRange Range, const Stmt *S) const {
     std::vector<const Variable *> Changed;
     for (const Variable *V : written(Does, Range, S))
-      if (!isInMemory(*V, Here) &&
-          (S == nullptr || !V->Ty->isScalar() || isAccumulator(*V, Here) || isReadAfter(*S, *V, *C.Body)))
+      if (!isInMemory(*V, Here) && (S == nullptr || !V->Ty->isScalar() || isAccumulator(*V, Here) ||
+                                    isReadAfter(*S, *V, *C.Body)))
         Changed.push_back(V);
     return Changed;
   }
 
   static bool isAccumulator(const Variable &V, const Scope &Here) {
-    return llvm::any_of(Here.Accumulators, [&](const Reduction &Each) { return Each.Copy.Var == &V; });
+    return llvm::any_of(Here.Accumulators,
+                        [&](const Reduction &Each) { return Each.Copy.Var == &V; });
   }
 
   void addSingle(const Stmt &S, const Effects &Does, const Scope &Here) {
@@ -113,7 +114,8 @@ private:
                 .Shares = changedCopies(Does, Here, S.Range, &S)};
     std::vector<Single> &All = Result.Body.Singles;
     if (!All.empty() && All.back().Range.End == S.Range.Begin && !All.back().IsExpression &&
-        !All.back().NeedsBraces && !Next.NeedsBraces && !hasHoistedCall({All.back().Range.Begin, S.Range.End})) {
+        !All.back().NeedsBraces && !Next.NeedsBraces &&
+        !hasHoistedCall({All.back().Range.Begin, S.Range.End})) {
       for (const Variable *V : All.back().Shares)
         if (!llvm::is_contained(Next.Shares, V))
           Next.Shares.push_back(V);
@@ -146,18 +148,22 @@ private:
     if (E.Kind == ExprKind::Call && !isTeamCall(E) &&
         (E.Target == nullptr || E.Target->Touches != Purity::Pure))
       return true;
-    return llvm::any_of(E.Operands, [&](const Expr *Part) { return storesTeamResult(*Part, Here); });
+    return llvm::any_of(E.Operands,
+                        [&](const Expr *Part) { return storesTeamResult(*Part, Here); });
   }
 
   void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom) {
     Result.Body.Calls.push_back({&Call, HoistedFrom,
                                  Call.Target->Parallelism == Level::Vector &&
-                                     Here.Team != axis::Vector && (Plan.Threads & axis::Worker) != 0});
+                                     Here.Team != axis::Vector &&
+                                     (Plan.Threads & axis::Worker) != 0});
   }
 
   void hoistCalls(const Expr &E, const Scope &Here, const Stmt &From, bool IsConditional) {
     if (isTeamCall(E)) {
-      const auto IsImpure = [&](const Expr *Part) { return changesMemory(effectsOf(*Part), Here, {}); };
+      const auto IsImpure = [&](const Expr *Part) {
+        return changesMemory(effectsOf(*Part), Here, {});
+      };
       if (IsConditional || E.Ty->Size == 0 || llvm::any_of(E.Operands, IsImpure))
         reportMixedCall(E);
       addCall(E, Here, &From);
@@ -260,8 +266,10 @@ private:
     if (!Result.Hidden[Site.Loop].insert(&V).second || isDeclaredIn(V, Site.Loop->Range) ||
         !effectsOf(*Site.Loop).Mentioned.contains(&V))
       return;
-    const bool IsShared = Inner.Team != 0 && (Copy.Section || Room.mustBeShared(V, Body, Inner.Team));
-    Loop.Privates.push_back(Room.place(std::move(Copy), IsShared ? Inner.Team : 0, Loop.Range.Begin));
+    const bool IsShared =
+        Inner.Team != 0 && (Copy.Section || Room.mustBeShared(V, Body, Inner.Team));
+    Loop.Privates.push_back(
+        Room.place(std::move(Copy), IsShared ? Inner.Team : 0, Loop.Range.Begin));
     if (IsShared && !Loop.Privates.back().Section)
       Inner.InMemory.insert(&V);
     else
@@ -327,9 +335,10 @@ private:
       Own.IsInPlace = Own.Target.empty() && !Own.Copy.Section && !isInMemory(V, Inner);
       if (!Own.IsInPlace && (Spread.Along & axis::Gangs) != 0 && Plan.HasSeveralGangs &&
           !privateClause(C, V) && !(C.declares(V) && !V.IsReference))
-        C.P.Report.error(Loop.Range.Begin,
-                         "gangs can reduce into " + quoted(V) +
-                             " only in the outermost loop of a region, and if the host can name it");
+        C.P.Report.error(
+            Loop.Range.Begin,
+            "gangs can reduce into " + quoted(V) +
+                " only in the outermost loop of a region, and if the host can name it");
       if (!HasThreads)
         continue;
       Own.IsGangWide = true;
@@ -358,7 +367,8 @@ private:
       reportVerdict(C, Each, Spread->Along);
       Loop.Spread.Loops.push_back(Each.Header);
     }
-    if (const ClauseUse Gang = Site.find(ClauseKind::Gang); Gang && (Spread->Along & axis::Gangs) != 0)
+    if (const ClauseUse Gang = Site.find(ClauseKind::Gang);
+        Gang && (Spread->Along & axis::Gangs) != 0)
       Loop.Spread.Chunk = Gang.Written->Chunk.value_or(TokenRange());
     if ((Spread->Along & axis::Vector) != 0)
       Inner.Team = 0;
@@ -375,7 +385,8 @@ private:
     MayHaveRead = true;
   }
 
-  void addBarriers(const SpreadLoop &Spread, const Scope &Here, const Scope &Inner, LoopPlan &Loop) {
+  void addBarriers(const SpreadLoop &Spread, const Scope &Here, const Scope &Inner,
+                   LoopPlan &Loop) {
     if (Here.Team == 0)
       return;
     const Stmt &S = *Spread.site().Loop;
@@ -386,8 +397,8 @@ private:
     if ((Spread.Along & axis::Block) == 0)
       return;
     for (const Variable *V : written(Does, S.Range, &S))
-      if (!isInMemory(*V, Here) && !isAccumulator(*V, Inner) &&
-          !Result.Hidden[&S].contains(V) && isReadAfter(S, *V, *C.Body))
+      if (!isInMemory(*V, Here) && !isAccumulator(*V, Inner) && !Result.Hidden[&S].contains(V) &&
+          isReadAfter(S, *V, *C.Body))
         Loop.Merged.push_back(V);
   }
 

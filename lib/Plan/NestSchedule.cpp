@@ -18,10 +18,12 @@ bool isShort(const LoopVerdict &Verdict) {
 
 /// Whether threads of different gangs can all evaluate this while others are already in the inner
 /// loop: it reads no memory that the nest may write, and changes only the iteration's own scalars.
-bool isRepeatable(const PlanContext &C, const Effects &Does, const Stmt &Root, const LoopVerdict &Top) {
+bool isRepeatable(const PlanContext &C, const Effects &Does, const Stmt &Root,
+                  const LoopVerdict &Top) {
   const Effects Nest = effectsOf(Root);
   const auto IsOwn = [&](const Variable *V) {
-    bool IsPrivate = (isDeclaredIn(*V, Root.Range) && !V->IsReference) || Top.Temporaries.contains(V);
+    bool IsPrivate =
+        (isDeclaredIn(*V, Root.Range) && !V->IsReference) || Top.Temporaries.contains(V);
     forEachOperand(Top.Site->Clauses, ClauseKind::Private,
                    [&](const ClauseUse &Use, const Operand &Item) {
                      IsPrivate = IsPrivate || Use.variableOf(Item) == V;
@@ -62,8 +64,9 @@ bool writesMemberOfThis(const Stmt &Root) {
 bool readsWhatNestWrites(const Expr &E, const Stmt &Root) {
   bool Found = false;
   walk(E, [&](const Expr &Part) {
-    const bool IsIndirect = (Part.Kind == ExprKind::Subscript || Part.Kind == ExprKind::Dereference) &&
-                            owningVariable(Part) == nullptr;
+    const bool IsIndirect =
+        (Part.Kind == ExprKind::Subscript || Part.Kind == ExprKind::Dereference) &&
+        owningVariable(Part) == nullptr;
     const Variable *Base = IsIndirect ? rootVariable(Part) : nullptr;
     if (Part.Kind == ExprKind::Call)
       Found = Found || effectsOf(Part).ReadsIndirectly;

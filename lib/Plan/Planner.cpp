@@ -26,7 +26,8 @@ FunctionPlan planFunction(Program &P, const PlanOptions &Options, const Annotate
     const DirectiveKind Kind = S.Pragma->Kind;
     if (S.Pragma->isCompute())
       Result.Constructs.push_back(planRegion(P, Options, F, S));
-    else if (Kind != DirectiveKind::Loop && Kind != DirectiveKind::Cache && Kind != DirectiveKind::Atomic)
+    else if (Kind != DirectiveKind::Loop && Kind != DirectiveKind::Cache &&
+             Kind != DirectiveKind::Atomic)
       Result.Constructs.push_back(planDirective(P, F.Code, S));
     return !S.Pragma->isCompute();
   });

@@ -37,9 +37,9 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
     if (Spread == Plan.Loops.end() || (Spread->second.Along & axis::Block) == 0) {
       for (const Declarator &Each : S.Declarators) {
         Check(Each.Init);
-        IsShared = IsShared || (Each.Init != nullptr && Each.Var->IsReference &&
-                                !Each.Init->IsReadOnly && rootVariable(*Each.Init) == &V &&
-                                effectsOf(*Each.Init).Addressed.contains(&V));
+        IsShared = IsShared ||
+                   (Each.Init != nullptr && Each.Var->IsReference && !Each.Init->IsReadOnly &&
+                    rootVariable(*Each.Init) == &V && effectsOf(*Each.Init).Addressed.contains(&V));
       }
       Check(S.Value);
       Check(S.Step);
@@ -80,8 +80,9 @@ PrivateCopy PrivateMemory::place(PrivateCopy Copy, Axes Team, TokenIndex At) {
 std::optional<PrivateCopy> PrivateMemory::read(const ClauseUse &Use, const Operand &Item) const {
   const Variable *V = Use.variableOf(Item);
   if (V == nullptr) {
-    C.P.Report.error(Item.Range.Begin, "only a variable or a section of one can be private; copy '" +
-                                           C.spell(Item.Base) + "' to a local variable first");
+    C.P.Report.error(Item.Range.Begin,
+                     "only a variable or a section of one can be private; copy '" +
+                         C.spell(Item.Base) + "' to a local variable first");
     return std::nullopt;
   }
   if (V->Ty->Kind == TypeKind::Container) {

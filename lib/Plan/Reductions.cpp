@@ -53,7 +53,8 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
   const Variable *Whole = rootVariable(Use.at(Item.Base));
   if (T == nullptr) {
     if (Whole != nullptr && mayWriteThrough(Scope, *Whole))
-      C.P.Report.error(Item.Range.Begin, "the loop must name '" + Text + "' just as the clause does");
+      C.P.Report.error(Item.Range.Begin,
+                       "the loop must name '" + Text + "' just as the clause does");
     return std::nullopt;
   }
   if (!T->isScalar() || !canReduce(*T, Result.Operator)) {
@@ -65,9 +66,8 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
                                              "into a local variable and assign it afterwards");
   std::string Name;
   for (TokenIndex Index = Item.Range.Begin; Index < Item.Range.End; ++Index)
-    if (const Token &Part = C.P.Source.Tokens[Index]; llvm::all_of(Part.Text, [](char Letter) {
-          return llvm::isAlnum(Letter) || Letter == '_';
-        }))
+    if (const Token &Part = C.P.Source.Tokens[Index];
+        llvm::all_of(Part.Text, [](char Letter) { return llvm::isAlnum(Letter) || Letter == '_'; }))
       Name += Part.Text + "_";
   Variable Made{.Id = ~0U - Item.Range.Begin,
                 .Name = Name + "partial",
@@ -77,8 +77,8 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
                 .OnDevice = {spellArithmetic(*T), ""},
                 .ReferenceOnDevice = {spellArithmetic(*T) + " &", ""}};
   if (const Variable *Array = Use.variableOf(Item);
-      Array != nullptr && Item.Subscripts.size() == 1 && Array->TypeIsSpelt && Array->TypeIsVisible &&
-      !Array->ElementOnDevice.Before.empty()) {
+      Array != nullptr && Item.Subscripts.size() == 1 && Array->TypeIsSpelt &&
+      Array->TypeIsVisible && !Array->ElementOnDevice.Before.empty()) {
     Made.OnDevice = Array->ElementOnDevice;
     Made.ReferenceOnDevice = {Made.OnDevice.Before + " &", ""};
   }
@@ -112,8 +112,8 @@ bool isTargetKnownAtLaunch(const PlanContext &C, const Stmt &Root, const Reducti
 
 } // namespace
 
-std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use, const Operand &Item,
-                                       const Stmt &Scope) {
+std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use,
+                                       const Operand &Item, const Stmt &Scope) {
   const Variable *V = Use.variableOf(Item);
   const bool IsSection =
       llvm::any_of(Item.Subscripts, [](const Subscript &Each) { return Each.IsSection; });
@@ -145,17 +145,19 @@ std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Us
 std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
                                     const LoopVerdict *Verdict) {
   std::vector<Reduction> Result;
-  forEachOperand(Site.Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
-    if (std::optional<Reduction> Read = readReduction(C, Use, Item, *Site.Loop))
-      Result.push_back(std::move(*Read));
-  });
+  forEachOperand(Site.Clauses, ClauseKind::Reduction,
+                 [&](const ClauseUse &Use, const Operand &Item) {
+                   if (std::optional<Reduction> Read = readReduction(C, Use, Item, *Site.Loop))
+                     Result.push_back(std::move(*Read));
+                 });
   if (Verdict != nullptr)
     for (const auto &[V, Operator] : Verdict->Inferred)
       Result.push_back({.Operator = Operator, .Copy = {.Var = V}});
   return Result;
 }
 
-std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root, const Schedule &Plan) {
+std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root,
+                                        const Schedule &Plan) {
   std::vector<Reduction> Result;
   const auto Add = [&](Reduction Next) {
     const auto Known = llvm::find_if(Result, [&](const Reduction &Each) {
@@ -190,11 +192,11 @@ std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root, 
       Verdict = &Spread->second.Verdicts.front();
     for (Reduction &Each : reductionsOf(C, *Site, Verdict)) {
       const Variable &V = *Each.Copy.Var;
-      const bool IsShared = Each.Target.empty()
-                                ? Exposed.contains(&V) && !isDeclaredIn(V, Root.Range) &&
-                                      (isInDeviceMemory(C, V) ||
-                                       (Each.Copy.Section && !privateClause(C, V)))
-                                : isTargetKnownAtLaunch(C, Root, Each);
+      const bool IsShared =
+          Each.Target.empty()
+              ? Exposed.contains(&V) && !isDeclaredIn(V, Root.Range) &&
+                    (isInDeviceMemory(C, V) || (Each.Copy.Section && !privateClause(C, V)))
+              : isTargetKnownAtLaunch(C, Root, Each);
       if (IsShared)
         Add(std::move(Each));
     }

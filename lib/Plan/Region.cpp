@@ -103,7 +103,8 @@ private:
     const LoopVerdict Verdict = judge(C, *Site, S);
     if (!Verdict.IsParallel)
       return isParallelNest(C, S);
-    return Verdict.Carried.empty() && (Verdict.IsPromised || Verdict.Kept.empty() || isParallelNest(C, S));
+    return Verdict.Carried.empty() &&
+           (Verdict.IsPromised || Verdict.Kept.empty() || isParallelNest(C, S));
   }
 
   /// Whether the host can run a loop's iterations in order, given its clauses.
@@ -111,11 +112,12 @@ private:
     const LoopSite *Site = C.siteOf(S);
     bool IsPlain = true;
     if (Site != nullptr)
-      forEachOperand(Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
-        const Variable *V = Use.variableOf(Item);
-        IsPlain = IsPlain && V != nullptr && V->Ty->isScalar() && Item.Subscripts.empty() &&
-                  !isSharedWithProgram(C, *V) && !isReadAfter(S, *V, *C.Body);
-      });
+      forEachOperand(
+          Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
+            const Variable *V = Use.variableOf(Item);
+            IsPlain = IsPlain && V != nullptr && V->Ty->isScalar() && Item.Subscripts.empty() &&
+                      !isSharedWithProgram(C, *V) && !isReadAfter(S, *V, *C.Body);
+          });
     return IsPlain;
   }
 
@@ -180,7 +182,8 @@ private:
         if (!split(*Child))
           return false;
       } else if (!splitDeclaration(*Child)) {
-        const std::vector Rest(S.Children.begin() + static_cast<std::ptrdiff_t>(Index), S.Children.end());
+        const std::vector Rest(S.Children.begin() + static_cast<std::ptrdiff_t>(Index),
+                               S.Children.end());
         Pieces.push_back({Rest});
         return llvm::none_of(Rest, [](const Stmt *Each) { return jumpOutOf(*Each) != nullptr; });
       }
@@ -290,7 +293,9 @@ void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
     return !K.Body.Calls.empty() || K.Launch.Lanes != "1" ||
            llvm::any_of(K.Body.Loops, [](const LoopPlan &Loop) { return Loop.Spread.Along != 0; });
   };
-  const auto WasWantedParallel = [](const auto &Entry) { return !Entry.second.find(ClauseKind::Seq); };
+  const auto WasWantedParallel = [](const auto &Entry) {
+    return !Entry.second.find(ClauseKind::Seq);
+  };
   if (C.Construct->Pragma->isSerial() || C.find(ClauseKind::NumGangs) ||
       llvm::any_of(Result.Kernels, IsParallel) || llvm::none_of(C.Sites, WasWantedParallel))
     return;
@@ -330,7 +335,8 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
   for (Piece &Each : Split.Pieces)
     Result.Kernels.push_back(planKernel(C, std::move(Each.Statements), Each.Count));
   for (const LoopSite *Site : Split.HostLoops)
-    if (llvm::none_of(Result.Kernels, [&](const Kernel &K) { return K.Range.contains(Site->Loop->Range); })) {
+    if (llvm::none_of(Result.Kernels,
+                      [&](const Kernel &K) { return K.Range.contains(Site->Loop->Range); })) {
       reportVerdict(C, judge(C, *Site, *Site->Loop), 0);
       P.Report.remark(Site->Loop->Range.Begin, "schedule",
                       "the host runs this loop, and launches the kernels in it");

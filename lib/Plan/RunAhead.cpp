@@ -44,15 +44,16 @@ private:
 
   bool isBlind(const Stmt &S) const {
     if (S.Pragma != nullptr)
-      return Regions.contains(&S) && llvm::all_of(llvm::make_second_range(S.Arguments), [](const Expr *E) {
-               return !effectsOf(*E).CallsUnknown;
-             });
+      return Regions.contains(&S) &&
+             llvm::all_of(llvm::make_second_range(S.Arguments),
+                          [](const Expr *E) { return !effectsOf(*E).CallsUnknown; });
     const auto IsPlain = [](const Declarator &Each) {
       return Each.Var->Ty->isScalar() && isBlind(Each.Init);
     };
-    return S.Kind != StmtKind::Opaque && S.Kind != StmtKind::RangeFor && S.Kind != StmtKind::Label &&
-           S.Kind != StmtKind::Case && isBlind(S.Value) && isBlind(S.Step) &&
-           llvm::all_of(S.Declarators, IsPlain) && (S.Init == nullptr || isBlind(*S.Init)) &&
+    return S.Kind != StmtKind::Opaque && S.Kind != StmtKind::RangeFor &&
+           S.Kind != StmtKind::Label && S.Kind != StmtKind::Case && isBlind(S.Value) &&
+           isBlind(S.Step) && llvm::all_of(S.Declarators, IsPlain) &&
+           (S.Init == nullptr || isBlind(*S.Init)) &&
            llvm::all_of(S.Children, [&](const Stmt *Child) { return isBlind(*Child); });
   }
 
@@ -73,7 +74,8 @@ private:
       return;
     // A last region that surely runs on the device waits for those before it.
     const Directive *Last = Stretch.back()->Pragma;
-    const bool LastWaits = Last != nullptr && !Last->has(ClauseKind::If) && !Last->has(ClauseKind::Self);
+    const bool LastWaits =
+        Last != nullptr && !Last->has(ClauseKind::If) && !Last->has(ClauseKind::Self);
     if (Last != nullptr && Stretch.size() == 1)
       return;
     if (LastWaits)

@@ -64,15 +64,16 @@ Schedule scheduleRoutine(const PlanContext &C);
 // Reductions.cpp
 
 /// Nothing if the operand is in error, or Scope never names it.
-std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use, const Operand &Item,
-                                       const Stmt &Scope);
+std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use,
+                                       const Operand &Item, const Stmt &Scope);
 
 /// The reductions of a loop: those of its clauses, and those inferred.
 std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
                                     const LoopVerdict *Verdict);
 
 /// Those that combine across the gangs of a kernel.
-std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root, const Schedule &Plan);
+std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root,
+                                        const Schedule &Plan);
 
 // Privates.cpp
 

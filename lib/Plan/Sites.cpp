@@ -151,9 +151,9 @@ const Stmt &unwrapped(const Stmt &S) {
            !(Child->Pragma != nullptr && Child->Pragma->Kind == DirectiveKind::Cache &&
              Child->Children.empty());
   };
-  const bool IsWrapper =
-      S.Kind == StmtKind::Block || (S.Pragma != nullptr && (S.Pragma->Kind == DirectiveKind::Loop ||
-                                                            S.Pragma->Kind == DirectiveKind::Cache));
+  const bool IsWrapper = S.Kind == StmtKind::Block ||
+                         (S.Pragma != nullptr && (S.Pragma->Kind == DirectiveKind::Loop ||
+                                                  S.Pragma->Kind == DirectiveKind::Cache));
   if (!IsWrapper || llvm::count_if(S.Children, Matters) != 1)
     return S;
   return unwrapped(**llvm::find_if(S.Children, Matters));
@@ -222,10 +222,11 @@ VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
   if (const ClauseUse Gang = Site->find(ClauseKind::Gang);
       Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
     Add(&Gang.at(*Gang.Written->Chunk));
-  forEachOperand(Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
-    if (const Variable *V = Use.variableOf(Item))
-      Result.erase(V);
-  });
+  forEachOperand(Site->Clauses, ClauseKind::Private,
+                 [&](const ClauseUse &Use, const Operand &Item) {
+                   if (const Variable *V = Use.variableOf(Item))
+                     Result.erase(V);
+                 });
   if (Site->HasDirective || Site->Head != nullptr) {
     const auto Header = headerOf(S);
     if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)

@@ -34,7 +34,8 @@ Axes inside(Axes Levels) {
 
 class TeamScheduler {
 public:
-  TeamScheduler(const PlanContext &C, const Stmt &Root, Gangs Count) : C(C), Root(Root), Count(Count) {}
+  TeamScheduler(const PlanContext &C, const Stmt &Root, Gangs Count)
+      : C(C), Root(Root), Count(Count) {}
 
   void assign(const Stmt &S, Axes Free, bool IsOutermost) {
     checkCalls(S, Free);
@@ -114,8 +115,8 @@ private:
     const VariableSet Reduced = reducedVariables(Spread.site());
     return llvm::none_of(exposedVariables(C, Loop), [&](const Variable *V) {
       const bool IsOfGang = isDeclaredIn(*V, Root.Range) || privateClause(C, *V);
-      const bool IsData = !V->Ty->isScalar() || (V->Ty->Kind == TypeKind::Pointer &&
-                                                  privateClause(C, *V));
+      const bool IsData =
+          !V->Ty->isScalar() || (V->Ty->Kind == TypeKind::Pointer && privateClause(C, *V));
       return IsOfGang && IsData && !isDeclaredIn(*V, Loop.Range) && !Reduced.contains(V) &&
              !Verdict.Inferred.contains(V) && !Verdict.Temporaries.contains(V) &&
              mayWriteThrough(Loop, *V);
@@ -127,7 +128,8 @@ private:
     const TokenIndex At = Site.Whole->Range.Begin;
     if (C.Construct == nullptr && C.Owner.AsRoutine == Level::Seq)
       C.P.Report.nonstandard(At, "this loop runs in order, because its function is a seq routine; "
-                                 "give the function 'routine " + Levels + "'");
+                                 "give the function 'routine " +
+                                     Levels + "'");
     else
       C.P.Report.nonstandard(At, Levels + " is not free here, as a loop or routine around this one "
                                           "has taken it; using the levels that are left");
@@ -217,7 +219,8 @@ private:
     const auto First = llvm::find_if(
         InOrder, [&](const SpreadLoop *Spread) { return (Spread->Along & Dimension) != 0; });
     if (First == InOrder.end())
-      return {.Trips = (Used & Dimension) != 0 && Dimension == axis::Gang ? "" : "1", .Threads = "1"};
+      return {.Trips = (Used & Dimension) != 0 && Dimension == axis::Gang ? "" : "1",
+              .Threads = "1"};
     const SpreadLoop &Spread = **First;
     std::vector<CountedLoop> Headers;
     std::vector<Condition> Conditions;

@@ -155,10 +155,11 @@ bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer) {
 
 VariableSet reducedVariables(const LoopSite &Site) {
   VariableSet Result;
-  forEachOperand(Site.Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
-    if (const Variable *V = Use.variableOf(Item))
-      Result.insert(V);
-  });
+  forEachOperand(Site.Clauses, ClauseKind::Reduction,
+                 [&](const ClauseUse &Use, const Operand &Item) {
+                   if (const Variable *V = Use.variableOf(Item))
+                     Result.insert(V);
+                 });
   return Result;
 }
 
@@ -188,8 +189,8 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
     Result.Remedy = "set it before it is read, or name it in a reduction clause";
     return Result;
   }
-  const Dependence Found = findDependence(
-      {Site.Loop, &Kernel, Unsynchronised.vec(), Handled}, surroundingsOf(C, Kernel));
+  const Dependence Found = findDependence({Site.Loop, &Kernel, Unsynchronised.vec(), Handled},
+                                          surroundingsOf(C, Kernel));
   Result.IsParallel =
       IsTrusted ? Found.Result != Verdict::Dependent : Found.Result <= Verdict::Conditional;
   if (!IsTrusted)
@@ -202,9 +203,10 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
 }
 
 void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V) {
-  C.P.Report.warning(Site.Loop->Range.Begin,
-                     "each iteration gets its own " + quoted(V) +
-                         ", which keeps its old value after the loop; say so with a private clause");
+  C.P.Report.warning(
+      Site.Loop->Range.Begin,
+      "each iteration gets its own " + quoted(V) +
+          ", which keeps its old value after the loop; say so with a private clause");
 }
 
 void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along) {
@@ -231,7 +233,8 @@ void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along)
   for (const auto &[V, Operator] : Verdict.Inferred) {
     if (enclosingReduction(Site, *V))
       continue;
-    const std::string Clause = "reduction(" + std::string(nameOf(Operator)) + ":" + V->HostName + ")";
+    const std::string Clause =
+        "reduction(" + std::string(nameOf(Operator)) + ":" + V->HostName + ")";
     Report.remark(At, "reduction", Clause + ", inferred");
     if (C.Construct != nullptr && !C.declares(*V) && !privateClause(C, *V) &&
         !isSharedWithProgram(C, *V) && readsIncomingValue(*C.Body, *V) &&
@@ -314,7 +317,8 @@ std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const S
 
 } // namespace
 
-std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel) {
+std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops,
+                          const Stmt &Kernel) {
   std::vector<std::string> Factors;
   for (const CountedLoop &Header : Loops)
     if (Factors.emplace_back(estimateOne(C, Header, Kernel)).empty())

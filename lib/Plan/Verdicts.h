@@ -56,7 +56,8 @@ Axes levelsWithin(const PlanContext &C, const Stmt &S);
 std::optional<std::int64_t> constantTrips(const CountedLoop &Header);
 
 /// About how often loops run together, as an expression for the host; empty if it cannot tell.
-std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops, const Stmt &Kernel);
+std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops,
+                          const Stmt &Kernel);
 
 /// The conditions as one expression.
 std::string conjunction(llvm::ArrayRef<Condition> Conditions);

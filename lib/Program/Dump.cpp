@@ -8,8 +8,8 @@ namespace acc2cuda {
 namespace {
 
 std::string show(const Expr &E, const SourceText &Source) {
-  static constexpr std::array Kinds{"",   "",   "[]", "*",    ".",    "&",     "",      "",
-                                    "",   "",   "?:", "cast", "call", "other", "opaque"};
+  static constexpr std::array Kinds{"", "", "[]", "*",    ".",    "&",     "",      "",
+                                    "", "", "?:", "cast", "call", "other", "opaque"};
   if (E.Kind == ExprKind::Variable)
     return E.Var->Name;
   if (E.Kind == ExprKind::Constant)
@@ -50,7 +50,8 @@ std::string dumpDirectives(const Program &P) {
   std::string Text;
   for (const Directive &D : P.Directives) {
     const Position Where = P.Source.position(D.Range.Begin);
-    Text += Where.Path + ":" + std::to_string(Where.Line) + ": " + std::string(nameOf(D.Kind)) + "\n";
+    Text +=
+        Where.Path + ":" + std::to_string(Where.Line) + ": " + std::string(nameOf(D.Kind)) + "\n";
     for (const Clause &Each : D.Clauses) {
       Text += "  " + std::string(nameOf(Each.Kind));
       for (const Operand &Item : Each.Operands)

@@ -150,7 +150,7 @@ struct Callee {
 
 /// Parentheses, loads and conversions that keep every value are left out of the tree.
 enum class ExprKind : std::uint8_t {
-  /// Anything without variables; Value is set for an integer.
+  /// Anything without variables; Value is set for an integer, and otherwise Name is its text.
   Constant,
   /// Names Var. For a reference it stands for the object referred to.
   Variable,
