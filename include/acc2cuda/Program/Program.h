@@ -106,6 +106,8 @@ struct DeviceSupport {
   std::vector<TextEdit> KernelEdits;
   /// C++: for the file itself, in which routines serve host and device.
   std::vector<TextEdit> FileEdits;
+  /// C++: lines that go before all of the user's text.
+  std::vector<std::string> Preamble;
   /// C++: in order. One of FileEdits replaces each where it stood.
   std::vector<HoistedText> Hoisted;
   /// C: what the kernels' file must declare before its kernels, in order. Each is its Before, the

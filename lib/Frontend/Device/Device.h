@@ -148,7 +148,6 @@ std::string explainMissing(const clang::FunctionDecl &F);
 
 /// Whether CUDA's headers declare a function, variable or type of this name at file scope.
 bool isTakenByCuda(llvm::StringRef Name);
-bool isInCudaHeader(const Unit &U, clang::SourceLocation Loc);
 bool isVectorIterator(clang::QualType T);
 bool isStdClass(clang::QualType T, llvm::StringRef Name);
 

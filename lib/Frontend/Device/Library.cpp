@@ -49,7 +49,7 @@ bool isTakenByCuda(StringRef Name) {
          Elements.contains(Name.drop_back());
 }
 
-bool isInCudaHeader(const Unit &U, SourceLocation Loc) {
+static bool isInCudaHeader(const Unit &U, SourceLocation Loc) {
   const SourceManager &SM = U.AST.getSourceManager();
   const StringRef Path = SM.getFilename(SM.getFileLoc(Loc));
   return !Path.empty() &&

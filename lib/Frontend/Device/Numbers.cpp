@@ -114,8 +114,7 @@ public:
       U.Out.Report.warning(*FirstWide, "the device computes long double with the precision and "
                                        "range of double");
     if (CallsComplexFunctions)
-      Edits.addEverywhere(
-          {.Range = {0, 1}, .Before = "ACC2CUDA_COMPLEX_IN_STD\n", .IsAbove = true});
+      U.Out.Device.Preamble.emplace_back("ACC2CUDA_COMPLEX_IN_STD");
   }
 
 private:

@@ -31,8 +31,7 @@ static bool clashesWithCuda(const Unit &U, const IdentifierInfo &Name) {
   return !Found.empty() && llvm::all_of(Found, [&](const NamedDecl *D) {
     const auto *Function = dyn_cast<FunctionDecl>(D);
     return U.Tokens.isUserCode(D->getLocation()) && !isa<UsingShadowDecl, UsingDecl>(D) &&
-           (Function == nullptr || !isLibraryFunction(U, *Function)) &&
-           !isInCudaHeader(U, D->getLocation());
+           (Function == nullptr || !isLibraryFunction(U, *Function));
   });
 }
 
