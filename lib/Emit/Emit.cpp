@@ -92,7 +92,7 @@ private:
   }
 
   Lines preamble() const {
-    Lines Text;
+    Lines Text = P.Device.Preamble;
     if (E.Namespace != "acc2cuda")
       Text.push_back("namespace " + E.Namespace + " = acc2cuda;");
     for (const DeviceGlobal &Global : P.Device.Globals)
@@ -120,9 +120,23 @@ private:
            block("__attribute__((constructor)) static void acc2cuda_bind_globals(void)", Calls);
   }
 
+  /// They go first among the edits, since kernels at the same place may name them.
+  void hoistClasses() {
+    const EditList All(InFile);
+    Edits Made;
+    for (const auto &[Text, Above] : P.Device.Hoisted)
+      Made.push_back({.Range = {Above, Above},
+                      .Before = origin(P.Source, Text.Range.Begin) + Text.Before +
+                                E.copyForHost(Text.Range, All.within(Text.Range), Above) +
+                                Text.After + "\n",
+                      .IsAbove = true});
+    InFile.insert(InFile.begin(), Made.begin(), Made.end());
+  }
+
   std::string cxxFile() {
     llvm::append_range(InFile, Routines);
     llvm::append_range(InFile, P.Device.FileEdits);
+    hoistClasses();
     const std::string Head = Result.HasDeviceCode
                                  ? "#include <acc2cuda/device.h>" + lines(preamble())
                                  : "#include <acc2cuda/host.h>";

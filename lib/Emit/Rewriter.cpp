@@ -184,6 +184,9 @@ std::string rewriteFile(const SourceText &Source, const EditList &Edits) {
     for (const TokenIndex Index :
          {Edit.Range.Begin, std::max(Edit.Range.End, Edit.Range.Begin + 1) - 1})
       Edited.insert(Source.Tokens[Index].Place.File);
+  for (const auto [Number, File] : llvm::enumerate(Source.Files))
+    if (File.IsAltered)
+      Edited.insert(Number);
   const std::unique_ptr<Gaps> Between = fileGaps(Source, std::move(Edited));
   const std::string Text =
       Printer(Source, All, Edits, *Between, [](const Expansion &) { return true; }).run();

@@ -124,6 +124,9 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
     Result.Range = U.Tokens.rangeOf(Var->getInit()->getSourceRange());
     return Result;
   }
+  // The kernels' file of a C file declares every struct at its top, and spells out local typedefs.
+  if (!U.Out.IsCxx && !(isa<EnumDecl>(D) && cast<EnumDecl>(D).isFreeStanding()))
+    return std::nullopt;
   const auto *Alias = dyn_cast<TypedefNameDecl>(&D);
   if (Alias != nullptr && Alias->getUnderlyingType()->isVariablyModifiedType())
     return std::nullopt;

@@ -270,6 +270,9 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
       Result.DeclaredAs = Declare->second;
   }
   NamesTaken.insert(Result.Name);
+  // A C++ file is renamed throughout, since all of it is compiled beside CUDA's headers.
+  if (U.Out.IsCxx && StringRef(Result.HostName).ends_with(D.getName()))
+    Result.HostName += deviceName(U, D.getName()).substr(D.getName().size());
 
   if (const auto *Binding = dyn_cast<BindingDecl>(&D))
     Result.IsReference = Binding->getDecomposedDecl()->getType()->isReferenceType();

@@ -122,9 +122,21 @@ Expr *FunctionReader::name(const clang::Expr &E, const ValueDecl &D) {
   return Result;
 }
 
+Expr *FunctionReader::withRowLengths(const Expr *Pointer, QualType T) {
+  Expr Result{.Range = Pointer->Range, .Ty = Shared.type(T), .Operands = {Pointer}};
+  for (const ArrayType *Row = U.AST.getAsArrayType(T->getPointeeType()); Row != nullptr;
+       Row = U.AST.getAsArrayType(Row->getElementType()))
+    if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
+      Result.Operands.push_back(expression(Vla->getSizeExpr()));
+  return &U.Out.Expressions.emplace_back(std::move(Result));
+}
+
 Expr *FunctionReader::conversion(const CastExpr &Cast) {
   const clang::Expr *From = Cast.getSubExpr();
   Expr *Operand = expression(From);
+  if (InRegion && Cast.getCastKind() == CK_BitCast && Cast.getType()->isVariablyModifiedType() &&
+      !From->getType()->isVariablyModifiedType())
+    return withRowLengths(Operand, Cast.getType());
   bool Changes = true;
   switch (Cast.getCastKind()) {
   case CK_ArrayToPointerDecay:
@@ -305,14 +317,14 @@ Expr *FunctionReader::lambda(const LambdaExpr &Lambda) {
     Operands.push_back(
         passed(Init, IsReference ? U.AST.getLValueReferenceType(Init->getType()) : QualType()));
   }
-  // Globals and constants are not captured, but a kernel must still be given them.
+  // The function's static variables are not captured, but a kernel must still be given them.
   std::vector<const clang::Stmt *> Pending{Lambda.getBody()};
   while (!Pending.empty()) {
     const clang::Stmt *Next = Pending.back();
     Pending.pop_back();
     const auto *Use = dyn_cast<DeclRefExpr>(Next);
     const auto *Var = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-    if (Var != nullptr && Var->hasGlobalStorage())
+    if (Var != nullptr && Var->isStaticLocal())
       Operands.push_back(expression(Use));
     llvm::copy_if(Next->children(), std::back_inserter(Pending),
                   [](const clang::Stmt *Child) { return Child != nullptr; });

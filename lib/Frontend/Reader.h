@@ -57,6 +57,8 @@ private:
 
   Expr *expression(const clang::Expr *E);
   Expr *convert(const clang::Expr &E);
+  /// A pointer made into one to variable-length rows, which reads their lengths.
+  Expr *withRowLengths(const Expr *Pointer, clang::QualType T);
   Expr *conversion(const clang::CastExpr &Cast);
   Expr *unary(const clang::UnaryOperator &Op);
   Expr *member(const clang::MemberExpr &Access);

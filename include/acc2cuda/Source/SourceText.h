@@ -97,6 +97,8 @@ struct SourceFile {
   std::vector<FileRange> Skipped;
   /// Its tokens, and those of the files it includes.
   TokenRange Tokens;
+  /// Text is no longer the file's own, so the output cannot just include the file.
+  bool IsAltered = false;
 };
 
 struct SourceText {
