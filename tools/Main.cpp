@@ -49,8 +49,10 @@ void printNote(const llvm::Twine &Message) {
 llvm::Expected<Options> readOptions(const Arguments &Words, Language DriverLanguage) {
   Options Opts = parseOptions(Words, DriverLanguage,
                               llvm::sys::Process::GetEnv("ACC2CUDA_TARGET").value_or(""));
-  for (const std::string &Message : std::exchange(Opts.Warnings, {}))
-    printWarning(Message);
+  // A link repeats the flags of the compilations, which have had their warnings.
+  if (std::ranges::any_of(Opts.Inputs, &Input::isSource))
+    for (const std::string &Message : Opts.Warnings)
+      printWarning(Message);
   llvm::Error Failures = llvm::Error::success();
   for (const std::string &Message : Opts.Errors)
     Failures = llvm::joinErrors(std::move(Failures), llvm::createStringError(llvm::Twine(Message)));
