@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Analysis/Dependence.h"
 
+#include "Memo.h"
 #include "Subscripts.h"
 #include "Trees.h"
 #include "acc2cuda/Analysis/Scalars.h"
@@ -211,8 +212,9 @@ Obstacle DependenceFinder::explain(Verdict Result, const Access &Write, const Ac
   if (Result == Verdict::Dependent)
     return {nameOf(Where) + " carries a dependence: " + Pair +
                 " in another iteration touch the same element",
-            Where == Other.Where ? "accumulate into a scalar, or use '#pragma acc atomic'"
-                                 : "write the results to a second array"};
+            Where == Other.Where
+                ? "keep the running value in a scalar, or update it under '#pragma acc atomic'"
+                : "write the results to a second array"};
   if (How.First.Root)
     return {nameOf(Where) + " and " + nameOf(Other.Where) + " may overlap: " + Pair,
             "declare the pointers 'restrict', compile with -Msafeptr, or add " + Promise};
@@ -254,7 +256,7 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
   const bool IsRefused = Found.Result == Verdict::Unknown;
   if (IsRefused && (Other.IsWrite || !How->IsOneArray))
     return;
-  const bool Differ = plainlyDiffer(T, Loop, How->Subscripts, Rules.SharedDepth);
+  const bool Differ = plainlyDiffer(T, Loop, Write, How->Subscripts, Rules.SharedDepth);
   if (Differ && (How->NeedsEqualSubscripts || IsRefused))
     return;
 
@@ -313,7 +315,14 @@ Dependence findDependence(const DependenceQuery &Query, const Surroundings &Know
     return {.Reason = "a 'goto', 'asm' or 'try', or a 'case' inside another statement, hides the "
                       "order in which its statements run",
             .Remedy = "add '#pragma acc loop independent' if its iterations are independent"};
-  return DependenceFinder(Query, Known, T, *Traced).run();
+  // A plan asks about each loop several times.
+  const auto Listed = [](const VariableSet &Set) { return std::vector(Set.begin(), Set.end()); };
+  const auto [Answer, IsNew] =
+      memoOf(Loop).Dependences.try_emplace({&T, Query.Unsynchronised, Listed(Query.Handled),
+                                            Listed(Known.KnownAtLaunch), Known.PointersAreSafe});
+  if (IsNew)
+    Answer->second = DependenceFinder(Query, Known, T, *Traced).run();
+  return Answer->second;
 }
 
 } // namespace acc2cuda

@@ -4,6 +4,7 @@
 #define ACC2CUDA_ANALYSIS_MEMO_H
 
 #include "Uses.h"
+#include "acc2cuda/Analysis/Dependence.h"
 
 namespace acc2cuda {
 
@@ -17,6 +18,11 @@ struct AnalysisMemo {
   std::shared_ptr<BlockIndex> Index;
   std::shared_ptr<const Trace> Traced;
   std::optional<std::map<std::string, const Stmt *>> Labels;
+  /// By the kernel's trace, the unsynchronised loops, what is handled and known, and -Msafeptr.
+  std::map<std::tuple<const Trace *, std::vector<const Stmt *>, std::vector<const Variable *>,
+                      std::vector<const Variable *>, bool>,
+           Dependence>
+      Dependences;
 };
 
 inline AnalysisMemo &memoOf(const Stmt &S) {

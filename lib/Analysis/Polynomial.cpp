@@ -31,6 +31,20 @@ Polynomial operator+(Polynomial Left, const Polynomial &Right) {
   return Left;
 }
 
+Polynomial operator-(Polynomial Left, const Polynomial &Right) {
+  Left.Overflowed |= Right.Overflowed;
+  for (const auto &[Product, Coefficient] : Right.Terms)
+    Left.add(Product, -Coefficient);
+  return Left;
+}
+
+Polynomial Polynomial::operator-() const {
+  Polynomial Result = *this;
+  for (auto &[Product, Coefficient] : Result.Terms)
+    Coefficient = -Coefficient;
+  return Result;
+}
+
 Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {
   constexpr size_t MaxTerms = 1024;
   Polynomial Result;
@@ -80,12 +94,12 @@ std::set<Symbol> Polynomial::symbols() const {
 std::optional<Polynomial> Polynomial::coefficientOf(Symbol S) const {
   Polynomial Result;
   for (const auto &[Product, Coefficient] : Terms) {
+    if (!std::ranges::binary_search(Product, S))
+      continue;
     Monomial Rest = Product;
-    const size_t Power = std::erase(Rest, S);
-    if (Power > 1)
+    if (std::erase(Rest, S) > 1)
       return std::nullopt;
-    if (Power == 1)
-      Result.add(Rest, Coefficient);
+    Result.add(Rest, Coefficient);
   }
   return Overflowed ? std::nullopt : std::optional(Result);
 }

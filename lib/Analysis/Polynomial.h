@@ -45,11 +45,9 @@ public:
   /// remainder is a multiple of the divisor's highest. The divisor is not zero.
   std::pair<Polynomial, Polynomial> dividedBy(const Polynomial &Divisor) const;
 
-  Polynomial operator-() const { return *this * -1; }
+  Polynomial operator-() const;
   friend Polynomial operator+(Polynomial Left, const Polynomial &Right);
-  friend Polynomial operator-(const Polynomial &Left, const Polynomial &Right) {
-    return Left + -Right;
-  }
+  friend Polynomial operator-(Polynomial Left, const Polynomial &Right);
   friend Polynomial operator*(const Polynomial &Left, const Polynomial &Right);
   friend auto operator<=>(const Polynomial &, const Polynomial &) = default;
 

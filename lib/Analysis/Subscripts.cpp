@@ -8,18 +8,49 @@
 #include "Subscripts.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace acc2cuda {
 
-bool plainlyDiffer(const Trace &T, const TracedLoop &Loop, const SubscriptPairs &Subscripts,
-                   unsigned SharedDepth) {
+/// Whether the loops' counters are the digits of the subscript: each one's stride steps over all
+/// that the lesser ones can add, so that equal subscripts have equal counters.
+static bool hasCountersAsDigits(const Trace &T, Polynomial Subscript, const TracedLoop &Loop,
+                                const Context &When, unsigned SharedDepth) {
+  if (!Subscript.mentions(Loop.Counter))
+    return false;
+  Polynomial Span = 1;
+  while (T.depthOf(Subscript) > SharedDepth) {
+    const TracedLoop *Least = nullptr;
+    Polynomial Stride;
+    std::optional<std::int64_t> LeastGap;
+    for (const unsigned Entry : When.Loops | std::views::drop(SharedDepth)) {
+      const Polynomial Slope = Subscript.coefficientOf(T.Loops[Entry].Counter).value_or(0);
+      for (const Polynomial &Magnitude : {Slope, -Slope}) {
+        const std::optional<std::int64_t> Gap = (Magnitude - Span).constant();
+        if (Slope != 0 && Gap >= 0 && (!LeastGap || Gap < LeastGap))
+          std::tie(Least, Stride, LeastGap) = std::tuple(&T.Loops[Entry], Magnitude, Gap);
+      }
+    }
+    if (!Least)
+      return false;
+    Subscript = Subscript.substituted(Least->Counter, 0);
+    if (T.depthOf(Subscript) <= SharedDepth)
+      break;
+    if (!Least->Last || T.depthOf(*Least->Last) > SharedDepth)
+      return false;
+    Span = Span + Stride * *Least->Last;
+  }
+  return true;
+}
+
+bool plainlyDiffer(const Trace &T, const TracedLoop &Loop, const Access &First,
+                   const SubscriptPairs &Subscripts, unsigned SharedDepth) {
   return std::ranges::any_of(Subscripts, [&](const auto &Pair) {
-    const auto &[First, Second] = Pair;
-    if (First != Second)
-      return T.depthOf(First) <= SharedDepth && (First - Second).constant();
-    const std::optional<Polynomial> Slope = First.coefficientOf(Loop.Counter);
-    return Slope && Slope->constant().value_or(0) != 0 &&
-           T.depthOf(First.substituted(Loop.Counter, 0)) <= SharedDepth;
+    const auto &[Left, Right] = Pair;
+    if (Left != Right)
+      return T.depthOf(Left) <= SharedDepth && (Left - Right).constant();
+    // A counter is only ever mentioned inside its loop, so both accesses are in those that matter.
+    return hasCountersAsDigits(T, Left, Loop, T.contextOf(First), SharedDepth);
   });
 }
 

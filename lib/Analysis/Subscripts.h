@@ -9,8 +9,8 @@
 namespace acc2cuda {
 
 /// Whether one dimension settles at a glance that the subscripts differ.
-bool plainlyDiffer(const Trace &T, const TracedLoop &Loop, const SubscriptPairs &Subscripts,
-                   unsigned SharedDepth);
+bool plainlyDiffer(const Trace &T, const TracedLoop &Loop, const Access &First,
+                   const SubscriptPairs &Subscripts, unsigned SharedDepth);
 
 class SubscriptTest {
 public:
