@@ -33,6 +33,8 @@ public:
         if (!Each.IsInPlace)
           for (const TokenRange Mention : Each.Mentions)
             Renames.insert(Renames.begin(), {.Range = Mention, .Replacement = Each.Copy.Var->Name});
+    const Edits Cached = cacheEdits(E, Body, Begin, Renames, To);
+    Renames.insert(Renames.begin(), Cached.begin(), Cached.end());
     // Of two edits over one statement, the first is the outer.
     for (const TeamCall &Call : Body.Calls)
       editCall(Call);
@@ -90,16 +92,6 @@ private:
          .After = continued(Outdent + "\n}" + (After.empty() ? "" : "\n" + After), Margin)});
   }
 
-  /// From `for` to its closing parenthesis.
-  TokenRange headerOf(const Stmt &Loop) const {
-    TokenIndex End = Loop.Range.Begin + 1;
-    for (int Depth = 0; Depth > 0 || End == Loop.Range.Begin + 1; ++End) {
-      const std::string &Text = E.P.Source.Tokens[End].Text;
-      Depth += static_cast<int>(Text == "(") - static_cast<int>(Text == ")");
-    }
-    return {Loop.Range.Begin, End};
-  }
-
   std::string indexDeclaration(const CountedLoop &Loop) {
     if (Loop.Bound == nullptr)
       return text({Loop.Loop->Range.Begin + 2, Loop.Loop->Value->Range.Begin - 1});
@@ -113,13 +105,19 @@ private:
       Ranges.push_back(rangeOf(E, Each, Renames, To));
     const CountedLoop &Outer = Spread.Loops.front();
     const bool IsCollapsed = Ranges.size() > 1;
+    if (Body.IsInLockstep) {
+      Result.push_back({.Range = headerOf(E, *Outer.Loop),
+                        .Replacement = "for (" + indexDeclaration(Outer) + " : " +
+                                       lockstepName(E, *Outer.Index) + ")"});
+      return;
+    }
     std::string Iterations = IsCollapsed ? call(E.library("collapse"), Ranges) : Ranges.front();
     if (!Spread.Chunk.empty())
       Iterations += ", " + text(Spread.Chunk);
     const std::string Point = E.name(Outer.Index->Name + "_and_inner");
     const std::string Header = "for (" + (IsCollapsed ? "auto " + Point : indexDeclaration(Outer)) +
                                " : " + E.onAxes("spread", Spread.Along) + "(" + Iterations + "))";
-    Result.push_back({.Range = headerOf(*Outer.Loop),
+    Result.push_back({.Range = headerOf(E, *Outer.Loop),
                       .Replacement = continued(Header, marginOf(E, Outer.Loop->Range))});
     if (!IsCollapsed)
       return;
@@ -129,7 +127,7 @@ private:
                         std::to_string(Level) + ">(" + Point + ");");
     Result.push_back(surround(E, Spread.Loops[1].Loop->Range, Indices, {}));
     for (const CountedLoop &Each : llvm::drop_begin(Spread.Loops))
-      Result.push_back({.Range = headerOf(*Each.Loop),
+      Result.push_back({.Range = headerOf(E, *Each.Loop),
                         .Replacement = comment("collapsed: " + Each.Index->Name)});
   }
 
@@ -165,6 +163,12 @@ private:
   void editLoop(const LoopPlan &Loop) {
     Lines Before;
     Lines After;
+    if (Body.IsInLockstep && !Loop.Spread.Loops.empty()) {
+      const CountedLoop &Header = Loop.Spread.Loops.front();
+      Before.push_back("auto " + lockstepName(E, *Header.Index) + " = " +
+                       E.onAxes("lockstep", Loop.Spread.Along) + "(" +
+                       rangeOf(E, Header, Renames, To) + ");");
+    }
     if (Loop.WaitsBefore)
       Before.push_back(E.onAxes("sync", Loop.Team) + "();");
     for (const PrivateCopy &Copy : Loop.Privates)
@@ -228,7 +232,10 @@ private:
     const std::string Target = text(Operation.Target->Range);
     const std::string Value = Operation.Value.empty() ? "1" : text(Operation.Value);
     std::string Text;
-    if (Operation.Operator.empty())
+    if (Each.GatheredIn != nullptr)
+      Text = gatheredName(E, *Each.GatheredIn) + ".template update<" + atomicTag(E, Operation) +
+             ">(" + Target + ", " + Value + ")";
+    else if (Operation.Operator.empty())
       Text = E.library("atomic_read") + "(" + Target + ")";
     else if (Operation.Operator == "=" && Operation.Capture == nullptr)
       Text = E.library("atomic_write") + "(" + Target + ", " + Value + ")";
@@ -252,6 +259,15 @@ private:
 };
 
 } // namespace
+
+TokenRange headerOf(const Emitter &E, const Stmt &Loop) {
+  TokenIndex End = Loop.Range.Begin + 1;
+  for (int Depth = 0; Depth > 0 || End == Loop.Range.Begin + 1; ++End) {
+    const std::string &Text = E.P.Source.Tokens[End].Text;
+    Depth += static_cast<int>(Text == "(") - static_cast<int>(Text == ")");
+  }
+  return {Loop.Range.Begin, End};
+}
 
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To) {
   const auto Text = [&](const Expr *Part) { return E.copyForDevice(Part->Range, Renames, To); };

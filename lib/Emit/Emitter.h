@@ -107,6 +107,23 @@ Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
 /// A loop's iterations as a range of the device library.
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);
 
+/// From `for` to its closing parenthesis.
+TokenRange headerOf(const Emitter &E, const Stmt &Loop);
+
+// SharedMemory.cpp
+
+std::string boundsName(const Emitter &E, const Variable &V);
+std::string gatheredName(const Emitter &E, const Variable &V);
+std::string lockstepName(const Emitter &E, const Variable &Index);
+Edits cacheEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin, const Edits &Renames,
+                 TokenIndex To);
+Lines declareGathered(Emitter &E, const Kernel &K);
+
+// Batches.cpp
+
+/// The edits that make K's batched form. They take the place of its loops' usual headers.
+Edits batchEdits(Emitter &E, const Kernel &K, const Edits &Renames, TokenIndex To);
+
 // Signature.cpp
 
 /// One parameter of a kernel, and how the host supplies it.

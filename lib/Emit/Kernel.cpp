@@ -32,7 +32,8 @@ std::string templateArguments(llvm::ArrayRef<TemplateParameter> Parameters) {
 class KernelWriter {
 public:
   KernelWriter(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K)
-      : E(E), Place(Place), Region(Region), K(K), Name(E.kernelName(Place, K.Range.Begin)),
+      : E(E), Place(Place), Region(Region), K(K),
+        Name(E.kernelName(Place, K.Range.Begin) + (K.Batched ? "_batched" : "")),
         Given(signatureOf(E, K)) {}
 
   KernelText run() {
@@ -131,6 +132,8 @@ private:
       if (!Loop.Spread.Loops.empty())
         Spread.push_back(&Loop);
     Lines Result = K.LastValues.empty() ? Lines() : lastValues(Spread, Renames);
+    for (const StagedArray &Each : K.Gathered)
+      Result.push_back(gatheredName(E, *Each.Var) + ".flush();");
     Lines Arguments{E.name("workspace")};
     for (const Reduction &Each : K.Reductions) {
       const Variable &V = *Each.Copy.Var;
@@ -160,8 +163,11 @@ private:
     for (const Reduction &Each : K.Reductions)
       llvm::append_range(Setup, declareAccumulator(E, Each, K.Body, K.Range.Begin));
 
+    llvm::append_range(Setup, declareGathered(E, K));
+
     const Edits Renames = renames();
-    Edits Changes = deviceBodyEdits(E, K.Body, K.Range.Begin, Renames, Place.Top);
+    Edits Changes = K.Batched ? batchEdits(E, K, Renames, Place.Top) : Edits();
+    llvm::append_range(Changes, deviceBodyEdits(E, K.Body, K.Range.Begin, Renames, Place.Top));
     TokenRange Range = K.Range;
     if (K.InitialisesTemporary)
       Range.Begin = *K.Statements.front()->Declarators.front().Var->Declared;
@@ -344,7 +350,25 @@ private:
 } // namespace
 
 KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
-  return KernelWriter(E, Place, Region, K).run();
+  if (!K.Batched)
+    return KernelWriter(E, Place, Region, K).run();
+  Kernel Plain = K;
+  Plain.Batched.reset();
+  KernelText Result = KernelWriter(E, Place, Region, Plain).run();
+
+  Kernel Large = K;
+  for (AxisRequest &Request : Large.Launch.Grid)
+    Request = {.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) + ") / " +
+                        std::to_string(BatchSize),
+               .Threads = "16"};
+  const KernelText Batched = KernelWriter(E, Place, Region, Large).run();
+  llvm::append_range(Result.InFile, Batched.InFile);
+  Result.Separate += Batched.Separate;
+  const std::string Test =
+      call("if (acc2cuda_fills_device",
+           {"&" + E.region(), Large.Launch.Grid[0].Trips, Large.Launch.Grid[1].Trips});
+  Result.Launch = {block(Test + ")", Batched.Launch) + block(" else", Result.Launch)};
+  return Result;
 }
 
 } // namespace acc2cuda

@@ -39,7 +39,7 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
   };
 
   Lines Flags;
-  if (!K.Reductions.empty())
+  if (!K.Reductions.empty() || !K.Gathered.empty())
     Flags.emplace_back("ACC2CUDA_REDUCES");
   if (Launch.Synchronises)
     Flags.emplace_back("ACC2CUDA_SYNCHRONISES");

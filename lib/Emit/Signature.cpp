@@ -34,6 +34,10 @@ public:
     for (const TeamDeclaration &Each : K.Body.Declarations)
       for (const PrivateCopy &Copy : Each.Copies)
         addCopy(Copy);
+    for (const CachedWindow &Each : K.Body.Caches)
+      addBounds(Each.Array);
+    for (const StagedArray &Each : K.Gathered)
+      addBounds(Each);
     addReductions();
     return std::move(Result);
   }
@@ -189,6 +193,15 @@ private:
       addTo(Result.BytesPerGang, std::to_string(K.Body.MaxWorkers) + " * " + bytesOf(Copy));
     else
       addTo(Copy.For == Owner::Gang ? Result.BytesPerGang : Result.BytesPerThread, bytesOf(Copy));
+  }
+
+  void addBounds(const StagedArray &Array) {
+    const std::string Name = boundsName(E, *Array.Var);
+    if (llvm::none_of(Result.Arguments, [&](const Argument &Each) { return Each.Name == Name; }))
+      addPlain(Name, "acc2cuda_bounds",
+               call("acc2cuda_mapped_bounds",
+                    {"&" + E.region(), Array.Var->HostName,
+                     Array.Condition.empty() ? "1" : withRegion(E, Array.Condition)}));
   }
 
   void addReductions() {

@@ -135,6 +135,43 @@ Surroundings surroundingsOf(const PlanContext &C, const Stmt &S) {
   return Result;
 }
 
+std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt &Root,
+                                               const Variable &V, bool OnlyWrites) {
+  if (V.Ty->IsRestrict || C.Options.PointersAreSafe)
+    return "";
+  const Effects Does = effectsOf(Root);
+  VariableSet Others;
+  bool IsOpaque = Does.CallsUnknown;
+  walkExpressions(Root, [&](const Expr &E) {
+    if (E.Kind == ExprKind::Call) {
+      const Effects Call = effectsOf(E);
+      IsOpaque = IsOpaque || (E.Target != nullptr && !E.Target->FromSystem &&
+                              (Call.WritesIndirectly || (!OnlyWrites && Call.ReadsIndirectly)));
+    }
+    const bool Follows = E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference;
+    const Variable *Base = Follows ? rootVariable(E) : &V;
+    const bool IsOwn =
+        Base != nullptr && isDeclaredIn(*Base, Root.Range) && owningVariable(E) != nullptr;
+    if (Base == &V || IsOwn || (OnlyWrites && Base != nullptr && !mayWriteThrough(Root, *Base)))
+      return true;
+    const Expr &From = *E.Operands[0];
+    const bool IsPointer = Base != nullptr && Base->Ty->Kind == TypeKind::Pointer;
+    IsOpaque = IsOpaque || Base == nullptr || isDeclaredIn(*Base, Root.Range) ||
+               Base->Ty->IsClass || (IsPointer && Does.Written.contains(Base)) ||
+               (From.Ty->Kind == TypeKind::Pointer && From.Var == nullptr);
+    if (!IsOpaque && !Base->Ty->IsRestrict && (IsPointer || V.Ty->Kind == TypeKind::Pointer))
+      Others.insert(Base);
+    return true;
+  });
+  if (IsOpaque)
+    return std::nullopt;
+  std::vector<std::string> Checks;
+  for (const Variable *Other : Others)
+    Checks.push_back("acc2cuda_separate_arrays(&acc2cuda_this_region, " + V.HostName + ", " +
+                     Other->HostName + ")");
+  return llvm::join(Checks, " && ");
+}
+
 bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel) {
   const Effects Does = effectsOf(Kernel);
   bool IsKnown = true;

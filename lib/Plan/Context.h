@@ -123,6 +123,11 @@ VariableSet atomicTargets(const Stmt &S);
 /// What the host knows when it launches S.
 Surroundings surroundingsOf(const PlanContext &C, const Stmt &S);
 
+/// A condition for the host, empty if none is needed, under which Root reaches the array V by no
+/// other name, or does not write it by one. Nothing if there is no such condition.
+std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt &Root,
+                                               const Variable &V, bool OnlyWrites);
+
 /// Whether the host can evaluate E just before the kernel Range and get the value the kernel would.
 bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel);
 
@@ -155,6 +160,10 @@ HostVersion planHostVersion(const PlanContext &C);
 
 /// Reports directives that stand where they may not, and jumps into or out of constructs.
 void checkPlacement(Program &P, const AnnotatedFunction &F);
+
+// Advice.cpp
+
+void adviseOnTransfers(Program &P, const FunctionPlan &F);
 
 // RunAhead.cpp
 

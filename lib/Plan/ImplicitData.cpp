@@ -36,6 +36,7 @@ private:
 
   void add(DataItem Item, bool IsWorthSaying = true) {
     Item.IsImplicit = true;
+    Item.IsCovered = !IsWorthSaying;
     if (IsWorthSaying)
       C.P.Report.remark(At, "data", describe(Item));
     Result.Data.push_back(std::move(Item));

@@ -56,6 +56,12 @@ public:
     std::ranges::stable_sort(Result.Parameters, {}, [](const Parameter &Each) {
       return std::pair(Each.IsResult, Each.IsResult ? 0 : Each.Var->Id);
     });
+    planCaches(C, Root, Plan, Walked.Caches, Result);
+    adviseOnAccesses(C, Plan);
+    if (C.Options.Optimise) {
+      planGathering(C, Root, Result);
+      planBatching(C, Root, Plan, Result);
+    }
   }
 
 private:
@@ -193,7 +199,10 @@ DeviceBody planRoutine(const PlanContext &C) {
                        "the lanes of this routine would have to share the parameter " + quoted(*V) +
                            "; copy it to a local variable and use that");
   }
-  return lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {}).Body;
+  Lowered Walked = lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {});
+  for (const CacheSite &Site : Walked.Caches)
+    reportUnstaged(C, *Site.Directive, "a routine does not know the bounds of its arrays");
+  return std::move(Walked.Body);
 }
 
 } // namespace acc2cuda

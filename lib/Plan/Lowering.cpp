@@ -29,7 +29,8 @@ public:
 
   /// Declarations add to Here.
   void lower(const Stmt &S, Scope &Here) {
-    if (Here.Team != 0 && !needsTeam(S) && S.Kind != StmtKind::Declaration) {
+    const bool IsCache = S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::Cache;
+    if (Here.Team != 0 && !needsTeam(S) && S.Kind != StmtKind::Declaration && !IsCache) {
       const Effects Does = effectsOf(S);
       const bool Changes = changesMemory(Does, Here, S.Range, &S);
       if (!Changes || canBeSingle(S)) {
@@ -237,7 +238,7 @@ private:
       return;
     }
     if (S.Pragma->Kind == DirectiveKind::Cache)
-      reportCache(C, S);
+      Result.Caches.push_back({&S, Here.Team});
     if (!S.Pragma->isCompute())
       for (const Stmt *Child : S.Children)
         lower(*Child, Here);

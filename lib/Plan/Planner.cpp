@@ -31,6 +31,7 @@ FunctionPlan planFunction(Program &P, const PlanOptions &Options, const Annotate
       Result.Constructs.push_back(planDirective(P, F.Code, S));
     return !S.Pragma->isCompute();
   });
+  adviseOnTransfers(P, Result);
   return Result;
 }
 

@@ -341,6 +341,13 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
       P.Report.remark(Site->Loop->Range.Begin, "schedule",
                       "the host runs this loop, and launches the kernels in it");
     }
+  walk(*C.Body, [&](const Stmt &S) {
+    const bool IsOnHost =
+        llvm::none_of(Result.Kernels, [&](const Kernel &K) { return K.Range.contains(S.Range); });
+    if (IsOnHost && S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::Cache)
+      reportUnstaged(C, S, "the directive stands outside the parallel loops");
+    return IsOnHost;
+  });
   addHostVariables(C, Result);
   addImplicitItems(C, Result);
   sortItems(Result.Data, Construct.Pragma->Kind);

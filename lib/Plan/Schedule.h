@@ -105,8 +105,14 @@ private:
 
 // Lowering.cpp
 
+struct CacheSite {
+  const Stmt *Directive = nullptr;
+  Axes Team = 0;
+};
+
 struct Lowered {
   DeviceBody Body;
+  std::vector<CacheSite> Caches;
   /// The variables that each loop declares again.
   std::map<const Stmt *, VariableSet> Hidden;
 };
@@ -129,8 +135,21 @@ DeviceBody planRoutine(const PlanContext &C);
 
 // Cache.cpp
 
-/// Says what became of a cache directive.
-void reportCache(const PlanContext &C, const Stmt &Directive);
+void planCaches(const PlanContext &C, const Stmt &Root, const Schedule &Plan,
+                llvm::ArrayRef<CacheSite> Sites, Kernel &K);
+void reportUnstaged(const PlanContext &C, const Stmt &Directive, const std::string &Why);
+
+// Gather.cpp
+
+void planGathering(const PlanContext &C, const Stmt &Root, Kernel &K);
+
+// Batching.cpp
+
+void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);
+
+// Advice.cpp
+
+void adviseOnAccesses(const PlanContext &C, const Schedule &Plan);
 
 } // namespace acc2cuda
 

@@ -25,7 +25,8 @@ std::vector<RegionSummary> summarise(const Program &P, const Plan &Whole, const 
         llvm::append_range(Summary.Schedule, describeSchedule(K));
       }
       for (const DataItem &Item : Each.Data)
-        Summary.DataMovement.push_back(describe(Item));
+        if (!Item.IsCovered)
+          Summary.DataMovement.push_back(describe(Item));
       Regions.try_emplace(S.Range.Begin, std::move(Summary));
     }
   const auto Summaries = llvm::make_second_range(Regions);

@@ -103,7 +103,7 @@ void failNotPresent(Device &device, const char *name, Range range) {
                           : describe(range).c_str(),
               device.table.describeNear(range).c_str(),
               pointerOnly ? "name it with its length in a data clause, as in copy(p[0:n]), here or "
-                            "on an earlier 'data' or 'enter data'"
+                            "on an earlier 'data' or 'enter data'; or build with -gpu=managed"
                           : "put it on the device first, with a data region or 'enter data'"));
 }
 
@@ -161,6 +161,19 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
       state.wait();
   }
   std::memmove(value, pointerTo(address), bytes);
+}
+
+acc2cuda_bounds acc2cuda_mapped_bounds(acc2cuda_region *region, const volatile void *host,
+                                       int wanted) {
+  if (!region->on_device || !wanted)
+    return {};
+  const Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  const Mapping *mapping = findPointee(state, addressOf(host)).mapping;
+  if (!mapping)
+    return {};
+  const auto *begin = static_cast<const char *>(pointerTo(mapping->device));
+  return {begin, begin + mapping->host.size()};
 }
 
 int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,

@@ -162,6 +162,13 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
   return completeShape(device, needs, axes, block, block);
 }
 
+int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows) {
+  constexpr acc2cuda_int side = 16;
+  return region->on_device && columns >= side && rows >= side &&
+         static_cast<double>(columns) * static_cast<double>(rows) >=
+             static_cast<double>(side * side) * region->state->device->properties.multiprocessors;
+}
+
 acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
                                    acc2cuda_int workers, acc2cuda_int lanes, int rank, ...) {
   if (!region->on_device)

@@ -3,6 +3,8 @@
 #ifndef ACC2CUDA_ACC_CALLBACK_H
 #define ACC2CUDA_ACC_CALLBACK_H
 
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
+
 #include "openacc.h"
 
 #include <sys/types.h>
@@ -192,5 +194,7 @@ void acc_register_library(acc_prof_reg reg, acc_prof_reg unreg, acc_prof_lookup_
 #ifdef __cplusplus
 }
 #endif
+
+/* NOLINTEND(modernize-*,performance-enum-size,readability-enum-initial-value) */
 
 #endif /* ACC2CUDA_ACC_CALLBACK_H */

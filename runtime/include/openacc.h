@@ -3,6 +3,8 @@
 #ifndef ACC2CUDA_OPENACC_H
 #define ACC2CUDA_OPENACC_H
 
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
+
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -148,5 +150,7 @@ void acc_present_dump(void);
 #ifdef __cplusplus
 }
 #endif
+
+/* NOLINTEND(modernize-*,performance-enum-size,readability-enum-initial-value) */
 
 #endif /* ACC2CUDA_OPENACC_H */

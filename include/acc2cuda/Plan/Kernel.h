@@ -125,6 +125,37 @@ struct TeamDeclaration {
 struct Atomic {
   const Stmt *Construct = nullptr;
   AtomicOperation Operation;
+  /// The entry of Kernel::Gathered that takes the update.
+  const Variable *GatheredIn = nullptr;
+};
+
+/// An array of which a block keeps a part in shared memory.
+struct StagedArray {
+  const Variable *Var = nullptr;
+  /// If this fails on the host, the kernel goes to the array itself.
+  std::string Condition;
+};
+
+struct CachedWindow {
+  const Stmt *Directive = nullptr;
+  StagedArray Array;
+  /// For each dimension. A start is empty for 0.
+  std::vector<TokenRange> Starts;
+  std::vector<std::int64_t> Lengths;
+  /// Where the array's name is followed by all its subscripts.
+  std::vector<TokenRange> Mentions;
+};
+
+/// A thread's outputs along each of the two axes of a batched kernel.
+constexpr unsigned BatchSize = 4;
+
+struct Batching {
+  /// The nest's innermost body, and the sequential loop in it with and without its directives.
+  const Stmt *Body = nullptr;
+  const Stmt *Inner = nullptr;
+  const Stmt *InnerLoop = nullptr;
+  /// The scalars of which each output has its own.
+  std::vector<const Variable *> Carried;
 };
 
 struct DeviceBody {
@@ -133,6 +164,9 @@ struct DeviceBody {
   std::vector<TeamCall> Calls;
   std::vector<TeamDeclaration> Declarations;
   std::vector<Atomic> Atomics;
+  std::vector<CachedWindow> Caches;
+  /// The threads of a nest meet in its body, so all of a block take the same number of turns.
+  bool IsInLockstep = false;
   /// The most workers that a gang can have.
   unsigned MaxWorkers = 1;
 };
@@ -197,6 +231,10 @@ struct Kernel {
   std::vector<Reduction> Reductions;
   /// Privates that keep the value from the nest's last iteration.
   std::vector<const Variable *> LastValues;
+  /// Arrays whose atomic additions a block gathers.
+  std::vector<StagedArray> Gathered;
+  /// A second form of the kernel, for when both its loops are long.
+  std::optional<Batching> Batched;
   LaunchPlan Launch;
 };
 

@@ -31,6 +31,8 @@ struct DataItem {
   /// Base is a pointer that may itself be on the device.
   bool Attaches = false;
   bool IsImplicit = false;
+  /// It is expected to move nothing: a clause around the construct names it, or it only attaches.
+  bool IsCovered = false;
   bool IsResult = false;
   /// How many pointers lead to the data. A struct must arrive before what it points to.
   unsigned Depth = 0;

@@ -7,6 +7,8 @@
 #ifndef ACC2CUDA_HOST_H
 #define ACC2CUDA_HOST_H
 
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -177,6 +179,20 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
 void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
                          acc2cuda_size bytes);
 
+/* Device addresses from `begin` up to `end`. */
+typedef struct acc2cuda_bounds {
+  const char *begin;
+  const char *end;
+} acc2cuda_bounds;
+
+/* The largest array whose atomic updates a gang gathers in shared memory. */
+enum { ACC2CUDA_GATHERED_BYTES = 16384 };
+
+/* Those of the mapping that a host address leads to. They are empty if there is none, or if
+ * `wanted` is false. */
+acc2cuda_bounds acc2cuda_mapped_bounds(acc2cuda_region *region, const volatile void *host,
+                                       int wanted);
+
 /* Whether two pointers lead into different mappings or allocations. False when unsure. */
 int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,
                              const volatile void *other);
@@ -288,6 +304,9 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
 acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
                                    acc2cuda_int workers, acc2cuda_int lanes, int rank, ...);
 
+/* Whether blocks of 16 x 16 threads over this many threads would keep the device busy. */
+int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows);
+
 /* Where gangs leave their partial results. `arrivals` is zero when a kernel starts, and the kernel
  * leaves it so. */
 typedef struct acc2cuda_workspace {
@@ -327,5 +346,7 @@ void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cu
 #ifdef __cplusplus
 }
 #endif
+
+/* NOLINTEND(modernize-*,performance-enum-size,readability-enum-initial-value) */
 
 #endif /* ACC2CUDA_HOST_H */

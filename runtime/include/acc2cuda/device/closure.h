@@ -184,10 +184,13 @@ private:
   acc2cuda_region *region_;
 };
 
-/// The argument for a kernel's parameter of a closure's type. It takes any other class as it is.
+/// The argument for a kernel's parameter of a closure's type. An object of any other class goes as
+/// the device has it, with its attached pointers, or else as the host has it.
 template <class Value>
 detail::Image<Value> closure(detail::RegionRef region, const char *name, const Value &host) {
   detail::Image<Value> image(host);
+  if (detail::HoldingOf<Value>::value == detail::Holding::Nothing && !__is_empty(Value))
+    acc2cuda_current_value(region.pointer, image.raw.bytes, detail::address_of(host), sizeof(Value));
   Captures(region.pointer).value(name, image.raw.get());
   return image;
 }
