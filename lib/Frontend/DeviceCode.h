@@ -18,6 +18,10 @@ std::string deviceName(const Unit &U, llvm::StringRef Name);
 void spellVariable(const Unit &U, const clang::FunctionDecl &Owner, const clang::ValueDecl &D,
                    Variable &V);
 
+/// Whether any instantiation of a function with regions is given a lambda for this parameter. They
+/// share their kernels, so all must then pass it as a closure.
+bool isClosureInSomeInstance(const Unit &U, const clang::ParmVarDecl &Parameter);
+
 /// Walks the calls from U.Regions and U.Routines, fills U.Out.Device, and reports what cannot run
 /// on a device with the calls that lead to it. Returns the definitions that device code reaches.
 llvm::DenseSet<const clang::FunctionDecl *> prepareDeviceCode(Unit &U);

@@ -215,8 +215,9 @@ const Callee *UnitReader::callee(const FunctionDecl &F) {
     Result.Touches = purityOfLibraryFunction(F, Result.Name);
     return &Result;
   }
-  if (const Directive *Routine = U.routineOf(F))
-    Result.Parallelism = levelOfRoutine(*Routine);
+  // The caller must bring the threads that the code it really runs was built for.
+  const bool RunsBound = Bound != nullptr && (IsDefinedByUser || U.routineOf(*Bound) != nullptr);
+  Result.Parallelism = U.levelOf(RunsBound ? *Bound : F).value_or(Level::Seq);
   if (IsDefinedByUser && OnDevice.contains(Definition))
     Result.Definition = &function(*Definition);
   return &Result;
@@ -279,6 +280,12 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   if (Var != nullptr && isPlainConstant(*Var)) {
     Result.IsDeviceConstant = true;
     Result.Value = valueOf(*Var->getAnyInitializer(), U.AST);
+  }
+  if (Parameter != nullptr && Result.Ty->Kind == TypeKind::Record &&
+      isClosureInSomeInstance(U, *Parameter)) {
+    Type &Functor = U.Out.Types.emplace_back(*Result.Ty);
+    Functor.Kind = TypeKind::Closure;
+    Result.Ty = &Functor;
   }
   if (Parameter != nullptr && Parameter->getTypeSourceInfo() != nullptr) {
     const TypeLoc Written = Parameter->getTypeSourceInfo()->getTypeLoc();

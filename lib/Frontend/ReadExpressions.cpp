@@ -126,7 +126,11 @@ Expr *FunctionReader::withRowLengths(const Expr *Pointer, QualType T) {
   Expr Result{.Range = Pointer->Range, .Ty = Shared.type(T), .Operands = {Pointer}};
   for (const ArrayType *Row = U.AST.getAsArrayType(T->getPointeeType()); Row != nullptr;
        Row = U.AST.getAsArrayType(Row->getElementType()))
-    if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
+    // The lengths in the type of a callee's parameter are the callee's to read.
+    if (const auto *Vla = dyn_cast<VariableArrayType>(Row);
+        Vla != nullptr && Vla->getSizeExpr() != nullptr &&
+        U.Tokens.rangeOf(Owner->getSourceRange())
+            .contains(U.Tokens.rangeOf(Vla->getSizeExpr()->getSourceRange())))
       Result.Operands.push_back(expression(Vla->getSizeExpr()));
   return &U.Out.Expressions.emplace_back(std::move(Result));
 }

@@ -282,7 +282,11 @@ private:
       return;
     if (const std::string Name = boundName(U, *F); !Name.empty()) {
       const FunctionDecl *Bound = U.boundTo(*F);
-      if (Bound != nullptr && isLibraryFunction(U, *Bound))
+      if (isa<CXXMethodDecl>(F) || isa_and_nonnull<CXXMethodDecl>(Bound))
+        fail(Loc, "a bind clause cannot redirect a call from or to a lambda or a member function; "
+                  "call '" +
+                      Name + "' by its own name here");
+      else if (Bound != nullptr && isLibraryFunction(U, *Bound))
         callLibrary(*Bound, Loc);
       else if (Bound != nullptr && Bound->hasBody())
         enter(*Bound->getDefinition(), Loc);

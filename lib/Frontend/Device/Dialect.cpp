@@ -204,6 +204,17 @@ public:
     return true;
   }
 
+  /// The user's enumerations become integers, but a library's prototype keeps its own.
+  bool VisitCallExpr(const CallExpr *E) override {
+    const FunctionDecl *F = E->getDirectCallee();
+    if (F == nullptr || !isLibraryFunction(U, *F))
+      return true;
+    for (const auto &[Parameter, Argument] : llvm::zip(F->parameters(), E->arguments()))
+      if (Parameter->getType()->isEnumeralType())
+        Edits.cast(*Argument, Parameter->getType().getAsString());
+    return true;
+  }
+
   /// GNU C counts in bytes through a void pointer.
   bool VisitBinaryOperator(const BinaryOperator *E) override {
     for (const clang::Expr *Side : {E->getLHS(), E->getRHS()})

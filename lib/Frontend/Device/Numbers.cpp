@@ -28,7 +28,15 @@ static bool storesLongDouble(QualType T) {
 }
 
 /// Replaces `long double` and `double _Complex`, in any order and among any qualifiers.
-static void lowerSpecifiers(const Unit &U, TokenRange Text, StringRef WideType, Editor &Edits) {
+static void lowerSpecifiers(const Unit &U, TokenRange Text, bool ServesHost, Editor &Edits) {
+  const StringRef WideType =
+      ServesHost ? "acc2cuda::Portable<long double>" : "acc2cuda::LongDouble";
+  const auto Replace = [&](TokenRange Run, std::string Type) {
+    if (ServesHost)
+      Edits.replace(Run, std::move(Type));
+    else
+      Edits.addToKernels({.Range = Run, .Replacement = std::move(Type)});
+  };
   const std::vector<Token> &Tokens = U.Out.Source.Tokens;
   for (TokenIndex Index = Text.Begin; Index < Text.End; ++Index) {
     std::string Qualifiers;
@@ -46,10 +54,10 @@ static void lowerSpecifiers(const Unit &U, TokenRange Text, StringRef WideType, 
     const bool IsWide = Words.contains("long") && Words.contains("double");
     const StringRef Real = Words.contains("float") ? "float" : "double";
     if (Words.contains("_Complex"))
-      Edits.replace(Run, "acc2cuda::Complex<" + (IsWide ? "acc2cuda::LongDouble" : Real).str() +
-                             ">" + Qualifiers);
+      Replace(Run, "acc2cuda::Complex<" + (IsWide ? "acc2cuda::LongDouble" : Real).str() + ">" +
+                       Qualifiers);
     else if (IsWide)
-      Edits.replace(Run, WideType.str() + Qualifiers);
+      Replace(Run, WideType.str() + Qualifiers);
     Index = std::max(Index, Run.End - (Run.empty() ? 0 : 1));
   }
 }
@@ -89,11 +97,14 @@ public:
       if (const auto *E = dyn_cast<clang::Expr>(&S); E != nullptr && !E->getType().isNull())
         visit(*E, Parent);
     });
-    const StringRef WideType =
-        ServesHost ? "acc2cuda::Portable<long double>" : "acc2cuda::LongDouble";
-    lowerSpecifiers(U, U.Tokens.rangeOf(In->body()->getSourceRange()), WideType, Edits);
+    lowerSpecifiers(U, U.Tokens.rangeOf(In->body()->getSourceRange()), ServesHost, Edits);
     if (!U.Out.IsCxx)
       return;
+    // A kernel declares again the typedefs of its function.
+    if (In->Region != nullptr)
+      for (const Decl *Local : In->Region->Owner->decls())
+        if (isa<TypedefNameDecl>(Local))
+          lowerSpecifiers(U, U.Tokens.rangeOf(Local->getSourceRange()), false, Edits);
     AliasLowerer(Edits, ServesHost).TraverseStmt(In->body());
     if (In->Function == nullptr)
       return;
@@ -102,7 +113,7 @@ public:
       if (Head == nullptr || D->isImplicit())
         continue;
       lowerSpecifiers(U, U.Tokens.rangeOf({D->getInnerLocStart(), Head->getTypeLoc().getEndLoc()}),
-                      WideType, Edits);
+                      ServesHost, Edits);
       AliasLowerer(Edits, ServesHost).TraverseTypeLoc(Head->getTypeLoc(), true);
       for (const ParmVarDecl *Parameter : D->parameters())
         checkParameter(*Parameter);

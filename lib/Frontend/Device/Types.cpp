@@ -327,8 +327,15 @@ const ValueDecl &asWritten(const ValueDecl &D) {
   const FunctionDecl &Pattern = patternOf(outermostFunction(*Owner));
   if (&Pattern == Owner)
     return D;
+  const FunctionDecl &Text =
+      Pattern.getDefinition() != nullptr ? *Pattern.getDefinition() : Pattern;
+  // An instantiation's parameters stand where the template was first declared.
+  if (isa<ParmVarDecl>(D) && Owner == &outermostFunction(*Owner))
+    for (const ParmVarDecl *Parameter : Text.parameters())
+      if (Parameter->getDeclName() == D.getDeclName())
+        return *Parameter;
   DeclarationFinder Finder(D);
-  Finder.TraverseDecl(Pattern.getDefinition() != nullptr ? Pattern.getDefinition() : &Pattern);
+  Finder.TraverseDecl(&Text);
   return *Finder.Found;
 }
 
@@ -426,6 +433,18 @@ static void spellDependent(const Unit &U, const FunctionDecl &Pattern, const Spe
     V.ReferenceOnDevice = {"acc2cuda::Lowered<" + Name + "> &", ""};
   if (Lowers || elementOf(U.AST, T).isNull())
     V.ElementOnDevice = {"acc2cuda::ElementOf<" + Name + ">", ""};
+}
+
+bool isClosureInSomeInstance(const Unit &U, const ParmVarDecl &Parameter) {
+  const FunctionDecl &Pattern = patternOf(*cast<FunctionDecl>(Parameter.getDeclContext()));
+  return llvm::any_of(U.Regions, [&](const RegionSite &Region) {
+    return &patternOf(*Region.Owner) == &Pattern &&
+           llvm::any_of(Region.Owner->parameters(), [&](const ParmVarDecl *Other) {
+             const auto *Class = Other->getType().getNonReferenceType()->getAsCXXRecordDecl();
+             return Other->getDeclName() == Parameter.getDeclName() && Class != nullptr &&
+                    Class->isLambda();
+           });
+  });
 }
 
 void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D, Variable &V) {

@@ -190,7 +190,8 @@ template <class Value>
 detail::Image<Value> closure(detail::RegionRef region, const char *name, const Value &host) {
   detail::Image<Value> image(host);
   if (detail::HoldingOf<Value>::value == detail::Holding::Nothing && !__is_empty(Value))
-    acc2cuda_current_value(region.pointer, image.raw.bytes, detail::address_of(host), sizeof(Value));
+    acc2cuda_current_value(region.pointer, image.raw.bytes, detail::address_of(host),
+                           sizeof(Value));
   Captures(region.pointer).value(name, image.raw.get());
   return image;
 }

@@ -1,0 +1,29 @@
+// C that no device can run is refused at the user's line.
+// RUN: not %acc2cuda %s 2>&1 | FileCheck %s --implicit-check-not=error:
+
+#include <stdio.h>
+
+#pragma acc routine seq
+int next(void) {
+  // CHECK: refused.c:[[@LINE+2]]:14: error: the static variable 'last' would be shared
+  // CHECK: note: 'next' is a routine
+  static int last;
+  return ++last;
+}
+
+// CHECK: [[@LINE+1]]:12: error: a function with '...' cannot run on the device
+static int first(int count, ...) { return count; }
+
+void work(int n, int *out) {
+#pragma acc parallel loop copyout(out[0 : n])
+  for (int i = 0; i < n; i++) {
+    // CHECK: [[@LINE+1]]:9: error: device code cannot declare the variable-length array 'scratch'
+    int scratch[n];
+    scratch[0] = first(i, 2);
+    // CHECK: [[@LINE+1]]:5: error: 'fprintf' is not available on the device; print with printf
+    fprintf(stderr, "%d\n", i);
+    // CHECK: [[@LINE+1]]:5: error: the host's assembly language cannot run on the device
+    __asm__("nop");
+    out[i] = scratch[0];
+  }
+}
