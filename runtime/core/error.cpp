@@ -51,6 +51,7 @@ void flushOutput() {
 
 } // namespace
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): so the compiler checks each pattern
 std::string format(const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);

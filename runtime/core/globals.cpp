@@ -16,7 +16,7 @@ struct Global {
   void *symbol = nullptr;
   int action = 0;
   Site site = {};
-  std::vector<std::byte> initialValue = {};
+  std::vector<std::byte> initialValue;
 };
 
 struct Registry {

@@ -4,7 +4,7 @@
 
 namespace acc2cuda::runtime {
 
-Mapping &PresentTable::insert(Mapping mapping) {
+Mapping &PresentTable::insert(Mapping &&mapping) {
   const Address begin = mapping.host.begin;
   Mapping &stored = byHost.emplace(begin, std::move(mapping)).first->second;
   byDevice.emplace(std::pair(stored.device, begin), &stored);

@@ -44,7 +44,7 @@ struct Mapping {
   /// What that region has uploaded, if anything.
   Range uploaded = {};
   /// By the host address of the pointer.
-  std::map<Address, Attachment> attachments = {};
+  std::map<Address, Attachment> attachments;
 
   Address toDevice(Address address) const { return device + (address - host.begin); }
   bool referenced() const { return structuredCount != 0 || dynamicCount != 0; }
@@ -55,7 +55,7 @@ struct Mapping {
 class PresentTable {
 public:
   /// `mapping.host` is not empty and overlaps no other.
-  Mapping &insert(Mapping mapping);
+  Mapping &insert(Mapping &&mapping);
   void erase(const Mapping &mapping);
 
   Mapping *holding(Address host);

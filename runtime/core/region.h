@@ -14,7 +14,7 @@ struct Item {
   const char *name = "";
   int action = 0;
   Address base = 0;
-  Section section = {};
+  Section section;
   /// Null if the data is empty, absent or shared with the host.
   Mapping *mapping = nullptr;
   /// The pointer that the item has attached, or 0.

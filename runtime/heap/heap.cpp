@@ -14,9 +14,10 @@
 #include <vector>
 
 // Null unless the program has AddressSanitizer.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" [[gnu::weak]] const char *
 __asan_locate_address(void *address, char *name, size_t nameBytes, void **begin, size_t *bytes);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace acc2cuda::runtime::heap {
 namespace {

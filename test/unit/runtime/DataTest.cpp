@@ -256,7 +256,7 @@ TEST_F(Sections, AColumnIsOneCopy) {
 
 TEST_F(Sections, RandomBoxesMoveExactlyTheirElements) {
   constexpr int side = 4;
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 400; ++round) {
     Ints a = sequence(side * side * side * side);
     Ints expected = a;
@@ -266,7 +266,7 @@ TEST_F(Sections, RandomBoxesMoveExactlyTheirElements) {
       const int length = random() % 2 ? side - start : 1 + random() % (side - start);
       box[d] = acc2cuda_span(start, length, sizeof(int) << (2 * (3 - d)));
     }
-    for (int i = 0; i < static_cast<int>(a.size()); ++i)
+    for (size_t i = 0; i < a.size(); ++i)
       if (std::ranges::all_of(box, [&](const acc2cuda_dimension &d) {
             const int index = i * sizeof(int) / d.stride % side;
             return d.start <= index && index < d.start + d.length;

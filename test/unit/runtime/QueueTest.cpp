@@ -319,7 +319,7 @@ TEST_F(Devices, ThreadsChooseTheirOwnAndShareData) {
   {
     std::vector<std::jthread> threads;
     threads.reserve(results.size());
-    for (int t = 0; t < static_cast<int>(results.size()); ++t)
+    for (int t = 0; t < std::ssize(results); ++t)
       threads.emplace_back([&, t] {
         acc_set_device_num(t % 2, acc_device_nvidia);
         for (int round = 0; round < rounds; ++round) {
