@@ -48,7 +48,9 @@ Edits batchEdits(Emitter &E, const Kernel &K, const Edits &Renames, TokenIndex T
   const std::vector<const Stmt *> &Parts = Plan.Body->Children;
   ForEachOutput({Parts.front()->Range.Begin, Plan.Inner->Range.Begin},
                 llvm::join(Arrays, "\n") + "\n", Indices, Saves);
-  ForEachOutput(Plan.InnerLoop->Children.front()->Range, "", Bindings, {});
+  const TokenRange Repeated = Plan.InnerLoop->Children.front()->Range;
+  Result.push_back(surround(E, Repeated, {}, {}));
+  ForEachOutput(Repeated, "", Bindings, {});
   Bindings.insert(Bindings.begin(), "if (!(" + llvm::join(Tests, " && ") + "))\n  continue;");
   const TokenRange Rest{Plan.Inner->Range.End, Parts.back()->Range.End};
   ForEachOutput(Rest, "", Bindings, {});

@@ -5,13 +5,6 @@
 namespace acc2cuda {
 namespace {
 
-bool isSame(const Edits &Left, const Edits &Right) {
-  return std::ranges::equal(Left, Right, [](const TextEdit &One, const TextEdit &Other) {
-    return std::tie(One.Range, One.Before, One.After, One.Replacement) ==
-           std::tie(Other.Range, Other.Before, Other.After, Other.Replacement);
-  });
-}
-
 class FileWriter {
 public:
   FileWriter(Program &P, const Plan &Whole, const PlanOptions &Options)
@@ -21,6 +14,11 @@ public:
     editRoutines();
     for (const FunctionPlan &F : Whole.Functions)
       editFunction(F);
+    for (const std::vector<Instance> &Instances : llvm::make_second_range(Regions)) {
+      const RegionText Made = emitRegion(E, Instances);
+      llvm::append_range(InFile, Made.InFile);
+      Kernels += Made.Separate;
+    }
     for (const ConstructPlan &Each : Whole.GlobalDeclares)
       llvm::append_range(InFile, globalDeclareEdits(E, Each));
     Result.HasDeviceCode =
@@ -38,9 +36,8 @@ private:
   bool isFirst(TokenIndex At, const Edits &Made) {
     const auto [Entry, IsNew] = Seen.try_emplace(At, Made);
     if (!IsNew && !isSame(Entry->second, Made))
-      P.Report.error(At,
-                     "the instantiations of this template need different code here; say "
-                     "which loops are independent or seq, and give the data's bounds in clauses");
+      P.Report.error(At, "the instantiations of this template need different code here; give it "
+                         "an overload or specialisation for each kind of argument");
     return IsNew;
   }
 
@@ -59,13 +56,11 @@ private:
       if (CaughtUp.insert(Last->Range).second)
         InFile.push_back(surround(E, Last->Range, {}, {"acc2cuda_catch_up();"}));
     for (const ConstructPlan &Each : F.Constructs) {
-      const RegionText Made = Each.Construct->Pragma->isCompute()
-                                  ? emitRegion(E, F.Source->Place, Each)
-                                  : RegionText{directiveEdits(E, Each)};
-      if (!isFirst(Each.Construct->Range.Begin, Made.InFile))
-        continue;
-      llvm::append_range(InFile, Made.InFile);
-      Kernels += Made.Separate;
+      const TokenIndex At = Each.Construct->Range.Begin;
+      if (Each.Construct->Pragma->isCompute())
+        Regions[At].push_back({&F.Source->Place, &Each});
+      else if (const Edits Made = directiveEdits(E, Each); isFirst(At, Made))
+        llvm::append_range(InFile, Made);
     }
   }
 
@@ -185,6 +180,7 @@ private:
   Edits InFile;
   Edits Routines;
   std::string Kernels;
+  std::map<TokenIndex, std::vector<Instance>> Regions;
   std::map<TokenIndex, Edits> Seen;
   std::set<TokenRange> CaughtUp;
   Output Result;

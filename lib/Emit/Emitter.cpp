@@ -175,6 +175,13 @@ std::string marginOf(const Emitter &E, TokenRange Range) {
          (First >= Range.End && Tokens[First].Text == "}" ? "  " : "");
 }
 
+bool isSame(const Edits &Left, const Edits &Right) {
+  return std::ranges::equal(Left, Right, [](const TextEdit &One, const TextEdit &Other) {
+    return std::tie(One.Range, One.Before, One.After, One.Replacement) ==
+           std::tie(Other.Range, Other.Before, Other.After, Other.Replacement);
+  });
+}
+
 TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After) {
   const std::string Margin = marginOf(E, Range);
   return {.Range = Range,

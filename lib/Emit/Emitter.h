@@ -51,6 +51,8 @@ public:
   /// Makes a C file's launchers different from any other file's.
   std::string Fingerprint;
   std::map<TokenIndex, std::string> KernelNames;
+  /// Added to kernels' names while a template's second or later form is written.
+  std::string Variant;
   /// For the routines, which may lie in text that is copied.
   EditList RoutineEdits;
 
@@ -68,6 +70,8 @@ private:
 /// The variables that statements name, from outside and inside, wherever they name them.
 void forEachMention(llvm::ArrayRef<const Stmt *> Statements,
                     const std::function<void(const Expr &)> &Visit);
+
+bool isSame(const Edits &Left, const Edits &Right);
 
 /// An edit that puts lines before and after a statement, within new braces.
 TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After);
@@ -191,7 +195,14 @@ struct RegionText {
   Edits InFile;
   std::string Separate;
 };
-RegionText emitRegion(Emitter &E, const Home &Place, const ConstructPlan &Plan);
+/// A compute construct in one instantiation of its function.
+struct Instance {
+  const Home *Place = nullptr;
+  const ConstructPlan *Plan = nullptr;
+};
+
+/// Instantiations that need different code get a launch each, chosen by their template arguments.
+RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances);
 
 } // namespace acc2cuda
 

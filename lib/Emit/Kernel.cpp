@@ -33,7 +33,7 @@ class KernelWriter {
 public:
   KernelWriter(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K)
       : E(E), Place(Place), Region(Region), K(K),
-        Name(E.kernelName(Place, K.Range.Begin) + (K.Batched ? "_batched" : "")),
+        Name(E.kernelName(Place, K.Range.Begin) + E.Variant + (K.Batched ? "_batched" : "")),
         Given(signatureOf(E, K)) {}
 
   KernelText run() {

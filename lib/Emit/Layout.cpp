@@ -33,7 +33,7 @@ public:
       } else if (Letter == Indent[0] || Letter == Outdent[0]) {
         Depth += Letter == Indent[0] ? 1 : -1;
       } else if (Letter == Realign[0]) {
-        Line = isBlank(Line) ? "" : Line;
+        At = realign(Marked, At);
       } else if (Letter == '\n' || Letter == BreakInToken) {
         endLine(Letter == BreakInToken);
       } else {
@@ -55,9 +55,21 @@ private:
     Wanted = {std::stoul(File.str()), std::stoul(Number.str())};
   }
 
+  /// Returns where the blanks that are to be dropped end.
+  size_t realign(llvm::StringRef Marked, size_t At) {
+    if (isBlank(Line)) {
+      Line.clear();
+      Wanted.reset();
+      return At;
+    }
+    return std::min(Marked.find_first_not_of(" \t", At + 1), Marked.size()) - 1;
+  }
+
   void endLine(bool IsInToken) {
     const bool IsEmpty = isBlank(Line) && !Continues;
-    if (Wanted && !IsEmpty && Wanted != Current) {
+    // No message ever points at a line of braces.
+    const bool HasCode = !llvm::StringRef(Line).trim(" \t\r{}").empty();
+    if (Wanted && (HasCode || !Current || Current->first != Wanted->first) && Wanted != Current) {
       Text += "#line " + std::to_string(Wanted->second);
       if (!Current || Current->first != Wanted->first)
         Text += " " + stringLiteral(Source.Files[Wanted->first].Path);

@@ -14,7 +14,8 @@ namespace acc2cuda {
 /// Lines that begin after this are indented one step more, or less.
 inline const std::string Indent = "\x05";
 inline const std::string Outdent = "\x06";
-/// Replaces the blanks before it on its line with those that follow it, and the indentation.
+/// Opens generated text: at the start of a line the blanks after it replace those before it, and
+/// elsewhere they are dropped.
 inline const std::string Realign = "\x0e";
 
 /// Says that the line which begins here is that of a token.

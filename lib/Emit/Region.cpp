@@ -120,14 +120,62 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
   return Statements;
 }
 
+/// The instantiations that come to the same text.
+struct Form {
+  Instance First;
+  Lines Launches;
+  RegionText Text;
+  Lines Selectors;
+};
+
+Lines launchesOfAll(Emitter &E, llvm::ArrayRef<Instance> Instances, RegionText &Result) {
+  std::vector<Form> Forms;
+  std::map<std::string, size_t> Chosen;
+  for (const Instance &Each : Instances) {
+    Form Made{Each};
+    Made.Launches = launches(E, *Each.Place, *Each.Plan, Made.Text);
+    const size_t Number = llvm::find_if(Forms,
+                                        [&](const Form &Known) {
+                                          return Known.Launches == Made.Launches &&
+                                                 isSame(Known.Text.InFile, Made.Text.InFile);
+                                        }) -
+                          Forms.begin();
+    if (Number == Forms.size())
+      Forms.push_back(std::move(Made));
+    const std::string &Selector = Each.Place->Selector;
+    if (Chosen.try_emplace(Selector, Number).first->second != Number ||
+        (Selector.empty() && Number > 0))
+      E.P.Report.error(
+          Each.Plan->Construct->Range.Begin,
+          "the instantiations of this template need different kernels, and nothing tells them "
+          "apart; "
+          "say which loops are independent or seq, and give the data's bounds in clauses");
+    Forms[Number].Selectors.push_back(Selector);
+  }
+  Result = Forms.front().Text;
+  if (Forms.size() == 1)
+    return Forms.front().Launches;
+  std::string Choice;
+  for (const auto [Number, Each] : llvm::drop_begin(llvm::enumerate(Forms))) {
+    E.Variant = "_form" + std::to_string(Number + 1);
+    Choice += block("if ((" + llvm::join(Each.Selectors, ") || (") + "))",
+                    launches(E, *Each.First.Place, *Each.First.Plan, Result)) +
+              " else ";
+  }
+  E.Variant.clear();
+  return {Choice + block("", Forms.front().Launches)};
+}
+
 } // namespace
 
-RegionText emitRegion(Emitter &E, const Home &Place, const ConstructPlan &Plan) {
+RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
+  const ConstructPlan &Plan = *Instances.front().Plan;
   const Stmt &S = *Plan.Construct;
   const Directive &D = *S.Pragma;
   RegionText Result;
   Lines Before;
   Lines After;
+  const Lines Launches = E.Options.ForDevice ? launchesOfAll(E, Instances, Result) : Lines();
   addCopies(E, Plan.Fallback.Copies, *S.Children.front(), Before, After, Result.InFile);
 
   std::string Opening = "{ " + E.commentOn(D) + Indent;
@@ -136,8 +184,7 @@ RegionText emitRegion(Emitter &E, const Home &Place, const ConstructPlan &Plan) 
   if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
   if (E.Options.ForDevice) {
-    Opening += "\n" + block("if (" + E.region() + ".on_device)", launches(E, Place, Plan, Result)) +
-               " else {" + Indent;
+    Opening += "\n" + block("if (" + E.region() + ".on_device)", Launches) + " else {" + Indent;
     Closing += Closing;
   }
   const std::string Margin = marginOf(E, S.Range);

@@ -110,6 +110,8 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
   const auto *Named = dyn_cast<NamedDecl>(&D);
   if (Named != nullptr && !isa<UsingDirectiveDecl>(D))
     Result.Names = {Named->getNameAsString(), deviceName(U, Named->getNameAsString())};
+  if (const auto *Tag = dyn_cast<TagDecl>(&D); Tag != nullptr && !Tag->hasNameForLinkage())
+    Result.Names.push_back(tagName(U, *Tag));
   if (const auto *Enum = dyn_cast<EnumDecl>(&D))
     for (const EnumConstantDecl *Constant : Enum->enumerators())
       Result.Names.push_back(Constant->getNameAsString());
@@ -157,6 +159,52 @@ void addLocals(const Unit &U, const FunctionDecl &Owner, const clang::Stmt &S, T
       addLocals(U, Owner, *Child, Scope, Locals);
 }
 
+/// Adds a test for each parameter. Returns false if an argument has no name outside its function.
+bool addTests(const Unit &U, llvm::ArrayRef<TemplateParameter> Parameters,
+              ArrayRef<TemplateArgument> Arguments, std::vector<std::string> &Tests) {
+  for (const auto [Parameter, Argument] : llvm::zip(Parameters, Arguments)) {
+    if (Parameter.Argument.empty())
+      continue;
+    if (Argument.getKind() == TemplateArgument::Integral) {
+      Tests.push_back("(long long)" + Parameter.Argument +
+                      " == " + llvm::toString(Argument.getAsIntegral(), 10));
+      continue;
+    }
+    if (Argument.getKind() != TemplateArgument::Type)
+      return false;
+    const std::string Name =
+        Argument.getAsType().getCanonicalType().getAsString(U.AST.getPrintingPolicy());
+    const clang::Type *Core = Argument.getAsType()->getPointeeOrArrayElementType();
+    const TagDecl *Tag = Core->getAsTagDecl();
+    if (Tag != nullptr && U.Tokens.isUserCode(Tag->getLocation()))
+      Tests.push_back("sizeof(" + Parameter.Argument + ") == " +
+                      std::to_string(U.AST.getTypeSizeInChars(Argument.getAsType()).getQuantity()) +
+                      " && __is_class(" + Parameter.Argument + ")");
+    else
+      Tests.push_back("acc2cuda::detail::Same<" + Parameter.Argument + ", " + Name + ">::value");
+  }
+  return true;
+}
+
+std::string selectorOf(const Unit &U, const FunctionDecl &Instance, const FunctionDecl &Pattern) {
+  std::vector<std::string> Tests;
+  if (const TemplateArgumentList *Arguments = Instance.getTemplateSpecializationArgs();
+      Arguments != nullptr && Pattern.getDescribedFunctionTemplate() != nullptr &&
+      !addTests(U, describe(U, *Pattern.getDescribedFunctionTemplate()->getTemplateParameters()),
+                Arguments->asArray(), Tests))
+    return "";
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Instance.getDeclContext());
+  const auto *Written = dyn_cast<CXXRecordDecl>(Pattern.getDeclContext());
+  if (Class != nullptr && Written != nullptr && Written->getDescribedTemplateParams() != nullptr) {
+    const unsigned Lists = Pattern.getNumTemplateParameterLists();
+    const TemplateParameterList *List = Lists > 0 ? Pattern.getTemplateParameterList(Lists - 1)
+                                                  : Written->getDescribedTemplateParams();
+    if (!addTests(U, describe(U, *List), Class->getTemplateInstantiationArgs().asArray(), Tests))
+      return "";
+  }
+  return llvm::join(Tests, " && ");
+}
+
 } // namespace
 
 TokenIndex firstTokenOf(const Unit &U, const Decl &D) {
@@ -182,10 +230,9 @@ TokenIndex topOf(const Unit &U, const Decl &D) { return firstTokenOf(U, atNamesp
 Home findHome(const Unit &U, const FunctionDecl &F) {
   const FunctionDecl &Instance = outsideLambdas(F);
   const FunctionDecl &Outer = patternOf(Instance);
-  Home Result{.Top = topOf(U, Outer),
-              .IsShared =
-                  Outer.isExternallyVisible() && (Outer.isInlined() || &Outer != &Instance)};
+  Home Result{.Top = topOf(U, Outer)};
   Result.Name = Outer.getIdentifier() != nullptr ? Outer.getNameAsString() : "operator";
+  Result.Selector = selectorOf(U, Instance, Outer);
   if (U.Out.IsCxx)
     addNamespaces(Outer, Result);
   if (const FunctionTemplateDecl *Template = Outer.getDescribedFunctionTemplate())

@@ -173,6 +173,13 @@ bool needsTeams(const PlanContext &C, const Stmt &Root, llvm::ArrayRef<LoopVerdi
     const ClauseUse Gang = Link.Site->find(ClauseKind::Gang);
     if (Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
       return true;
+    // A window between the levels is the gang's to stage.
+    const auto IsCache = [](const Stmt *S) {
+      return S->Pragma != nullptr && S->Pragma->Kind == DirectiveKind::Cache;
+    };
+    if (&Link != &Links.back() &&
+        (IsCache(&Link.Site->body()) || llvm::any_of(Link.Site->body().Children, IsCache)))
+      return true;
     if (Link.IsParallel)
       Contiguous = std::max(Contiguous, stridesOf(*Link.Site->Loop).Contiguous);
   }

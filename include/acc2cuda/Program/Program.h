@@ -64,8 +64,9 @@ struct Home {
   std::vector<TemplateParameter> TemplateParameters;
   std::optional<OwningClass> Class;
   std::vector<LocalDeclaration> Locals;
-  /// Other files may define the function too, as they do an inline function or a template.
-  bool IsShared = false;
+
+  /// A constant expression that is true in this instantiation alone; empty if none can be written.
+  std::string Selector;
   /// Why no kernel can be made here, if none can.
   std::string Obstacle;
 };
@@ -91,6 +92,9 @@ struct DeviceGlobal {
   bool IsConstant = false;
   bool IsInDeclare = false;
   bool IsPointer = false;
+  bool IsVector = false;
+  /// No device code can change it, or a vector's elements.
+  bool IsReadOnly = false;
 };
 
 /// A local class or a lambda, to be defined outside its function: Before, the tokens of Range with

@@ -1,0 +1,69 @@
+// The faster forms of a kernel give the plain form's results, on both sides of their conditions.
+
+#include "../check.h"
+
+#include <stdlib.h>
+
+static void product(int rows, int columns, int depth, const float *a, const float *b, float *c) {
+  float sum;
+  int k;
+#pragma acc parallel loop collapse(2) copyin(a[0:rows * depth], b[0:depth * columns]) copyout(c[0:rows * columns])
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < columns; j++) {
+      sum = (float)i;
+      for (k = 0; k < depth; k++)
+        sum += a[i * depth + k] * b[k * columns + j];
+      c[i * columns + j] = sum;
+    }
+}
+
+static void check_product(int rows, int columns, int depth) {
+  float *a = malloc(sizeof *a * rows * depth), *b = malloc(sizeof *b * depth * columns);
+  float *c = malloc(sizeof *c * rows * columns);
+  FILL(a, rows * depth, i / depth % 7);
+  FILL(b, depth * columns, i % columns % 5);
+  product(rows, columns, depth, a, b, c);
+  CHECK_EACH(rows * columns,
+             (int)c[i] == i / columns + depth * (i / columns % 7) * (i % columns % 5));
+  free(a), free(b), free(c);
+}
+
+static void count(int n, const int *keys, int bins, int *counts) {
+#pragma acc parallel loop copyin(keys[0:n]) copy(counts[0:bins])
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic update
+    counts[keys[i]] += 2;
+  }
+}
+
+static void check_counts(int bins) {
+  const int n = 3 * bins;
+  int *keys = malloc(sizeof *keys * n), *counts = malloc(sizeof *counts * bins);
+  FILL(keys, n, i % bins);
+  FILL(counts, bins, i);
+  count(n, keys, bins, counts);
+  CHECK_EACH(bins, counts[i] == i + 6);
+  free(keys), free(counts);
+}
+
+// Each iteration reads its own counter back under another name, so none may be held up.
+static void count_and_look(int n, int *counts, const int *alias, int *seen) {
+#pragma acc parallel loop copy(counts[0:n]) present(alias[0:n]) copyout(seen[0:n])
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic update
+    counts[i]++;
+    seen[i] = alias[i];
+  }
+}
+
+int main(void) {
+  check_product(771, 803, 3); // batched, with ragged edges
+  check_product(9, 5, 4);
+  check_counts(100); // gathered
+  check_counts(5000);
+
+  int counts[50] = {0}, seen[50];
+  count_and_look(50, counts, counts, seen);
+  CHECK_EACH(50, counts[i] == 1 && seen[i] == 1);
+  return verdict();
+}
