@@ -110,9 +110,8 @@ void readUnit(Unit &U, bool ForDevice) {
     Reader.noteConstexprBranches(*F);
   for (const FunctionDecl *F : Finder.Annotated) {
     AnnotatedFunction Result{.Code = &Reader.function(*F), .Place = findHome(U, *F)};
-    if (const Directive *Routine = U.routineOf(*F))
-      Result.AsRoutine = levelOfRoutine(*Routine);
-    else if (OnDevice.contains(F))
+    Result.AsRoutine = U.levelOf(*F);
+    if (!Result.AsRoutine && OnDevice.contains(F))
       Result.AsRoutine = Level::Seq;
     U.Out.Annotated.push_back(std::move(Result));
   }

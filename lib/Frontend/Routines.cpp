@@ -102,6 +102,16 @@ const FunctionDecl *Unit::boundTo(const FunctionDecl &F) const {
   return Bindings.lookup(routineOf(F));
 }
 
+std::optional<Level> Unit::levelOf(const FunctionDecl &F) const {
+  if (const Directive *Own = routineOf(F))
+    return levelOfRoutine(*Own);
+  if (!F.isReferenced())
+    for (const Directive *Other : llvm::make_second_range(Routines))
+      if (declaresSameEntity(Bindings.lookup(Other), &F))
+        return levelOfRoutine(*Other);
+  return std::nullopt;
+}
+
 void matchRoutines(Unit &U) {
   const auto IsRoutine = [](const Directive &D) { return D.Kind == DirectiveKind::Routine; };
   if (llvm::none_of(U.Out.Directives, IsRoutine))

@@ -44,6 +44,9 @@ struct Unit {
   const Directive *routineOf(const clang::FunctionDecl &F) const;
   /// The function that a routine's bind clause names, if this file declares it.
   const clang::FunctionDecl *boundTo(const clang::FunctionDecl &F) const;
+  /// The level that a function's device code is built for. One with no routine directive that is
+  /// named only by a bind clause takes the level of that clause's directive.
+  std::optional<Level> levelOf(const clang::FunctionDecl &F) const;
 };
 
 /// The declaration as the user wrote it: F itself, or the template that F instantiates.

@@ -56,7 +56,8 @@ static void runs_on_the_device(void) {
 #pragma acc serial copyout(on_host, off_host)
   {
     on_host = acc_on_device(acc_device_host);
-    off_host = acc_on_device(acc_device_not_host);
+    const int type = acc_device_not_host; // C converts it to the enumeration.
+    off_host = acc_on_device(type);
   }
   CHECK(!on_host && off_host == 1);
   CHECK(acc_on_device(acc_device_host) && !acc_on_device(acc_device_not_host));

@@ -25,6 +25,27 @@ int bound_by_name(int value) { return value; }
 #pragma acc routine seq bind("device_side")
 int bound_by_string(int value) { return value; }
 
+#pragma acc routine worker
+int sum_by_workers(const int *values) {
+  int total = 0;
+#pragma acc loop worker reduction(+ : total)
+  for (int i = 0; i < N; i++)
+    total += values[i];
+  return total;
+}
+
+#pragma acc routine seq bind(sum_by_workers)
+int sum(const int *values) { return values[0]; }
+
+void count_in_lanes(int *counts) {
+#pragma acc loop vector
+  for (int i = 0; i < N; i++)
+    counts[i]++;
+}
+
+#pragma acc routine vector bind(count_in_lanes)
+void count(int *counts) { counts[0] = -1; }
+
 #pragma acc routine seq nohost
 static int only_on_device(int value) { return -value; }
 
@@ -48,6 +69,17 @@ static void bind_changes_only_the_devices_call(void) {
   CHECK_EACH(N, out[i] == 2000 + bound_by_name(i) + bound_by_string(i));
 }
 
+static void a_call_has_the_level_of_the_bound_routine(void) {
+  int counts[N][N] = {{0}}, totals[N];
+#pragma acc parallel loop gang copy(counts)
+  for (int i = 0; i < N; i++)
+    count(counts[i]);
+#pragma acc parallel loop gang copyin(counts) copyout(totals)
+  for (int i = 0; i < N; i++)
+    totals[i] = sum(counts[i]);
+  CHECK_EACH(N, totals[i] == N);
+}
+
 static void nohost(void) {
   int out[N];
 #pragma acc parallel loop copyout(out)
@@ -61,6 +93,7 @@ static int tripled(int value) { return 3 * value; }
 int main(void) {
   calls();
   bind_changes_only_the_devices_call();
+  a_call_has_the_level_of_the_bound_routine();
   nohost();
   return verdict();
 }

@@ -71,3 +71,21 @@ void declares(int *out) {
     out[0] = local[0];
   }
 }
+
+int negated(int x) { return -x; }
+#pragma acc routine seq bind(negated)
+auto bound_lambda = [](int x) { return x; };
+struct Bound {
+#pragma acc routine seq bind(negated)
+  static int member(int x) { return x; }
+};
+
+void binds(int *out) {
+#pragma acc serial copy(out[0 : 1])
+  {
+    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a bind clause cannot redirect a call from or to a lambda or a member function; call 'negated'
+    out[0] = bound_lambda(1);
+    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a bind clause cannot redirect
+    out[0] += Bound::member(1);
+  }
+}
