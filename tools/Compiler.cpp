@@ -210,6 +210,11 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
   }
   if (llvm::any_of(Results, [](const auto &Result) { return Result && !Result->Succeeded; }))
     return 1;
+  if (needsRuntime(Opts, Needs) && Opts.target() == Target::Gpu && Tools.Cuda &&
+      !fs::exists(Tools.runtimeLibrary("cuda")))
+    return llvm::createStringError(
+        "this acc2cuda was built with no CUDA Toolkit at hand, so it has "
+        "no runtime for GPUs; build it again, or use -acc=emulate");
   if (UsesNvcc && Tools.Cuda)
     if (llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda))
       return Failure;

@@ -2,7 +2,6 @@
 
 #include "acc2cuda/Driver/Commands.h"
 
-#include "acc2cuda/Driver/Objects.h"
 #include "acc2cuda/Driver/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -63,19 +62,12 @@ static bool suitsGeneratedCode(StringRef Flag) {
   return !startsWithAny(Flag, {"-flto", "-save-temps"});
 }
 
-/// The runtime's heap that takes the place of malloc's, or nothing.
-static StringRef heapName(const Options &Opts) {
-  if (Opts.Gpu.Managed)
-    return "managed";
-  return Opts.Gpu.Pinned ? "pinned" : "";
-}
-
-/// Sends a file's allocations to that heap. The header does it in assembly, which link-time
-/// optimisation would part from the calls.
+/// Sends a file's allocations to the runtime's heap. The header does it in assembly, which
+/// link-time optimisation would part from the calls.
 static Arguments heapFlags(const Options &Opts) {
-  if (!Opts.OpenACC || heapName(Opts).empty())
+  if (!Opts.OpenACC || Opts.heap().empty())
     return {};
-  return {"-includeacc2cuda/heap.h", "-fno-lto", markerFlag(heapName(Opts))};
+  return {"-includeacc2cuda/heap.h", "-fno-lto"};
 }
 
 /// What turning OpenACC on means to every reader of the user's text.
@@ -317,7 +309,7 @@ static StringRef backEnd(Target Where) {
 
 Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools) {
   Arguments Libraries;
-  if (const StringRef Heap = heapName(Opts); !Heap.empty())
+  if (const StringRef Heap = Opts.heap(); !Heap.empty())
     Libraries.push_back(Tools.runtimeLibrary(Heap));
   Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));
   return Libraries;

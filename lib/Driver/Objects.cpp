@@ -14,16 +14,23 @@ namespace acc2cuda {
 
 static constexpr StringRef MarkerPrefix = "acc2cuda.built_for.";
 
-std::string markerFlag(StringRef Word) {
-  return ("-Wa,-defsym," + MarkerPrefix + Word + "=1").str();
+static Arguments flagsToRecord(const Arguments &Words) {
+  return {"-DACC2CUDA_BUILT_FOR=\"" + llvm::join(Words, ".") + "\"",
+          "-includeacc2cuda/built_for.h"};
 }
 
 Arguments markerFlags(const Options &Opts) {
-  Arguments Flags = {markerFlag(targetName(Opts.target()))};
+  Arguments Words = {targetName(Opts.target()).str()};
   if (Opts.target() == Target::Gpu)
     for (const unsigned Architecture : Opts.Gpu.Architectures)
-      Flags.push_back(markerFlag("sm_" + std::to_string(Architecture)));
-  return Flags;
+      Words.push_back("sm_" + std::to_string(Architecture));
+  if (!Opts.heap().empty())
+    Words.emplace_back(Opts.heap());
+  return flagsToRecord(Words);
+}
+
+Arguments plainMarkerFlags(const Options &Opts) {
+  return Opts.OpenACC && !Opts.heap().empty() ? flagsToRecord({Opts.heap().str()}) : Arguments();
 }
 
 static void readMarker(StringRef Word, const std::string &Path, LinkNeeds &Needs) {
@@ -46,7 +53,8 @@ static void inspectObject(const object::ObjectFile &Object, const std::string &P
     StringRef Name = nameOf(Symbol);
     const bool IsMarker = Name.consume_front(MarkerPrefix);
     if (IsMarker)
-      readMarker(Name, Path, Needs);
+      for (const StringRef Word : llvm::split(Name, '.'))
+        readMarker(Word, Path, Needs);
     Needs.UsesRuntime |= !IsShared && (IsMarker || Name == "acc2cuda_begin");
   }
   for (const object::SectionRef &Section : Object.sections()) {

@@ -216,6 +216,12 @@ Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
   return Opts;
 }
 
+StringRef Options::heap() const {
+  if (Gpu.Managed)
+    return "managed";
+  return Gpu.Pinned ? "pinned" : "";
+}
+
 StringRef Options::lastFlag(StringRef Prefix) const {
   for (const std::string &Flag : llvm::reverse(Flags))
     if (Flag.starts_with(Prefix))

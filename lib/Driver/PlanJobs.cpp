@@ -113,6 +113,8 @@ static Arguments depfileFlags(const DepfileOptions &Wanted, StringRef Output) {
 
 void Planner::addPlain(const Input &Source, const std::string &Output) {
   Arguments More = depfileFlags(Opts->Depfile, finalOutput(Source));
+  if (Source.mayHoldDirectives())
+    append(More, plainMarkerFlags(*Opts));
   if (Opts->Verbose) // Build systems read the compiler's search paths from this.
     More.emplace_back("-v");
   if (Opts->Until == Goal::CheckSyntax)

@@ -1,7 +1,7 @@
 // What objects need of the link.
 //
-// An object from a file with directives carries local symbols that say how it was built, so a link
-// needs none of the flags again, and a mixture that cannot work is caught.
+// An object from a file with directives carries a local symbol that says how it was built, so a
+// link needs none of the flags again, and a mixture that cannot work is caught.
 
 #ifndef ACC2CUDA_DRIVER_OBJECTS_H
 #define ACC2CUDA_DRIVER_OBJECTS_H
@@ -27,11 +27,11 @@ struct LinkNeeds {
   bool SharesRuntime = false;
 };
 
-/// The host compiler's flag that leaves one such symbol in an object.
-std::string markerFlag(llvm::StringRef Word);
-
-/// The flags that record the target and the architectures.
+/// The compiler's flags that record the target, the architectures and the heap in an object.
 Arguments markerFlags(const Options &Opts);
+
+/// Those for a file with no directives, which suits any target but may use the runtime's heap.
+Arguments plainMarkerFlags(const Options &Opts);
 
 /// Reads the objects and archives on the command line, and the libraries that -l finds through -L.
 /// What cannot be read is left for the linker to complain of.

@@ -98,6 +98,8 @@ struct Options {
   std::vector<std::string> Errors;
 
   Target target() const { return NamedTarget.value_or(Target::Gpu); }
+  /// The runtime's heap that takes the place of malloc's: "managed", "pinned" or nothing.
+  llvm::StringRef heap() const;
   /// The last of Flags that starts with Prefix, or nothing.
   llvm::StringRef lastFlag(llvm::StringRef Prefix) const;
   bool hasLinkerFlag(llvm::StringRef Flag) const;
