@@ -4,6 +4,8 @@
 
 #include "Trees.h"
 
+#include <ranges>
+
 namespace acc2cuda {
 
 // Spelling
@@ -197,8 +199,8 @@ std::optional<Range> RangeFinder::find(const Polynomial &P, Facts Known, bool Ti
   std::set<Symbol> Symbols;
   for (const Polynomial &Each : Found.Given + Facts{P})
     Symbols.merge(Each.symbols());
-  for (auto S = Symbols.rbegin(); S != Symbols.rend(); ++S)
-    if (!Host.canSpell(*S) && (!eliminate(*S, Found, Tight) || Found.Given.size() > MaxFacts))
+  for (const Symbol S : std::views::reverse(Symbols))
+    if (!Host.canSpell(S) && (!eliminate(S, Found, Tight) || Found.Given.size() > MaxFacts))
       return std::nullopt;
   if (!Host.canSpell(Found.Least) || !Host.canSpell(Found.Greatest) ||
       std::ranges::any_of(Found.Given, &Polynomial::overflowed))

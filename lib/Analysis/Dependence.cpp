@@ -18,8 +18,8 @@ static std::string nameOf(const Place &P) {
   std::string Name = P.Root->HostName;
   for (size_t At = 0; At < P.objectLength(); ++At)
     if (P.Steps[At].Kind == Step::Member)
-      Name = Name == "this" ? P.Steps[At].Name : Name + "." + P.Steps[At].Name;
-  return quoted(Name);
+      Name += "." + P.Steps[At].Name;
+  return quoted(Name.starts_with("this.") ? Name.substr(Name.find('.') + 1) : Name);
 }
 
 namespace {
@@ -274,10 +274,11 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
     return;
   }
   if (surelyDepends(Write, Other, *How))
-    return refuse(Verdict::Dependent, Write, Other, *How);
-  if (std::optional<Condition> Check = Test ? Test->disjointRanges(Host) : std::nullopt)
-    return addCondition(*std::move(Check));
-  refuse(Verdict::Unknown, Write, Other, *How);
+    refuse(Verdict::Dependent, Write, Other, *How);
+  else if (std::optional<Condition> Check = Test ? Test->disjointRanges(Host) : std::nullopt)
+    addCondition(*std::move(Check));
+  else
+    refuse(Verdict::Unknown, Write, Other, *How);
 }
 
 Dependence DependenceFinder::run() {

@@ -164,11 +164,6 @@ std::variant<CountedLoop, Mismatch> matchCountedLoop(const Stmt &Loop) {
 
 // Atomic statements
 
-static bool isLocation(const Expr &E) {
-  return E.Kind == ExprKind::Variable || E.Kind == ExprKind::Subscript ||
-         E.Kind == ExprKind::Member || E.Kind == ExprKind::Dereference || E.Kind == ExprKind::Call;
-}
-
 static bool isPlainAssignment(const Expr &E) { return E.Kind == ExprKind::Assign && E.Name == "="; }
 
 static bool isAtomicOperator(std::string_view Name) {
@@ -222,7 +217,7 @@ static std::optional<AtomicOperation> matchRead(const Expr &E) {
   if (!isPlainAssignment(E))
     return std::nullopt;
   const Expr &Source = withoutImplicitCasts(*E.Operands[1]);
-  if (!isLocation(Source))
+  if (!isLocation(Source) && Source.Kind != ExprKind::Call)
     return std::nullopt;
   return AtomicOperation{.Target = &Source, .Capture = E.Operands[0], .CapturesOldValue = true};
 }

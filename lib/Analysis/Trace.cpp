@@ -21,6 +21,12 @@ Place Place::prefix(size_t Length) const {
   return Result;
 }
 
+std::vector<Polynomial> Place::subscripts() const {
+  std::vector<Polynomial> Result(Steps.size());
+  std::ranges::transform(Steps, Result.begin(), &Step::Index);
+  return Result;
+}
+
 const TracedLoop *Trace::find(const Stmt &Loop) const {
   const auto Found = std::ranges::find(Loops, &Loop, &TracedLoop::Loop);
   return Found == Loops.end() ? nullptr : &*Found;
@@ -82,10 +88,7 @@ bool Trace::proves(const Facts &Known, const Polynomial &P) const {
 }
 
 Facts Trace::factsAt(const Access &A) const {
-  std::vector<Polynomial> Subscripts;
-  for (const Step &Each : A.Where.Steps)
-    Subscripts.push_back(Each.Index);
-  return withDefinitions(contextOf(A).Known + contextOf(A).Implied, Subscripts);
+  return withDefinitions(contextOf(A).Known + contextOf(A).Implied, A.Where.subscripts());
 }
 
 /// Whether a write may change what a load was taken to find there every time.

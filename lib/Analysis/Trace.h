@@ -68,6 +68,7 @@ struct Place {
   /// The number of steps up to and including the last Follow; 0 for the root's own storage.
   size_t objectLength() const;
   Place prefix(size_t Length) const;
+  std::vector<Polynomial> subscripts() const;
 
   bool operator==(const Place &Other) const {
     return Root == Other.Root && Steps == Other.Steps && IsVague == Other.IsVague;

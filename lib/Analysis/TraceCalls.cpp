@@ -85,6 +85,7 @@ std::optional<Tracer::Value> Tracer::enter(const Expr &E, const Function &Defini
 
   // An argument may call the same function, so none is bound until all are known.
   std::vector<Initial> Arguments;
+  Arguments.reserve(E.Operands.size());
   for (size_t Position = 0; Position < E.Operands.size(); ++Position)
     Arguments.push_back(
         initial(*Definition.Parameters[Position], E.Operands[Position], usesOf(*Definition.Body)));

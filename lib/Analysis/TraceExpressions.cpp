@@ -133,10 +133,7 @@ Tracer::Value Tracer::load(const Place &From, const Expr &E) {
         DeclaredAt.contains(From.Root) || Untracked.contains(From.Root)) {
       if (Points)
         return {.Target = unknownPlace()};
-      std::vector<Polynomial> Subscripts;
-      for (const Step &Each : From.Steps)
-        Subscripts.push_back(Each.Index);
-      return {.Number = unknownNumber(E.Ty, std::move(Subscripts))};
+      return {.Number = unknownNumber(E.Ty, From.subscripts())};
     }
     InvariantLoads.push_back(Result.Accesses.size() - 1);
   }

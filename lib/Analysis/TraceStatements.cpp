@@ -32,10 +32,6 @@ void Tracer::join(const Values &Other) {
     Held[V] = unknown(V->Ty);
 }
 
-static bool isLocation(const Expr &E) {
-  return E.Kind >= ExprKind::Variable && E.Kind <= ExprKind::Member;
-}
-
 /// Evaluates a variable's initialiser. Used covers all the code that can name the variable.
 Tracer::Initial Tracer::initial(const Variable &V, const Expr *Init, const Uses &Used) {
   if (V.IsReference)

@@ -134,7 +134,7 @@ void Tracer::record(const Place &Where, const Expr &E, bool IsWrite, const Type 
   Result.Accesses.push_back(std::move(New));
 }
 
-void Tracer::block(Obstacle Found) {
+void Tracer::block(const Obstacle &Found) {
   for (const unsigned Loop : context().Loops)
     if (!Result.Loops[Loop].Blocked)
       Result.Loops[Loop].Blocked = Found;

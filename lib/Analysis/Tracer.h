@@ -112,7 +112,7 @@ private:
   Place unknownPlace();
   Value unknown(const Type *Ty);
   void record(const Place &Where, const Expr &E, bool IsWrite, const Type *Ty);
-  void block(Obstacle Found);
+  void block(const Obstacle &Found);
   const Context &context() const { return Result.Contexts[When]; }
   Context &newContext();
   void assume(const Guard &Given);

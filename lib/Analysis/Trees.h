@@ -16,6 +16,10 @@ inline bool isIntegral(const Type *Ty) { return Ty && Ty->Kind <= TypeKind::Inte
 inline bool names(const Expr &E, const Variable &V) {
   return E.Kind == ExprKind::Variable && E.Var == &V;
 }
+inline bool isLocation(const Expr &E) {
+  return E.Kind == ExprKind::Variable || E.Kind == ExprKind::Subscript ||
+         E.Kind == ExprKind::Member || E.Kind == ExprKind::Dereference;
+}
 inline bool isBinary(const Expr &E, std::string_view Operator) {
   return E.Kind == ExprKind::Binary && E.Name == Operator;
 }

@@ -96,14 +96,18 @@ void UseFinder::place(const Expr &E, Use How) {
     Found.Variables[E.Var].Own |= How;
     return;
   case ExprKind::Member:
-    return place(*E.Operands[0], How);
+    place(*E.Operands[0], How);
+    return;
   case ExprKind::Subscript:
     value(*E.Operands[1]);
-    return element(*E.Operands[0], How);
+    element(*E.Operands[0], How);
+    return;
   case ExprKind::Dereference:
-    return pointer(*E.Operands[0], How);
+    pointer(*E.Operands[0], How);
+    return;
   case ExprKind::Call:
-    return call(E, How);
+    call(E, How);
+    return;
   case ExprKind::Conditional:
     discard(*E.Operands[0]);
     for (const Expr *Branch : E.Operands | std::views::drop(1)) {
@@ -115,11 +119,13 @@ void UseFinder::place(const Expr &E, Use How) {
   case ExprKind::Assign:
   case ExprKind::Increment:
     compute(E);
-    return place(*E.Operands[0], How);
+    place(*E.Operands[0], How);
+    return;
   default:
     if (isBinary(E, ",")) {
       discard(*E.Operands[0]);
-      return place(*E.Operands[1], How);
+      place(*E.Operands[1], How);
+      return;
     }
     // A temporary, or an object seen as another type.
     if (E.Kind == ExprKind::Cast || (E.Kind == ExprKind::Other && (How & AnyWrite)))
@@ -134,8 +140,9 @@ void UseFinder::place(const Expr &E, Use How) {
 
 void UseFinder::element(const Expr &Sequence, Use How) {
   if (Sequence.Kind != ExprKind::AddressOf && hasKind(Sequence.Ty, TypeKind::Array))
-    return place(Sequence, How);
-  pointer(Sequence, How);
+    place(Sequence, How);
+  else
+    pointer(Sequence, How);
 }
 
 void UseFinder::pointer(const Expr &E, Use How) {
@@ -167,8 +174,10 @@ void UseFinder::pointer(const Expr &E, Use How) {
       pointer(*E.Operands[0], How);
     return;
   case ExprKind::Call:
-    if (!returnsReference(E))
-      return call(E, How);
+    if (!returnsReference(E)) {
+      call(E, How);
+      return;
+    }
     [[fallthrough]];
   case ExprKind::Member:
   case ExprKind::Subscript:
@@ -176,14 +185,17 @@ void UseFinder::pointer(const Expr &E, Use How) {
     place(E, Reads);
     break;
   case ExprKind::Cast:
-    if (isPointer(*E.Operands[0]))
-      return pointer(*E.Operands[0], How);
+    if (isPointer(*E.Operands[0])) {
+      pointer(*E.Operands[0], How);
+      return;
+    }
     compute(E);
     break;
   case ExprKind::Binary:
     if (E.Name == ",") {
       discard(*E.Operands[0]);
-      return pointer(*E.Operands[1], How);
+      pointer(*E.Operands[1], How);
+      return;
     }
     for (const Expr *Operand : E.Operands)
       isIntegral(Operand->Ty) ? value(*Operand) : element(*Operand, How);
@@ -196,14 +208,16 @@ void UseFinder::pointer(const Expr &E, Use How) {
 
 void UseFinder::value(const Expr &E) {
   if (E.Kind == ExprKind::AddressOf || isPointer(E))
-    return pointer(E, AnyLeak);
-  compute(E);
+    pointer(E, AnyLeak);
+  else
+    compute(E);
 }
 
 void UseFinder::discard(const Expr &E) {
   if (E.Kind == ExprKind::AddressOf || isPointer(E))
-    return pointer(E, 0);
-  compute(E);
+    pointer(E, 0);
+  else
+    compute(E);
 }
 
 void UseFinder::compute(const Expr &E) {
@@ -212,18 +226,25 @@ void UseFinder::compute(const Expr &E) {
   case ExprKind::Member:
   case ExprKind::Subscript:
   case ExprKind::Dereference:
-    return place(E, Reads);
+    place(E, Reads);
+    return;
   case ExprKind::Assign:
     value(*E.Operands[1]);
-    return place(*E.Operands[0], E.Name == "=" ? Writes : Reads | Writes);
+    place(*E.Operands[0], E.Name == "=" ? Writes : Reads | Writes);
+    return;
   case ExprKind::Increment:
-    return place(*E.Operands[0], Reads | Writes);
+    place(*E.Operands[0], Reads | Writes);
+    return;
   case ExprKind::Call:
-    if (returnsReference(E))
-      return call(E, Reads);
-    return call(E, holdsPointers(E.Ty) ? AnyLeak : 0);
+    if (returnsReference(E)) {
+      call(E, Reads);
+      return;
+    }
+    call(E, holdsPointers(E.Ty) ? AnyLeak : 0);
+    return;
   case ExprKind::Opaque:
-    return callDeclared(E, Purity::Anything, 0);
+    callDeclared(E, Purity::Anything, 0);
+    return;
   default:
     break;
   }
@@ -238,22 +259,29 @@ void UseFinder::compute(const Expr &E) {
 
 void UseFinder::argument(const Expr &E, Use How) {
   if (E.Kind == ExprKind::AddressOf || isPointer(E))
-    return pointer(E, How);
-  value(E);
+    pointer(E, How);
+  else
+    value(E);
 }
 
 void UseFinder::call(const Expr &E, Use Result) {
   if (E.Target)
     Found.CallLevel = std::min(Found.CallLevel, E.Target->Parallelism);
   const Function *Definition = definitionOf(E);
-  if (!Definition)
-    return callDeclared(E, E.Target ? E.Target->Touches : Purity::Anything, Result);
+  if (!Definition) {
+    callDeclared(E, E.Target ? E.Target->Touches : Purity::Anything, Result);
+    return;
+  }
   const std::optional<Uses> &Assumed = memoOf(*Definition->Body).Assumed;
-  if (!Assumed)
-    return callDefined(E, usesOf(*Definition->Body), Result);
+  if (!Assumed) {
+    callDefined(E, usesOf(*Definition->Body), Result);
+    return;
+  }
   // Only a function's calls of itself are iterated until nothing changes.
-  if (Definition->Body != Root)
-    return callDeclared(E, Purity::Anything, Result);
+  if (Definition->Body != Root) {
+    callDeclared(E, Purity::Anything, Result);
+    return;
+  }
   FoundRecursion = true;
   callDefined(E, *Assumed, Result);
 }

@@ -201,6 +201,10 @@ protected:
       arguments(0, 3, 5, FarAway), arguments(-2, 3, 3, FarAway), arguments(3, -1, 4, FarAway),
       arguments(2, 2, 9, FarAway), arguments(5, 5, 6, 8),        arguments(4, 3, 3, -32),
       arguments(3, 3, 4, 72),      arguments(4, 4, 4, 128),      arguments(3, 2, 2, 0)};
+  const std::vector<Arguments> LargeTrials = {
+      arguments(17, 17, 17, FarAway), arguments(64, 12, 12, FarAway),
+      arguments(12, 64, 12, FarAway), arguments(12, 64, 64, FarAway),
+      arguments(32, 32, 32, FarAway), arguments(16, 256, 3, FarAway)};
 
 private:
   std::string HostCode = "typedef long long acc2cuda_int;\n"
@@ -262,8 +266,7 @@ TEST_F(Sample, VerdictsAgreeWithEnumeration) {
       if (Each.AcrossRuns)
         continue;
       // Some dependences need more iterations than the trials have.
-      for (const Arguments &Given :
-           {arguments(17, 17, 17, FarAway), arguments(32, 32, 32, FarAway)}) {
+      for (const Arguments &Given : LargeTrials) {
         if (Each.Found.Result != Verdict::Dependent || Each.EverFlows)
           break;
         Each.EverFlows = conflictIn(run(Nest, Given), *Each.Loop, false) == Conflict::WriteAndRead;
