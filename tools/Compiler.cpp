@@ -21,7 +21,6 @@
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-using llvm::StringRef;
 
 namespace acc2cuda {
 
