@@ -14,6 +14,12 @@ void showOnlyHostCompiler(clang::Preprocessor &PP, const TokenRecorder &Tokens, 
 /// The name that a variable has in CUDA: its own, unless C++ or CUDA has taken that.
 std::string deviceName(const Unit &U, llvm::StringRef Name);
 
+/// What device code calls a struct or union of a C file, or an unnamed type of a C++ file.
+std::string tagName(const Unit &U, const clang::TagDecl &Tag);
+
+/// Device code holds one of these as a pointer.
+bool isVectorIterator(clang::QualType T);
+
 /// Fills V's spellings, TypeIsVisible and TypeIsSpelt, for the kernels of Owner. V.Name is set.
 void spellVariable(const Unit &U, const clang::FunctionDecl &Owner, const clang::ValueDecl &D,
                    Variable &V);

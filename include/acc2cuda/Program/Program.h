@@ -108,7 +108,7 @@ struct HoistedText {
 struct DeviceSupport {
   /// For text that is copied into a kernel, and for all of Carried.
   std::vector<TextEdit> KernelEdits;
-  /// C++: for the file itself, in which routines serve host and device.
+  /// For the file itself, in which the routines of C++ serve host and device.
   std::vector<TextEdit> FileEdits;
   /// C++: lines that go before all of the user's text.
   std::vector<std::string> Preamble;
@@ -117,8 +117,6 @@ struct DeviceSupport {
   /// C: what the kernels' file must declare before its kernels, in order. Each is its Before, the
   /// tokens of its Range (which may be empty) and its After.
   std::vector<TextEdit> Carried;
-  /// C: device code that no host code calls, to leave out of the host's file.
-  std::vector<TokenRange> DeviceOnly;
   std::vector<DeviceGlobal> Globals;
   /// For each compute directive, the entries of Globals that the routines it calls use.
   std::map<const Directive *, std::set<unsigned>> GlobalsOfRegion;

@@ -238,6 +238,23 @@ static void exposeStaticMembers(const Unit &U, const CallGraph &Graph, Editor &E
     }
 }
 
+/// A kernel must spell the types of the variables that it is given.
+static void nameUnnamedTypes(const Unit &U, const Site &Region, Editor &Edits) {
+  forEachEvaluated(U, Region, [&](const clang::Stmt &S, const clang::Stmt *) {
+    const VarDecl *Var = namedVariable(S);
+    if (Var == nullptr || Edits.isInRegion(Var->getLocation()))
+      return;
+    const clang::Type *Leaf = Var->getType().getNonReferenceType().getTypePtr();
+    while (Leaf->isPointerType() || Leaf->isArrayType())
+      Leaf = Leaf->getPointeeOrArrayElementType();
+    const TagDecl *Tag = Leaf->getAsTagDecl();
+    const TokenIndex At = Tag != nullptr ? U.Tokens.indexOf(Tag->getBeginLoc()).value_or(0) : 0;
+    if (Tag != nullptr && !Tag->hasNameForLinkage() &&
+        U.Out.Source.Tokens[At].Text == Tag->getKindName())
+      Edits.addEverywhere({.Range = {At, At + 1}, .After = " " + tagName(U, *Tag)});
+  });
+}
+
 void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   if (Graph.Sites.empty())
     return;
@@ -247,9 +264,12 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   annotateRoutines(U, Graph, Found.Functions, Edits);
   exposeStaticMembers(U, Graph, Edits);
   renameClashes(U, Found.OwnMinMax, Edits);
-  for (const Site &Each : Graph.Sites)
-    if (Each.Region != nullptr)
-      UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
+  for (const Site &Each : Graph.Sites) {
+    if (Each.Region == nullptr)
+      continue;
+    UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
+    nameUnnamedTypes(U, Each, Edits);
+  }
   hoistClosures(U, Graph, Edits);
 }
 

@@ -398,6 +398,34 @@ private:
            (At && U.Tokens.rangeOf(Current->body()->getSourceRange()).contains(*At));
   }
 
+  /// A kernel constructs and destroys its private copies of an object.
+  void makePrivateCopy(const VarDecl &Var, SourceLocation Loc) {
+    const QualType T = Var.getType().getNonReferenceType();
+    const CXXRecordDecl *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class == nullptr || !Class->hasDefinition())
+      return;
+    const TokenRange Text{Current->Region->Pragma->Range.Begin,
+                          U.Tokens.rangeOf(Current->body()->getSourceRange()).End};
+    const auto IsNamedIn = [&](ClauseKind Kind) {
+      for (const Directive &D : U.Out.Directives)
+        for (const Clause &Each : Text.contains(D.Range) ? ArrayRef(D.Clauses) : ArrayRef<Clause>())
+          for (const Operand &Item : Each.Operands)
+            if (Each.Kind == Kind && U.Out.Source.spell(Item.Range) == Var.getName())
+              return true;
+      return false;
+    };
+    const bool IsPrivate = IsNamedIn(ClauseKind::Private);
+    const bool IsCopied = IsNamedIn(ClauseKind::Firstprivate) && !isStdClass(T, "vector");
+    for (const CXXConstructorDecl *Each : Class->ctors())
+      if (((IsPrivate && Each->isDefaultConstructor()) ||
+           (IsCopied && Each->isCopyConstructor())) &&
+          (Each->hasBody() || isLibraryFunction(U, *Each)) && !Each->isDeleted() &&
+          !isStdClass(T, "complex"))
+        call(Each, Loc);
+    if (IsPrivate || IsCopied)
+      destroy(T, Loc);
+  }
+
   void visitName(const clang::Expr &E, const clang::Stmt *Parent) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
       const auto *Method = dyn_cast<CXXMethodDecl>(Name->getDecl());
@@ -408,6 +436,8 @@ private:
     if (Var == nullptr)
       return;
     const std::string Name = "'" + Var->getNameAsString() + "'";
+    if (Current->Region != nullptr)
+      makePrivateCopy(*Var, E.getExprLoc());
     if (Var->getType()->isFunctionReferenceType() && Parent != nullptr)
       ForeignPointer |= Current->Region != nullptr || !isa<ParmVarDecl>(Var);
     if (Var->getTLSKind() != VarDecl::TLS_None)
@@ -418,7 +448,8 @@ private:
     if (!Current->IsUsers) {
       if (!Global->isConstexpr())
         fail(E.getExprLoc(), "the library's variable " + Name + " does not exist on the device");
-    } else if (Global->getMostRecentDecl()->isLocalExternDecl()) {
+    } else if (llvm::all_of(Global->redecls(),
+                            [](const VarDecl *D) { return D->isLocalExternDecl(); })) {
       fail(E.getExprLoc(),
            "declare " + Name + " at file scope, so that the device can be given it");
     } else if (!declaresSameEntity(GlobalAt.try_emplace(E.getExprLoc(), Global).first->second,

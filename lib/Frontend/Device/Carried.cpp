@@ -245,6 +245,18 @@ private:
 
 } // namespace
 
+/// C99's plain `inline` gives no symbol. Programs count on every call being inlined, which another
+/// compiler, or the host's copy of a region, need not do.
+static void keepInlineDefinition(const Unit &U, const FunctionDecl &F) {
+  if (U.AST.GetGVALinkageForFunction(&F) != GVA_AvailableExternally || F.hasAttr<GNUInlineAttr>() ||
+      llvm::any_of(F.redecls(),
+                   [](const FunctionDecl *D) { return D->getStorageClass() != SC_None; }))
+    return;
+  for (const FunctionDecl *D : F.redecls())
+    if (const std::optional<TokenIndex> At = U.Tokens.indexOf(D->getInnerLocStart()))
+      U.Out.Device.FileEdits.push_back({.Range = {*At, *At + 1}, .Before = "static "});
+}
+
 void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   Carrier Carry(U, Edits);
   for (const FunctionDecl *F : Graph.Imported) {
@@ -260,6 +272,10 @@ void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   }
   for (const Site *Routine : llvm::make_second_range(Routines))
     Carry.carryRoutine(*Routine);
+  for (const Decl *D : U.AST.getTranslationUnitDecl()->decls())
+    if (const auto *F = dyn_cast<FunctionDecl>(D);
+        F != nullptr && F->doesThisDeclarationHaveABody() && U.Tokens.isUserCode(F->getLocation()))
+      keepInlineDefinition(U, *F);
   U.Out.Device.Carried = Carry.finish();
 }
 

@@ -148,7 +148,6 @@ std::string explainMissing(const clang::FunctionDecl &F);
 
 /// Whether CUDA's headers declare a function, variable or type of this name at file scope.
 bool isTakenByCuda(llvm::StringRef Name);
-bool isVectorIterator(clang::QualType T);
 bool isStdClass(clang::QualType T, llvm::StringRef Name);
 
 // Types.cpp
@@ -161,8 +160,6 @@ std::string typeName(const Unit &U, clang::QualType T);
 bool hasStandIn(clang::QualType T);
 /// A pointer or a reference, as Mark says.
 Spelling pointerTo(const Spelling &Target, const std::string &Mark);
-/// What the kernels' file of a C file calls a struct or union.
-std::string tagName(const Unit &U, const clang::TagDecl &Tag);
 
 /// Whether code just above Top, outside any class, can name a type.
 bool isNameableAt(const Unit &U, clang::QualType T, TokenIndex Top);

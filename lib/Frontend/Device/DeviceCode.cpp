@@ -157,12 +157,15 @@ std::string symbolOf(const Unit &U, const VarDecl &V) {
 
 static DeviceGlobal describe(const Unit &U, const VarDecl &V) {
   const QualType Element = U.AST.getBaseElementType(V.getType().getNonReferenceType());
+  const bool IsVector = isStdClass(V.getType().getNonReferenceType(), "vector");
   return {.HostName = hostName(U, V),
           .Symbol = symbolOf(U, V),
           .Declared = U.Tokens.indexOf(V.getLocation()),
-          .IsConstant = Element.isConstQualified() && !Element->isPointerType(),
+          .IsConstant = Element.isConstQualified() && !Element->isPointerType() && !IsVector,
           .IsInDeclare = U.DeclaredGlobals.contains(&V),
-          .IsPointer = V.getType()->isPointerType()};
+          .IsPointer = V.getType()->isPointerType(),
+          .IsVector = IsVector,
+          .IsReadOnly = Element.isConstQualified()};
 }
 
 static void numberGlobals(const Unit &U, const CallGraph &Graph) {

@@ -215,6 +215,25 @@ public:
     return true;
   }
 
+  bool VisitUnaryOperator(const UnaryOperator *E) override {
+    if (E->isIncrementDecrementOp() && E->getSubExpr()->getType()->isBooleanType())
+      Edits.wrap(E->getSubExpr()->getSourceRange(), "acc2cuda::Counted{", "}");
+    return true;
+  }
+
+  /// C lets a string fill its array and lose its final null.
+  bool VisitStringLiteral(const StringLiteral *E) override {
+    const ConstantArrayType *Array = U.AST.getAsConstantArrayType(E->getType());
+    if (Array == nullptr || !E->isOrdinary() || Array->getZExtSize() > E->getLength())
+      return true;
+    std::vector<std::string> Letters;
+    for (const char Letter : E->getBytes().take_front(Array->getZExtSize()))
+      Letters.push_back(llvm::isAlnum(Letter) ? std::string{'\'', Letter, '\''}
+                                              : "'\\x" + llvm::toHex(StringRef(&Letter, 1)) + "'");
+    Edits.replace(E->getSourceRange(), "{" + llvm::join(Letters, ", ") + "}");
+    return true;
+  }
+
   /// GNU C counts in bytes through a void pointer.
   bool VisitBinaryOperator(const BinaryOperator *E) override {
     for (const clang::Expr *Side : {E->getLHS(), E->getRHS()})

@@ -264,6 +264,8 @@ private:
       return *Name;
     const TagDecl *Tag = T.getAsTagDecl();
     const bool IsLocal = Tag != nullptr && Tag->getParentFunctionOrMethod() != nullptr;
+    if (isa<TagType>(T) && !Tag->hasNameForLinkage())
+      return tagName(U, *Tag);
     if (IsLocal && isa<TagType>(T) && Tag->getTypedefNameForAnonDecl() != nullptr)
       return Tag->getTypedefNameForAnonDecl()->getNameAsString();
     if (IsLocal && isa<TagType>(T) && Tag->getDeclContext()->isFunctionOrMethod())
@@ -345,6 +347,11 @@ static QualType elementOf(const ASTContext &AST, QualType T) {
     return vlaShapeOf(AST, T)->Element;
   if (T->isPointerType())
     return T->getPointeeType();
+  if (isVectorIterator(T))
+    return cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl())
+        ->getTemplateArgs()[0]
+        .getAsType()
+        ->getPointeeType();
   if (const ArrayType *Array = AST.getAsArrayType(T))
     return Array->getElementType();
   if (const auto *Complex = T->getAs<ComplexType>())

@@ -53,13 +53,16 @@ private:
       const std::string Symbol = symbolOf(U, *Global);
       const std::string Name = hostName(U, *Global);
       const std::string Host = Edits.isInRegion(E.getExprLoc()) ? "::" + Name : Name;
+      const std::string Fetch = In.Function->isConstexpr() && Global->isConstexpr()
+                                    ? "ACC2CUDA_FETCH_CONSTEXPR(("
+                                    : "ACC2CUDA_FETCH((";
       if (!U.Out.IsCxx)
         Edits.replace(E.getSourceRange(),
                       "(*(" + typeName(U, U.AST.getPointerType(T)) + ")" + Symbol + ")");
       else if (Edits.isInRegion(E.getExprLoc()) || isa<MemberExpr>(E))
-        Edits.replace(E.getSourceRange(), "ACC2CUDA_FETCH((" + Host + "), " + Symbol + ")");
+        Edits.replace(E.getSourceRange(), Fetch + Host + "), " + Symbol + ")");
       else
-        Edits.wrap(E.getSourceRange(), "ACC2CUDA_FETCH((", "), " + Symbol + ")");
+        Edits.wrap(E.getSourceRange(), Fetch, "), " + Symbol + ")");
       return;
     }
     // The device has such a constant's value, and no object for a reference to bind to.

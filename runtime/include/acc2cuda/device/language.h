@@ -13,6 +13,10 @@
 #define ACC2CUDA_FETCH(global, address)                                                            \
   ACC2CUDA_GLOBAL(global, static_cast<::acc2cuda::Unreferenced<decltype(global)> *>(address))
 
+// The same in a constexpr function, which the compiler may run too.
+#define ACC2CUDA_FETCH_CONSTEXPR(global, address)                                                  \
+  (__builtin_is_constant_evaluated() ? global : ACC2CUDA_FETCH(global, address))
+
 // A routine of a C file that other files call. On the device it has its C name, as CUDA and C++
 // files expect. On the host that name belongs to the C function itself.
 #ifdef __CUDA_ARCH__
@@ -164,6 +168,20 @@ ACC2CUDA_INLINE Vla<Value, sizeof...(Lengths) + 1> vla(const volatile void *addr
   detail::set_strides(rows.strides, lengths...);
   return rows;
 }
+
+/// A bool as the operand of ++ or --, which C++ forbids.
+struct Counted {
+  bool &flag;
+
+  ACC2CUDA_INLINE bool operator++() const { return flag = true; }
+  ACC2CUDA_INLINE bool operator--() const { return flag = !flag; }
+  ACC2CUDA_INLINE bool operator--(int) const { return !--*this; }
+  ACC2CUDA_INLINE bool operator++(int) const {
+    const bool before = flag;
+    flag = true;
+    return before;
+  }
+};
 
 /// A compound literal whose address is taken.
 template <class Value> struct Literal {
