@@ -22,7 +22,7 @@ public:
     for (const ConstructPlan &Each : Whole.GlobalDeclares)
       llvm::append_range(InFile, globalDeclareEdits(E, Each));
     Result.HasDeviceCode =
-        !E.KernelNames.empty() || P.Device.HasRoutines || !P.Device.FileEdits.empty();
+        !E.KernelNames.empty() || P.Device.HasRoutines || (P.IsCxx && !P.Device.FileEdits.empty());
     if (P.IsCxx)
       Result.Cuda = cxxFile();
     else
@@ -141,8 +141,7 @@ private:
   }
 
   void writeForC() {
-    for (const TokenRange Range : P.Device.DeviceOnly)
-      InFile.push_back({.Range = Range, .Replacement = comment("a routine for the device only")});
+    llvm::append_range(InFile, P.Device.FileEdits);
     const std::string Finder = "acc2cuda_symbol_" + E.Fingerprint;
     const Lines Calls =
         registrations([&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; });

@@ -193,6 +193,10 @@ const Type *UnitReader::type(QualType T) {
     Result.IsVariableLength = isa<VariableArrayType>(Array);
     if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
       Result.Length = Fixed->getZExtSize();
+  } else if (isVectorIterator(T)) {
+    const auto *Iterator = cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl());
+    Result.Kind = TypeKind::Pointer;
+    Result.Element = type(Iterator->getTemplateArgs()[0].getAsType()->getPointeeType());
   } else if (const RecordDecl *Record = T->getAsRecordDecl()) {
     describeClass(*Record, Result);
   }
@@ -275,6 +279,8 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   if (U.Out.IsCxx && StringRef(Result.HostName).ends_with(D.getName()))
     Result.HostName += deviceName(U, D.getName()).substr(D.getName().size());
 
+  if (isVectorIterator(T.getNonReferenceType()))
+    Result.HostName += ".base()";
   if (const auto *Binding = dyn_cast<BindingDecl>(&D))
     Result.IsReference = Binding->getDecomposedDecl()->getType()->isReferenceType();
   if (Var != nullptr && isPlainConstant(*Var)) {

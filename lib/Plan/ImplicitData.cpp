@@ -225,9 +225,20 @@ private:
         return Item.Base == Global.HostName && Item.Form == DataForm::Object && Item.IsImplicit;
       };
       std::erase_if(Result.Data, IsWhole);
-      add({.Action = Global.IsPointer ? ClauseKind::Copyin : ClauseKind::Copy,
+      add({.Action = Global.IsPointer || Global.IsVector ? ClauseKind::Copyin : ClauseKind::Copy,
            .Name = Global.HostName,
            .Base = Global.HostName});
+      static const Type Vector{.Kind = TypeKind::Container, .IsClass = true};
+      if (Global.IsVector && !C.Options.HeapIsManaged)
+        add({.Action = Global.IsReadOnly ? ClauseKind::Copyin : ClauseKind::Copy,
+             .Form = DataForm::Section,
+             .Name = Global.HostName,
+             .Base = Global.HostName,
+             .BaseType = &Vector,
+             .Dimensions = {{"0", Global.HostName + ".size()"}},
+             .Attaches = true,
+             .Depth = ~0U},
+            false);
       if (Global.IsPointer)
         add({.Action = ClauseKind::NoCreate,
              .Form = DataForm::Pointee,
