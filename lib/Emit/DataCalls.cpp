@@ -10,12 +10,18 @@ std::string argumentOf(const Emitter &E, const Directive &D, ClauseKind Kind) {
   return Found == nullptr || Found->Arguments.empty() ? "" : E.spell(Found->Arguments.front());
 }
 
+std::string asMacroArgument(const std::string &Text) {
+  return Text.find(',') == std::string::npos ? Text : "(" + Text + ")";
+}
+
 std::string conditionOf(const Emitter &E, const Directive &D) {
   const std::string If = argumentOf(E, D, ClauseKind::If);
   if (!D.has(ClauseKind::Self))
-    return If.empty() ? "1" : (If.find(',') == std::string::npos ? If : "(" + If + ")");
+    return If.empty() ? "1" : asMacroArgument(If);
   const std::string Self = argumentOf(E, D, ClauseKind::Self);
-  return Self.empty() ? "0" : (If.empty() ? "" : "(" + If + ") && ") + "!(" + Self + ")";
+  if (Self.empty())
+    return "0";
+  return (If.empty() ? "" : "(" + If + ") && ") + "!(" + Self + ")";
 }
 
 std::string actionOf(const DataItem &Item, const Directive &D) {

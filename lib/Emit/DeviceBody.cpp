@@ -23,9 +23,8 @@ std::string atomicTag(const Emitter &E, const AtomicOperation &Operation) {
 
 class BodyEditor {
 public:
-  BodyEditor(Emitter &E, const DeviceBody &Body, TokenIndex Begin, const Edits &Renames,
-             TokenIndex To)
-      : E(E), Body(Body), Begin(Begin), Renames(Renames), To(To) {}
+  BodyEditor(Emitter &E, const DeviceBody &Body, TokenIndex Begin, Edits Renames, TokenIndex To)
+      : E(E), Body(Body), Begin(Begin), Renames(std::move(Renames)), To(To) {}
 
   Edits run() {
     for (const LoopPlan &Loop : Body.Loops)

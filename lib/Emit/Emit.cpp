@@ -54,7 +54,11 @@ private:
   void editFunction(const FunctionPlan &F) {
     for (const Stmt *Last : F.CatchUps)
       if (CaughtUp.insert(Last->Range).second)
-        InFile.push_back(surround(E, Last->Range, {}, {"acc2cuda_catch_up();"}));
+        InFile.push_back(surround(E, Last->Range, {}, {"acc2cuda_end_run_ahead();"}));
+    for (const Stmt *Call : F.CallsAhead)
+      if (CallsAhead.insert(Call->Range).second)
+        InFile.push_back(surround(E, Call->Range, {"acc2cuda_put_off_waits(1);"},
+                                  {"acc2cuda_put_off_waits(-1);"}));
     for (const ConstructPlan &Each : F.Constructs) {
       const TokenIndex At = Each.Construct->Range.Begin;
       if (Each.Construct->Pragma->isCompute())
@@ -182,6 +186,7 @@ private:
   std::map<TokenIndex, std::vector<Instance>> Regions;
   std::map<TokenIndex, Edits> Seen;
   std::set<TokenRange> CaughtUp;
+  std::set<TokenRange> CallsAhead;
   Output Result;
 };
 

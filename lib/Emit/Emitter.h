@@ -173,7 +173,7 @@ KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region
 
 // Shape.cpp
 
-/// A condition from the dependence analysis, with this file's name for the region in it.
+/// An expression from the plan, with this file's names for `acc2cuda_this_region` and its kin.
 std::string withRegion(const Emitter &E, std::string Condition);
 
 /// The statements that choose a kernel's grid and block.

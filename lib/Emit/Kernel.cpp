@@ -324,9 +324,8 @@ private:
       Names.push_back(Each.Name);
     }
     std::vector<TemplateParameter> Inner = Own;
-    for (TemplateParameter &Each :
-         llvm::MutableArrayRef(Inner).take_front(Given.DeducedTypes.size()))
-      Each.Argument = Each.Declaration.substr(6);
+    for (size_t Index = 0; Index < Given.DeducedTypes.size(); ++Index)
+      Inner[Index].Argument = Inner[Index].Declaration.substr(6);
     llvm::append_range(Types, Own);
     const std::string Callee = (Given.UsesThis ? Object + "->" : Self + "::") +
                                (Own.empty() ? "" : "template ") + Member + templateArguments(Inner);

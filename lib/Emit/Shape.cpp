@@ -18,21 +18,26 @@ std::string axisOf(const AxisRequest &Request, const std::string &Check) {
 } // namespace
 
 std::string withRegion(const Emitter &E, std::string Condition) {
-  static constexpr llvm::StringRef Placeholder = "acc2cuda_this_region";
-  for (size_t At = 0; (At = Condition.find(Placeholder.str(), At)) != std::string::npos;)
-    Condition.replace(At, Placeholder.size(), E.region());
+  static constexpr llvm::StringRef Prefix = "acc2cuda_this_";
+  for (size_t At = 0; (At = Condition.find(Prefix.str(), At)) != std::string::npos;) {
+    const llvm::StringRef Word =
+        llvm::StringRef(Condition).substr(At + Prefix.size()).take_while(llvm::isAlpha);
+    Condition.replace(At, Prefix.size() + Word.size(), E.name(Word.str()));
+  }
   return Condition;
 }
 
 Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
   const LaunchPlan &Launch = K.Launch;
   Lines Result;
+  if (!Launch.RowLanes.empty())
+    Result.push_back("const int " + E.name("lanes") + " = " + withRegion(E, Launch.RowLanes) + ";");
+  unsigned Named = 0;
   std::map<std::string, std::string> Checks;
   const auto Checked = [&](const std::string &Condition) {
     const auto [Entry, IsNew] = Checks.try_emplace(Condition);
     if (IsNew && !Condition.empty()) {
-      Entry->second =
-          E.name("independent" + (Result.empty() ? "" : std::to_string(Result.size() + 1)));
+      Entry->second = E.name("independent" + (++Named == 1 ? "" : std::to_string(Named)));
       Result.push_back("const int " + Entry->second + " = " + withRegion(E, Condition) + ";");
     }
     return Entry->second;
@@ -55,6 +60,8 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
   Arguments.push_back(std::to_string(Launch.Grid.size()));
   for (const AxisRequest &Request : Launch.Grid)
     Arguments.push_back(axisOf(Request, Checked(Request.Condition)));
+  for (std::string &Each : Arguments)
+    Each = withRegion(E, Each);
   Result.push_back(call("const acc2cuda_shape " + E.name("shape") + " = " +
                             (Launch.IsNest ? "acc2cuda_nest_shape" : "acc2cuda_gang_shape"),
                         Arguments) +

@@ -130,12 +130,17 @@ private:
     }
     const std::string Name = Each.IsResult ? resultName(E, V) : V.Name;
     if (Each.How == Passing::Value || Each.How == Passing::CurrentValue)
-      return addValue(V, Each.How == Passing::CurrentValue);
-    if (Each.How == Passing::Object)
-      return addObject(V);
-    if (const unsigned Rank = variableRank(*V.Ty))
-      return addVariableLength(Each, Name, Rank);
+      addValue(V, Each.How == Passing::CurrentValue);
+    else if (Each.How == Passing::Object)
+      addObject(V);
+    else if (const unsigned Rank = variableRank(*V.Ty))
+      addVariableLength(Each, Name, Rank);
+    else
+      addAddress(Each, Name);
+  }
 
+  void addAddress(const Parameter &Each, const std::string &Name) {
+    const Variable &V = *Each.Var;
     const bool IsPointer = Each.How == Passing::Address || Each.How == Passing::DeviceAddress;
     const bool Decays = V.Ty->Kind == TypeKind::Array && !V.Ty->IsClass;
     Spelling Type = IsPointer ? V.OnDevice : V.ReferenceOnDevice;

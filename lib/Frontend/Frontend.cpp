@@ -115,6 +115,8 @@ void readUnit(Unit &U, bool ForDevice) {
       Result.AsRoutine = Level::Seq;
     U.Out.Annotated.push_back(std::move(Result));
   }
+  for (const FunctionDecl *F : Finder.Annotated)
+    Reader.linkCalls(*F);
   for (const auto &[D, Marker] : Finder.GlobalDeclares)
     U.Out.GlobalDeclares.push_back(FunctionReader(Reader, nullptr).directive(*D, *Marker, nullptr));
 }

@@ -227,6 +227,13 @@ const Callee *UnitReader::callee(const FunctionDecl &F) {
   return &Result;
 }
 
+void UnitReader::linkCalls(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (Callee *Target = Callees.lookup(F.getCanonicalDecl());
+      Target != nullptr && !F.isWeak() && (Method == nullptr || !Method->isVirtual()))
+    Target->WithDirectives = &function(F);
+}
+
 Variable &FunctionReader::newVariable(std::string Name, QualType T) {
   return U.Out.Variables.emplace_back(Variable{.Id = NextId++,
                                                .Name = Name,

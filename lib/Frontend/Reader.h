@@ -25,6 +25,9 @@ public:
   void noteConstexprBranches(const clang::FunctionDecl &F);
   const clang::Stmt *constexprBranch(clang::SourceLocation If, unsigned Which) const;
 
+  /// Lets calls of a host function with directives lead to its body.
+  void linkCalls(const clang::FunctionDecl &F);
+
   Unit &U;
 
 private:

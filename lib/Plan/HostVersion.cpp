@@ -82,6 +82,21 @@ void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loo
                        "reduce into members and classes");
 }
 
+void addLoopCopies(const PlanContext &C, const LoopSite &Site, HostLoop &Loop) {
+  const Stmt &S = *Site.Loop;
+  forEachOperand(Site.Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
+    if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item);
+        Copy && Use.Holder != C.Construct)
+      addCopy(C, S, *Copy, Loop.Copies);
+  });
+  for (const LoopSite *Each = &Site; Each != nullptr && Site.HasDirective;
+       Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr) {
+    const auto Header = headerOf(*Each->Loop);
+    if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)
+      addCopy(C, S, {Counted->Index}, Loop.Copies);
+  }
+}
+
 } // namespace
 
 HostVersion planHostVersion(const PlanContext &C) {
@@ -115,18 +130,7 @@ HostVersion planHostVersion(const PlanContext &C) {
     }
     const bool IsCollapsed = Site->Head != nullptr;
     if (!Threaded.contains(S.Range) && !IsCollapsed) {
-      forEachOperand(Site->Clauses, ClauseKind::Private,
-                     [&](const ClauseUse &Use, const Operand &Item) {
-                       if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item);
-                           Copy && Use.Holder != C.Construct)
-                         addCopy(C, S, *Copy, Loop.Copies);
-                     });
-      for (const LoopSite *Each = Site; Each != nullptr && Site->HasDirective;
-           Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr) {
-        const auto Header = headerOf(*Each->Loop);
-        if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)
-          addCopy(C, S, {Counted->Index}, Loop.Copies);
-      }
+      addLoopCopies(C, *Site, Loop);
     }
     if (Loop.IsThreaded || !Loop.Copies.empty())
       Result.Loops.push_back(std::move(Loop));

@@ -190,8 +190,10 @@ private:
     const bool HasEffect = changesMemory(Does, Here, {});
     const bool IsPlace = E->Kind >= ExprKind::Subscript && E->Kind <= ExprKind::AddressOf;
     if (storesTeamResult(*E, Here)) {
-      if (Statement == nullptr)
-        return reportMixedCall(*E);
+      if (Statement == nullptr) {
+        reportMixedCall(*E);
+        return;
+      }
       hoistCalls(*E, Here, *Statement, false);
       addSingle(*Statement, Does, Here);
     } else if (Does.CallLevel != Level::Seq || (HasEffect && (IsPlace || E->Name == "{}"))) {

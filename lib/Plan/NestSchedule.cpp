@@ -16,6 +16,15 @@ bool isShort(const LoopVerdict &Verdict) {
   return Trips && *Trips <= ShortLoop;
 }
 
+bool hasAtomic(const Stmt &Loop) {
+  bool Found = false;
+  walk(Loop, [&](const Stmt &S) {
+    Found = Found || (S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::Atomic);
+    return !Found;
+  });
+  return Found;
+}
+
 /// Whether threads of different gangs can all evaluate this while others are already in the inner
 /// loop: it reads no memory that the nest may write, and changes only the iteration's own scalars.
 bool isRepeatable(const PlanContext &C, const Effects &Does, const Stmt &Root,
@@ -143,6 +152,9 @@ private:
     const bool IsCollapsed = Next.Site->Head != nullptr;
     if (!IsCollapsed && !C.Options.Optimise && !C.isKernels() && !Next.Site->HasDirective)
       return false;
+    // Neighbouring threads would only queue for the same few atomics.
+    if (!IsCollapsed && Next.Site->levels() == 0 && isShort(Next) && hasAtomic(*Next.Site->Loop))
+      return false;
     if (!Top.Kept.empty() && (!Next.IsParallel || !isInvariantIn(Next.Header, Root)))
       return false;
     const CountedLoop &Header = Next.Header;
@@ -245,8 +257,10 @@ AxisRequest request(const PlanContext &C, const Stmt &Root, const SpreadLoop &Gr
     Result.Threads = sizeOn(C, Site, ClauseKind::Worker, Threads);
   ClauseUse Other = Site.find(ClauseKind::Tile);
   TokenRange Size = Site.Tile;
-  if (!Other && Group.Along == axis::GridX && (Other = C.find(ClauseKind::VectorLength)))
+  if (!Other && Group.Along == axis::GridX && C.find(ClauseKind::VectorLength)) {
+    Other = C.find(ClauseKind::VectorLength);
     Size = Other.Written->Arguments.front();
+  }
   if (Result.Threads.empty() && !Size.empty()) {
     Result.Threads = C.spell(Size);
     Threads *= std::clamp<std::int64_t>(Other.at(Size).Value.value_or(1024), 1, 1024);

@@ -58,7 +58,8 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
 
 PrivateCopy PrivateMemory::place(PrivateCopy Copy, Axes Team, TokenIndex At) {
   Copy.Number = Count++;
-  Copy.For = Team == 0 ? Owner::Thread : (Team == axis::Vector ? Owner::Worker : Owner::Gang);
+  if (Team != 0)
+    Copy.For = Team == axis::Vector ? Owner::Worker : Owner::Gang;
   HasTeamMemory = HasTeamMemory || Team != 0;
   const std::uint64_t Bytes = constantBytes(Copy);
   const std::uint64_t ForBlock = Copy.For == Owner::Worker ? Bytes * Plan.MaxWorkers : Bytes;

@@ -11,11 +11,14 @@ namespace {
 
 class RunAheadFinder {
 public:
-  explicit RunAheadFinder(FunctionPlan &F) : F(F) {
+  RunAheadFinder(FunctionPlan &F, const std::set<const Function *> &BlindFunctions)
+      : F(F), BlindFunctions(BlindFunctions) {
     for (ConstructPlan &Each : F.Constructs)
       if (!Each.Kernels.empty() && !Each.Construct->Pragma->has(ClauseKind::Async))
         Regions[Each.Construct] = &Each;
   }
+
+  bool isBlindThroughout() const { return isBlind(*F.Source->Code->Body); }
 
   void visit(const Stmt &S) {
     if (S.Pragma != nullptr && S.Pragma->isCompute())
@@ -42,7 +45,15 @@ private:
     return !Does.CallsUnknown && !Does.ReadsIndirectly && !Does.WritesIndirectly;
   }
 
+  bool isBlindCall(const Stmt &S) const {
+    return S.Kind == StmtKind::Expression && S.Value->Target != nullptr &&
+           BlindFunctions.contains(S.Value->Target->WithDirectives) &&
+           llvm::all_of(S.Value->Operands, [](const Expr *Argument) { return isBlind(Argument); });
+  }
+
   bool isBlind(const Stmt &S) const {
+    if (isBlindCall(S))
+      return true;
     if (S.Pragma != nullptr)
       return Regions.contains(&S) &&
              llvm::all_of(llvm::make_second_range(S.Arguments),
@@ -57,20 +68,21 @@ private:
            llvm::all_of(S.Children, [&](const Stmt *Child) { return isBlind(*Child); });
   }
 
-  std::vector<ConstructPlan *> regionsIn(const Stmt &S) const {
-    std::vector<ConstructPlan *> Found;
+  /// The regions in S, and the calls that lead to more.
+  std::vector<const Stmt *> workIn(const Stmt &S) const {
+    std::vector<const Stmt *> Found;
     walk(S, [&](const Stmt &Each) {
-      if (const auto Region = Regions.find(&Each); Region != Regions.end())
-        Found.push_back(Region->second);
+      if (Regions.contains(&Each) || isBlindCall(Each))
+        Found.push_back(&Each);
       return Each.Pragma == nullptr;
     });
     return Found;
   }
 
   void finish(std::vector<const Stmt *> Stretch) {
-    while (!Stretch.empty() && regionsIn(*Stretch.back()).empty())
+    while (!Stretch.empty() && workIn(*Stretch.back()).empty())
       Stretch.pop_back();
-    if (Stretch.empty())
+    if (Stretch.empty() || (Stretch.size() == 1 && isBlindCall(*Stretch.back())))
       return;
     // A last region that surely runs on the device waits for those before it.
     const Directive *Last = Stretch.back()->Pragma;
@@ -83,19 +95,29 @@ private:
     else
       F.CatchUps.push_back(Stretch.back());
     for (const Stmt *Each : Stretch)
-      for (ConstructPlan *Region : regionsIn(*Each))
-        Region->RunsAhead = true;
+      for (const Stmt *Work : workIn(*Each)) {
+        if (Work->Pragma != nullptr)
+          Regions.at(Work)->RunsAhead = true;
+        else
+          F.CallsAhead.push_back(Work);
+      }
   }
 
   FunctionPlan &F;
+  const std::set<const Function *> &BlindFunctions;
   std::map<const Stmt *, ConstructPlan *> Regions;
 };
 
 } // namespace
 
 void planRunAhead(Plan &Whole) {
-  for (FunctionPlan &F : Whole.Functions)
-    RunAheadFinder(F).visit(*F.Source->Code->Body);
+  std::set<const Function *> BlindFunctions;
+  for (FunctionPlan &F : Whole.Functions) {
+    RunAheadFinder Finder(F, BlindFunctions);
+    Finder.visit(*F.Source->Code->Body);
+    if (!F.Routine && Finder.isBlindThroughout())
+      BlindFunctions.insert(F.Source->Code);
+  }
 }
 
 } // namespace acc2cuda

@@ -154,9 +154,8 @@ const Stmt &unwrapped(const Stmt &S) {
   const bool IsWrapper = S.Kind == StmtKind::Block ||
                          (S.Pragma != nullptr && (S.Pragma->Kind == DirectiveKind::Loop ||
                                                   S.Pragma->Kind == DirectiveKind::Cache));
-  if (!IsWrapper || llvm::count_if(S.Children, Matters) != 1)
-    return S;
-  return unwrapped(**llvm::find_if(S.Children, Matters));
+  const bool HoldsOne = IsWrapper && llvm::count_if(S.Children, Matters) == 1;
+  return *(HoldsOne ? &unwrapped(**llvm::find_if(S.Children, Matters)) : &S);
 }
 
 std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop) {

@@ -32,6 +32,37 @@ Axes inside(Axes Levels) {
   return Result;
 }
 
+/// If a loop's bounds come from a table, as a sparse matrix's rows do, an array that it walks. That
+/// array's size then tells how long the rows are on average.
+const Variable *raggedArray(const PlanContext &C, const Stmt &Loop, const Stmt &Root) {
+  if (C.Construct == nullptr || !C.Options.Optimise || Loop.Kind != StmtKind::For)
+    return nullptr;
+  const auto Header = matchCountedLoop(Loop);
+  const auto *Counted = std::get_if<CountedLoop>(&Header);
+  if (Counted == nullptr || Counted->First == nullptr || Counted->First->Value ||
+      isInvariantIn(*Counted, Root))
+    return nullptr;
+  const VariableSet Changed = effectsOf(Root).Written;
+  const Variable *Found = nullptr;
+  walkExpressions(Loop, [&](const Expr &E) {
+    const Variable *Base = E.Kind == ExprKind::Subscript ? E.Operands[0]->Var : nullptr;
+    if (Found == nullptr && Base != nullptr && E.Operands[1]->Var == Counted->Index &&
+        !Base->Ty->IsClass && !isDeclaredIn(*Base, Root.Range) && !Changed.contains(Base) &&
+        !C.OnDevice.contains(Base) && E.Ty->isScalar())
+      Found = Base;
+    return true;
+  });
+  const auto IsLoaded = [&](const Expr *Bound) {
+    return Bound->Kind == ExprKind::Subscript ||
+           (Bound->Var != nullptr && isDeclaredIn(*Bound->Var, Root.Range) &&
+            llvm::none_of(C.Sites, [&](const auto &Entry) {
+              return Entry.first->Init != nullptr &&
+                     isDeclaredIn(*Bound->Var, Entry.first->Init->Range);
+            }));
+  };
+  return IsLoaded(Counted->First) && IsLoaded(Counted->Bound) ? Found : nullptr;
+}
+
 class TeamScheduler {
 public:
   TeamScheduler(const PlanContext &C, const Stmt &Root, Gangs Count)
@@ -63,6 +94,7 @@ public:
     for (auto &[Loop, Spread] : Result.Loops)
       Spread.Along &= axis::Gangs | Result.Threads;
     planBlock();
+    fitLanesToRows();
     planGrid();
   }
 
@@ -123,6 +155,36 @@ private:
     });
   }
 
+  bool hasRaggedRows(const SpreadLoop &Spread) const {
+    const std::vector<const Stmt *> &Parts = Spread.body().Children;
+    const auto IsLoop = [](const Stmt *S) { return unwrapped(*S).isLoop(); };
+    return llvm::count_if(Parts, IsLoop) == 1 &&
+           raggedArray(C, unwrapped(**llvm::find_if(Parts, IsLoop)), Root) != nullptr;
+  }
+
+  /// Gives each row as many lanes as the average row can keep busy, whatever the program asked for.
+  void fitLanesToRows() {
+    if (InOrder.size() != 2 || CallsRoutines || (InOrder[0]->Along & axis::Worker) == 0 ||
+        C.find(ClauseKind::NumGangs))
+      return;
+    const Stmt &Inner = *InOrder[1]->site().Loop;
+    const Variable *Array = raggedArray(C, Inner, Root);
+    const std::string Rows = estimateTrips(C, InOrder[0]->Verdicts.front().Header, Root);
+    if (Array == nullptr || Rows.empty() || InOrder[0]->Verdicts.size() != 1)
+      return;
+    LaunchPlan &Launch = Result.Launch;
+    Launch.RowLanes = "acc2cuda_row_lanes(&acc2cuda_this_region, " + Array->HostName + ", sizeof " +
+                      Array->HostName + "[0], " + Rows + ")";
+    Launch.Lanes = "acc2cuda_this_lanes";
+    Launch.Workers = "acc2cuda_this_lanes < 8 ? 32 : 256 / acc2cuda_this_lanes";
+    Launch.MaxThreads = 256;
+    Result.MaxWorkers = 32;
+    C.P.Report.remark(
+        Inner.Range.Begin, "schedule",
+        "the vector length is chosen at launch, from the average length of a row of " +
+            quoted(*Array));
+  }
+
   void reportTakenLevel(const LoopSite &Site, Axes Missing) const {
     const std::string Levels = describeAxes(Missing).substr(0, describeAxes(Missing).find(" ("));
     const TokenIndex At = Site.Whole->Range.Begin;
@@ -159,6 +221,8 @@ private:
                           wantsLanes(C, Spread.body(), Root, stridesOf(*Site.Loop).Contiguous);
     if (HasInner && Along == 0)
       Along = (Allowed & axis::Worker) != 0 || Inner != 0 ? Allowed & axis::Worker : Free & Threads;
+    if (HasInner && (Along & axis::Gang) != 0 && hasRaggedRows(Spread) && canShareGang(Spread))
+      Along |= Allowed & axis::Worker;
     Named |= Along & (Own | (HasInner ? axis::Worker : 0));
     if ((Along & axis::Vector) != 0 ||
         (!HasInner && ((Along & axis::Gangs) == 0 || canShareGang(Spread))))
@@ -190,7 +254,8 @@ private:
     std::int64_t Lanes = 1;
     if ((Result.Threads & axis::Vector) != 0) {
       const auto [Text, Value] = sizeOf(axis::Vector);
-      Lanes = Text.empty() ? (HasWorkers ? 32 : 128) : Value.value_or(1024);
+      const std::int64_t Default = HasWorkers ? 32 : 128;
+      Lanes = Text.empty() ? Default : Value.value_or(1024);
       Launch.Lanes = Text.empty() ? std::to_string(Lanes) : Text;
     }
     Lanes = std::clamp<std::int64_t>(Lanes, 1, 1024);
@@ -248,9 +313,9 @@ private:
     }
     const ClauseUse Asked = C.find(ClauseKind::NumGangs);
     const size_t Given = Asked ? Asked.Written->Arguments.size() : 0;
-    const size_t Needed = (Used & axis::Gang3) != 0 && !CallsRoutines ? 3
-                          : (Used & axis::Gang2) != 0                 ? 2
-                                                                      : 1;
+    size_t Needed = (Used & axis::Gang2) != 0 ? 2 : 1;
+    if ((Used & axis::Gang3) != 0)
+      Needed = 3;
     for (size_t Index = 0; Index < (Asked ? Given : Needed); ++Index) {
       AxisRequest &Request = Grid.emplace_back(requestFor(axis::Gang << Index));
       if (!Asked)

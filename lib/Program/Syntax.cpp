@@ -16,12 +16,16 @@ std::string Spelling::declare(const std::string &Name) const {
 std::string spellArithmetic(const Type &T) {
   if (T.Kind == TypeKind::Complex)
     return (T.IsClass ? "std::complex<" : "acc2cuda::Complex<") + spellArithmetic(*T.Element) + ">";
+  if (T.Kind == TypeKind::Floating && T.Size > 8)
+    return "acc2cuda::LongDouble";
   if (T.Kind == TypeKind::Floating)
-    return T.Size == 4 ? "float" : (T.Size == 8 ? "double" : "acc2cuda::LongDouble");
+    return T.Size == 4 ? "float" : "double";
   if (T.Kind == TypeKind::Bool)
     return "bool";
   static constexpr std::array Integers{"char", "short", "int", "long", "__int128"};
-  const char *Sign = T.IsSigned ? (T.Size == 1 ? "signed " : "") : "unsigned ";
+  if (T.IsSigned && T.Size == 1)
+    return "signed char";
+  const char *Sign = T.IsSigned ? "" : "unsigned ";
   return Sign + std::string(Integers.at(std::countr_zero(T.Size)));
 }
 

@@ -11,6 +11,9 @@
 namespace acc2cuda::runtime {
 namespace {
 
+/// With a managed heap, a kernel can reach host data through any pointer that it finds.
+bool canRunAhead() { return !alwaysSynchronous() && !findManagedBlock; }
+
 acc_construct_t constructOf(std::string_view directive) {
   static constexpr std::array<std::pair<std::string_view, acc_construct_t>, 13> constructs = {
       {{"parallel", acc_construct_parallel},
@@ -151,7 +154,8 @@ void finishOnDevice(Region &region) {
 
   if (!region.inFlight || !region.synchronous())
     return;
-  if (region.mayRunAhead && !region.touchesHost) {
+  if ((region.mayRunAhead || (thisThread.waitsPutOff > 0 && canRunAhead())) &&
+      !region.touchesHost) {
     thisThread.ranAheadOf = &device;
   } else {
     region.wait();
@@ -233,9 +237,13 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device) {
     waitFor(state, *owner, *queue);
 }
 
-void acc2cuda_run_ahead(acc2cuda_region *region) {
-  // With a managed heap, a kernel can reach host data through any pointer that it finds.
-  region->state->mayRunAhead = !alwaysSynchronous() && !findManagedBlock;
+void acc2cuda_run_ahead(acc2cuda_region *region) { region->state->mayRunAhead = canRunAhead(); }
+
+void acc2cuda_put_off_waits(int change) { thisThread.waitsPutOff += change; }
+
+void acc2cuda_end_run_ahead() {
+  if (thisThread.waitsPutOff == 0)
+    acc2cuda_catch_up();
 }
 
 void acc2cuda_catch_up() {

@@ -22,6 +22,8 @@ struct ThreadState {
   Device *selected = nullptr;
   /// The device, if any, whose synchronous work the thread has not waited for.
   Device *ranAheadOf = nullptr;
+  /// How many callers have asked that every region run ahead.
+  int waitsPutOff = 0;
   Region *innermost = nullptr;
   /// Regions that have ended, kept for their buffers.
   Region *spare = nullptr;

@@ -21,6 +21,7 @@ constexpr Extent mostBlocks = {INT32_MAX, 65535, 65535};
 // What is chosen where the program does not say.
 constexpr Count nestThreads = 256;
 constexpr Count gangThreads = 128;
+constexpr Count elementsPerLane = 4;
 /// Private data may take this fraction of the device's memory.
 constexpr size_t privateMemoryShare = 8;
 
@@ -160,6 +161,16 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
   const Properties &device = region->state->device->properties;
   const Extent block = nestBlock(axes, threadLimit(device, needs));
   return completeShape(device, needs, axes, block, block);
+}
+
+int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2cuda_size element,
+                       acc2cuda_int rows) {
+  const acc2cuda_bounds bounds = acc2cuda_mapped_bounds(region, array, 1);
+  const auto elements = static_cast<Count>(bounds.end - bounds.begin) / element;
+  if (elements == 0 || rows < 1)
+    return warp;
+  return static_cast<int>(
+      std::clamp<Count>(std::bit_ceil(elements / rows / elementsPerLane), 2, warp));
 }
 
 int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows) {

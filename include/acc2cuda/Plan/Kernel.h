@@ -211,6 +211,8 @@ struct LaunchPlan {
   std::vector<AxisRequest> Grid;
   std::string Workers = "1";
   std::string Lanes = "1";
+  /// If set, its value is what the other sizes call `acc2cuda_this_lanes`.
+  std::string RowLanes;
   /// If this fails, a gang gets one thread.
   std::string ThreadCondition;
   unsigned MaxThreads = 1;

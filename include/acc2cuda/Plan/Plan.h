@@ -95,6 +95,8 @@ struct FunctionPlan {
   std::optional<DeviceBody> Routine;
   /// Statements after which the host waits for regions that ran ahead.
   std::vector<const Stmt *> CatchUps;
+  /// Calls whose regions all run ahead, though their functions would wait for them.
+  std::vector<const Stmt *> CallsAhead;
 };
 
 struct Plan {

@@ -146,6 +146,8 @@ struct Callee {
   Level Parallelism = Level::Seq;
   /// Present for the user's functions that device code reaches and this file defines.
   const Function *Definition = nullptr;
+  /// Present for a host function that holds directives, unless it is virtual.
+  const Function *WithDirectives = nullptr;
 };
 
 /// Parentheses, loads and conversions that keep every value are left out of the tree.

@@ -46,7 +46,14 @@ public:
     return true;
   }
 
+  bool VisitImaginaryLiteral(const ImaginaryLiteral *E) override {
+    if (const std::optional<TokenIndex> At = U.Tokens.indexOf(E->getBeginLoc()))
+      Imaginary.emplace(*At, E->getType());
+    return true;
+  }
+
   std::vector<const FunctionDecl *> Functions;
+  std::map<TokenIndex, QualType> Imaginary;
   /// Where the user's own `min` and `max` are named. The library has others.
   std::set<TokenIndex> OwnMinMax;
 
@@ -255,6 +262,24 @@ static void nameUnnamedTypes(const Unit &U, const Site &Region, Editor &Edits) {
   });
 }
 
+/// nvcc takes GNU's `2.0i`, and so the `I` of <complex.h>, for a user-defined literal. Those in
+/// routines are lowered with the rest of their arithmetic.
+static void respellHostImaginaries(const Unit &U, const CallGraph &Graph,
+                                   const std::map<TokenIndex, QualType> &Literals) {
+  for (const auto &[At, T] : Literals) {
+    const auto IsItsRoutine = [&](const Site &Each) {
+      return Each.Function != nullptr && Each.IsUsers &&
+             U.Tokens.rangeOf(Each.body()->getSourceRange()).contains(At);
+    };
+    if (llvm::any_of(Graph.Sites, IsItsRoutine))
+      continue;
+    std::string Number = U.Out.Source.Tokens[At].Text;
+    std::erase_if(Number, [](char Letter) { return StringRef("iIjJ").contains(Letter); });
+    U.Out.Device.FileEdits.push_back(
+        {.Range = {At, At + 1}, .Replacement = "((" + T.getAsString() + "){0, " + Number + "})"});
+  }
+}
+
 void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   if (Graph.Sites.empty())
     return;
@@ -264,6 +289,7 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   annotateRoutines(U, Graph, Found.Functions, Edits);
   exposeStaticMembers(U, Graph, Edits);
   renameClashes(U, Found.OwnMinMax, Edits);
+  respellHostImaginaries(U, Graph, Found.Imaginary);
   for (const Site &Each : Graph.Sites) {
     if (Each.Region == nullptr)
       continue;

@@ -114,10 +114,20 @@ const VarDecl *namedVariable(const clang::Stmt &S) {
   return Member != nullptr ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
 }
 
+bool isCopiedConstant(const Unit &U, const Site &In, const VarDecl &Var) {
+  const FunctionDecl *F = In.Function;
+  return F != nullptr && F->isConstexprSpecified() && !isa<CXXConstructorDecl>(F) &&
+         U.AST.getLangOpts().CPlusPlus14 && F->getReturnType()->isArithmeticType() &&
+         Var.isConstexpr() && Var.isFileVarDecl() && Var.getType()->isArrayType() &&
+         U.AST.getBaseElementType(Var.getType())->isArithmeticType() &&
+         Var.getTemplateInstantiationPattern() == nullptr;
+}
+
 const VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S) {
   const VarDecl *Var = namedVariable(S);
   if (Var == nullptr || In.Region != nullptr || !Var->hasGlobalStorage() || Var->isStaticLocal() ||
-      isPlainConstant(*Var) || (!U.Out.IsCxx && isCarriedTable(U, *Var)))
+      isPlainConstant(*Var) || isCopiedConstant(U, In, *Var) ||
+      (!U.Out.IsCxx && isCarriedTable(U, *Var)))
     return nullptr;
   const auto *Name = dyn_cast<DeclRefExpr>(&S);
   const bool IsFolded = Name != nullptr && Name->isNonOdrUse() == NOUR_Constant &&

@@ -103,6 +103,10 @@ using StmtVisitor = llvm::function_ref<void(const clang::Stmt &S, const clang::S
 /// directives, the operands of sizeof, discarded branches or the bodies of lambdas.
 void forEachEvaluated(const Unit &U, const Site &In, StmtVisitor Visit);
 
+/// Whether a constexpr function makes its own copy of a table, since the compiler, which may run it
+/// too, cannot read device memory.
+bool isCopiedConstant(const Unit &U, const Site &In, const clang::VarDecl &Var);
+
 /// The global that an expression names, if a site must fetch it from device memory.
 const clang::VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S);
 

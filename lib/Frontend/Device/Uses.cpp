@@ -48,21 +48,26 @@ private:
   }
 
   void visitVariable(const clang::Expr &E, const VarDecl &Var, const clang::Stmt *Parent) {
+    if (isCopiedConstant(U, In, Var)) {
+      const std::string Copy = symbolOf(U, Var) + "_copy";
+      Edits.wrap(SourceRange(In.body()->getBeginLoc()), "",
+                 " ACC2CUDA_COPY_CONSTANT(" + Copy + ", (" + hostName(U, Var) + "));");
+      Edits.replace(E.getSourceRange(), Copy + ".value");
+      return;
+    }
     if (const VarDecl *Global = fetchedGlobal(U, In, E)) {
       const QualType T = Global->getMostRecentDecl()->getType();
       const std::string Symbol = symbolOf(U, *Global);
       const std::string Name = hostName(U, *Global);
       const std::string Host = Edits.isInRegion(E.getExprLoc()) ? "::" + Name : Name;
-      const std::string Fetch = In.Function->isConstexpr() && Global->isConstexpr()
-                                    ? "ACC2CUDA_FETCH_CONSTEXPR(("
-                                    : "ACC2CUDA_FETCH((";
+
       if (!U.Out.IsCxx)
         Edits.replace(E.getSourceRange(),
                       "(*(" + typeName(U, U.AST.getPointerType(T)) + ")" + Symbol + ")");
       else if (Edits.isInRegion(E.getExprLoc()) || isa<MemberExpr>(E))
-        Edits.replace(E.getSourceRange(), Fetch + Host + "), " + Symbol + ")");
+        Edits.replace(E.getSourceRange(), "ACC2CUDA_FETCH((" + Host + "), " + Symbol + ")");
       else
-        Edits.wrap(E.getSourceRange(), Fetch, "), " + Symbol + ")");
+        Edits.wrap(E.getSourceRange(), "ACC2CUDA_FETCH((", "), " + Symbol + ")");
       return;
     }
     // The device has such a constant's value, and no object for a reference to bind to.
@@ -102,7 +107,21 @@ private:
       Edits.wrap(Loop.getRangeInit()->getSourceRange(), "acc2cuda::view(", ")");
   }
 
+  /// Before C++14 nvcc lacks the templates of <cmath> that turn their arguments into doubles.
+  void promoteArguments(const CallExpr &Call) {
+    const FunctionDecl *F = Call.getDirectCallee();
+    if (U.AST.getLangOpts().CPlusPlus14 || F == nullptr || !F->isTemplateInstantiation() ||
+        !F->isInStdNamespace() || !Call.getType()->isDoubleType() ||
+        provisionOf(U, *F).How != Provision::Kind::Native)
+      return;
+    for (unsigned Index = 0; Index < F->getNumParams(); ++Index)
+      if (isa<SubstTemplateTypeParmType>(F->getParamDecl(Index)->getType()) &&
+          !Call.getArg(Index)->getType()->isDoubleType())
+        Edits.cast(*Call.getArg(Index), "double");
+  }
+
   void visitCall(const CallExpr &Call) {
+    promoteArguments(Call);
     const bool IsVirtual = isVirtualCall(Call);
     if (!IsVirtual && !isViewed(&Call))
       return;

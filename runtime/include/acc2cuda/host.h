@@ -63,6 +63,12 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device);
 void acc2cuda_run_ahead(acc2cuda_region *region);
 void acc2cuda_catch_up(void);
 
+/* Brackets a call, with 1 and -1, in which every region is to run ahead. */
+void acc2cuda_put_off_waits(int change);
+
+/* acc2cuda_catch_up, unless a caller has put waits off. */
+void acc2cuda_end_run_ahead(void);
+
 /* Data */
 
 enum {
@@ -303,6 +309,11 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
  * for private data. */
 acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
                                    acc2cuda_int workers, acc2cuda_int lanes, int rank, ...);
+
+/* A vector length, at most a warp, for rows that together walk the mapping that `array` leads to.
+ */
+int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2cuda_size element,
+                       acc2cuda_int rows);
 
 /* Whether blocks of 16 x 16 threads over this many threads would keep the device busy. */
 int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows);

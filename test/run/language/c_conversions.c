@@ -96,7 +96,23 @@ static void jumps_past_initialisers(void) {
   CHECK(out[0] == -1 && out[1] == 7 && out[2] == 3);
 }
 
+/* With no other declaration, C99 gives this no symbol. */
+inline int successor(int x) { return x + 1; }
+
+static void forms_that_cxx_forbids(void) {
+  int out[2];
+#pragma acc serial copyout(out)
+  {
+    char exact[3] = "abc";
+    bool flag = false;
+    out[0] = flag++;
+    out[1] = successor(exact[2]) + flag;
+  }
+  CHECK(out[0] == 0 && out[1] == successor('c') + 1);
+}
+
 int main(void) {
+  forms_that_cxx_forbids();
   arithmetic();
   sizes();
   pointers_and_enumerations();

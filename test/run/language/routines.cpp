@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <string>
+#include <vector>
 
 namespace physics {
 constexpr double limit = 3.5;
@@ -118,7 +119,27 @@ static void localClassesAndUnevaluatedNames() {
   CHECK(out[0] == 18 && out[2] == 24);
 }
 
+constexpr int primes[3] = {2, 3, 5};
+constexpr int prime(int i) { return primes[i]; }
+static_assert(prime(1) == 3, "the compiler can still run it");
+
+static std::vector<int> samples = {10, 20, 30};
+static int sample(int i) { return samples[i]++; }
+
+static void globalsOfEveryKind() {
+  struct {
+    int bias;
+  } unnamed = {100};
+  std::vector<int> out(3);
+  const auto first = out.begin();
+#pragma acc parallel loop copyout(out[0 : 3])
+  for (int i = 0; i < 3; i++)
+    first[i] = prime(i) + sample(i) + unnamed.bias;
+  CHECK(out[0] == 112 && out[2] == 135 && samples[1] == 21);
+}
+
 int main() {
+  globalsOfEveryKind();
   implicitCalls();
   resolvedVirtualCall(Square());
   pointersMadeOnTheDevice();

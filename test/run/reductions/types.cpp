@@ -41,6 +41,14 @@ void complex_numbers() {
   CHECK(turned == std::complex<float>(0, 2));
 }
 
+void gnu_complex_numbers() {
+  double _Complex sum = 1 + 2 * __extension__ 1.0iF;
+#pragma acc parallel loop reduction(+:sum)
+  for (int i = 0; i < N; i++)
+    sum += __extension__ 3.0j;
+  CHECK(__real__ sum == 1 && __imag__ sum == 2 + 3 * N);
+}
+
 } // namespace
 
 int main() {
@@ -51,5 +59,6 @@ int main() {
   CHECK(reduces<float>() && reduces<double>());
   booleans();
   complex_numbers();
+  gnu_complex_numbers();
   return verdict();
 }

@@ -13,9 +13,10 @@
 #define ACC2CUDA_FETCH(global, address)                                                            \
   ACC2CUDA_GLOBAL(global, static_cast<::acc2cuda::Unreferenced<decltype(global)> *>(address))
 
-// The same in a constexpr function, which the compiler may run too.
-#define ACC2CUDA_FETCH_CONSTEXPR(global, address)                                                  \
-  (__builtin_is_constant_evaluated() ? global : ACC2CUDA_FETCH(global, address))
+// A constexpr function's own copy of a constexpr table.
+#define ACC2CUDA_COPY_CONSTANT(copy, table)                                                        \
+  constexpr auto copy =                                                                            \
+      __builtin_bit_cast(::acc2cuda::Literal<::acc2cuda::Unreferenced<decltype(table)>>, table)
 
 // A routine of a C file that other files call. On the device it has its C name, as CUDA and C++
 // files expect. On the host that name belongs to the C function itself.
