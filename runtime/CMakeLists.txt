@@ -37,6 +37,7 @@ add_library(acc2cuda_rt_core OBJECT
   core/globals.cpp
   core/launch.cpp
   core/lookup.cpp
+  core/overrun.cpp
   core/present_table.cpp
   core/region.cpp
   core/runtime.cpp

@@ -21,8 +21,6 @@ bool HostText::canSpell(Symbol S) const {
   case SymbolKind::Stored:
     return Info.Holder && knows(*Info.Holder);
   case SymbolKind::Quotient:
-    // The host must not divide by zero where the program never would.
-    return Info.Operands[1].constant() > 0 && canSpell(Info.Operands[0]);
   case SymbolKind::Minimum:
   case SymbolKind::Maximum:
     return canSpell(Info.Operands[0]) && canSpell(Info.Operands[1]);
@@ -43,9 +41,14 @@ std::string HostText::spell(Symbol S, Style How) const {
     return Info.HostText;
   const std::string Left = spell(Info.Operands[0], How);
   const std::string Right = spell(Info.Operands[1], How);
-  if (Info.Kind == SymbolKind::Quotient)
-    return "(" + (Info.Operands[0].terms().size() > 1 ? "(" + Left + ")" : Left) + " / " + Right +
-           ")";
+  if (Info.Kind == SymbolKind::Quotient) {
+    const std::string Dividend = Info.Operands[0].terms().size() > 1 ? "(" + Left + ")" : Left;
+    if (Info.Operands[1].constant() > 0)
+      return "(" + Dividend + " / " + Right + ")";
+    // The host must not divide by zero where the program never would.
+    const std::string Quotient = Dividend + " / (" + Right + ")";
+    return How == Prose ? "(" + Quotient + ")" : "(" + Right + " != 0 ? " + Quotient + " : 0)";
+  }
   return "(" + Left + (Info.Kind == SymbolKind::Minimum ? " < " : " > ") + Right + " ? " + Left +
          " : " + Right + ")";
 }

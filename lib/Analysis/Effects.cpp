@@ -2,8 +2,8 @@
 
 #include "acc2cuda/Analysis/Effects.h"
 
+#include "Memo.h"
 #include "Trees.h"
-#include "Uses.h"
 
 namespace acc2cuda {
 
@@ -34,6 +34,19 @@ static Effects summarise(const Uses &Used) {
 
 Effects effectsOf(const Expr &E) { return summarise(usesOf(E)); }
 Effects effectsOf(const Stmt &S) { return summarise(usesOf(S)); }
+
+bool isAddressedIn(const Stmt &S, const Variable &V) { return usesOf(S).of(V).IsAddressed; }
+
+const std::vector<const Stmt *> &directivesIn(const Stmt &S, DirectiveKind Kind) {
+  const auto [Entry, IsNew] = memoOf(S).Directives.try_emplace(Kind);
+  if (IsNew)
+    walk(S, [&](const Stmt &Each) {
+      if (Each.Pragma && Each.Pragma->Kind == Kind)
+        Entry->second.push_back(&Each);
+      return true;
+    });
+  return Entry->second;
+}
 
 /// The variable in whose own storage a pointer's target lies, if any.
 static const Variable *ownerOfTarget(const Expr &Pointer) {

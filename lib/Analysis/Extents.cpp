@@ -48,10 +48,24 @@ public:
                size_t At)
       : T(T), Host(T, Known), Accesses(std::move(Accesses)), At(At) {}
 
+  /// An extent whose ends are surely touched, or else any that holds all accesses.
+  std::optional<Extent> find() {
+    constexpr unsigned MaxQuestions = 3;
+    if (std::optional<Extent> Exact = find({}, MaxQuestions))
+      return Exact;
+    MustBeTight = false;
+    std::optional<Extent> Loose = find({}, MaxQuestions);
+    if (Loose) {
+      Loose->MayOverrun = true;
+      Loose->IsOverwritten = false;
+    }
+    return Loose;
+  }
+
+private:
   /// Where the answer turns on a comparison of the host's values, it gives one for each outcome.
   std::optional<Extent> find(const Facts &Assumed, unsigned QuestionsLeft);
 
-private:
   Extent spell(const Range &Whole, const Facts &Assumed) const;
   bool overwrites(const Access &Write, const Range &Whole, RangeFinder &Finder) const;
   std::optional<Polynomial> denseCount(const Polynomial &Subscript, const Context &When,
@@ -63,6 +77,7 @@ private:
   std::vector<const Access *> Accesses;
   /// The step that subscripts the pointer.
   size_t At;
+  bool MustBeTight = true;
 };
 
 } // namespace
@@ -159,7 +174,16 @@ std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned Question
   }
   if (AllAreBounded && Ranges.empty())
     return Extent{"0", "0", false, true};
-  if (const std::optional<Range> Whole = AllAreBounded ? Finder.hull(Ranges, true) : std::nullopt) {
+  if (std::optional<Range> Whole =
+          AllAreBounded ? Finder.hull(Ranges, MustBeTight) : std::nullopt) {
+    // Only what all the ranges need may stand in the test for an empty one.
+    if (!MustBeTight) {
+      std::erase_if(Whole->Given, [&](const Polynomial &Fact) {
+        return !std::ranges::all_of(
+            Ranges, [&](const Range &Each) { return T.proves(Each.Given + Assumed, Fact); });
+      });
+      Whole->Given.push_back(Whole->Greatest - Whole->Least);
+    }
     Extent Result = spell(*Whole, Assumed);
     Result.IsOverwritten = std::ranges::any_of(
         Accesses, [&](const Access *Each) { return overwrites(*Each, *Whole, Finder); });
@@ -203,9 +227,8 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Sur
   if (Accesses.empty())
     return std::nullopt;
 
-  constexpr unsigned MaxQuestions = 3;
   const bool IsWritten = std::ranges::any_of(Accesses, &Access::IsWrite);
-  std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, At).find({}, MaxQuestions);
+  std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, At).find();
   if (Result) {
     Result->IsWritten = IsWritten;
     Result->IsOverwritten &= IsWritten;

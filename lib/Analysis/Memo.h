@@ -18,6 +18,7 @@ struct AnalysisMemo {
   std::shared_ptr<BlockIndex> Index;
   std::shared_ptr<const Trace> Traced;
   std::optional<std::map<std::string, const Stmt *>> Labels;
+  std::map<DirectiveKind, std::vector<const Stmt *>> Directives;
   /// By the kernel's trace, the unsynchronised loops, what is handled and known, and -Msafeptr.
   std::map<std::tuple<const Trace *, std::vector<const Stmt *>, std::vector<const Variable *>,
                       std::vector<const Variable *>, bool>,

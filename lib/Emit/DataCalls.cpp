@@ -48,6 +48,7 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
                                     {D.has(ClauseKind::IfPresent), "IF_PRESENT"},
                                     {Item.IsImplicit, "IMPLICIT"},
                                     {Item.IsResult, "RESULT"},
+                                    {Item.MayOverrun, "MAY_OVERRUN"},
                                     {Item.Form == DataForm::Pointee, "POINTEE"},
                                     {IsVector, "VECTOR"}})
     if (IsSet)

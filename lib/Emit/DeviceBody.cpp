@@ -41,6 +41,9 @@ public:
       editSingle(Each);
     for (const LoopPlan &Loop : Body.Loops)
       editLoop(Loop);
+    for (const Stmt *Loop : Body.Unrolled)
+      Result.push_back(
+          {.Range = Loop->Range, .Before = "ACC2CUDA_UNROLL_8\n" + marginOf(E, Loop->Range)});
     for (const TeamDeclaration &Each : Body.Declarations)
       editDeclaration(Each);
     for (const Atomic &Each : Body.Atomics)

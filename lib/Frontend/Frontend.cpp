@@ -83,7 +83,7 @@ private:
     if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
       Annotated.insert(Owner);
       if (D->isCompute())
-        U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner});
+        U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner, cast<IfStmt>(S).getCond()});
     }
     if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
       for (const Decl *Local : Declarations->decls())

@@ -13,6 +13,8 @@ struct RegionSite {
   const clang::Stmt *Body = nullptr;
   /// The function or lambda that holds it.
   const clang::FunctionDecl *Owner = nullptr;
+  /// The marker's condition, which names the clauses' data.
+  const clang::Expr *Arguments = nullptr;
 };
 
 struct Unit {

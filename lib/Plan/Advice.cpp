@@ -27,11 +27,13 @@ void adviseOnTransfers(Program &P, const FunctionPlan &F) {
     const Stmt *Loop = nullptr;
     for (const Stmt *Outer = Each.Construct->Parent; Outer != nullptr; Outer = Outer->Parent)
       Loop = Outer->isLoop() ? Outer : Loop;
+    if (Loop == nullptr || Each.Construct->Children.empty())
+      continue;
     std::vector<std::string> Clauses;
     for (const DataItem &Item : Each.Data)
       if (movesBytes(Item) && !isMappedElsewhere(F, Each, Item))
         Clauses.push_back(std::string(nameOf(Item.Action)) + "(" + Item.Name + ")");
-    if (Loop == nullptr || Clauses.empty() || Each.Construct->Children.empty())
+    if (Clauses.empty())
       continue;
     P.Report.remark(Each.Construct->Range.Begin, "advice",
                     "unless it is present, this data moves on every pass of the loop at line " +

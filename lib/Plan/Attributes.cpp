@@ -45,15 +45,10 @@ std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V)
     if (Inner->Pragma != nullptr)
       if (const auto Kind = clauseNaming(*Inner, V, isDataClause))
         return Kind;
-    if (Inner->Parent == nullptr || Inner->Parent->Kind != StmtKind::Block)
-      continue;
-    for (const Stmt *Earlier : Inner->Parent->Children) {
-      if (Earlier == Inner)
-        break;
-      if (Earlier->Pragma != nullptr && Earlier->Pragma->Kind == DirectiveKind::Declare)
-        if (const auto Kind = clauseNaming(*Earlier, V, isDataClause))
+    for (const Stmt *Declare : directivesIn(*C.Owner.Code->Body, DirectiveKind::Declare))
+      if (Declare->Parent == Inner->Parent && Declare->Range.Begin < Inner->Range.Begin)
+        if (const auto Kind = clauseNaming(*Declare, V, isDataClause))
           return Kind;
-    }
   }
   return V.DeclaredAs;
 }
@@ -90,15 +85,9 @@ bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
 }
 
 bool mayBePresent(const PlanContext &C, const Variable &V) {
-  if (visibleClause(C, V))
-    return true;
-  bool IsNamed = false;
-  walk(*C.Owner.Code->Body, [&](const Stmt &S) {
-    if (S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::EnterData)
-      IsNamed = IsNamed || clauseNaming(S, V, isDataClause);
-    return !IsNamed && (S.Pragma == nullptr || !S.Pragma->isCompute());
-  });
-  return IsNamed;
+  return visibleClause(C, V) ||
+         llvm::any_of(directivesIn(*C.Owner.Code->Body, DirectiveKind::EnterData),
+                      [&](const Stmt *S) { return clauseNaming(*S, V, isDataClause).has_value(); });
 }
 
 bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V) {

@@ -167,7 +167,7 @@ void adviseOnTransfers(Program &P, const FunctionPlan &F);
 
 // RunAhead.cpp
 
-void planRunAhead(Plan &Whole);
+void planRunAhead(Program &P, Plan &Whole);
 
 } // namespace acc2cuda
 

@@ -289,6 +289,8 @@ void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
   if (Kind == DirectiveKind::Update)
     return;
   std::ranges::stable_sort(Items, [&](const DataItem &Left, const DataItem &Right) {
+    if (Left.MayOverrun != Right.MayOverrun)
+      return Right.MayOverrun;
     return Kind == DirectiveKind::ExitData ? Left.Depth > Right.Depth : Left.Depth < Right.Depth;
   });
 }

@@ -6,7 +6,8 @@ namespace acc2cuda {
 
 std::string describe(const DataItem &Item) {
   return std::string(nameOf(Item.Action)) + "(" + Item.Name + ")" +
-         (Item.IsImplicit ? ", implicit" : "");
+         (Item.IsImplicit ? ", implicit" : "") +
+         (Item.MayOverrun ? ", of which the region may touch less" : "");
 }
 
 std::string describeAxes(Axes Set) {

@@ -121,13 +121,17 @@ private:
       return;
     Item.Form = DataForm::Section;
     Item.Depth = 1;
-    if (const std::optional<Extent> Touched = extentOf(*C.Body, V, surroundingsOf(C, *C.Body))) {
+    const bool HasOwnLength =
+        V.DeclaredLength || (V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V));
+    const std::optional<Extent> Touched = extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    if (Touched && !(Touched->MayOverrun && HasOwnLength)) {
       Item.Dimensions = {{Touched->Start, Touched->Length}};
       Item.Action = Touched->IsWritten ? ClauseKind::Copy : ClauseKind::Copyin;
+      Item.MayOverrun = Touched->MayOverrun;
       // Another name for the same memory may read it before it is written.
       if (Touched->IsOverwritten && (V.Ty->IsRestrict || !readsThroughOthers(V)))
         Item.Action = ClauseKind::Copyout;
-    } else if (V.DeclaredLength || (V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V))) {
+    } else if (HasOwnLength) {
       Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
       Item.Action = actionFor(V, V.Ty->Element->IsConst);
     } else {

@@ -61,6 +61,7 @@ public:
     if (C.Options.Optimise) {
       planGathering(C, Root, Result);
       planBatching(C, Root, Plan, Result);
+      planUnrolling(C, Root, Plan, Result);
     }
   }
 
@@ -125,7 +126,7 @@ private:
     } else if (C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst &&
                V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8 &&
                (V.Where == Storage::Global || V.IsReference ||
-                effectsOf(*C.Owner.Code->Body).Addressed.contains(&V))) {
+                isAddressedIn(*C.Owner.Code->Body, V))) {
       Result.How = Passing::CurrentValue;
     }
     return Result;

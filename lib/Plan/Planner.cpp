@@ -54,7 +54,7 @@ Plan makePlan(Program &P, const PlanOptions &Options) {
                                          "deviceptr, device_resident and link");
   }
   if (Options.Optimise && !Options.HeapIsManaged)
-    planRunAhead(Result);
+    planRunAhead(P, Result);
   return Result;
 }
 

@@ -110,13 +110,21 @@ private:
 
 } // namespace
 
-void planRunAhead(Plan &Whole) {
+void planRunAhead(Program &P, Plan &Whole) {
   std::set<const Function *> BlindFunctions;
   for (FunctionPlan &F : Whole.Functions) {
     RunAheadFinder Finder(F, BlindFunctions);
     Finder.visit(*F.Source->Code->Body);
     if (!F.Routine && Finder.isBlindThroughout())
       BlindFunctions.insert(F.Source->Code);
+    std::vector<const Stmt *> Ahead = F.CallsAhead;
+    for (const ConstructPlan &Each : F.Constructs)
+      if (Each.RunsAhead)
+        Ahead.push_back(Each.Construct);
+    for (const Stmt *S : Ahead)
+      P.Report.remark(S->Range.Begin, "schedule",
+                      "unless data comes back, the host goes on without waiting, since nothing "
+                      "that it does next could tell");
   }
 }
 

@@ -147,6 +147,10 @@ void planGathering(const PlanContext &C, const Stmt &Root, Kernel &K);
 
 void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);
 
+// Unroll.cpp
+
+void planUnrolling(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);
+
 // Advice.cpp
 
 void adviseOnAccesses(const PlanContext &C, const Schedule &Plan);

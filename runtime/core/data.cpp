@@ -5,6 +5,7 @@
 #include "core/attach.h"
 #include "core/lookup.h"
 #include "core/managed_heap.h"
+#include "core/overrun.h"
 #include "core/transfer.h"
 
 #include <string_view>
@@ -155,9 +156,30 @@ bool wouldBringData(const Region &region, const Item &item) {
          !findPointee(region, item.base).excused;
 }
 
+/// A section that may overrun never merges with another, which may be a neighbour's.
+Mapping *findOrCreateApart(Region &region, Item &item) {
+  const Range range = item.section.range();
+  Mapping *known = findPointee(region, item.base).mapping;
+  if (known && !isNew(region, *known)) {
+    item.action &= ~(copiesIn | copiesOut);
+    return known;
+  }
+  if (known && !known->host.contains(range))
+    failPartlyPresent(*region.device, item.name, range);
+  if (Mapping *holder = findWhole(*region.device, item.name, range))
+    return holder;
+  if (isShared(region, item, Direction::ToDevice, false))
+    return nullptr;
+  if (!isAddressable(range))
+    failNotPresent(*region.device, item.name, range);
+  return &create(region, item);
+}
+
 /// The mapping for a section that is not empty, or null if it needs none.
 Mapping *findOrCreate(Region &region, Item &item) {
   Device &device = *region.device;
+  if (item.action & ACC2CUDA_MAY_OVERRUN)
+    return findOrCreateApart(region, item);
   if (item.action & ACC2CUDA_IMPLICIT) {
     if (Mapping *part = findMappedPart(region, item)) {
       item.action &= ~(copiesIn | copiesOut);
@@ -251,6 +273,8 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
     if (!isNew(region, *mapping))
       mapping->creator = 0;
     fill(region, item);
+    if ((item.action & ACC2CUDA_MAY_OVERRUN) && (item.action & copiesOut))
+      keepOriginal(region, item);
   }
   if (counts && (item.mapping ? attach(region, action, piece.pointer, item.mapping)
                               : attachToPointee(region, action, piece.pointer)))
@@ -330,9 +354,11 @@ void undoItems(Region &region) {
     if (!item.mapping || !(item.action & copiesOut) ||
         (item.mapping->referenced() && !(item.action & ACC2CUDA_ALWAYS_OUT)))
       continue;
-    if (!previous || previous->section != item.section)
+    if (item.original)
+      downloadChanges(region, item);
+    else if (!previous || previous->section != item.section)
       transfer(region, item, Direction::ToHost);
-    previous = &item;
+    previous = item.original ? nullptr : &item;
   }
   for (const Item &item : items)
     if (item.deletes)

@@ -19,6 +19,8 @@ struct Item {
   Mapping *mapping = nullptr;
   /// The pointer that the item has attached, or 0.
   Address pointer = 0;
+  /// With ACC2CUDA_MAY_OVERRUN: a temporary that holds the section as the kernels found it.
+  Address original = 0;
   /// The region's end takes back a structured reference and detaches the pointer.
   bool undoneAtEnd = true;
   /// That reference was the last.

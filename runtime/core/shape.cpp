@@ -20,6 +20,10 @@ constexpr Extent mostBlocks = {INT32_MAX, 65535, 65535};
 
 // What is chosen where the program does not say.
 constexpr Count nestThreads = 256;
+/// A block of several rows finds a stencil's neighbours in its own cache.
+constexpr Count rowThreads = 64;
+/// A thread's set-up costs about as much as one light iteration.
+constexpr Count mostTurns = 4;
 constexpr Count gangThreads = 128;
 constexpr Count elementsPerLane = 4;
 /// Private data may take this fraction of the device's memory.
@@ -61,7 +65,11 @@ Count residentBlocks(const Properties &device, Count threads) {
                                                     device.blocksPerMultiprocessor);
 }
 
-Extent nestBlock(const Axes &axes, Count limit) {
+Extent nestBlock(const Properties &device, const Axes &axes, Count limit) {
+  // Smaller blocks bring a short loop to more multiprocessors.
+  const bool isShort = isKnown(axes[0]) && axes[1].trips == 1 && axes[2].trips == 1 &&
+                       tripsOf(axes[0]) < nestThreads * device.multiprocessors;
+  const Count total = std::min(isShort ? nestThreads / 2 : nestThreads, limit);
   Extent block = {1, 1, 1};
   const auto grow = [&](size_t i, Count wanted, Count total) {
     const Count room = std::max<Count>(total / (volume(block) / block[i]), 1);
@@ -71,16 +79,15 @@ Extent nestBlock(const Axes &axes, Count limit) {
     if (axes[i].threads != 0)
       grow(i, std::bit_floor(static_cast<Count>(axes[i].threads)), limit);
 
-  const Count total = std::min(nestThreads, limit);
-  for (size_t i = 0; i < axes.size(); ++i) {
-    if (axes[i].threads != 0)
-      continue;
-    const Count unknown = i == 0 ? warp : total;
-    grow(i, isKnown(axes[i]) ? std::bit_ceil(std::min(tripsOf(axes[i]), total)) : unknown, total);
-  }
-  // An x of unknown length takes what the outer axes have left.
-  if (axes[0].threads == 0 && !isKnown(axes[0]))
-    grow(0, total, total);
+  const auto enough = [&](size_t i, Count most) {
+    return isKnown(axes[i]) ? std::bit_ceil(std::min(tripsOf(axes[i]), most)) : most;
+  };
+  if (axes[0].threads == 0)
+    grow(0, isKnown(axes[0]) ? enough(0, rowThreads) : warp, total);
+  // Then x takes what the outer axes have left.
+  for (const size_t i : {1, 2, 0})
+    if (axes[i].threads == 0)
+      grow(i, enough(i, total), total);
   return block;
 }
 
@@ -126,6 +133,8 @@ acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &nee
   const size_t privateBytes = needs.bytes_per_gang + (needs.bytes_per_thread * volume(block));
   if ((needs.flags & ACC2CUDA_REDUCES) || privateBytes != 0)
     shrink(grid, resident, isAutomatic);
+  else if (isAutomatic(0) && block[0] > 1 && grid[1] * grid[2] > 1)
+    grid[0] = divideUp(grid[0], std::clamp<Count>(volume(grid) / (2 * resident), 1, mostTurns));
   shrink(grid, device.automaticBlocks, isAutomatic);
   if (privateBytes != 0) {
     const Count affordable = device.memory / privateMemoryShare / privateBytes;
@@ -159,7 +168,7 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
     if (axis.trips == 1)
       axis = acc2cuda_loop(1);
   const Properties &device = region->state->device->properties;
-  const Extent block = nestBlock(axes, threadLimit(device, needs));
+  const Extent block = nestBlock(device, axes, threadLimit(device, needs));
   return completeShape(device, needs, axes, block, block);
 }
 
@@ -170,7 +179,7 @@ int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2
   if (elements == 0 || rows < 1)
     return warp;
   return static_cast<int>(
-      std::clamp<Count>(std::bit_ceil(elements / rows / elementsPerLane), 2, warp));
+      std::clamp<Count>(std::bit_floor(elements / rows / elementsPerLane), 2, warp));
 }
 
 int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows) {

@@ -77,10 +77,11 @@ struct Extent {
   bool IsWritten = false;
   /// Every element is surely written, and none is read before that.
   bool IsOverwritten = false;
+  /// The program may touch neither end, so the array may be shorter.
+  bool MayOverrun = false;
 };
 
-/// Returns nothing unless the program surely touches the first and last element, so that copying
-/// the extent cannot run off the array.
+/// Returns nothing if the host cannot bound every subscript.
 std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Surroundings &Known);
 
 /// Whether S may write anything that a pointer, array or struct leads to.

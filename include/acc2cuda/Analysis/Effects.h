@@ -43,6 +43,10 @@ struct Effects {
 Effects effectsOf(const Expr &E);
 Effects effectsOf(const Stmt &S);
 
+// These two take no longer in a long function, once it has been asked about.
+bool isAddressedIn(const Stmt &S, const Variable &V);
+const std::vector<const Stmt *> &directivesIn(const Stmt &S, DirectiveKind Kind);
+
 /// The variable in whose own storage an lvalue lies, if any.
 const Variable *owningVariable(const Expr &Lvalue);
 

@@ -165,6 +165,8 @@ struct DeviceBody {
   std::vector<TeamDeclaration> Declarations;
   std::vector<Atomic> Atomics;
   std::vector<CachedWindow> Caches;
+  /// Sequential loops to unroll further than nvcc would.
+  std::vector<const Stmt *> Unrolled;
   /// The threads of a nest meet in its body, so all of a block take the same number of turns.
   bool IsInLockstep = false;
   /// The most workers that a gang can have.

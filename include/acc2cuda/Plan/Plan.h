@@ -34,6 +34,8 @@ struct DataItem {
   /// It is expected to move nothing: a clause around the construct names it, or it only attaches.
   bool IsCovered = false;
   bool IsResult = false;
+  /// Its bounds are inferred, and may lie outside the array.
+  bool MayOverrun = false;
   /// How many pointers lead to the data. A struct must arrive before what it points to.
   unsigned Depth = 0;
 };

@@ -27,16 +27,6 @@ bool isCarriedTable(const Unit &U, const VarDecl &V) {
          !U.DeclaredGlobals.contains(V.getCanonicalDecl());
 }
 
-/// The statement that stands for a region's directive, whose condition names the clauses' data.
-static const IfStmt *markerOf(const clang::Stmt &S, const clang::Stmt &Body) {
-  if (const auto *If = dyn_cast<IfStmt>(&S); If != nullptr && If->getElse() == &Body)
-    return If;
-  for (const clang::Stmt *Child : S.children())
-    if (const IfStmt *Found = Child != nullptr ? markerOf(*Child, Body) : nullptr)
-      return Found;
-  return nullptr;
-}
-
 namespace {
 
 class Carrier {
@@ -45,8 +35,7 @@ public:
 
   void carryRegion(const Site &In) {
     translate(In, *In.body());
-    if (const IfStmt *Marker = markerOf(*In.Region->Owner->getBody(), *In.body()))
-      translate(In, *Marker->getCond());
+    translate(In, *In.Region->Arguments);
   }
 
   void carryPrototype(const FunctionDecl &F, const std::string &Name) {

@@ -97,7 +97,10 @@ enum {
   /* The data is whatever mapping `base` leads to; there are no dimensions. */
   ACC2CUDA_POINTEE = 1 << 12,
   /* `pointer` is a std::vector, whose three pointers are attached together. */
-  ACC2CUDA_VECTOR = 1 << 13
+  ACC2CUDA_VECTOR = 1 << 13,
+  /* The section holds all that the region may touch, and may be longer than the array. Only the
+   * bytes that the device changes come back. These items follow all others. */
+  ACC2CUDA_MAY_OVERRUN = 1 << 14
 };
 
 /* One `[start:length]`, whose elements are `stride` bytes apart. If `indirect`, the elements of the

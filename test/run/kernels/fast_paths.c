@@ -56,11 +56,58 @@ static void count_and_look(int n, int *counts, const int *alias, int *seen) {
   }
 }
 
+// The lanes of a row follow its average length, from 2 up to 32.
+static void check_ragged_rows(int rows, int longest) {
+  int *start = malloc(sizeof *start * (rows + 1)), *sums = malloc(sizeof *sums * rows);
+  start[0] = 0;
+  FILL(start + 1, rows, start[i] + i % (longest + 1));
+  const int n = start[rows];
+  int *values = malloc(sizeof *values * n);
+  for (int row = 0; row < rows; row++)
+    FILL(values + start[row], start[row + 1] - start[row], i + 1);
+#pragma acc parallel loop copyin(start[0:rows + 1], values[0:n]) copyout(sums[0:rows])
+  for (int row = 0; row < rows; row++) {
+    int sum = 0;
+#pragma acc loop vector reduction(+:sum)
+    for (int k = start[row]; k < start[row + 1]; k++)
+      sum += values[k];
+    sums[row] = sum;
+  }
+  CHECK_EACH(rows, sums[i] == i % (longest + 1) * (i % (longest + 1) + 1) / 2);
+  free(start), free(sums), free(values);
+}
+
+static void add_ranks(int n, const int *keys, int *ranks) {
+#pragma acc parallel loop present(keys[0:n], ranks[0:n])
+  for (int i = 0; i < n; i++) {
+    int smaller = 0;
+#pragma acc loop seq
+    for (int j = 0; j < n; j++)
+      smaller += keys[j] < keys[i];
+    ranks[i] += smaller;
+  }
+}
+
+// The inner loop is unrolled, and the host waits for none of the calls until the last.
+static void check_ranks(int n) {
+  int keys[77], ranks[77] = {0};
+  FILL(keys, n, -i);
+#pragma acc data copyin(keys[0:n]) copy(ranks[0:n])
+  for (int round = 0; round < 3; round++)
+    add_ranks(n, keys, ranks);
+  CHECK_EACH(n, ranks[i] == 3 * (n - 1 - i));
+}
+
 int main(void) {
   check_product(771, 803, 3); // batched, with ragged edges
   check_product(9, 5, 4);
   check_counts(100); // gathered
   check_counts(5000);
+  check_ragged_rows(333, 3);
+  check_ragged_rows(333, 50);
+  check_ragged_rows(333, 300);
+  check_ranks(5);
+  check_ranks(77);
 
   int counts[50] = {0}, seen[50];
   count_and_look(50, counts, counts, seen);

@@ -43,6 +43,31 @@ static void unwritten_elements_survive(void) {
   CHECK_EACH(N, block[i] == (i % 20 == 0 || i % 20 == 19 ? 7 : 0));
 }
 
+static void mark(int n, const int *wanted, int *marks) {
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    if (wanted[i])
+      marks[i] += 1;
+}
+
+// The bounds of `marks` reach over its neighbour.
+static void bounds_past_the_array(void) {
+  struct {
+    int marks[10], neighbour[N];
+  } both;
+  int wanted[N];
+  FILL(wanted, N, i < 10 && i % 2 == 0);
+  FILL(both.marks, 10, i);
+  FILL(both.neighbour, N, -i);
+  mark(N, wanted, both.marks);
+  CHECK_EACH(10, both.marks[i] == i + (i % 2 == 0));
+  CHECK_EACH(N, both.neighbour[i] == -i);
+
+#pragma acc data copy(both.marks[0:10], both.neighbour[0:N])
+  mark(N, wanted, both.marks);
+  CHECK_EACH(10, both.marks[i] == i + 2 * (i % 2 == 0));
+}
+
 static int at(int x, int y, int width) { return y * width + x; }
 
 static void transpose(int *restrict to, const int *restrict from, int width, int height) {
@@ -65,6 +90,7 @@ static void through_an_accessor(void) {
 int main(void) {
   offsets();
   unwritten_elements_survive();
+  bounds_past_the_array();
   through_an_accessor();
   return verdict();
 }

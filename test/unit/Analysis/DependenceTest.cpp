@@ -225,7 +225,8 @@ static std::string extent(const std::string &Code, const std::string &Name = "a"
   if (!Found)
     return "none";
   const char *Direction = Found->IsWritten ? "inout " : "in ";
-  return (Found->IsOverwritten ? "out " : Direction) + Found->Start + ":" + Found->Length;
+  return (Found->IsOverwritten ? "out " : Direction) + Found->Start + ":" + Found->Length +
+         (Found->MayOverrun ? " or less" : "");
 }
 
 TEST(Extents, FromLoopBounds) {
@@ -250,12 +251,16 @@ TEST(Extents, OverwrittenOnlyIfEveryElementIsWrittenFirst) {
   EXPECT_EQ(extent("EACH(i, 8) cells[i].x = 1;", "cells"), "inout 0:8");
 }
 
-TEST(Extents, NoneUnlessBothEndsAreSurelyTouched) {
-  for (const char *Code :
-       {"EACH(i, n) if (index[i]) a[i] = 0;", "EACH(i, n) s += a[index[i]];",
-        "EACH(i, n) { if (a[i] < 0) break; }", "EACH(i, n) { if (index[i]) continue; a[i] = 0; }",
-        "EACH(i, n) s += index[i] && a[i];", "double *q = a; EACH(i, n) *q++ = a[0];",
-        "ACC(routine seq) void far(double *); @ EACH(i, n) far(&a[i]);"})
+TEST(Extents, MayOverrunUnlessBothEndsAreSurelyTouched) {
+  EXPECT_EQ(extent("EACH(i, 8) if (index[i]) a[i] = 0;"), "inout 0:8 or less");
+  EXPECT_EQ(extent("EACH(i, 8) { if (index[i]) continue; a[i] = 0; }"), "inout 0:8 or less");
+  EXPECT_EQ(extent("EACH(i, n) s += index[i] && a[i];"), "in 0:(n > 0 ? n : 0) or less");
+}
+
+TEST(Extents, NoneUnlessEverySubscriptIsBounded) {
+  for (const char *Code : {"EACH(i, n) s += a[index[i]];", "EACH(i, n) { if (a[i] < 0) break; }",
+                           "double *q = a; EACH(i, n) *q++ = a[0];",
+                           "ACC(routine seq) void far(double *); @ EACH(i, n) far(&a[i]);"})
     EXPECT_EQ(extent(Code), "none") << Code;
   EXPECT_EQ(
       extent("void grow(int y) { if (y) grow(y - 1); else g++; } @ grow(n); EACH(i, g) a[i] = 0;"),

@@ -318,6 +318,12 @@ TEST_F(Sample, ExtentsAgreeWithEnumeration) {
       }
       const std::int64_t Start = valueOf(Each.Start, Given);
       const std::int64_t Length = valueOf(Each.Length, Given);
+      if (Each.Found.MayOverrun) {
+        EXPECT_GE(Length, 0);
+        EXPECT_TRUE(IsWrittenFirst.empty() || (Start <= IsWrittenFirst.begin()->first &&
+                                               IsWrittenFirst.rbegin()->first < Start + Length));
+        continue;
+      }
       if (IsWrittenFirst.empty()) {
         EXPECT_EQ(Length, 0);
         continue;

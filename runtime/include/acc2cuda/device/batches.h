@@ -46,8 +46,10 @@ ACC2CUDA_INLINE Batch<Axes, Size, Iterations> batches(const Iterations &range) {
 /// Before a loop over a batch, whose values must stay in registers.
 #ifdef __CUDA_ARCH__
 #define ACC2CUDA_UNROLL _Pragma("unroll")
+#define ACC2CUDA_UNROLL_8 _Pragma("unroll 8")
 #else
 #define ACC2CUDA_UNROLL
+#define ACC2CUDA_UNROLL_8
 #endif
 
 #endif // ACC2CUDA_DEVICE_BATCHES_H
