@@ -54,7 +54,7 @@ void adviseOnAccesses(const PlanContext &C, const Schedule &Plan) {
         "uncoalesced: neighbouring threads take neighbouring values of " +
             quoted(*Innermost.Header.Index) + ", which " +
             (Strided == 1 ? "1 access does" : std::to_string(Strided) + " accesses do") +
-            " not keep next to each other in memory; make it the last subscript");
+            " not keep next to each other in memory; where you can, make it the last subscript");
   }
 }
 

@@ -10,15 +10,33 @@ std::string describe(const DataItem &Item) {
          (Item.MayOverrun ? ", of which the region may touch less" : "");
 }
 
-std::string describeAxes(Axes Set) {
-  const bool IsGridRow = Set == axis::GridY || Set == axis::GridZ;
+/// "(128)", or nothing where only the launch can tell.
+static std::string sizeAlong(Axes Axis, const LaunchPlan *Launch) {
+  if (Launch == nullptr || Launch->Grid.empty() || !Launch->RowLanes.empty())
+    return "";
+  if (!Launch->IsNest)
+    return "(" + (Axis == axis::Vector ? Launch->Lanes : Launch->Workers) + ")";
+  const std::vector<AxisRequest> &Grid = Launch->Grid;
+  const auto Index = static_cast<size_t>(std::countr_zero(Axis));
+  if (!Grid[Index].Threads.empty())
+    return "(" + Grid[Index].Threads + ")";
+  if (llvm::any_of(Grid, [](const AxisRequest &Each) { return !Each.Threads.empty(); }))
+    return "";
+  // What the runtime's shape.cpp chooses.
+  static constexpr std::array OfRows{"(64)", "(4)", "(1)"};
+  return Grid.size() == 1 ? "(256)" : OfRows.at(Index);
+}
+
+std::string describeAxes(Axes Set, const LaunchPlan *Launch) {
+  const bool IsGridRow =
+      (Set == axis::GridY || Set == axis::GridZ) && (Launch == nullptr || Launch->IsNest);
   std::vector<std::string> Levels;
   if ((Set & axis::Gangs) != 0)
     Levels.emplace_back("gang");
   if ((Set & axis::Worker) != 0 && !IsGridRow)
-    Levels.emplace_back("worker");
+    Levels.push_back("worker" + sizeAlong(axis::Worker, Launch));
   if ((Set & axis::Vector) != 0 || IsGridRow)
-    Levels.emplace_back("vector");
+    Levels.push_back("vector" + sizeAlong(IsGridRow ? Set & axis::Block : axis::Vector, Launch));
   static constexpr std::array<std::pair<Axes, const char *>, 6> Names{
       {{axis::Gang3, "blockIdx.z"},
        {axis::Gang2, "blockIdx.y"},
@@ -40,7 +58,8 @@ std::vector<std::string> describeSchedule(const Kernel &K) {
     for (const CountedLoop &Each : Loop.Spread.Loops)
       Indices.push_back(Each.Index->Name);
     if (!Indices.empty())
-      Lines.push_back(llvm::join(Indices, ", ") + ": " + describeAxes(Loop.Spread.Along));
+      Lines.push_back(llvm::join(Indices, ", ") + ": " +
+                      describeAxes(Loop.Spread.Along, &K.Launch));
   }
   if (Lines.empty())
     Lines.emplace_back(K.Launch.MaxThreads == 1 ? "one thread a gang"

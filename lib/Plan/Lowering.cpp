@@ -367,7 +367,7 @@ private:
     }
     Loop.Spread.Along = Spread->Along;
     for (const LoopVerdict &Each : Spread->Verdicts) {
-      reportVerdict(C, Each, Spread->Along);
+      reportVerdict(C, Each, Spread->Along, &Plan.Launch);
       Loop.Spread.Loops.push_back(Each.Header);
     }
     if (const ClauseUse Gang = Site.find(ClauseKind::Gang);

@@ -209,7 +209,8 @@ void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable 
           ", which keeps its old value after the loop; say so with a private clause");
 }
 
-void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along) {
+void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
+                   const LaunchPlan *Launch) {
   Diagnostics &Report = C.P.Report;
   const LoopSite &Site = *Verdict.Site;
   const TokenIndex At = Site.Loop->Range.Begin;
@@ -227,7 +228,7 @@ void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along)
       Report.warning(At, "this loop is marked parallel, but runs in order" + Why);
     return;
   }
-  Report.remark(At, "schedule", indexOf(Verdict) + ": " + describeAxes(Along));
+  Report.remark(At, "schedule", indexOf(Verdict) + ": " + describeAxes(Along, Launch));
   for (const Condition &Each : Verdict.Conditions)
     Report.remark(At, "check", "parallel if " + Each.Meaning + ", which is checked at launch");
   for (const auto &[V, Operator] : Verdict.Inferred) {

@@ -36,7 +36,8 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
                   llvm::ArrayRef<const Stmt *> Unsynchronised = {});
 
 /// Says what was decided: a remark, or a warning or error where a directive cannot be followed.
-void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along);
+void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
+                   const LaunchPlan *Launch = nullptr);
 
 void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V);
 

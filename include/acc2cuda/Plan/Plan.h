@@ -121,7 +121,8 @@ Plan makePlan(Program &P, const PlanOptions &Options);
 std::string describe(const DataItem &Item);
 /// One line for each loop that is spread, such as "x: gang, vector (blockIdx.x, threadIdx.x)".
 std::vector<std::string> describeSchedule(const Kernel &K);
-std::string describeAxes(Axes Set);
+/// With a launch, the sizes are those that it has when the loops are long.
+std::string describeAxes(Axes Set, const LaunchPlan *Launch = nullptr);
 std::string dumpPlan(const Plan &Whole, const SourceText &Source);
 
 } // namespace acc2cuda

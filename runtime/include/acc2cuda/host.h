@@ -313,8 +313,7 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
 acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
                                    acc2cuda_int workers, acc2cuda_int lanes, int rank, ...);
 
-/* A vector length, at most a warp, for rows that together walk the mapping that `array` leads to.
- */
+/* A vector length, at most a warp, for rows that together walk the mapping of `array`. */
 int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2cuda_size element,
                        acc2cuda_int rows);
 
