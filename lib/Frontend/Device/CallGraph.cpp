@@ -242,8 +242,12 @@ private:
                                              .IsUsers = !isLibraryFunction(U, Definition),
                                              .Caller = Current,
                                              .CalledAt = Loc});
-    if (Current != nullptr)
-      Current->Callees.insert(Found);
+    if (Current == nullptr)
+      return;
+    Current->Callees.insert(Found);
+    if (!Found->IsUsers && !Replaced.contains(&Definition) && losesResult(Definition))
+      fail(Loc, "nvcc miscompiles the library's '" + Definition.getNameAsString() +
+                    "' on the device; for a std::array, call the member function directly");
   }
 
   void fail(SourceLocation Loc, const std::string &Message) const {

@@ -303,10 +303,13 @@ private:
                     ArrayRef<TemplateParameter> Parameters, TextEdit Body) {
     const Home Place = homeOf(Tag);
     const std::string Head = header(Parameters);
-    const bool IsInMainFile = U.Out.Source.Tokens[Place.Top].Place.File == 0;
+    const bool NeedsHiding =
+        U.Out.Source.Tokens[Place.Top].Place.File == 0 && !Tag.isInAnonymousNamespace();
+    const std::string Hiding =
+        NeedsHiding ? unnamedNamespaceIn(U, *Tag.getDeclContext()) + " {\n" : "";
     TokenIndex Above = Place.Top;
-    std::string Before = Place.Open + (IsInMainFile ? "namespace {\n" : "") + Head + "struct ";
-    std::string After = (IsInMainFile ? "} // namespace\n" : "") + Place.Close;
+    std::string Before = Place.Open + Hiding + Head + "struct ";
+    std::string After = (NeedsHiding ? "} // namespace\n" : "") + Place.Close;
     // Nested in the class, it can use whatever the member function can.
     if (Place.Class && Place.Class->DefinesFunction) {
       const FunctionDecl &Method = patternOf(outermostFunction(*ownerOf(Tag)));

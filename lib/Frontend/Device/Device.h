@@ -210,6 +210,16 @@ std::string viewAsVla(const Unit &U, const Editor &Edits, clang::QualType T,
 bool isCarriedTable(const Unit &U, const clang::VarDecl &V);
 void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// NvccFaults.cpp
+
+/// Whether nvcc would optimise away the result: it takes a `const` or `pure` function to write
+/// nothing, even where the function returns a class by writing it to its caller's memory.
+bool losesResult(const clang::FunctionDecl &F);
+/// What opens an unnamed namespace in Scope, up to the brace. nvcc's launch stubs give all of them
+/// one name, so one that they could confuse with another gets a name of its own.
+std::string unnamedNamespaceIn(const Unit &U, const clang::DeclContext &Scope);
+void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
 // Annotate.cpp, Closures.cpp
 
 void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits);

@@ -144,6 +144,8 @@ static Provision provisionOfMember(const CXXMethodDecl &F) {
       (!F.isConstexpr() || Name == "at" || Name == "fill" || isVectorIterator(F.getReturnType()) ||
        hasStandIn(F.getReturnType())))
     return {Provision::Kind::Viewed};
+  if (isStdClass(Class, "array") && F.isConstexpr() && (Name == "rbegin" || Name == "rend"))
+    return {Provision::Kind::Viewed};
   // These are constexpr in C++20, but a vector's elements belong to the host.
   if (isStdClass(Class, "vector") && !F.isConst() && !Access.contains(Name))
     return {};

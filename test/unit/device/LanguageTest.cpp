@@ -215,8 +215,8 @@ template <class Value, class Allocator> struct Lookalike {
 TEST(Views, StandInForContainers) {
   static_assert(
       std::is_same_v<decltype(view(std::declval<const std::vector<int> &>())), Span<const int>>);
-  static_assert(std::is_same_v<decltype(view(std::declval<std::array<long double, 2> &>())),
-                               Span<LongDouble>>);
+  static_assert(std::is_base_of_v<Span<LongDouble>,
+                                  decltype(view(std::declval<std::array<long double, 2> &>()))>);
   static_assert(
       std::is_same_v<decltype(view(std::declval<const Pair &>())), const Complex<double> &>);
   static_assert(std::is_same_v<decltype(view(Pair())), Complex<double>>);

@@ -45,6 +45,15 @@ private:
   acc2cuda_size size_;
 };
 
+/// The elements of a std::array, whose own `rbegin` and `rend` nvcc miscompiles.
+template <class Value, class Reversed> class ArraySpan : public Span<Value> {
+public:
+  using Span<Value>::Span;
+
+  ACC2CUDA_INLINE Reversed rbegin() const { return Reversed(this->end()); }
+  ACC2CUDA_INLINE Reversed rend() const { return Reversed(this->begin()); }
+};
+
 namespace detail {
 
 /// `To`, const if `From` is.
@@ -115,7 +124,7 @@ struct View<
     When<Same<decltype(&Template<Value, Length>::_M_elems),
               decltype(Template<Value, Length>::_M_elems) Template<Value, Length>::*>::value>> {
   using Element = ElementOf<Given, Value>;
-  using Type = Span<Element>;
+  using Type = ArraySpan<Element, decltype(some<Given &>().rbegin())>;
   ACC2CUDA_INLINE static Type of(Given &x) {
     return {static_cast<Element *>(address_of(x)), Length};
   }

@@ -1,0 +1,71 @@
+// Steers C++ clear of constructs that nvcc gets wrong.
+
+#include "Device.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+bool losesResult(const FunctionDecl &F) {
+  const CXXRecordDecl *Class = F.getReturnType()->getAsCXXRecordDecl();
+  return Class != nullptr && Class->hasDefinition() && !Class->canPassInRegisters() &&
+         (F.hasAttr<ConstAttr>() || F.hasAttr<PureAttr>());
+}
+
+/// The attributes are only hints, so the function does as well with one that means nothing.
+static void dropPurity(const Unit &U, const FunctionDecl &F, Editor &Edits) {
+  for (const FunctionDecl *D : F.redecls())
+    for (const Attr *Each : D->attrs())
+      if (const TokenRange Name = U.Tokens.rangeOf(Each->getRange());
+          isa<ConstAttr, PureAttr>(Each) && !Name.empty())
+        Edits.addEverywhere({.Range = {Name.End - 1, Name.End}, .Replacement = "__unused__"});
+}
+
+/// Whether an unnamed namespace in Scope could be taken for another.
+static bool isOpenTo(const DeclContext &Outer, const DeclContext &Scope) {
+  const auto *Space = dyn_cast<NamespaceDecl>(&Scope);
+  return Space != nullptr &&
+         (Space->isInline() || Space->isAnonymousNamespace() || Space->isInAnonymousNamespace() ||
+          llvm::any_of(Outer.using_directives(), [&](const UsingDirectiveDecl *Using) {
+            return Using->getNominatedNamespace()->Equals(Space);
+          }));
+}
+
+std::string unnamedNamespaceIn(const Unit &U, const DeclContext &Scope) {
+  if (!isOpenTo(*U.AST.getTranslationUnitDecl(), *Scope.getEnclosingNamespaceContext()))
+    return "namespace";
+  // The name stands in for internal linkage, so it must differ between files.
+  std::string Text =
+      cast<NamedDecl>(Scope.getEnclosingNamespaceContext())->getQualifiedNameAsString();
+  for (const Token &Each : U.Out.Source.Tokens)
+    Text += Each.Text;
+  return "inline namespace unnamed_" + llvm::utohexstr(llvm::xxh3_64bits(Text), true);
+}
+
+static void nameNamespaces(const Unit &U, const DeclContext &Scope, Editor &Edits) {
+  for (const Decl *D : Scope.decls()) {
+    if (!isa<NamespaceDecl, LinkageSpecDecl>(D) || !U.Tokens.isUserCode(D->getBeginLoc()))
+      continue;
+    if (const auto *Space = dyn_cast<NamespaceDecl>(D);
+        Space != nullptr && Space->isAnonymousNamespace()) {
+      const TokenIndex First = U.Tokens.rangeOf(Space->getSourceRange()).Begin;
+      if (const std::string Head = unnamedNamespaceIn(U, Scope); Head != "namespace")
+        Edits.addEverywhere(
+            {.Range = {First, First + (Space->isInline() ? 2 : 1)}, .Replacement = Head});
+    }
+    nameNamespaces(U, *cast<DeclContext>(D), Edits);
+  }
+}
+
+void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  for (const Site &Each : Graph.Sites)
+    if (Each.Function != nullptr && Each.IsUsers && losesResult(*Each.Function))
+      dropPurity(U, *Each.Function, Edits);
+  for (const FunctionDecl *F : Graph.Imported)
+    if (losesResult(*F))
+      dropPurity(U, *F, Edits);
+  nameNamespaces(U, *U.AST.getTranslationUnitDecl(), Edits);
+}
+
+} // namespace acc2cuda
