@@ -264,6 +264,9 @@ llvm::Error Planner::addLink() {
     Command.emplace_back("-Wl,--no-whole-archive");
     if (Opts->target() == Target::Multicore || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
+    // With nvc, a program may call omp_get_wtime and its like without asking for OpenMP.
+    else if (Opts->lastFlag("-fopenmp").empty())
+      Command.emplace_back("-Wl,--push-state,--as-needed,-lgomp,--pop-state");
   }
   if (Cuda)
     append(Command, cudaLibraries(*Opts, *Tools->Cuda, cudaRuntime()));
