@@ -32,6 +32,12 @@ foreach(folder IN LISTS topics ITEMS ${PROJECT_SOURCE_DIR}/examples)
   endif()
 endforeach()
 
+add_test(NAME run/multicore
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-programs run/kernels run/atomics --jobs 1
+                 --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} --target multicore --flags=-O0
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(run/multicore PROPERTIES ENVIRONMENT ACC_NUM_CORES=3)
+
 add_test(NAME run/emulate/bench
          COMMAND ${PROJECT_SOURCE_DIR}/bench/run --emulate --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
                  --out ${CMAKE_CURRENT_BINARY_DIR}/bench)

@@ -142,6 +142,8 @@ private:
   Fate throughConstruct(const Stmt &Construct);
   Fate fromPosition(const Stmt &Block, size_t Position);
   Fate fromCases(const Stmt &S, const Stmt &Body);
+  Fate endIteration(const Stmt &Loop, Fate Body);
+  Fate throughIterations(const Stmt &Loop);
   Fate afterBody(const Stmt &Loop, Fate Body);
   Fate leave(const Stmt &Child, Fate SoFar);
   Fate upTo(const Stmt &S, Fate SoFar, const Stmt &Scope);
@@ -272,15 +274,23 @@ Fate ValueFollower::fromPosition(const Stmt &Block, size_t Position) {
 }
 
 /// Takes the paths out of a loop's body through its step and test, and perhaps the body again.
+Fate ValueFollower::endIteration(const Stmt &Loop, Fate Body) {
+  Body.Falls |= std::exchange(Body.Continues, false);
+  Body.then(through(Loop.Step));
+  return Loop.Kind == StmtKind::RangeFor ? Body : Body.then(through(Loop.Value));
+}
+
+/// From the start of an iteration to the loop's end. A second iteration would add no new path.
+Fate ValueFollower::throughIterations(const Stmt &Loop) {
+  Fate Result = endIteration(Loop, through(*Loop.Children[0]));
+  Result.Falls |= std::exchange(Result.Breaks, false);
+  return Result;
+}
+
 Fate ValueFollower::afterBody(const Stmt &Loop, Fate Body) {
-  const auto EndIteration = [&](Fate Paths) {
-    Paths.Falls |= std::exchange(Paths.Continues, false);
-    Paths.then(through(Loop.Step));
-    return Loop.Kind == StmtKind::RangeFor ? Paths : Paths.then(through(Loop.Value));
-  };
-  Fate Result = EndIteration(std::move(Body));
+  Fate Result = endIteration(Loop, std::move(Body));
   if (Result.Falls && (Loop.Kind != StmtKind::RangeFor || indexOf(Loop) != &V))
-    Result |= EndIteration(through(*Loop.Children[0]));
+    Result |= throughIterations(Loop);
   Result.Falls |= std::exchange(Result.Breaks, false);
   return Result;
 }
@@ -290,9 +300,9 @@ Fate ValueFollower::throughLoop(const Stmt &Loop) {
     return {};
   Fate Result = Loop.Init ? through(*Loop.Init) : Fate{.Falls = true};
   if (Loop.Kind == StmtKind::Do)
-    return afterBody(Loop, through(*Loop.Children[0]));
+    return throughIterations(Loop);
   if (Result.then(through(Loop.Value)).Falls)
-    Result |= afterBody(Loop, through(*Loop.Children[0]));
+    Result |= throughIterations(Loop);
   return Result;
 }
 

@@ -10,7 +10,8 @@ using llvm::StringRef;
 namespace acc2cuda {
 
 bool mentionsDirective(StringRef Source) {
-  const llvm::Regex Directive("^(pragma[ \t]+|Pragma[ \t]*\\([ \t]*\")acc([^[:alnum:]_]|$)");
+  // Text pasted from a page may have other blanks than ASCII's, which Clang takes.
+  const llvm::Regex Directive("^(pragma[^!-~\n]+|Pragma[ \t]*\\([ \t]*\")acc([^[:alnum:]_]|$)");
   // The regular expression is slow, so it sees only the likely places.
   for (std::size_t At = 0; (At = Source.find("ragma", At + 1)) != StringRef::npos;)
     if (Directive.match(Source.substr(At - 1, 64)))
@@ -27,8 +28,10 @@ std::vector<ScannedDirective> scanPreprocessed(StringRef Text) {
       Path = Line.split('"').second.rsplit('"').first;
       continue;
     }
-    if (Line = Line.ltrim(); Line.consume_front("#pragma acc "))
-      Found.push_back({{Path.str(), Number, 1}, Line.ltrim().take_while(llvm::isAlpha).str()});
+    if (Line = Line.ltrim(); Line.starts_with("#pragma") && mentionsDirective(Line)) {
+      const StringRef Name = Line.split("acc").second.drop_until(llvm::isAlpha);
+      Found.push_back({{Path.str(), Number, 1}, Name.take_while(llvm::isAlpha).str()});
+    }
     ++Number;
   }
   return Found;

@@ -63,6 +63,8 @@ void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) 
     Lines Before;
     Lines After;
     addCopies(E, Loop.Copies, *Loop.Loop, Before, After, Result);
+    if (Loop.IsThreaded && !Loop.Start.empty())
+      Before.push_back(E.spell(Loop.Start) + ";");
     if (!Before.empty())
       Result.push_back(surround(E, Loop.Range, Before, After));
     if (Loop.IsThreaded)

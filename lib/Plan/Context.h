@@ -156,6 +156,10 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
 
 HostVersion planHostVersion(const PlanContext &C);
 
+/// A template's region has one text for the host. Makes its first instantiation's plan fit them
+/// all.
+void reconcileHostVersions(Program &P, const PlanOptions &Options, Plan &Whole);
+
 // Legality.cpp
 
 /// Reports directives that stand where they may not, and jumps into or out of constructs.
@@ -164,6 +168,11 @@ void checkPlacement(Program &P, const AnnotatedFunction &F);
 // Advice.cpp
 
 void adviseOnTransfers(Program &P, const FunctionPlan &F);
+
+// Limits.cpp
+
+/// Reports what is not.
+bool isWithinLimits(Program &P);
 
 // RunAhead.cpp
 

@@ -67,10 +67,12 @@ void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loo
       continue;
     if (Verdict.Kept.contains(V))
       Loop.Lastprivate.push_back(V);
-    else if (V != Verdict.Header.Index &&
-             (Verdict.Temporaries.contains(V) || !Exposed.contains(V) || IsGangData))
+    if (V != Verdict.Header.Index &&
+        (Verdict.Temporaries.contains(V) || !Exposed.contains(V) || IsGangData))
       Loop.Firstprivate.push_back(V);
   }
+  if (Verdict.Kept.contains(Verdict.Header.Index))
+    Loop.Start = Site.Loop->Init->Value->Range;
   const auto IsSection = [&](const Variable *V) {
     return V->Ty->Kind == TypeKind::Pointer && !Does.Written.contains(V) &&
            (privateClause(C, *V) || !Exposed.contains(V)) && mayWriteThrough(*Site.Loop, *V);
@@ -97,7 +99,51 @@ void addLoopCopies(const PlanContext &C, const LoopSite &Site, HostLoop &Loop) {
   }
 }
 
+/// What must be equal for two instantiations to share their text.
+std::vector<std::string> threadingOf(const HostVersion &Version) {
+  std::vector<std::string> Parts;
+  for (const HostLoop &Loop : Version.Loops) {
+    if (!Loop.IsThreaded)
+      continue;
+    Parts.insert(Parts.end(), {std::to_string(Loop.Range.Begin), Loop.Condition});
+    for (const Variable *V : Loop.Firstprivate)
+      Parts.push_back("first " + V->HostName);
+    for (const Variable *V : Loop.Lastprivate)
+      Parts.push_back("last " + V->HostName);
+    for (const auto &[Operator, Target] : Loop.Reductions)
+      Parts.push_back(std::string(nameOf(Operator)) + Target);
+  }
+  return Parts;
+}
+
 } // namespace
+
+void reconcileHostVersions(Program &P, const PlanOptions &Options, Plan &Whole) {
+  std::map<const Directive *, std::pair<ConstructPlan *, const AnnotatedFunction *>> Firsts;
+  for (FunctionPlan &F : Whole.Functions)
+    for (ConstructPlan &Each : F.Constructs) {
+      const auto [First, Owner] =
+          Firsts.try_emplace(Each.Construct->Pragma, &Each, F.Source).first->second;
+      HostVersion &Shared = First->Fallback;
+      if (!threadingOf(Shared).empty() && threadingOf(Shared) != threadingOf(Each.Fallback)) {
+        P.Report.warning(Each.Construct->Range.Begin,
+                         "this region runs on one core, because the instantiations of its template "
+                         "cannot share out its loops alike; mark the loops independent or seq");
+        PlanOptions OnOneCore = Options;
+        OnOneCore.UsesHostThreads = false;
+        Shared.Loops = planRegion(P, OnOneCore, *Owner, *First->Construct).Fallback.Loops;
+      }
+      for (const HostCopy &Copy : std::vector(Each.Fallback.Copies)) {
+        const auto Known = llvm::find_if(Shared.Copies, [&](const HostCopy &Other) {
+          return Other.Var->HostName == Copy.Var->HostName;
+        });
+        if (Known == Shared.Copies.end())
+          Shared.Copies.push_back(Copy);
+        else
+          Known->IsInitialised = Known->IsInitialised || Copy.IsInitialised;
+      }
+    }
+}
 
 HostVersion planHostVersion(const PlanContext &C) {
   HostVersion Result;
@@ -107,8 +153,10 @@ HostVersion planHostVersion(const PlanContext &C) {
         if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item))
           addCopy(C, *C.Construct, *Copy, Result.Copies);
       });
+    const Effects Does = effectsOf(*C.Construct);
     for (const Variable *V : exposedVariables(C, *C.Body))
-      if (V->Ty->isScalar() && !isSharedWithProgram(C, *V))
+      if (V->Ty->isScalar() && (Does.Written.contains(V) || Does.Escaped.contains(V)) &&
+          !isSharedWithProgram(C, *V))
         addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Result.Copies);
   }
   TokenRange Threaded;
@@ -119,7 +167,8 @@ HostVersion planHostVersion(const PlanContext &C) {
     HostLoop Loop{.Loop = &S, .Range = Site->Whole->Range};
     if (C.Options.UsesHostThreads && C.Construct != nullptr && !Threaded.contains(S.Range)) {
       const LoopVerdict Verdict = judge(C, *Site, S);
-      if (Verdict.IsParallel && Verdict.Carried.empty() && Verdict.Header.First != nullptr)
+      if (Verdict.IsParallel && Verdict.Carried.empty() && Verdict.Header.First != nullptr &&
+          effectsOf(*Verdict.Header.First).Written.empty())
         planThreads(C, Verdict, Loop);
       if (Loop.IsThreaded)
         Threaded = S.Range;

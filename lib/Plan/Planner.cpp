@@ -39,12 +39,15 @@ FunctionPlan planFunction(Program &P, const PlanOptions &Options, const Annotate
 
 Plan makePlan(Program &P, const PlanOptions &Options) {
   Plan Result;
+  if (!isWithinLimits(P))
+    return Result;
   for (const AnnotatedFunction &F : P.Annotated)
     checkPlacement(P, F);
   if (P.Report.hasErrors())
     return Result;
   for (const AnnotatedFunction &F : P.Annotated)
     Result.Functions.push_back(planFunction(P, Options, F));
+  reconcileHostVersions(P, Options, Result);
   for (const Stmt *Declare : P.GlobalDeclares) {
     Result.GlobalDeclares.push_back(planDirective(P, nullptr, *Declare));
     for (const Clause &Each : Declare->Pragma->Clauses)

@@ -6,6 +6,7 @@
 #include "acc2cuda/Frontend/Frontend.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ProgramStack.h"
 
 namespace acc2cuda {
 namespace {
@@ -61,9 +62,7 @@ void generate(Program &P, const TranslateOptions &Options, Translation &Result) 
   Result.HostC = std::move(Text.HostC);
 }
 
-} // namespace
-
-Translation translate(const TranslateOptions &Options) {
+Translation runLayers(const TranslateOptions &Options) {
   const std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
                                                   .IsCxx = Options.Lang == Language::Cxx,
                                                   .Flags = Options.Flags,
@@ -77,6 +76,16 @@ Translation translate(const TranslateOptions &Options) {
     generate(*P, Options, Result);
   Result.Succeeded = !P->Report.hasErrors();
   Result.Messages = P->Report.sorted();
+  return Result;
+}
+
+} // namespace
+
+Translation translate(const TranslateOptions &Options) {
+  // Programs that algebra systems write have sums of many thousands of terms, each a level deeper.
+  constexpr unsigned StackBytes = 1U << 29;
+  Translation Result;
+  llvm::runOnNewStack(StackBytes, [&] { Result = runLayers(Options); });
   return Result;
 }
 

@@ -58,6 +58,8 @@ struct HostLoop {
   std::string Condition;
   std::vector<const Variable *> Firstprivate;
   std::vector<const Variable *> Lastprivate;
+  /// Run before the loop, since OpenMP leaves the index of an empty loop undefined.
+  TokenRange Start;
   std::vector<std::pair<ReductionOperator, std::string>> Reductions;
 };
 
