@@ -70,6 +70,21 @@ std::optional<ClauseKind> privateClause(const PlanContext &C, const Variable &V)
   });
 }
 
+bool isUnstatedReduction(const PlanContext &C, const Variable &V) {
+  // Where only gangs share the loop, each can rightly accumulate into a copy that is thrown away.
+  const auto Races = [&](const auto &Entry) {
+    const LoopSite &Site = Entry.second;
+    return Site.HasDirective && !Site.find(ClauseKind::Seq) && !Site.find(ClauseKind::Auto) &&
+           (Site.levels() == 0 || (Site.levels() & axis::Block) != 0) &&
+           reductionOf(Site.body(), V).has_value();
+  };
+  return C.Construct != nullptr && !C.isKernels() && !C.Construct->Pragma->isSerial() &&
+         !C.declares(V) && !visibleClause(C, V) &&
+         !clauseNaming(*C.Construct, V, [](ClauseKind) { return true; }) &&
+         reductionOf(*C.Body, V) && !isReducedByLoop(C, V) && llvm::any_of(C.Sites, Races) &&
+         readsIncomingValue(*C.Body, V) && isLiveAfter(*C.Owner.Code, *C.Construct, V);
+}
+
 bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
   if (C.Construct == nullptr)
     return V.Where == Storage::Global || V.Where == Storage::Captured || V.IsReference;
@@ -81,7 +96,7 @@ bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
     return false;
   const auto IsReduction = [](ClauseKind Kind) { return Kind == ClauseKind::Reduction; };
   return C.isKernels() || visibleClause(C, V) || clauseNaming(*C.Construct, V, IsReduction) ||
-         isReducedByLoop(C, V);
+         isReducedByLoop(C, V) || isUnstatedReduction(C, V);
 }
 
 bool mayBePresent(const PlanContext &C, const Variable &V) {

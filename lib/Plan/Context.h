@@ -108,6 +108,10 @@ Modifiers visibleDefault(const PlanContext &C);
 /// The construct's private or firstprivate clause for V.
 std::optional<ClauseKind> privateClause(const PlanContext &C, const Variable &V);
 
+/// Whether the threads of a marked loop accumulate into the scalar V, which no clause names and the
+/// host reads afterwards. By the letter that is a race on a copy; nvc returns the total, as we do.
+bool isUnstatedReduction(const PlanContext &C, const Variable &V);
+
 /// Whether the region works on the program's variable, and not on a copy of its own.
 bool isSharedWithProgram(const PlanContext &C, const Variable &V);
 

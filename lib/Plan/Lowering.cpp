@@ -302,7 +302,7 @@ private:
     }
     const LoopVerdict &Verdict = Spread->Verdicts.front();
     for (const Variable *V : Verdict.Temporaries) {
-      if (!isInMemory(*V, Inner))
+      if (!isInMemory(*V, Inner) && V->Ty->Kind != TypeKind::Array)
         continue;
       if (Verdict.Kept.contains(V))
         reportLostValue(C, Site, *V);

@@ -178,8 +178,6 @@ private:
 };
 
 bool needsTeams(const PlanContext &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> Links) {
-  if (C.find(ClauseKind::NumGangs) || C.find(ClauseKind::NumWorkers))
-    return true;
   unsigned Contiguous = 0;
   for (const LoopVerdict &Link : Links) {
     const ClauseUse Gang = Link.Site->find(ClauseKind::Gang);
@@ -300,6 +298,30 @@ bool isParallelNest(const PlanContext &C, const Stmt &Root) {
   return !Links.empty() && levelsWithin(C, Links.back().Site->body()) == 0;
 }
 
+bool outgrowsItsGangs(const PlanContext &C) {
+  if (!C.Options.Optimise || (!C.find(ClauseKind::NumGangs) && !C.find(ClauseKind::NumWorkers)))
+    return false;
+  // A size of one may be all that keeps a wrongly marked loop in order.
+  const auto IsHint = [&](ClauseKind Kind) {
+    const ClauseUse Use = C.find(Kind);
+    if (!Use)
+      return true;
+    const Expr &Size = Use.at(Use.Written->Arguments.front());
+    const Effects Does = effectsOf(Size);
+    return Use.Written->Arguments.size() == 1 && Size.Value != 1 && Does.Written.empty() &&
+           !Does.WritesIndirectly && !Does.CallsUnknown;
+  };
+  const std::vector<LoopVerdict> Links = Nest(C, *C.Body).Links;
+  static constexpr std::array Levels{axis::Gang, axis::Worker, axis::Vector};
+  const auto HasLevel = [](const auto &Pair) {
+    const auto &[Link, Level] = Pair;
+    return Link.IsParallel && Link.Site->levels() == Level;
+  };
+  return IsHint(ClauseKind::NumGangs) && IsHint(ClauseKind::NumWorkers) &&
+         Links.size() >= Levels.size() && llvm::all_of(llvm::zip(Links, Levels), HasLevel) &&
+         Links.front().Kept.empty() && !needsTeams(C, *C.Body, Links);
+}
+
 std::optional<Schedule> scheduleNest(const PlanContext &C, const Stmt &Root) {
   const std::vector<LoopVerdict> Links = Nest(C, Root).Links;
   if (Links.empty())
@@ -307,8 +329,16 @@ std::optional<Schedule> scheduleNest(const PlanContext &C, const Stmt &Root) {
   // Teams cannot keep the last values, nor let gangs drift apart in an outer sequential loop.
   const bool CanUseTeams = Links.front().IsParallel;
   const bool HasInnerLevels = levelsWithin(C, Links.back().Site->body()) != 0;
-  if (HasInnerLevels || (CanUseTeams && Links.front().Kept.empty() && needsTeams(C, Root, Links)))
+  const bool SetsSizesAside = outgrowsItsGangs(C);
+  const bool KeepsSizes =
+      !SetsSizesAside && (C.find(ClauseKind::NumGangs) || C.find(ClauseKind::NumWorkers));
+  if (HasInnerLevels ||
+      (CanUseTeams && Links.front().Kept.empty() && (KeepsSizes || needsTeams(C, Root, Links))))
     return std::nullopt;
+  if (SetsSizesAside)
+    C.P.Report.remark(C.Construct->Range.Begin, "schedule",
+                      "the nest takes the whole grid, since it cannot tell how many gangs and "
+                      "workers run it; -O0 keeps num_gangs and num_workers");
 
   Schedule Result{.HasSeveralGangs = true, .Top = Links.front(), .Launch = {.IsNest = true}};
   unsigned Threads = 1;

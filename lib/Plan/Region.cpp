@@ -207,7 +207,8 @@ bool isPrivateData(const PlanContext &C, const Variable &V) {
 bool needsRedundantGangs(const PlanContext &C, const VariableSet &Exposed) {
   if (C.isKernels())
     return false;
-  if (C.find(ClauseKind::NumGangs) || effectsOf(*C.Body).CallLevel == Level::Gang)
+  if ((C.find(ClauseKind::NumGangs) && !outgrowsItsGangs(C)) ||
+      effectsOf(*C.Body).CallLevel == Level::Gang)
     return true;
   bool HasGangData = llvm::any_of(Exposed, [&](const Variable *V) {
     return privateClause(C, *V) && isPrivateData(C, *V) && !C.OnDevice.contains(V);

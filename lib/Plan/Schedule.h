@@ -48,6 +48,10 @@ enum class Gangs : std::uint8_t {
 /// Whether some loop of the tight nest that starts at Root can be spread over the whole grid.
 bool isParallelNest(const PlanContext &C, const Stmt &Root);
 
+/// Whether the region is one nest that is better spread over the whole grid than over the gangs
+/// and workers it asks for, and that cannot tell the difference.
+bool outgrowsItsGangs(const PlanContext &C);
+
 /// Gives each loop of that nest an axis of the grid, by its strides. Returns nothing where
 /// threads must work in teams.
 std::optional<Schedule> scheduleNest(const PlanContext &C, const Stmt &Root);

@@ -2,6 +2,8 @@
 
 #include "Verdicts.h"
 
+#include "acc2cuda/Analysis/Scratch.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -55,6 +57,12 @@ std::optional<ReductionOperator> innerReduction(const PlanContext &C, const Stmt
   return exposedVariables(C, Body, Hidden).contains(&V) ? std::nullopt : Operator;
 }
 
+std::optional<ReductionOperator> accumulation(const PlanContext &C, const Stmt &Body,
+                                              const Variable &V) {
+  const std::optional<ReductionOperator> Plain = reductionOf(Body, V);
+  return Plain ? Plain : innerReduction(C, Body, V);
+}
+
 /// Whether every iteration assigns V, or else none does because an inner loop is always empty.
 bool assignsAlike(const Stmt &Body, const Variable &V, const Stmt &Outer) {
   if (surelyAssigns(Body, V))
@@ -66,6 +74,13 @@ bool assignsAlike(const Stmt &Body, const Variable &V, const Stmt &Outer) {
   const auto *Counted = std::get_if<CountedLoop>(&Header);
   return Counted != nullptr && isInvariantIn(*Counted, Outer) &&
          assignsAlike(*Inner.Children.front(), V, Outer);
+}
+
+/// Whether each iteration can have its own copy of an array, and at little cost.
+bool isWorkingSpace(const PlanContext &C, const Stmt &Body, const Variable &V) {
+  constexpr std::uint64_t MostBytes = 1024;
+  return V.Ty->Kind == TypeKind::Array && V.Ty->Size != 0 && V.Ty->Size <= MostBytes &&
+         !mayBePresent(C, V) && isScratchArray(Body, V);
 }
 
 /// Sorts the scalars that the loop writes, and returns those that need no more thought.
@@ -91,14 +106,13 @@ VariableSet classifyScalars(const PlanContext &C, LoopVerdict &Result) {
     std::optional<ReductionOperator> Operator = enclosingReduction(Site, *V);
     if (!Does.Written.contains(V) && !(Operator && mayWriteThrough(Body, *V)))
       continue;
-    if (!Operator && !V->Ty->isScalar() && V->Ty->Kind != TypeKind::Record)
+    const bool IsScratch = !Operator && isWorkingSpace(C, Body, *V);
+    if (!Operator && !IsScratch && !V->Ty->isScalar() && V->Ty->Kind != TypeKind::Record)
       continue;
-    const bool IsFresh = !readsIncomingValue(Body, *V);
+    const bool IsFresh = IsScratch || !readsIncomingValue(Body, *V);
     if (!Operator && !IsFresh)
-      Operator = V->Ty->isScalar() ? reductionOf(Body, *V) : std::nullopt;
-    if (!Operator && !IsFresh)
-      Operator = innerReduction(C, Body, *V);
-    const bool IsNeeded = !Operator && IsFresh && isNeededAfter(C, *Site.Loop, *V);
+      Operator = accumulation(C, Body, *V);
+    const bool IsNeeded = !Operator && !IsScratch && IsFresh && isNeededAfter(C, *Site.Loop, *V);
     if (Operator) {
       Result.Inferred[V] = *Operator;
     } else if (!IsFresh) {
@@ -128,6 +142,11 @@ bool reducesPartOfArray(const LoopSite &Site) {
                        Found = Found || V == nullptr || !Item.Subscripts.empty();
                      });
   return Found;
+}
+
+bool isRepeatedIn(const Stmt &S, const Stmt &Scope) {
+  return &S != &Scope && S.Parent != nullptr &&
+         (S.Parent->isLoop() || isRepeatedIn(*S.Parent, Scope));
 }
 
 std::string indexOf(const LoopVerdict &Verdict) {
@@ -198,6 +217,12 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
   if (!Result.IsParallel) {
     Result.Reason = Found.Reason;
     Result.Remedy = Found.Remedy;
+  } else if (IsTrusted && Found.Result != Verdict::Independent && isRepeatedIn(Kernel, *C.Body)) {
+    // A dependence may be sure only once the indices of the host's loops are known to vary.
+    const Dependence Wider =
+        findDependence({Site.Loop, C.Body, {}, Handled}, surroundingsOf(C, *C.Body));
+    if (Wider.Result == Verdict::Dependent)
+      Result.Reason = Wider.Reason;
   }
   return Result;
 }
@@ -229,6 +254,12 @@ void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
     return;
   }
   Report.remark(At, "schedule", indexOf(Verdict) + ": " + describeAxes(Along, Launch));
+  if (!Verdict.Reason.empty())
+    Report.warning(At, "this loop runs in parallel as marked, but " + Verdict.Reason +
+                           "; if that matters, mark it 'seq'");
+  for (const Variable *V : Verdict.Temporaries)
+    if (V->Ty->Kind == TypeKind::Array)
+      Report.remark(At, "data", "private(" + V->HostName + "), inferred");
   for (const Condition &Each : Verdict.Conditions)
     Report.remark(At, "check", "parallel if " + Each.Meaning + ", which is checked at launch");
   for (const auto &[V, Operator] : Verdict.Inferred) {
@@ -237,9 +268,15 @@ void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
     const std::string Clause =
         "reduction(" + std::string(nameOf(Operator)) + ":" + V->HostName + ")";
     Report.remark(At, "reduction", Clause + ", inferred");
-    if (C.Construct != nullptr && !C.declares(*V) && !privateClause(C, *V) &&
-        !isSharedWithProgram(C, *V) && readsIncomingValue(*C.Body, *V) &&
-        isLiveAfter(*C.Owner.Code, *C.Construct, *V))
+    if (isUnstatedReduction(C, *V))
+      Report
+          .nonstandard(C.Construct->Range.Begin,
+                       quoted(*V) + " is in no clause, which would make it firstprivate; it is " +
+                           "taken as a reduction, whose result reaches the host")
+          .FixIt = Clause;
+    else if (C.Construct != nullptr && !C.declares(*V) && !privateClause(C, *V) &&
+             !isSharedWithProgram(C, *V) && readsIncomingValue(*C.Body, *V) &&
+             isLiveAfter(*C.Owner.Code, *C.Construct, *V))
       Report
           .warning(At, quoted(*V) + " is in no clause and so is firstprivate: what this loop " +
                            "accumulates does not reach the host")
