@@ -45,7 +45,10 @@ public:
       Result.push_back(
           {.Range = Loop->Range, .Before = "ACC2CUDA_UNROLL_8\n" + marginOf(E, Loop->Range)});
     for (const TeamDeclaration &Each : Body.Declarations)
-      editDeclaration(Each);
+      if (Each.Declaration->Kind == StmtKind::Block)
+        editParameters(Each);
+      else
+        editDeclaration(Each);
     for (const Atomic &Each : Body.Atomics)
       editAtomic(Each);
     llvm::append_range(Result, Renames);
@@ -190,12 +193,49 @@ private:
       editHeaders(Loop.Spread);
   }
 
+  /// Makes the variable's name a reference into the team's memory. Source names its first value, or
+  /// its type if it has none.
+  Lines share(const PrivateCopy &Copy, Axes Team, const std::string &Source) {
+    const std::string &Name = Copy.Var->Name;
+    const std::string Type =
+        Copy.IsInitialised ? E.library("Bare") + "<decltype(" + Source + ")>" : Source;
+    Lines Text{"auto &" + Name + " = " + placeOf(E, Copy, Type, Body, Begin) + ";"};
+    if (Copy.IsInitialised)
+      Text.insert(
+          Text.end(),
+          {"if (" + E.onAxes("single", Team) + "())",
+           "  " + call(E.onAxes("copy", 0), {"&" + Name, "&" + Source, "sizeof " + Name}) + ";",
+           E.onAxes("sync", Team) + "();"});
+    return Text;
+  }
+
+  /// Shared copies hide the parameters in a block around the routine's body.
+  void editParameters(const TeamDeclaration &Each) {
+    Lines Values;
+    Lines Copies;
+    for (const PrivateCopy &Copy : Each.Copies) {
+      const std::string Value = E.name(Copy.Var->Name + "_value");
+      Values.push_back("const auto " + Value + " = " + Copy.Var->Name + ";");
+      llvm::append_range(Copies, share(Copy, Each.Team, Value));
+    }
+    const TokenRange Range = Each.Declaration->Range;
+    Result.insert(Result.begin(), {surround(E, Range, Values, {}), surround(E, Range, Copies, {})});
+  }
+
   /// A shared variable's declarator comes to declare its type, or its first value, and the name
   /// becomes a reference into the team's memory.
   void editDeclaration(const TeamDeclaration &Each) {
     const Stmt &S = *Each.Declaration;
     const TokenRange Specifiers{S.Range.Begin, S.Declarators.front().Range.Begin};
-    const std::string Margin = marginOf(E, S.Range);
+    const std::string Margin = marginOf(E, S.Parent->Init == &S ? S.Parent->Range : S.Range);
+    // `for (int i = 0; ...)` becomes `{ int i = 0; for (; ...) }`.
+    Lines Header;
+    if (S.Parent->Init == &S) {
+      const TokenRange Opening{S.Parent->Range.Begin, S.Range.Begin};
+      Header.push_back(text(Opening) + ";");
+      Result.push_back(surround(E, S.Parent->Range, {}, {}));
+      Result.push_back({.Range = Opening, .Replacement = ""});
+    }
     for (const Declarator &Declared : S.Declarators) {
       const Variable &V = *Declared.Var;
       const auto Copy =
@@ -211,18 +251,11 @@ private:
       if (IsShared) {
         const std::string Name = E.name(V.Name + (Copy->IsInitialised ? "_value" : "_type"));
         Result.push_back({.Range = {*V.Declared, *V.Declared + 1}, .Replacement = Name});
-        const std::string Type =
-            Copy->IsInitialised ? E.library("Bare") + "<decltype(" + Name + ")>" : Name;
-        After.push_back("auto &" + V.Name + " = " + placeOf(E, *Copy, Type, Body, Begin) + ";");
-        if (Copy->IsInitialised) {
-          After.push_back("if (" + E.onAxes("single", Each.Team) + "())");
-          After.push_back(
-              "  " + call(E.onAxes("copy", 0), {"&" + V.Name, "&" + Name, "sizeof " + V.Name}) +
-              ";");
-          After.push_back(E.onAxes("sync", Each.Team) + "();");
-        }
+        After = share(*Copy, Each.Team, Name);
       }
       const bool IsLast = &Declared == &S.Declarators.back();
+      if (IsLast)
+        llvm::append_range(After, Header);
       Result.push_back(
           {.Range = {Declared.Range.End, Declared.Range.End + 1},
            .Replacement = ";" + continued(lines(After), Margin) + (IsLast ? "" : "\n")});

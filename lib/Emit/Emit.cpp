@@ -1,6 +1,7 @@
 // Gathers the edits for a whole file, and puts the output files together.
 
 #include "Emitter.h"
+#include "acc2cuda/Source/CrashNote.h"
 
 namespace acc2cuda {
 namespace {
@@ -15,6 +16,8 @@ public:
     for (const FunctionPlan &F : Whole.Functions)
       editFunction(F);
     for (const std::vector<Instance> &Instances : llvm::make_second_range(Regions)) {
+      const CrashNote Note(P.Source, Instances.front().Plan->Construct->Range.Begin,
+                           "writing the kernels of this region");
       const RegionText Made = emitRegion(E, Instances);
       llvm::append_range(InFile, Made.InFile);
       Kernels += Made.Separate;
@@ -44,6 +47,7 @@ private:
   void editRoutines() {
     for (const FunctionPlan &F : Whole.Functions) {
       const TokenIndex Begin = F.Source->Code->Body->Range.Begin;
+      const CrashNote Note(P.Source, Begin, "writing '" + F.Source->Code->Name + "'");
       const Edits Made = F.Routine ? deviceBodyEdits(E, *F.Routine, Begin, {}, Begin) : Edits();
       if (F.Routine && isFirst(Begin, Made))
         llvm::append_range(Routines, Made);

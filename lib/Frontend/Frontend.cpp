@@ -2,9 +2,11 @@
 
 #include "acc2cuda/Frontend/Frontend.h"
 
+#include "Declares.h"
 #include "DeviceCode.h"
 #include "Pragmas.h"
 #include "Reader.h"
+#include "acc2cuda/Source/CrashNote.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -19,7 +21,9 @@ namespace {
 /// Finds the regions, the functions that hold directives, and the declare directives outside them.
 class DirectiveFinder : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit DirectiveFinder(Unit &U) : U(U) { ShouldVisitTemplateInstantiations = true; }
+  explicit DirectiveFinder(Unit &U) : U(U), Declares(U) {
+    ShouldVisitTemplateInstantiations = true;
+  }
 
   bool TraverseDecl(const Decl *D) override {
     if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
@@ -49,15 +53,7 @@ public:
       return true;
     }
     GlobalDeclares.emplace_back(D, Marker->getAssertExpr());
-    std::map<TokenRange, const clang::Expr *> Operands;
-    for (const auto [Range, E] :
-         llvm::zip(D->expressions(), markerOperands(*Marker->getAssertExpr())))
-      Operands[Range] = E;
-    for (const Clause &Each : D->Clauses)
-      for (const Operand &Item : Each.Operands)
-        if (const auto *Use = dyn_cast<DeclRefExpr>(Operands.at(Item.Base)->IgnoreParenImpCasts()))
-          if (const auto *Var = dyn_cast<VarDecl>(Use->getDecl()))
-            U.DeclaredGlobals[Var->getCanonicalDecl()] = Each.Kind;
+    Declares.readOutsideFunctions(*D, *Marker);
     return true;
   }
 
@@ -67,8 +63,17 @@ public:
 private:
   void searchFunction(const FunctionDecl &F) {
     if (F.doesThisDeclarationHaveABody() && F.getBody() != nullptr && !F.isDependentContext() &&
-        Searched.insert(&F).second)
+        Searched.insert(&F).second) {
+      if (isForTeam(&F))
+        Annotated.insert(&F);
       search(*F.getBody(), &F);
+    }
+  }
+
+  /// Whether several threads enter F together. It then needs a plan even if it has no directive,
+  /// to leave its stores to one of them, and so do its callers.
+  bool isForTeam(const FunctionDecl *F) const {
+    return F != nullptr && U.levelOf(*F).value_or(Level::Seq) != Level::Seq;
   }
 
   void search(const clang::Stmt &S, const FunctionDecl *Owner) {
@@ -84,7 +89,12 @@ private:
       Annotated.insert(Owner);
       if (D->isCompute())
         U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner, cast<IfStmt>(S).getCond()});
+      else if (const auto *Marker = dyn_cast<DeclStmt>(&S))
+        Declares.readInFunction(*D, cast<StaticAssertDecl>(**Marker->decl_begin()), *Owner);
     }
+    if (const auto *Call = dyn_cast<CallExpr>(&S);
+        Owner != nullptr && Call != nullptr && isForTeam(Call->getDirectCallee()))
+      Annotated.insert(Owner);
     if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
       for (const Decl *Local : Declarations->decls())
         if (isa<CXXRecordDecl>(Local))
@@ -95,6 +105,7 @@ private:
   }
 
   Unit &U;
+  DeclareReader Declares;
   llvm::DenseSet<const FunctionDecl *> Searched;
 };
 
@@ -104,11 +115,14 @@ void readUnit(Unit &U, bool ForDevice) {
   Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
   const llvm::DenseSet<const FunctionDecl *> OnDevice =
       ForDevice ? prepareDeviceCode(U) : llvm::DenseSet<const FunctionDecl *>();
+  checkHostCalls(U, ForDevice ? &OnDevice : nullptr);
 
   UnitReader Reader(U, OnDevice);
   for (const FunctionDecl *F : Finder.Annotated)
     Reader.noteConstexprBranches(*F);
   for (const FunctionDecl *F : Finder.Annotated) {
+    const CrashNote Note(U.Out.Source, U.Tokens.indexOf(F->getLocation()).value_or(0),
+                         "reading '" + F->getNameAsString() + "'");
     AnnotatedFunction Result{.Code = &Reader.function(*F), .Place = findHome(U, *F)};
     Result.AsRoutine = U.levelOf(*F);
     if (!Result.AsRoutine && OnDevice.contains(F))
@@ -187,7 +201,7 @@ public:
     ASTFrontendAction::ExecuteAction();
     Errors.Pragmas = nullptr;
     Tokens.finish();
-    if (Out.Report.hasErrors() || !Out.HasDirectives)
+    if (Compiler.getDiagnostics().hasErrorOccurred() || Pragmas.LostContext || !Out.HasDirectives)
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;

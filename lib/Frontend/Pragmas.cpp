@@ -103,8 +103,11 @@ void PragmaReader::HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
 
   const auto End = static_cast<TokenIndex>(Out.Source.Tokens.size());
   std::optional<Directive> Parsed = parseDirective(Out.Source, {Begin, End}, Out.Report);
-  if (!Parsed)
+  if (!Parsed) {
+    const StringRef Name = Line.size() > 1 ? Out.Source.Tokens[Begin + 1].Text : StringRef();
+    LostContext = LostContext || llvm::is_contained({"data", "declare", "routine"}, Name);
     return;
+  }
   const Directive &D = Out.Directives.emplace_back(std::move(*Parsed));
   Directives[At] = &D;
   if (D.Kind == DirectiveKind::Routine)

@@ -24,6 +24,8 @@ public:
 
   /// By the location of the word `acc`.
   llvm::DenseMap<clang::SourceLocation, const Directive *> Directives;
+  /// One did not parse, without which the code that it governs would seem wrong too.
+  bool LostContext = false;
 
 private:
   bool takesStatement(const Directive &D) const;

@@ -312,14 +312,35 @@ Expr *FunctionReader::construction(const CXXConstructExpr &Construct) {
               Construct, std::move(Operands));
 }
 
+/// Whether all that S does with a variable is to load its value.
+static bool onlyLoads(const clang::Stmt &S, const ValueDecl &V) {
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);
+      Cast != nullptr && Cast->getCastKind() == CK_LValueToRValue &&
+      isa<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens()))
+    return true;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&S))
+    return Use->getDecl() != &V;
+  return llvm::all_of(S.children(), [&](const clang::Stmt *Child) {
+    return Child == nullptr || onlyLoads(*Child, V);
+  });
+}
+
 Expr *FunctionReader::lambda(const LambdaExpr &Lambda) {
   std::vector<const Expr *> Operands;
   for (const auto [Capture, Init] : llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
     if (Init == nullptr)
       continue;
     const bool IsReference = Capture.getCaptureKind() == LCK_ByRef;
+    QualType Captured = Init->getType();
+    if (IsReference && Capture.capturesVariable() && Captured->isScalarType() &&
+        onlyLoads(*Lambda.getBody(), *Capture.getCapturedVar())) {
+      Captured.addConst();
+      // What a pointer leads to may still be written.
+      if (Captured->isPointerType())
+        Operands.push_back(expression(Init));
+    }
     Operands.push_back(
-        passed(Init, IsReference ? U.AST.getLValueReferenceType(Init->getType()) : QualType()));
+        passed(Init, IsReference ? U.AST.getLValueReferenceType(Captured) : QualType()));
   }
   // The function's static variables are not captured, but a kernel must still be given them.
   std::vector<const clang::Stmt *> Pending{Lambda.getBody()};

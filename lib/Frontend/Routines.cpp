@@ -1,4 +1,4 @@
-// Finds the function that each routine directive and bind clause means.
+// Finds the function that each routine directive and bind clause means, and checks that they agree.
 
 #include "Unit.h"
 
@@ -65,8 +65,43 @@ void assign(Unit &U, const FunctionDecl &F, const Directive &D) {
         D.Range.Begin, "'" + F.getNameAsString() + "' already has another level of parallelism");
     U.Out.Report.note(Clash, Entry->second->Range.Begin, "its other routine directive is here");
   }
-  if (D.has(ClauseKind::Bind))
-    Entry->second = &D;
+  const Clause *Bind = D.find(ClauseKind::Bind);
+  if (Bind == nullptr)
+    return;
+  if (const Clause *Earlier = Entry->second->find(ClauseKind::Bind);
+      Earlier != nullptr && Earlier->Names != Bind->Names)
+    U.Out.Report.error(Bind->Range.Begin, "'" + F.getNameAsString() + "' is already bound to '" +
+                                              Earlier->Names.front() + "'");
+  Entry->second = &D;
+}
+
+void checkBindings(Unit &U) {
+  for (const auto &[D, Target] : U.Bindings)
+    if (const Directive *Next = U.routineOf(*Target);
+        Next != nullptr && Next->has(ClauseKind::Bind) && U.boundTo(*Target) != Target)
+      U.Out.Report.error(D->find(ClauseKind::Bind)->Range.Begin,
+                         "'" + Target->getNameAsString() +
+                             "' has a bind clause itself; name the function that it is bound to");
+}
+
+bool isNohost(const Directive *Routine) {
+  return Routine != nullptr && Routine->has(ClauseKind::Nohost);
+}
+
+void reportNohostCalls(Unit &U, const clang::Stmt &S) {
+  if (const Directive *D = U.directiveOf(&S);
+      (D != nullptr && D->isCompute()) || isa<LambdaExpr>(S))
+    return;
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  const FunctionDecl *Callee = Call != nullptr ? Call->getDirectCallee() : nullptr;
+  if (Callee != nullptr && isNohost(U.routineOf(*Callee)))
+    U.Out.Report.error(U.Tokens.rangeOf(S.getSourceRange()).Begin,
+                       "'" + Callee->getNameAsString() +
+                           "' is a nohost routine, and the host can run this call; remove "
+                           "'nohost', or give it to the caller too");
+  for (const clang::Stmt *Child : S.children())
+    if (Child != nullptr)
+      reportNohostCalls(U, *Child);
 }
 
 void matchByName(Unit &U, const Directive &D, ArrayRef<Candidate> Candidates) {
@@ -136,6 +171,24 @@ void matchRoutines(Unit &U) {
       for (const Candidate &Each : Finder.Found)
         if (isNamed(*Each.Declaration, Bind->Names.front()))
           U.Bindings[&D] = Each.Function;
+  }
+  checkBindings(U);
+}
+
+void checkHostCalls(Unit &U, const llvm::DenseSet<const FunctionDecl *> *OnDevice) {
+  if (llvm::none_of(llvm::make_second_range(U.Routines), isNohost))
+    return;
+  CandidateFinder Finder(U);
+  Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
+  for (const Candidate &Each : Finder.Found) {
+    const FunctionDecl &F = *Each.Function;
+    // A function with no directive that device code reaches becomes nohost through such a call.
+    const Directive *Own = U.routineOf(F);
+    const bool IsForHost =
+        Own != nullptr ? !isNohost(Own)
+                       : OnDevice != nullptr && !OnDevice->contains(&F) && !F.isDependentContext();
+    if (IsForHost && F.doesThisDeclarationHaveABody() && F.getBody() != nullptr)
+      reportNohostCalls(U, *F.getBody());
   }
 }
 

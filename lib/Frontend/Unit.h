@@ -67,6 +67,10 @@ bool isPlainConstant(const clang::VarDecl &V);
 /// Fills U.Routines, and reports a routine directive that applies to nothing.
 void matchRoutines(Unit &U);
 
+/// Reports calls of nohost routines in code that the host runs. OnDevice, if it is known, has the
+/// functions that device code reaches.
+void checkHostCalls(Unit &U, const llvm::DenseSet<const clang::FunctionDecl *> *OnDevice);
+
 Home findHome(const Unit &U, const clang::FunctionDecl &F);
 
 } // namespace acc2cuda

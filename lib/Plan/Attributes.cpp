@@ -23,14 +23,16 @@ std::optional<ClauseKind> clauseNaming(const Stmt &Directive, const Variable &V,
 /// Whether a loop in the region reduces into V, which nothing around that loop makes private. Such
 /// a scalar needs a copy clause by the letter; every compiler supplies it.
 bool isReducedByLoop(const PlanContext &C, const Variable &V) {
-  return llvm::any_of(C.Sites, [&](const auto &Entry) {
-    bool Reduces = false;
-    forEachOperand(Entry.second.Clauses, ClauseKind::Reduction,
-                   [&](const ClauseUse &Use, const Operand &Item) {
-                     Reduces = Reduces || Use.variableOf(Item) == &V;
-                   });
-    return Reduces && readsIncomingValue(*C.Body, V);
+  bool Reduces = false;
+  walk(*C.Construct, [&](const Stmt &S) {
+    const auto Names = [&](ClauseKind Wanted) {
+      return S.Pragma != nullptr &&
+             clauseNaming(S, V, [&](ClauseKind Kind) { return Kind == Wanted; });
+    };
+    Reduces = Reduces || Names(ClauseKind::Reduction);
+    return !Reduces && !Names(ClauseKind::Private);
   });
+  return Reduces && readsIncomingValue(*C.Body, V);
 }
 
 bool isInvariant(const PlanContext &C, const Variable &V, const Stmt &Kernel, const Effects &Does) {

@@ -164,11 +164,6 @@ HostVersion planHostVersion(const PlanContext &C);
 /// all.
 void reconcileHostVersions(Program &P, const PlanOptions &Options, Plan &Whole);
 
-// Legality.cpp
-
-/// Reports directives that stand where they may not, and jumps into or out of constructs.
-void checkPlacement(Program &P, const AnnotatedFunction &F);
-
 // Advice.cpp
 
 void adviseOnTransfers(Program &P, const FunctionPlan &F);

@@ -192,15 +192,19 @@ DeviceBody planRoutine(const PlanContext &C) {
   const Schedule Plan = scheduleRoutine(C);
   PrivateMemory Room(C, *C.Body, Plan);
   VariableSet InMemory;
+  TeamDeclaration Parameters{C.Body, Plan.Threads == axis::Vector ? axis::Vector : axis::Block};
   for (const Variable *V : exposedVariables(C, *C.Body)) {
-    if (isSharedWithProgram(C, *V))
+    const bool NeedsCopy =
+        V->Where == Storage::Parameter && Room.mustBeShared(*V, *C.Body, Plan.Threads);
+    if (NeedsCopy)
+      Parameters.Copies.push_back(Room.place({.Var = V, .IsInitialised = true}, Parameters.Team,
+                                             V->Declared.value_or(C.Body->Range.Begin)));
+    if (NeedsCopy || isSharedWithProgram(C, *V))
       InMemory.insert(V);
-    else if (V->Where == Storage::Parameter && Room.mustBeShared(*V, *C.Body, Plan.Threads))
-      C.P.Report.error(V->Declared.value_or(C.Body->Range.Begin),
-                       "the lanes of this routine would have to share the parameter " + quoted(*V) +
-                           "; copy it to a local variable and use that");
   }
   Lowered Walked = lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {});
+  if (!Parameters.Copies.empty())
+    Walked.Body.Declarations.push_back(std::move(Parameters));
   for (const CacheSite &Site : Walked.Caches)
     reportUnstaged(C, *Site.Directive, "a routine does not know the bounds of its arrays");
   return std::move(Walked.Body);

@@ -226,7 +226,7 @@ private:
     }
     if (Shared.Copies.empty())
       return;
-    if (S.Parent->Kind != StmtKind::Block)
+    if (S.Parent->Kind != StmtKind::Block && S.Parent->Init != &S)
       C.P.Report.error(S.Range.Begin, "the lanes below share " + quoted(*Shared.Copies[0].Var) +
                                           ", so declare it in a statement of its own");
     Result.Body.Declarations.push_back(std::move(Shared));

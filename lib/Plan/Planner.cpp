@@ -1,6 +1,8 @@
 // Plans every directive of a program.
 
+#include "Legality.h"
 #include "Schedule.h"
+#include "acc2cuda/Source/CrashNote.h"
 
 namespace acc2cuda {
 namespace {
@@ -13,10 +15,14 @@ ConstructPlan planDirective(Program &P, const Function *Owner, const Stmt &S) {
 
 FunctionPlan planFunction(Program &P, const PlanOptions &Options, const AnnotatedFunction &F) {
   FunctionPlan Result{.Source = &F};
+  const CrashNote Note(P.Source, F.Code->Body->Range.Begin, "planning '" + F.Code->Name + "'");
   if (F.AsRoutine) {
+    if (hasErrorIn(P, *F.Code->Body))
+      return Result;
     PlanContext C{P, Options, F, nullptr, F.Code->Body};
     findLoopSites(C);
-    if (Options.ForDevice)
+    checkLoops(C);
+    if (Options.ForDevice && !hasErrorIn(P, *C.Body))
       Result.Routine = planRoutine(C);
     return Result;
   }
@@ -24,6 +30,10 @@ FunctionPlan planFunction(Program &P, const PlanOptions &Options, const Annotate
     if (S.Pragma == nullptr)
       return true;
     const DirectiveKind Kind = S.Pragma->Kind;
+    const CrashNote Inner(P.Source, S.Range.Begin,
+                          "planning this " + std::string(nameOf(Kind)) + " directive");
+    if (hasErrorIn(P, S))
+      return !S.Pragma->isCompute();
     if (S.Pragma->isCompute())
       Result.Constructs.push_back(planRegion(P, Options, F, S));
     else if (Kind != DirectiveKind::Loop && Kind != DirectiveKind::Cache &&
@@ -31,11 +41,22 @@ FunctionPlan planFunction(Program &P, const PlanOptions &Options, const Annotate
       Result.Constructs.push_back(planDirective(P, F.Code, S));
     return !S.Pragma->isCompute();
   });
-  adviseOnTransfers(P, Result);
+  if (!P.Report.hasErrors())
+    adviseOnTransfers(P, Result);
   return Result;
 }
 
 } // namespace
+
+bool hasErrorIn(const Program &P, const Stmt &S) {
+  if (!P.Report.hasErrors())
+    return false;
+  const Position First = P.Source.position(S.Range.Begin);
+  const Position Last = P.Source.position(S.Range.End - 1);
+  return llvm::any_of(P.Report.sorted(), [&](const Diagnostic &Said) {
+    return Said.Level == Severity::Error && First <= Said.Where && Said.Where <= Last;
+  });
+}
 
 Plan makePlan(Program &P, const PlanOptions &Options) {
   Plan Result;
@@ -43,20 +64,14 @@ Plan makePlan(Program &P, const PlanOptions &Options) {
     return Result;
   for (const AnnotatedFunction &F : P.Annotated)
     checkPlacement(P, F);
-  if (P.Report.hasErrors())
-    return Result;
   for (const AnnotatedFunction &F : P.Annotated)
     Result.Functions.push_back(planFunction(P, Options, F));
   reconcileHostVersions(P, Options, Result);
   for (const Stmt *Declare : P.GlobalDeclares) {
+    checkClauses(P, *Declare);
     Result.GlobalDeclares.push_back(planDirective(P, nullptr, *Declare));
-    for (const Clause &Each : Declare->Pragma->Clauses)
-      if (Each.Kind == ClauseKind::Copy || Each.Kind == ClauseKind::Copyout ||
-          Each.Kind == ClauseKind::Present)
-        P.Report.error(Each.Range.Begin, "outside a function, declare takes only create, copyin, "
-                                         "deviceptr, device_resident and link");
   }
-  if (Options.Optimise && !Options.HeapIsManaged)
+  if (Options.Optimise && !Options.HeapIsManaged && !P.Report.hasErrors())
     planRunAhead(P, Result);
   return Result;
 }

@@ -5,6 +5,7 @@
 // free to become a kernel for each parallel nest, with the host running the loops and scalar
 // arithmetic around them. Otherwise the whole construct is one kernel.
 
+#include "Legality.h"
 #include "Schedule.h"
 
 namespace acc2cuda {
@@ -98,7 +99,7 @@ private:
 
   bool isParallelLoop(const Stmt &S) const {
     const LoopSite *Site = C.siteOf(unwrapped(S));
-    if (Site == nullptr)
+    if (Site == nullptr || effectsOf(S).CallLevel == Level::Gang)
       return false;
     const LoopVerdict Verdict = judge(C, *Site, S);
     if (!Verdict.IsParallel)
@@ -142,7 +143,7 @@ private:
     Pieces.resize(Before);
     if (jumpOutOf(S) != nullptr || jumpInto(S) != nullptr || S.Kind == StmtKind::Case)
       return false;
-    addScalarCode(S);
+    addScalarCode(Site != nullptr ? *Site->Whole : S);
     return true;
   }
 
@@ -269,7 +270,9 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
       if (Each.How == Passing::Temporary && Temporaries.insert(Each.Var).second) {
         const Stmt *Declaration = declarationOf(C, *Each.Var);
         const bool HasValue = Declaration == nullptr
-                                  ? privateClause(C, *Each.Var) != ClauseKind::Private
+                                  ? privateClause(C, *Each.Var) != ClauseKind::Private &&
+                                        (Each.Var->Ty->Kind != TypeKind::Pointer ||
+                                         readsIncomingValue(*C.Body, *Each.Var))
                                   : !IsInKernel(*Declaration) && Each.Var->Ty->isScalar();
         Result.Temporaries.push_back({Each.Var, HasValue, Declaration});
       }
@@ -281,6 +284,8 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
     for (const Expr *E : {S.Value, S.Step})
       if (E != nullptr)
         Written.merge(effectsOf(*E).Written);
+    if (S.Kind == StmtKind::Declaration)
+      Written.merge(effectsOf(S).Written);
     return true;
   });
   const VariableSet Exposed = exposedVariables(C, *C.Body);
@@ -298,7 +303,8 @@ void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
     return !Entry.second.find(ClauseKind::Seq);
   };
   if (C.Construct->Pragma->isSerial() || C.find(ClauseKind::NumGangs) ||
-      llvm::any_of(Result.Kernels, IsParallel) || llvm::none_of(C.Sites, WasWantedParallel))
+      hasErrorIn(C.P, *C.Construct) || llvm::any_of(Result.Kernels, IsParallel) ||
+      llvm::none_of(C.Sites, WasWantedParallel))
     return;
   Diagnostic &Warning =
       C.P.Report.warning(C.Construct->Range.Begin, "this region runs on one thread of the device");
@@ -316,6 +322,9 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
                          const Stmt &Construct) {
   PlanContext C{P, Options, Owner, &Construct, Construct.Children.front()};
   findLoopSites(C);
+  checkLoops(C);
+  if (hasErrorIn(P, Construct))
+    return {.Construct = &Construct};
   ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
   if (!Options.ForDevice)
     return Result;

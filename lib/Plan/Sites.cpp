@@ -38,21 +38,17 @@ const Stmt *nextLoopOf(const Stmt &Body) {
   return Found;
 }
 
-std::int64_t depthOf(const PlanContext &C, const ClauseUse &Use) {
-  if (Use.Written->Kind == ClauseKind::Tile)
-    return std::ssize(Use.Written->Arguments);
-  const TokenRange Count = Use.Written->Arguments.front();
-  const std::int64_t Depth = Use.at(Count).Value.value_or(0);
-  if (Depth < 1)
-    C.P.Report.error(Count.Begin, "the argument of collapse must be a positive constant");
-  return Depth;
+std::int64_t depthOf(const ClauseUse &Use) {
+  const std::vector<TokenRange> &Arguments = Use.Written->Arguments;
+  return Use.Written->Kind == ClauseKind::Tile ? std::ssize(Arguments)
+                                               : Use.at(Arguments.front()).Value.value_or(1);
 }
 
 /// Takes in the inner loops of a collapse or tile clause.
 void associate(PlanContext &C, LoopSite &Head, const ClauseUse &Use) {
   const Clause &Written = *Use.Written;
   const std::string Name(nameOf(Written.Kind));
-  const std::int64_t Depth = depthOf(C, Use);
+  const std::int64_t Depth = depthOf(Use);
   LoopSite *Site = &Head;
   for (std::int64_t Count = 1; Count <= Depth; ++Count) {
     if (Written.Kind == ClauseKind::Tile)
@@ -61,9 +57,12 @@ void associate(PlanContext &C, LoopSite &Head, const ClauseUse &Use) {
       break;
     const Stmt *Next = nextLoopOf(Site->body());
     if (Next == nullptr) {
-      C.P.Report.error(Written.Range.Begin, Name + " takes " + std::to_string(Depth) +
-                                                " nested loops, but the nest has " +
-                                                std::to_string(Count));
+      const auto IsLoop = [](const Stmt *S) { return isForLoop(unwrapped(*S)); };
+      C.P.Report.error(Written.Range.Begin,
+                       Name + " takes " + std::to_string(Depth) + " nested loops, but " +
+                           (llvm::count_if(unwrapped(Site->body()).Children, IsLoop) > 1
+                                ? "one of them holds more than one loop"
+                                : "the nest has " + std::to_string(Count)));
       return;
     }
     if (Next != &unwrapped(Site->body()) && !Written.Has.Force)

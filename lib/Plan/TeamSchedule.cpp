@@ -185,18 +185,6 @@ private:
             quoted(*Array));
   }
 
-  void reportTakenLevel(const LoopSite &Site, Axes Missing) const {
-    const std::string Levels = describeAxes(Missing).substr(0, describeAxes(Missing).find(" ("));
-    const TokenIndex At = Site.Whole->Range.Begin;
-    if (C.Construct == nullptr && C.Owner.AsRoutine == Level::Seq)
-      C.P.Report.nonstandard(At, "this loop runs in order, because its function is a seq routine; "
-                                 "give the function 'routine " +
-                                     Levels + "'");
-    else
-      C.P.Report.nonstandard(At, Levels + " is not free here, as a loop or routine around this one "
-                                          "has taken it; using the levels that are left");
-  }
-
   Axes choose(const SpreadLoop &Spread, Axes Free, bool IsOutermost) {
     const LoopVerdict &Verdict = Spread.Verdicts.front();
     const LoopSite &Site = Spread.site();
@@ -206,11 +194,12 @@ private:
     if (!IsAsked && !IsOutermost && !wantsLanes(C, *Site.Loop, Root, 0))
       return 0;
     const Axes Own = Site.Head == nullptr ? Site.levels() : 0;
-    if ((Own & ~Free) != 0 && !C.isKernels())
-      reportTakenLevel(Site, Own & ~Free);
     Axes Inner = levelsWithin(C, Spread.body());
     if (Own != 0)
       Inner &= inside(Own & axis::Gangs);
+    // Left to a loop within, the gangs would each run the code around that loop.
+    else if (IsOutermost && Count == Gangs::Any)
+      Inner &= Threads;
     const Axes Allowed = Free & outside(Inner);
 
     Axes Along = Own & Free;

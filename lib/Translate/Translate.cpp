@@ -1,4 +1,4 @@
-// Calls the layers in order, and stops at the first that reports an error.
+// Calls the layers in order. After an error, what is sound is still planned, to find any others.
 
 #include "acc2cuda/Translate/Translate.h"
 
@@ -72,7 +72,7 @@ Translation runLayers(const TranslateOptions &Options) {
   for (const SourceFile &File : P->Source.Files)
     if (!llvm::is_contained(Result.UserFiles, File.Path))
       Result.UserFiles.push_back(File.Path);
-  if (P->HasDirectives && !P->Report.hasErrors())
+  if (P->HasDirectives && (!P->Report.hasErrors() || !P->Annotated.empty()))
     generate(*P, Options, Result);
   Result.Succeeded = !P->Report.hasErrors();
   Result.Messages = P->Report.sorted();

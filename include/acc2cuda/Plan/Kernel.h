@@ -115,7 +115,7 @@ struct TeamCall {
   bool IsForFirstWorker = false;
 };
 
-/// A declaration of which some variables are shared by a team.
+/// A declaration, or a routine's body for its parameters, with variables that a team shares.
 struct TeamDeclaration {
   const Stmt *Declaration = nullptr;
   Axes Team = 0;

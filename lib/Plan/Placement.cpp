@@ -1,6 +1,6 @@
 // Checks the rules about where a directive may stand, and what may jump across one.
 
-#include "Context.h"
+#include "Legality.h"
 
 namespace acc2cuda {
 namespace {
@@ -28,37 +28,17 @@ void checkJumps(Program &P, const Stmt &S) {
                    "code outside the " + Name + " construct jumps to this label");
 }
 
-void checkSizes(Program &P, const Stmt &S) {
-  for (const ClauseUse &Use : clausesOf(S)) {
-    const Clause &Written = *Use.Written;
-    const bool IsSize =
-        (Written.Kind >= ClauseKind::NumGangs && Written.Kind <= ClauseKind::Vector) ||
-        Written.Kind == ClauseKind::Tile;
-    const bool IsNumber =
-        IsSize || Written.Kind == ClauseKind::Async || Written.Kind == ClauseKind::Wait ||
-        Written.Kind == ClauseKind::DeviceNum || Written.Kind == ClauseKind::DefaultAsync;
-    const std::string Name(nameOf(Written.Kind));
-    for (const TokenRange Argument : Written.Arguments) {
-      if (Argument.empty() || !IsNumber)
-        continue;
-      const Expr &Value = Use.at(Argument);
-      if (Value.Ty->Kind > TypeKind::Integer)
-        P.Report.error(Argument.Begin, "the argument of " + Name + " must be an integer");
-      else if (IsSize && Value.Value.value_or(1) < 1 && Written.Kind != ClauseKind::Collapse)
-        P.Report.error(Argument.Begin, "the argument of " + Name + " must be positive");
-      else if (Written.Kind >= ClauseKind::Gang && Written.Kind <= ClauseKind::Vector &&
-               S.Pragma->Kind == DirectiveKind::Loop && S.Parent != nullptr)
-        for (const Stmt *Outer = S.Parent; Outer != nullptr; Outer = Outer->Parent)
-          if (Outer->Pragma != nullptr && Outer->Pragma->isCompute() && !Outer->Pragma->isKernels())
-            P.Report.nonstandard(Argument.Begin, "a size on a loop is only allowed in kernels; "
-                                                 "taking it as the construct's size for " +
-                                                     Name);
-    }
-    if (!Written.Dimension.empty()) {
-      const std::int64_t Dimension = Use.at(Written.Dimension).Value.value_or(0);
-      if (Dimension < 1 || Dimension > 3)
-        P.Report.error(Written.Dimension.Begin, "dim must be the constant 1, 2 or 3");
-    }
+/// A compiler that ignores the directive would take the next statement for the body.
+void checkStandsAlone(Program &P, const Stmt &S) {
+  const Stmt &Parent = *S.Parent;
+  const std::string Subject = "the " + std::string(nameOf(S.Pragma->Kind)) + " directive ";
+  if (Parent.Kind == StmtKind::Label || Parent.Kind == StmtKind::Case) {
+    if (S.Pragma->Kind == DirectiveKind::Update)
+      P.Report.nonstandard(S.Range.Begin, Subject + "may not come straight after a label; put a "
+                                                    "semicolon before it");
+  } else if (Parent.Kind == StmtKind::If || Parent.Kind == StmtKind::Switch || Parent.isLoop()) {
+    P.Report.error(S.Range.Begin, Subject + "is no statement, and cannot be the body of one; put "
+                                            "braces around it");
   }
 }
 
@@ -76,7 +56,8 @@ void check(Program &P, const AnnotatedFunction &F, const Stmt &S, const Stmt *Re
       P.Report.error(D.Range.Begin, "the " + Name + " directive cannot stand in '" + F.Code->Name +
                                         "', which runs on the device");
     } else if (IsForDevice && D.Kind != DirectiveKind::Atomic && Region == nullptr &&
-               !F.AsRoutine) {
+               !F.AsRoutine && !P.Report.hasErrors()) {
+      // After an error, the construct may be missing only because it did not parse.
       P.Report.warning(D.Range.Begin, "this " + Name +
                                           " directive is in no compute construct or "
                                           "routine, so the host runs the code in order");
@@ -86,8 +67,10 @@ void check(Program &P, const AnnotatedFunction &F, const Stmt &S, const Stmt *Re
       if (const auto *Wrong = std::get_if<Mismatch>(&Match))
         P.Report.error(Wrong->At, Wrong->Reason);
     }
-    checkSizes(P, S);
-    if (!S.Children.empty())
+    checkClauses(P, S);
+    if (S.Children.empty())
+      checkStandsAlone(P, S);
+    else
       checkJumps(P, S);
     if (D.isCompute())
       Region = &S;

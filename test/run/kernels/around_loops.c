@@ -1,0 +1,57 @@
+// The code around the parallel loops of a kernels construct means what it means in order.
+
+#include "../check.h"
+
+enum { Rows = 3, N = 300 };
+
+static void a_gang_loop_in_a_parallel_loop(void) {
+  int grid[Rows][N] = {{0}}, visits[Rows] = {0}, total = 0;
+#pragma acc kernels
+  for (int row = 0; row < Rows; row++) {
+#pragma acc loop independent gang
+    for (int i = 0; i < N; i++)
+      grid[row][i]++;
+    visits[row]++;
+    total += 5;
+  }
+  CHECK_EACH(Rows, visits[i] == 1 && grid[i][N - 1] == 1);
+  CHECK(total == 5 * Rows);
+}
+
+// The bound is on the device, so the host cannot run the outer loop.
+static void a_sequential_loop_keeps_its_clauses(void) {
+  int counts[1] = {Rows}, out[N] = {0}, row, step = 7;
+#pragma acc kernels
+  {
+    int rows = counts[0];
+#pragma acc loop seq private(step)
+    for (row = 0; row < rows; row++) {
+      step = row + 1;
+#pragma acc loop independent
+      for (int i = 0; i < N; i++)
+        out[i] += step;
+    }
+  }
+  CHECK_EACH(N, out[i] == 6);
+  CHECK(step == 7);
+}
+
+static void a_pointer_that_one_kernel_moves_for_the_next(void) {
+  int values[N] = {0}, skip[1] = {10};
+  int *rest = values;
+#pragma acc kernels copy(values)
+  {
+    rest += skip[0];
+#pragma acc loop independent
+    for (int i = 0; i < N - 10; i++)
+      rest[i] = 1;
+  }
+  CHECK_EACH(N, values[i] == (i >= 10));
+}
+
+int main(void) {
+  a_gang_loop_in_a_parallel_loop();
+  a_sequential_loop_keeps_its_clauses();
+  a_pointer_that_one_kernel_moves_for_the_next();
+  return verdict();
+}
