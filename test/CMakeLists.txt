@@ -37,6 +37,9 @@ add_test(NAME run/multicore
                  --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} --target multicore --flags=-O0
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(run/multicore PROPERTIES ENVIRONMENT ACC_NUM_CORES=3)
+add_test(NAME run/emulate/random
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 1-80 --batch 40 --jobs 1
+                 --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_test(NAME run/emulate/bench
          COMMAND ${PROJECT_SOURCE_DIR}/bench/run --emulate --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}

@@ -32,7 +32,7 @@ programs = build / "bin"
 config.name = "acc2cuda"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "run", "unit"]
+config.excludes = ["Inputs", "fuzz", "random", "run", "unit"]
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test")
 
