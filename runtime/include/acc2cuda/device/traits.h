@@ -15,7 +15,11 @@
 #define __grid_constant__
 #define __shared__ static thread_local
 #define __launch_bounds__(...)
+#ifdef __OPTIMIZE__
 #define __forceinline__ inline __attribute__((always_inline))
+#else
+#define __forceinline__ inline
+#endif
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 #endif
 
