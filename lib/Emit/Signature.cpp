@@ -165,7 +165,12 @@ private:
     const Variable &V = *Copy.Var;
     if (Copy.Section)
       return "(" + Copy.Section->Length + ") * sizeof " + V.HostName + "[0]";
-    return isInKernel(V) ? std::to_string(V.Ty->Size) : "sizeof " + V.HostName;
+    // The host may have no name for what an earlier kernel declared.
+    const auto IsTemporary = [&](const Parameter &Each) {
+      return Each.Var == &V && Each.How == Passing::Temporary;
+    };
+    return isInKernel(V) || llvm::any_of(K.Parameters, IsTemporary) ? std::to_string(V.Ty->Size)
+                                                                    : "sizeof " + V.HostName;
   }
 
   static void addTo(std::string &Sum, const std::string &Term) {

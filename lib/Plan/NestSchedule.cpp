@@ -155,6 +155,9 @@ private:
     // Neighbouring threads would only queue for the same few atomics.
     if (!IsCollapsed && Next.Site->levels() == 0 && isShort(Next) && hasAtomic(*Next.Site->Loop))
       return false;
+    // Last values are taken from the last iteration of a parallel outermost loop.
+    if (!Top.IsParallel && !Next.Kept.empty())
+      return false;
     if (!Top.Kept.empty() && (!Next.IsParallel || !isInvariantIn(Next.Header, Root)))
       return false;
     const CountedLoop &Header = Next.Header;

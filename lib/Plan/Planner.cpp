@@ -66,7 +66,8 @@ Plan makePlan(Program &P, const PlanOptions &Options) {
     checkPlacement(P, F);
   for (const AnnotatedFunction &F : P.Annotated)
     Result.Functions.push_back(planFunction(P, Options, F));
-  reconcileHostVersions(P, Options, Result);
+  if (!P.Report.hasErrors())
+    reconcileHostVersions(P, Options, Result);
   for (const Stmt *Declare : P.GlobalDeclares) {
     checkClauses(P, *Declare);
     Result.GlobalDeclares.push_back(planDirective(P, nullptr, *Declare));

@@ -231,6 +231,21 @@ bool needsRedundantGangs(const PlanContext &C, const VariableSet &Exposed) {
   return HasGangData;
 }
 
+/// Whether a loop that the program gives to the gangs runs in order after all. That is right only
+/// if there is one gang.
+bool keepsGangLoopInOrder(const PlanContext &C) {
+  bool Found = false;
+  walk(*C.Body, [&](const Stmt &S) {
+    const LoopSite *Site = C.siteOf(S);
+    if (Site == nullptr || !Site->HasDirective)
+      return true;
+    const LoopVerdict Verdict = judge(C, *Site, *C.Body);
+    Found = Found || (Verdict.IsPromised && !Verdict.IsParallel);
+    return !Verdict.IsPromised;
+  });
+  return Found;
+}
+
 void findDataOnDevice(PlanContext &C, const VariableSet &Exposed) {
   VariableSet Reduced;
   forEachOperand(clausesOf(*C.Construct), ClauseKind::Reduction,
@@ -337,7 +352,8 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
   Splitter Split(C);
   const bool IsSerial = Construct.Pragma->isSerial();
   if (IsSerial || needsRedundantGangs(C, Exposed) || !hasParallelism(C, *C.Body)) {
-    Split.Pieces = {{{C.Body}, IsSerial || C.isKernels() ? Gangs::One : Gangs::Redundant}};
+    const bool HasOneGang = IsSerial || C.isKernels() || keepsGangLoopInOrder(C);
+    Split.Pieces = {{{C.Body}, HasOneGang ? Gangs::One : Gangs::Redundant}};
     Split.noteResults(Split.Pieces.front());
   } else {
     Split.run();

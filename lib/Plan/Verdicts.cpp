@@ -149,6 +149,21 @@ bool isRepeatedIn(const Stmt &S, const Stmt &Scope) {
          (S.Parent->isLoop() || isRepeatedIn(*S.Parent, Scope));
 }
 
+/// Whether several gangs reach the loop whatever we decide. Each would then run all of it, if it
+/// were left in order.
+bool isReachedByEveryGang(const PlanContext &C, const LoopSite &Site) {
+  for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent)
+    if (const LoopSite *Around = C.siteOf(*Outer);
+        Around != nullptr && isPromised(C, *Around) && !Around->find(ClauseKind::Seq))
+      return false;
+  if (C.Construct == nullptr)
+    return C.Owner.AsRoutine == Level::Gang;
+  const ClauseUse Count = C.find(ClauseKind::NumGangs);
+  return Count && !C.isKernels() && llvm::any_of(Count.Written->Arguments, [&](TokenRange Each) {
+           return Count.at(Each).Value != 1;
+         });
+}
+
 std::string indexOf(const LoopVerdict &Verdict) {
   return Verdict.Header.Index != nullptr ? "loop over " + quoted(*Verdict.Header.Index) : "loop";
 }
@@ -199,7 +214,8 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
 
   const VariableSet Handled = classifyScalars(C, Result);
   const bool IsTrusted = Result.IsPromised && Unsynchronised.empty();
-  if (IsTrusted && (isInsistedOn(Site) || reducesPartOfArray(Site))) {
+  if (IsTrusted && (isInsistedOn(Site) || reducesPartOfArray(Site) ||
+                    (!Result.Carried.empty() && isReachedByEveryGang(C, Site)))) {
     Result.IsParallel = true;
     return Result;
   }
@@ -217,6 +233,7 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
   if (!Result.IsParallel) {
     Result.Reason = Found.Reason;
     Result.Remedy = Found.Remedy;
+    Result.IsParallel = IsTrusted && isReachedByEveryGang(C, Site);
   } else if (IsTrusted && Found.Result != Verdict::Independent && isRepeatedIn(Kernel, *C.Body)) {
     // A dependence may be sure only once the indices of the host's loops are known to vary.
     const Dependence Wider =

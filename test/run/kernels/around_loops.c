@@ -49,9 +49,35 @@ static void a_pointer_that_one_kernel_moves_for_the_next(void) {
   CHECK_EACH(N, values[i] == (i >= 10));
 }
 
+static void a_reduction_into_what_an_earlier_kernel_declared(void) {
+  int start[1] = {5};
+#pragma acc kernels
+  {
+    int total = start[0];
+    for (int i = 0; i < N; i++)
+      total += i;
+    start[0] = total;
+  }
+  CHECK(start[0] == 5 + N * (N - 1) / 2);
+}
+
+static void the_last_value_of_an_inner_loop(int rows) {
+  int out[N] = {0}, last = -1;
+#pragma acc kernels
+  for (int row = 0; row < rows; row++)
+    for (int turn = 0; turn < row; turn++)
+      for (int i = 0; i < N; i++) {
+        last = row + i;
+        out[i] += last;
+      }
+  CHECK(last == rows - 1 + N - 1);
+}
+
 int main(void) {
   a_gang_loop_in_a_parallel_loop();
   a_sequential_loop_keeps_its_clauses();
   a_pointer_that_one_kernel_moves_for_the_next();
+  a_reduction_into_what_an_earlier_kernel_declared();
+  the_last_value_of_an_inner_loop(Rows);
   return verdict();
 }

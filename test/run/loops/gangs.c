@@ -76,6 +76,30 @@ static void static_loops_share_a_schedule(void) {
   CHECK_EACH(N, b[i] == i + 1);
 }
 
+// Longer loops would read what other iterations write, but these are as independent as they say.
+static void loops_that_only_seem_dependent(int count) {
+  int values[40];
+  FILL(values, 40, i);
+#pragma acc parallel loop num_gangs(3) copy(values)
+  for (int i = 0; i < count; i++)
+    values[i] += values[i + 20];
+  CHECK_EACH(count, values[i] == 2 * i + 20);
+
+  int scratch[1], out[40];
+#pragma acc parallel private(scratch) copy(values) copyout(out)
+  {
+#pragma acc loop
+    for (int i = 0; i < count; i++)
+      values[i] -= values[i + 20];
+#pragma acc loop gang
+    for (int i = 0; i < 40; i++) {
+      scratch[0] = i;
+      out[i] = scratch[0];
+    }
+  }
+  CHECK_EACH(count, values[i] == i && out[i] == i);
+}
+
 int main(void) {
   redundant_mode(1);
   redundant_mode(13);
@@ -83,5 +107,6 @@ int main(void) {
   an_unused_dimension_is_redundant();
   chunks_go_round_the_gangs(3);
   static_loops_share_a_schedule();
+  loops_that_only_seem_dependent(20);
   return verdict();
 }

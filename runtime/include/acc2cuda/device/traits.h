@@ -61,6 +61,7 @@ template <class Value> struct Unqualified : Is<Value> {};
 template <class Value> struct Unqualified<const Value> : Is<Value> {};
 template <class Value> struct Unqualified<volatile Value> : Is<Value> {};
 template <class Value> struct Unqualified<const volatile Value> : Is<Value> {};
+template <class Value> struct Unqualified<Value *__restrict__> : Is<Value *> {};
 template <class Value> struct Unqualified<Value &> : Unqualified<Value> {};
 template <class Value> struct Unqualified<Value &&> : Unqualified<Value> {};
 
