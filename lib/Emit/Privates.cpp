@@ -70,8 +70,10 @@ Lines declarePrivate(Emitter &E, const PrivateCopy &Copy, const DeviceBody &Body
   } else if (Copy.In == Memory::Local) {
     Result.push_back(V.OnDevice.declare(V.Name) + ";");
   } else {
-    Result.push_back("auto &" + V.Name + " = " +
-                     placeOf(E, Copy, V.OnDevice.declare(""), Body, BodyBegin) + ";");
+    std::string Type = V.OnDevice.declare("");
+    if (V.Ty->IsRestrict)
+      Type = E.library("Bare") + "<" + Type + ">";
+    Result.push_back("auto &" + V.Name + " = " + placeOf(E, Copy, Type, Body, BodyBegin) + ";");
   }
   if (!Copy.IsInitialised)
     return Result;

@@ -75,18 +75,11 @@ void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) 
 
 std::string declareTemporary(const Emitter &E, const Temporary &Each, bool IsOnHost) {
   const Variable &V = *Each.Var;
-  std::string Initial = V.HostName;
-  std::string Text;
-  // Kernels follow the pointer, so it starts as a device address.
-  if (Each.IsInitialised && V.Ty->Kind == TypeKind::Pointer) {
-    Initial = E.name(V.Name + "_start");
-    Text = call("void *" + Initial + " = ACC2CUDA_DEVICE" + (Each.Declaration ? "_IF_PRESENT" : ""),
-                {E.region(), V.HostName}) +
-           ";\n";
-  }
-  return Text +
-         call("void *" + temporaryName(E, V) + " = acc2cuda_temporary",
-              {"&" + E.region(), Each.IsInitialised ? "&" + Initial : "0",
+  const std::string Head = "void *" + temporaryName(E, V) + " = ";
+  if (Each.IsInitialised && V.Ty->Kind == TypeKind::Pointer)
+    return call(Head + "ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}) + ";";
+  return call(Head + "acc2cuda_temporary",
+              {"&" + E.region(), Each.IsInitialised ? "&" + V.HostName : "0",
                IsOnHost ? "sizeof " + V.HostName : std::to_string(V.Ty->Size)}) +
          ";";
 }

@@ -187,7 +187,10 @@ private:
       addPlain(Names.Start, "acc2cuda_int", Copy.Section->Start);
     if (Copy.Section && Names.Length != Copy.Section->Length)
       addPlain(Names.Length, "acc2cuda_int", Copy.Section->Length);
-    if (IsFromHost)
+    if (IsFromHost && !Copy.Section && V.Ty->Kind == TypeKind::Pointer)
+      addPlain(Names.Initial, "void *",
+               call("ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}));
+    else if (IsFromHost)
       addPlain(Names.Initial, "void *",
                call("acc2cuda_temporary",
                     {"&" + E.region(),

@@ -24,6 +24,8 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
   if (Team == 0 || V.IsReference || V.IsDeviceConstant)
     return false;
   const bool IsScalar = V.Ty->isScalar();
+  if (IsScalar && !effectsOf(Scope).Written.contains(&V))
+    return false;
   bool IsShared = !IsScalar && (V.Ty->Size == 0 || V.Ty->Size > LocalLimit);
   const auto Check = [&](const Expr *E) {
     if (E == nullptr)

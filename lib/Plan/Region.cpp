@@ -117,7 +117,7 @@ private:
           Site->Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
             const Variable *V = Use.variableOf(Item);
             IsPlain = IsPlain && V != nullptr && V->Ty->isScalar() && Item.Subscripts.empty() &&
-                      !isSharedWithProgram(C, *V) && !isReadAfter(S, *V, *C.Body);
+                      !isSharedWithProgram(C, *V) && !isReadAfter(*Site->Whole, *V, *C.Body);
           });
     return IsPlain;
   }
@@ -284,11 +284,15 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
     for (const Parameter &Each : K.Parameters)
       if (Each.How == Passing::Temporary && Temporaries.insert(Each.Var).second) {
         const Stmt *Declaration = declarationOf(C, *Each.Var);
-        const bool HasValue = Declaration == nullptr
-                                  ? privateClause(C, *Each.Var) != ClauseKind::Private &&
-                                        (Each.Var->Ty->Kind != TypeKind::Pointer ||
-                                         readsIncomingValue(*C.Body, *Each.Var))
-                                  : !IsInKernel(*Declaration) && Each.Var->Ty->isScalar();
+        const Variable &V = *Each.Var;
+        bool HasValue = Declaration == nullptr ? privateClause(C, V) != ClauseKind::Private
+                                               : !IsInKernel(*Declaration) && V.Ty->isScalar();
+        // A pointer's value is looked up on the device, so it must be a real one.
+        if (HasValue && V.Ty->Kind == TypeKind::Pointer)
+          HasValue = Declaration == nullptr ? readsIncomingValue(*C.Body, V)
+                                            : llvm::any_of(Declaration->Declarators, [&](auto &D) {
+                                                return D.Var == &V && D.Init != nullptr;
+                                              });
         Result.Temporaries.push_back({Each.Var, HasValue, Declaration});
       }
 

@@ -185,6 +185,12 @@ private:
             quoted(*Array));
   }
 
+  bool holdsLoopDirective(const Stmt &S) const {
+    return llvm::any_of(C.Sites, [&](const auto &Entry) {
+      return Entry.second.HasDirective && S.Range.contains(Entry.first->Range);
+    });
+  }
+
   Axes choose(const SpreadLoop &Spread, Axes Free, bool IsOutermost) {
     const LoopVerdict &Verdict = Spread.Verdicts.front();
     const LoopSite &Site = Spread.site();
@@ -192,6 +198,10 @@ private:
     if (!Verdict.IsParallel || (!Verdict.IsPromised && !Verdict.Kept.empty()))
       return 0;
     if (!IsAsked && !IsOutermost && !wantsLanes(C, *Site.Loop, Root, 0))
+      return 0;
+    // Its threads would take the gangs from a loop within, which every gang would then run.
+    if (!IsAsked && Count == Gangs::Redundant && (Free & axis::Gang) != 0 &&
+        holdsLoopDirective(Spread.body()))
       return 0;
     const Axes Own = Site.Head == nullptr ? Site.levels() : 0;
     Axes Inner = levelsWithin(C, Spread.body());

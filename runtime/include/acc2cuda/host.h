@@ -188,6 +188,13 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
 void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
                          acc2cuda_size bytes);
 
+/* A temporary that holds a pointer, which starts as the device address for the host's. */
+#define ACC2CUDA_TEMPORARY_POINTER(region, host)                                                   \
+  __extension__({                                                                                  \
+    void *const acc2cuda_start = ACC2CUDA_DEVICE(region, host);                                    \
+    acc2cuda_temporary(&(region), &acc2cuda_start, sizeof acc2cuda_start);                         \
+  })
+
 /* Device addresses from `begin` up to `end`. */
 typedef struct acc2cuda_bounds {
   const char *begin;

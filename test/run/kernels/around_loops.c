@@ -36,6 +36,22 @@ static void a_sequential_loop_keeps_its_clauses(void) {
   CHECK(step == 7);
 }
 
+static void a_loop_of_the_host_keeps_its_clauses(void) {
+  int out[N] = {0};
+#pragma acc kernels
+  {
+    int step = 7;
+#pragma acc loop seq private(step)
+    for (int row = 0; row < Rows; row++) {
+      step = row + 1;
+      for (int i = 0; i < N; i++)
+        out[i] += step;
+    }
+    out[0] = step;
+  }
+  CHECK(out[0] == 7 && out[1] == 6);
+}
+
 static void a_pointer_that_one_kernel_moves_for_the_next(void) {
   int values[N] = {0}, skip[1] = {10};
   int *rest = values;
@@ -76,6 +92,7 @@ static void the_last_value_of_an_inner_loop(int rows) {
 int main(void) {
   a_gang_loop_in_a_parallel_loop();
   a_sequential_loop_keeps_its_clauses();
+  a_loop_of_the_host_keeps_its_clauses();
   a_pointer_that_one_kernel_moves_for_the_next();
   a_reduction_into_what_an_earlier_kernel_declared();
   the_last_value_of_an_inner_loop(Rows);

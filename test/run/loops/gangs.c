@@ -100,6 +100,17 @@ static void loops_that_only_seem_dependent(int count) {
   CHECK_EACH(count, values[i] == i && out[i] == i);
 }
 
+static void a_plain_loop_leaves_the_gangs_to_the_loop_within(void) {
+  int grid[4][50] = {{0}};
+#pragma acc parallel num_gangs(3) num_workers(2) copy(grid)
+  for (int row = 0; row < 4; row++) {
+#pragma acc loop vector
+    for (int i = 0; i < 50; i++)
+      grid[row][i]++;
+  }
+  CHECK_EACH(4 * 50, grid[i / 50][i % 50] == 1);
+}
+
 int main(void) {
   redundant_mode(1);
   redundant_mode(13);
@@ -108,5 +119,6 @@ int main(void) {
   chunks_go_round_the_gangs(3);
   static_loops_share_a_schedule();
   loops_that_only_seem_dependent(20);
+  a_plain_loop_leaves_the_gangs_to_the_loop_within();
   return verdict();
 }

@@ -49,6 +49,22 @@ static void a_lambda_that_only_reads_what_it_captures() {
   CHECK_EACH(N, values[i] == 2 * i);
 }
 
+#pragma acc routine vector
+static void advance(int *__restrict *cursor) { ++*cursor; }
+
+static void a_pointer_that_the_lanes_share() {
+  int values[N] = {};
+  int *__restrict rest = values;
+#pragma acc parallel num_gangs(1) copy(rest[0 : N])
+  {
+    advance(&rest);
+#pragma acc loop vector
+    for (int i = 0; i < N - 1; i++)
+      rest[i]++;
+  }
+  CHECK_EACH(N, values[i] == (i > 0));
+}
+
 static void a_reduction_into_a_private_copy() {
   int sum = 7, out[N];
 #pragma acc parallel copyout(out)
@@ -72,5 +88,6 @@ int main() {
   an_index_that_the_lanes_share();
   a_lambda_that_only_reads_what_it_captures();
   a_reduction_into_a_private_copy();
+  a_pointer_that_the_lanes_share();
   return verdict();
 }
