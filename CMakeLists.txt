@@ -25,7 +25,7 @@ add_subdirectory(tools)
 add_subdirectory(runtime)
 
 get_directory_property(runtime_libraries DIRECTORY runtime BUILDSYSTEM_TARGETS)
-list(FILTER runtime_libraries INCLUDE REGEX "^acc2cuda_rt_(host|emulator|cuda|managed|pinned)$")
+list(FILTER runtime_libraries INCLUDE REGEX "^acc2cuda_rt_(host|emulator|cuda|managed|pinned|check)$")
 
 # Everything that a user's build needs, and no tests.
 add_custom_target(acc2cuda-programs)

@@ -5,7 +5,8 @@
 #   lib/libacc2cuda_rt_host.a      -lstdc++ -lm -pthread -ldl
 #
 # For -gpu=managed or -gpu=pinned, every file is compiled with `-include acc2cuda/heap.h`, and
-# lib/libacc2cuda_rt_managed.a or lib/libacc2cuda_rt_pinned.a is linked before the runtime.
+# lib/libacc2cuda_rt_managed.a or lib/libacc2cuda_rt_pinned.a is linked before the runtime. So is
+# lib/libacc2cuda_rt_check.a for -acc-check.
 
 find_package(Threads REQUIRED)
 find_package(CUDAToolkit 13 QUIET)
@@ -28,6 +29,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_library(acc2cuda_rt_core OBJECT
   core/attach.cpp
   core/clauses.cpp
+  core/comparison.cpp
   core/data.cpp
   core/data_routines.cpp
   core/device.cpp
@@ -36,6 +38,7 @@ add_library(acc2cuda_rt_core OBJECT
   core/events.cpp
   core/globals.cpp
   core/launch.cpp
+  core/layout.cpp
   core/lookup.cpp
   core/overrun.cpp
   core/present_table.cpp
@@ -68,6 +71,11 @@ add_custom_command(OUTPUT ${context_objects}
                    DEPENDS ${ACC2CUDA_BOOST_CONTEXT})
 acc2cuda_runtime(emulator emulator/backend.cpp emulator/faults.cpp emulator/streams.cpp
                  emulator/threads.cpp ${context_objects})
+
+add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/device.cpp
+            check/hooks.cpp check/kernel.cpp check/mirrors.cpp check/queues.cpp check/report.cpp
+            check/strays.cpp)
+target_link_libraries(acc2cuda_rt_check PUBLIC acc2cuda_rt_headers)
 
 if(CUDAToolkit_FOUND)
   acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/nvtx.cpp cuda/parallel_copy.cpp)

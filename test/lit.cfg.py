@@ -53,7 +53,7 @@ for name, path in {
 }.items():
     config.substitutions.append((name, shlex.quote(str(path))))
 
-for name in "ccache dpkg-deb gdb git make mpicc ninja pkg-config".split():
+for name in "ccache chromium-headless-shell dpkg-deb gdb git make mpicc ninja pkg-config".split():
     if shutil.which(name):
         config.available_features.add(name)
 if (build / "lib/libacc2cuda_rt_cuda.a").exists():

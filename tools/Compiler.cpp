@@ -264,6 +264,8 @@ llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage
       !Opts.lastFlag("-print-").empty() || !Opts.lastFlag("-###").empty();
   if (IsQuestion || Opts.Until == Goal::Preprocess || !(UsesOpenACC || NamesCuda))
     return passThrough(Opts, Tools);
+  if (llvm::Error Failure = identifyCompilers(Opts, Tools))
+    return Failure;
   return build(Opts, Tools, Needs);
 }
 

@@ -32,6 +32,8 @@ const char OpenACCFlagsHelp[] =
                     fastmath, [no]fma, [no]flushz, maxregcount:N, lineinfo, debug, ptxinfo
                     [no]rdc                 relocatable device code (default: where needed)
                     keep                    keep the generated CUDA beside the output
+                    autocompare             run each region on the host too, and compare
+  -acc-check        With -acc=emulate: the program reports stale data, bad accesses and races.
   -Minfo=accel      Say what became of each directive and loop.
   -Msafeptr         Promise that pointers do not overlap.
 )";

@@ -167,6 +167,8 @@ static llvm::Expected<int> translateFile(const Request &Asked, const Options &Op
   Toolchain Tools = findToolchain(Opts);
   if (Opts.target() == Target::Gpu)
     Tools.Cuda = findCudaToolkit();
+  if (llvm::Error Failure = identifyCompilers(Opts, Tools))
+    return Failure;
   auto Host = askHostDefaults(Opts, Tools, Source.language());
   if (!Host)
     return Host.takeError();

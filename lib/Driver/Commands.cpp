@@ -70,6 +70,25 @@ static Arguments heapFlags(const Options &Opts) {
   return {"-includeacc2cuda/heap.h", "-fno-lto"};
 }
 
+/// For -acc-check, the compiler calls the checker at each access as it would ThreadSanitizer. These
+/// follow the user's flags, because an optimiser moves accesses, and makes some up.
+static Arguments checkFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
+  if (!Opts.Check)
+    return {};
+  Arguments Flags = {"-fsanitize=thread", "-includeacc2cuda/check.h", "-fno-lto",
+                     "-U_FORTIFY_SOURCE", "-U__SANITIZE_THREAD__"};
+  // With DWARF 5, addr2line of binutils 2.40 names the wrong file after a #line.
+  append(Flags, {"-g", "-gdwarf-4"});
+  if (Tools.CompiledByClang.contains(Lang))
+    append(Flags, {"-O0", "-fno-sanitize-thread-func-entry-exit", "-mllvm",
+                   "-tsan-instrument-read-before-write"});
+  else
+    append(Flags,
+           {"-Og", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan", "-fno-builtin-memcpy",
+            "-fno-builtin-memmove", "-fno-builtin-memset", "-fno-builtin-memcmp"});
+  return Flags;
+}
+
 /// What turning OpenACC on means to every reader of the user's text.
 static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
   // Always, so that no file finds the host compiler's own openacc.h.
@@ -112,6 +131,11 @@ static std::string quotedIncludesBeside(const Input &Source) {
   return ("-iquote" + (Folder.empty() ? "." : Folder)).str();
 }
 
+static bool isDebugBuild(const Options &Opts) {
+  const StringRef Debug = Opts.lastFlag("-g");
+  return !Debug.empty() && Debug != "-g0";
+}
+
 TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
                                   const HostDefaults &Host, const Input &Source) {
   const std::string Resources = Tools.parserResources();
@@ -151,6 +175,9 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   Request.PointersAreSafe = Opts.PointersAreSafe;
   Request.HeapIsManaged = Opts.Gpu.Managed;
   Request.Optimise = Opts.lastFlag("-O") != "-O0";
+  Request.Checks = Opts.Check;
+  Request.Compares = Opts.Gpu.Compare;
+  Request.PinsLines = Opts.Check || (Opts.target() == Target::Emulate && isDebugBuild(Opts));
   return Request;
 }
 
@@ -169,6 +196,7 @@ Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &
     append(Command, openaccFlags(Opts, Tools, Source.language()));
     append(Command, userFlags(Opts, Source.language()));
     append(Command, heapFlags(Opts));
+    append(Command, checkFlags(Opts, Tools, Opts.DriverLanguage));
     Command.emplace_back(Source.Kind == InputKind::C ? "-xc" : "-xc++");
   } else {
     append(Command, Opts.Flags);
@@ -184,6 +212,7 @@ Arguments hostHalfCommand(const Options &Opts, const Toolchain &Tools, const Inp
   Arguments Command = {Tools.compiler(Source.language()), quotedIncludesBeside(Source)};
   append(Command, translatedFlags(Opts, Tools, Source.language()));
   append(Command, heapFlags(Opts));
+  append(Command, checkFlags(Opts, Tools, Source.language()));
   append(Command, {Source.Kind == InputKind::C ? "-xc" : "-xc++", Generated});
   return Command;
 }
@@ -271,6 +300,7 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
   if (Opts.target() == Target::Emulate) {
     Arguments Command = {Tools.CxxCompiler};
     append(Command, Flags);
+    append(Command, checkFlags(Opts, Tools, Language::Cxx));
     // Kernels may hold `#pragma unroll`.
     append(Command, {"-Wno-unknown-pragmas", "-xc++", CudaFile});
     return Command;
@@ -281,8 +311,7 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
   // Variables that a kernel or its host leaves unused are no fault of the user's.
   append(Command,
          {"--expt-relaxed-constexpr", "--diag-error=20011,20014,20208", "--diag-suppress=177,550"});
-  if (const StringRef Debug = Opts.lastFlag("-g");
-      !Debug.empty() && Debug != "-g0" && !llvm::is_contained(Opts.Gpu.NvccFlags, "-G"))
+  if (isDebugBuild(Opts) && !llvm::is_contained(Opts.Gpu.NvccFlags, "-G"))
     Command.emplace_back("-lineinfo");
   if (Linkage == DeviceLinkage::Relocatable)
     Command.emplace_back("-rdc=true");
@@ -309,6 +338,10 @@ static StringRef backEnd(Target Where) {
 
 Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools) {
   Arguments Libraries;
+  if (Opts.Check)
+    append(Libraries, {"-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,"
+                       "--wrap=posix_memalign,--wrap=_Znwm,--wrap=_Znam",
+                       Tools.runtimeLibrary("check")});
   if (const StringRef Heap = Opts.heap(); !Heap.empty())
     Libraries.push_back(Tools.runtimeLibrary(Heap));
   Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));

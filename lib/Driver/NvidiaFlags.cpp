@@ -60,6 +60,7 @@ constexpr Choice GpuChoices[] = {
     {"pin", pinHeap},
     {"mem:separate:pinnedalloc", pinHeap},
     {"mem:separate:nopinnedalloc", separateHeap},
+    {"autocompare", [](Options &Opts) { Opts.Gpu.Compare = true; }},
     {"keep", keepCuda},
     {"keepgpu", keepCuda},
     {"rdc", [](Options &Opts) { Opts.Gpu.Relocatable = true; }},
@@ -99,7 +100,6 @@ constexpr std::pair<StringRef, StringRef> RefusedGpuChoices[] = {
     {"mem:unified", "use -gpu=mem:managed, which shares the heap with the device"},
     {"deepcopy", "name each member in a data clause, or use -gpu=managed"},
     {"zeroinit", "write the zero modifier in the data clause: create(zero: a[0:n])"},
-    {"autocompare", "compare the results of builds with -acc=gpu and -acc=host"},
 };
 
 /// Flags that tune only NVIDIA's own host code, without any `=value`.
@@ -147,8 +147,9 @@ constexpr StringRef HarmlessFlags[] = {"-Mautoinline",
                                        "--diag_suppress",
                                        "--display_error_number"};
 
-constexpr StringRef MeaningfulFlags[] = {"-acc",   "-gpu",      "-cuda",   "-cudalib", "-Minfo",
-                                         "-Mcuda", "-Mcudalib", "-Mnofma", "-Msafeptr"};
+constexpr StringRef MeaningfulFlags[] = {"-acc",      "-gpu",      "-cuda",     "-cudalib",
+                                         "-Minfo",    "-Mcuda",    "-Mcudalib", "-Mnofma",
+                                         "-Msafeptr", "-acc-check"};
 
 constexpr StringRef CudaLibraries[] = {"cublas",   "cufft",    "cufftw", "curand", "cusolver",
                                        "cusparse", "cutensor", "nccl",   "nvblas", "nvtx3"};
@@ -318,6 +319,8 @@ static bool takeOwnFlag(StringRef Name, StringRef Value, Options &Opts) {
   if (Name == "-acc" || Name == "-fopenacc" || Name == "-target") {
     const std::string Prefix = Name.str() + "=";
     takeTargets(Opts, Value, [&](StringRef Item) { choose(Opts, Prefix, Item, AccChoices); });
+  } else if (Name == "-acc-check" && Value.empty()) {
+    Opts.Check = true;
   } else if (Name == "-noacc" || Name == "-fno-openacc") {
     Opts.OpenACC = false;
   } else if (Name == "-ta") {

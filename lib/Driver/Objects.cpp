@@ -26,10 +26,14 @@ Arguments markerFlags(const Options &Opts) {
       Words.push_back("sm_" + std::to_string(Architecture));
   if (!Opts.heap().empty())
     Words.emplace_back(Opts.heap());
+  if (Opts.Check)
+    Words.emplace_back("checked");
   return flagsToRecord(Words);
 }
 
 Arguments plainMarkerFlags(const Options &Opts) {
+  if (Opts.Check)
+    return markerFlags(Opts);
   return Opts.OpenACC && !Opts.heap().empty() ? flagsToRecord({Opts.heap().str()}) : Arguments();
 }
 
@@ -38,6 +42,7 @@ static void readMarker(StringRef Word, const std::string &Path, LinkNeeds &Needs
     Needs.Targets.emplace(*Where, Path);
   Needs.Managed |= Word == "managed";
   Needs.Pinned |= Word == "pinned";
+  Needs.Checked |= Word == "checked";
   if (unsigned Number = 0; Word.consume_front("sm_") && llvm::to_integer(Word, Number))
     Needs.Architectures.insert(Number);
 }

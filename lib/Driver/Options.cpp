@@ -201,6 +201,23 @@ void Parser::run() {
   }
 }
 
+static void refuseUnfitCheckers(Options &Opts) {
+  const bool Compiles = llvm::any_of(Opts.Inputs, [](const Input &In) { return In.isSource(); });
+  if (Opts.Check && (Compiles ? !Opts.OpenACC || Opts.target() != Target::Emulate
+                              : Opts.NamedTarget.value_or(Target::Emulate) != Target::Emulate))
+    Opts.Errors.emplace_back("-acc-check runs on the emulator; give -acc=emulate with it");
+  for (const StringRef Flag : Opts.Flags)
+    if (Opts.Check && Flag.starts_with("-fsanitize=") &&
+        (Flag.contains("address") || Flag.contains("thread") || Flag.contains("memory") ||
+         Flag.contains("leak")))
+      Opts.Errors.push_back(("-acc-check cannot be combined with " + Flag).str());
+  if (Opts.Check && Opts.Gpu.Compare)
+    Opts.Errors.emplace_back("-acc-check cannot be combined with -gpu=autocompare");
+  if (Opts.Gpu.Compare && Opts.Gpu.Managed)
+    Opts.Errors.emplace_back("-gpu=autocompare needs the host and the device to have a copy of the "
+                             "data each, which they do not under -gpu=managed");
+}
+
 Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
                      StringRef TargetOverride) {
   Options Opts;
@@ -210,6 +227,7 @@ Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
     overrideTarget(TargetOverride, Opts);
   if (Opts.Gpu.Managed && Opts.Gpu.Pinned)
     Opts.Errors.emplace_back("the heap cannot be both managed and pinned; give -gpu= only one");
+  refuseUnfitCheckers(Opts);
   if (Opts.Until != Goal::Link && Opts.Until != Goal::CheckSyntax && !Opts.Output.empty() &&
       llvm::count_if(Opts.Inputs, [](const Input &In) { return In.isSource(); }) > 1)
     Opts.Errors.emplace_back("-o names one file, but -c, -S and -E make one for each source");

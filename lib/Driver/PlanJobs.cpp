@@ -74,6 +74,7 @@ llvm::Error adoptLinkNeeds(Options &Opts, const LinkNeeds &Needs) {
                                      "; compile and link everything for one target");
     }
   }
+  Opts.Check |= Needs.Checked;
   Opts.Gpu.Managed |= Needs.Managed;
   Opts.Gpu.Pinned = !Opts.Gpu.Managed && (Opts.Gpu.Pinned || Needs.Pinned);
   if (Opts.Gpu.Architectures.empty())

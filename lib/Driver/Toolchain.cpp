@@ -150,6 +150,19 @@ llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchai
   return Host;
 }
 
+llvm::Error identifyCompilers(const Options &Opts, Toolchain &Tools) {
+  if (!Opts.Check)
+    return llvm::Error::success();
+  for (const Language Lang : {Language::C, Language::Cxx}) {
+    auto Host = askHostDefaults(Opts, Tools, Lang);
+    if (!Host)
+      return Host.takeError();
+    if (Host->IsClang)
+      Tools.CompiledByClang.insert(Lang);
+  }
+  return llvm::Error::success();
+}
+
 std::set<unsigned> askArchitectures(const CudaToolkit &Cuda) {
   std::set<unsigned> Supported;
   if (const auto List = llvm::expectedToOptional(captureProgram({Cuda.Nvcc, "--list-gpu-code"})))

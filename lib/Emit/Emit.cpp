@@ -136,6 +136,14 @@ private:
     InFile.insert(InFile.begin(), Made.begin(), Made.end());
   }
 
+  std::string finish(const std::string &Marked) const {
+    std::vector<TokenIndex> Anchors;
+    if (E.Options.PinsLines)
+      for (const Directive &D : P.Directives)
+        Anchors.push_back(D.Range.Begin);
+    return layOut(Marked, P.Source, Anchors);
+  }
+
   std::string cxxFile() {
     llvm::append_range(InFile, Routines);
     llvm::append_range(InFile, P.Device.FileEdits);
@@ -145,7 +153,7 @@ private:
                                  : "#include <acc2cuda/host.h>";
     const Lines Calls =
         registrations([&](size_t Index) { return "&" + P.Device.Globals[Index].Symbol; });
-    return layOut(Head + "\n\n" + hostText() + atStartUp(Calls), P.Source);
+    return finish(Head + "\n\n" + hostText() + atStartUp(Calls));
   }
 
   void writeForC() {
@@ -154,9 +162,8 @@ private:
     const Lines Calls =
         registrations([&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; });
     Result.HostC =
-        layOut("#include <acc2cuda/host.h>\n\n" + hostText() +
-                   (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls),
-               P.Source);
+        finish("#include <acc2cuda/host.h>\n\n" + hostText() +
+               (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls));
 
     std::string Carried;
     for (const TextEdit &Each : P.Device.Carried)
@@ -175,10 +182,9 @@ private:
          {"assert.h", "math.h", "openacc.h", "stdio.h", "stdlib.h", "string.h"})
       Head += std::string("\n#include <") + Header + ">";
     const Lines Macros = E.macroDefinitions();
-    Result.Cuda = layOut(Head + "\n" + (Macros.empty() ? "" : lines(Macros) + "\n") +
-                             "\nnamespace acc2cuda_c {" + lines(preamble()) + "\n\n" + Carried +
-                             Kernels + "} // namespace acc2cuda_c\n",
-                         P.Source);
+    Result.Cuda = finish(Head + "\n" + (Macros.empty() ? "" : lines(Macros) + "\n") +
+                         "\nnamespace acc2cuda_c {" + lines(preamble()) + "\n\n" + Carried +
+                         Kernels + "} // namespace acc2cuda_c\n");
   }
 
   Emitter E;

@@ -204,6 +204,12 @@ struct Instance {
 /// Instantiations that need different code get a launch each, chosen by their template arguments.
 RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances);
 
+// Comparison.cpp
+
+/// For -gpu=autocompare: the calls before a region's launches, and those after them.
+Lines beginComparison(const Emitter &E, const ConstructPlan &Plan);
+Lines describeData(const Emitter &E, llvm::ArrayRef<Instance> Instances);
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_LIB_EMIT_EMITTER_H

@@ -38,7 +38,7 @@ public:
 
   KernelText run() {
     const Lines Body = body();
-    Result.Launch = declareShape(E, K, Given);
+    Result.Launch = unchecked(declareShape(E, K, Given));
     if (!E.P.IsCxx)
       writeForC(Body);
     else if (needsMember())
@@ -49,6 +49,15 @@ public:
   }
 
 private:
+  /// Hides from -acc-check the reads of statements that have no counterpart in the user's code.
+  Lines unchecked(Lines Statements) const {
+    if (E.Options.Checks) {
+      Statements.insert(Statements.begin(), "acc2cuda_check_ignore(1);");
+      Statements.emplace_back("acc2cuda_check_ignore(0);");
+    }
+    return Statements;
+  }
+
   Edits renames() const {
     Edits Renames;
     for (const Reduction &Each : K.Reductions)
@@ -159,7 +168,8 @@ private:
       llvm::append_range(Setup, declarePrivate(E, Copy, K.Body, K.Range.Begin));
     for (const Variable *V : K.LastValues)
       if (!isIndex(*V))
-        Setup.push_back(V->OnDevice.declare(V->Name) + " = " + resultName(E, *V) + ";");
+        llvm::append_range(
+            Setup, unchecked({V->OnDevice.declare(V->Name) + " = " + resultName(E, *V) + ";"}));
     for (const Reduction &Each : K.Reductions)
       llvm::append_range(Setup, declareAccumulator(E, Each, K.Body, K.Range.Begin));
 

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <set>
+
 namespace acc2cuda {
 namespace {
 
@@ -19,9 +21,19 @@ bool isMark(char Letter) {
 
 bool isBlank(llvm::StringRef Text) { return Text.ltrim(" \t").empty(); }
 
+unsigned lineOf(const SourceText &Source, unsigned File, unsigned Offset) {
+  const std::vector<unsigned> &Starts = Source.Files[File].LineStarts;
+  return std::ranges::upper_bound(Starts, Offset) - Starts.begin();
+}
+
 class Writer {
 public:
-  explicit Writer(const SourceText &Source) : Source(Source) {}
+  Writer(const SourceText &Source, llvm::ArrayRef<TokenIndex> AnchorTokens) : Source(Source) {
+    for (const TokenIndex Index : AnchorTokens) {
+      const FileRange &Place = Source.Tokens[Index].Place;
+      Anchors.emplace(Place.File, lineOf(Source, Place.File, Place.Begin));
+    }
+  }
 
   std::string run(llvm::StringRef Marked) {
     for (size_t At = 0; At < Marked.size(); ++At) {
@@ -65,11 +77,33 @@ private:
     return std::min(Marked.find_first_not_of(" \t", At + 1), Marked.size()) - 1;
   }
 
+  /// Gives a line with no origin that of the last anchor, where a `#line` can stand.
+  void pin() {
+    const llvm::StringRef Code = llvm::StringRef(Line).trim();
+    if (Wanted) {
+      const auto Next = Anchors.upper_bound(*Wanted);
+      const bool HasOne = Next != Anchors.begin() && std::prev(Next)->first == Wanted->first;
+      Anchor = HasOne ? std::prev(Next)->second : 0;
+      InComment = false;
+    } else if (Anchor != 0 && !Continues && !InComment && !Code.empty() && !Code.starts_with('#') &&
+               !Code.starts_with("//")) {
+      Text += "#line " + std::to_string(Anchor) + "\n";
+      IsPinned = true;
+    }
+    // One past each position, so that 0 is none.
+    const size_t Opens = Code.rfind("/*") + 1;
+    const size_t Closes = Code.rfind("*/") + 1;
+    InComment = Opens == Closes ? InComment : Opens > Closes;
+  }
+
   void endLine(bool IsInToken) {
+    pin();
     const bool IsEmpty = isBlank(Line) && !Continues;
     // No message ever points at a line of braces.
     const bool HasCode = !llvm::StringRef(Line).trim(" \t\r{}").empty();
-    if (Wanted && (HasCode || !Current || Current->first != Wanted->first) && Wanted != Current) {
+    if (Wanted && (std::exchange(IsPinned, false) ||
+                   ((HasCode || !Anchors.empty() || !Current || Current->first != Wanted->first) &&
+                    Wanted != Current))) {
       Text += "#line " + std::to_string(Wanted->second);
       if (!Current || Current->first != Wanted->first)
         Text += " " + stringLiteral(Source.Files[Wanted->first].Path);
@@ -94,6 +128,12 @@ private:
   /// A file and a line: where the compiler believes it is, and where it should.
   std::optional<std::pair<unsigned, unsigned>> Current;
   std::optional<std::pair<unsigned, unsigned>> Wanted;
+  std::set<std::pair<unsigned, unsigned>> Anchors;
+  /// The line of the last anchor in the current file, or 0.
+  unsigned Anchor = 0;
+  /// Current is out of date.
+  bool IsPinned = false;
+  bool InComment = false;
   int Depth = 0;
   int LineDepth = 0;
   bool Continues = false;
@@ -102,9 +142,8 @@ private:
 } // namespace
 
 std::string origin(const SourceText &Source, unsigned File, unsigned Offset) {
-  const std::vector<unsigned> &Starts = Source.Files[File].LineStarts;
-  const auto Line = std::ranges::upper_bound(Starts, Offset) - Starts.begin();
-  return OriginBegin + std::to_string(File) + ":" + std::to_string(Line) + OriginEnd;
+  return OriginBegin + std::to_string(File) + ":" + std::to_string(lineOf(Source, File, Offset)) +
+         OriginEnd;
 }
 
 std::string origin(const SourceText &Source, TokenIndex Index) {
@@ -206,8 +245,9 @@ std::string comment(llvm::StringRef Text) {
   return Result + " */";
 }
 
-std::string layOut(llvm::StringRef Marked, const SourceText &Source) {
-  return Writer(Source).run(Marked);
+std::string layOut(llvm::StringRef Marked, const SourceText &Source,
+                   llvm::ArrayRef<TokenIndex> Anchors) {
+  return Writer(Source, Anchors).run(Marked);
 }
 
 } // namespace acc2cuda

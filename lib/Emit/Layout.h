@@ -46,8 +46,10 @@ std::string call(const std::string &Callee, llvm::ArrayRef<std::string> Argument
 std::string stringLiteral(llvm::StringRef Text);
 std::string comment(llvm::StringRef Text);
 
-/// Resolves the marks.
-std::string layOut(llvm::StringRef Marked, const SourceText &Source);
+/// Resolves the marks. A line with no origin counts as the last of the Anchors above it. If there
+/// is none it counts on from the line before, and so may pass for an unrelated one of the user's.
+std::string layOut(llvm::StringRef Marked, const SourceText &Source,
+                   llvm::ArrayRef<TokenIndex> Anchors = {});
 
 } // namespace acc2cuda
 

@@ -171,6 +171,24 @@ Lines launchesOfAll(Emitter &E, llvm::ArrayRef<Instance> Instances, RegionText &
   return {Choice + block("", Forms.front().Launches)};
 }
 
+/// For -acc-check: the conflicts that every instantiation has.
+Lines conflictReports(const Emitter &E, llvm::ArrayRef<Instance> Instances) {
+  Lines Calls;
+  for (const Conflict &Each : Instances.front().Plan->Conflicts) {
+    const auto HasIt = [&](const Instance &Other) {
+      return llvm::any_of(Other.Plan->Conflicts,
+                          [&](const Conflict &Its) { return Its.Loop->Range == Each.Loop->Range; });
+    };
+    const Position Where = E.P.Source.position(Each.Loop->Range.Begin);
+    if (llvm::all_of(Instances, HasIt))
+      Calls.push_back(call("acc2cuda_check_conflict",
+                           {stringLiteral(Where.Path), std::to_string(Where.Line),
+                            stringLiteral(Each.Reason), stringLiteral(Each.Remedy)}) +
+                      ";");
+  }
+  return Calls;
+}
+
 } // namespace
 
 RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
@@ -180,7 +198,11 @@ RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
   RegionText Result;
   Lines Before;
   Lines After;
-  const Lines Launches = E.Options.ForDevice ? launchesOfAll(E, Instances, Result) : Lines();
+  Lines Launches = Plan.IsCompared ? beginComparison(E, Plan) : conflictReports(E, Instances);
+  if (E.Options.ForDevice)
+    llvm::append_range(Launches, launchesOfAll(E, Instances, Result));
+  if (Plan.IsCompared)
+    llvm::append_range(Launches, describeData(E, Instances));
   addCopies(E, Plan.Fallback.Copies, *S.Children.front(), Before, After, Result.InFile);
 
   std::string Opening = "{ " + E.commentOn(D) + Indent;
@@ -189,7 +211,9 @@ RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
   if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
   if (E.Options.ForDevice) {
-    Opening += "\n" + block("if (" + E.region() + ".on_device)", Launches) + " else {" + Indent;
+    Opening += "\n" + block("if (" + E.region() + ".on_device)", Launches) +
+               (Plan.IsCompared ? "\nif (acc2cuda_host_turn(&" + E.region() + ")) {" : " else {") +
+               Indent;
     Closing += Closing;
   }
   const std::string Margin = marginOf(E, S.Range);

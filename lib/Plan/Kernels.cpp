@@ -56,7 +56,9 @@ public:
     std::ranges::stable_sort(Result.Parameters, {}, [](const Parameter &Each) {
       return std::pair(Each.IsResult, Each.IsResult ? 0 : Each.Var->Id);
     });
-    planCaches(C, Root, Plan, Walked.Caches, Result);
+    // Staging reads elements that the user's code may never read.
+    if (!C.Options.Checks)
+      planCaches(C, Root, Plan, Walked.Caches, Result);
     adviseOnAccesses(C, Plan);
     if (C.Options.Optimise) {
       planGathering(C, Root, Result);

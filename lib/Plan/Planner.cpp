@@ -72,7 +72,7 @@ Plan makePlan(Program &P, const PlanOptions &Options) {
     checkClauses(P, *Declare);
     Result.GlobalDeclares.push_back(planDirective(P, nullptr, *Declare));
   }
-  if (Options.Optimise && !Options.HeapIsManaged && !P.Report.hasErrors())
+  if (Options.Optimise && !Options.HeapIsManaged && !Options.Compares && !P.Report.hasErrors())
     planRunAhead(P, Result);
   return Result;
 }

@@ -311,6 +311,28 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
   for (const Variable *V : Written)
     if (!C.declares(*V) && !(isSharedWithProgram(C, *V) && Exposed.contains(V)))
       Result.LauncherCopies.push_back({V, readsIncomingValue(*C.Body, *V)});
+    else if (!C.declares(*V))
+      Result.HostResults.push_back(V);
+}
+
+void findConflicts(const PlanContext &C, ConstructPlan &Result) {
+  walk(*C.Body, [&](const Stmt &S) {
+    if (const LoopSite *Site = C.siteOf(S))
+      if (std::optional<Conflict> Found = conflictOf(C, judge(C, *Site, S)))
+        Result.Conflicts.push_back(std::move(*Found));
+    return true;
+  });
+}
+
+bool canBeCompared(const PlanContext &C, const ConstructPlan &Result) {
+  for (const Variable *V : effectsOf(*C.Body).Mentioned)
+    if (visibleClause(C, *V) == ClauseKind::Deviceptr) {
+      C.P.Report.warning(Result.Construct->Range.Begin,
+                         "this region is not compared with the host, which cannot follow " +
+                             quoted(*V) + ", a device pointer");
+      return false;
+    }
+  return true;
 }
 
 void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
@@ -382,6 +404,9 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
   addImplicitItems(C, Result);
   sortItems(Result.Data, Construct.Pragma->Kind);
   warnIfSequential(C, Result);
+  if (Options.Checks)
+    findConflicts(C, Result);
+  Result.IsCompared = Options.Compares && canBeCompared(C, Result);
   return Result;
 }
 

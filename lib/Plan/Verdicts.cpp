@@ -244,6 +244,38 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
   return Result;
 }
 
+std::optional<Conflict> conflictOf(const PlanContext &C, const LoopVerdict &Verdict) {
+  const LoopSite &Site = *Verdict.Site;
+  if (!Verdict.IsPromised)
+    return std::nullopt;
+  if (!Verdict.IsParallel)
+    return Conflict{Site.Loop, Verdict.Reason,
+                    (Verdict.Remedy.empty() ? "" : Verdict.Remedy + ", or else ") +
+                        "mark the loop '#pragma acc loop seq'"};
+  // A gang's iterations run in order, on its own copy of what is not the program's.
+  const bool IsAmongGangs = Site.levels() != 0 && (Site.levels() & axis::Block) == 0;
+  for (const Variable *V : Verdict.Carried)
+    if (!IsAmongGangs)
+      return Conflict{Site.Loop, quoted(*V) + " passes from one iteration to the next",
+                      "set it before it is read, or else mark the loop '#pragma acc loop seq'"};
+  // In a kernels construct, finding reductions and privates is the compiler's job.
+  if (C.isKernels())
+    return std::nullopt;
+  for (const auto &[V, Operator] : Verdict.Inferred)
+    if (!enclosingReduction(Site, *V) && !innerReduction(C, Site.body(), *V) &&
+        (!IsAmongGangs || isSharedWithProgram(C, *V) ||
+         (!C.declares(*V) && !privateClause(C, *V) &&
+          isLiveAfter(*C.Owner.Code, *C.Construct, *V))))
+      return Conflict{Site.Loop, "they all update " + quoted(*V),
+                      "add 'reduction(" + std::string(nameOf(Operator)) + ":" + V->HostName +
+                          ")' to the loop's directive"};
+  for (const Variable *V : Verdict.Temporaries)
+    if (isSharedWithProgram(C, *V) && effectsOf(Site.body()).Read.contains(V))
+      return Conflict{Site.Loop, "each keeps a value of its own in " + quoted(*V),
+                      "add 'private(" + V->HostName + ")' to the loop's directive"};
+  return std::nullopt;
+}
+
 void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V) {
   C.P.Report.warning(
       Site.Loop->Range.Begin,

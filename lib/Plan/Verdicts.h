@@ -39,6 +39,9 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
 void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
                    const LaunchPlan *Launch = nullptr);
 
+/// What is wrong with a loop that the user vouches for, as far as its text shows.
+std::optional<Conflict> conflictOf(const PlanContext &C, const LoopVerdict &Verdict);
+
 void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V);
 
 /// Whether a loop has the same iterations each time that Outer reaches it.

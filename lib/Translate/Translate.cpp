@@ -45,7 +45,10 @@ void generate(Program &P, const TranslateOptions &Options, Translation &Result) 
                              .UsesHostThreads = Options.Target == Offload::Multicore,
                              .PointersAreSafe = Options.PointersAreSafe,
                              .HeapIsManaged = Options.HeapIsManaged,
-                             .Optimise = Options.Optimise};
+                             .Optimise = Options.Optimise && !Options.Checks,
+                             .Checks = Options.Checks,
+                             .Compares = Options.Compares && Options.Target == Offload::Device,
+                             .PinsLines = Options.PinsLines};
   const Plan Whole = makePlan(P, Planning);
   if (P.Report.hasErrors())
     return;

@@ -227,7 +227,8 @@ Mapping &Device::insert(Mapping mapping) {
   noteChange(mapping);
   emit({.type = acc_ev_create,
         .device = this,
-        .data = {mapping.name, mapping.host.size(), mapping.host.begin, mapping.device}});
+        .data = {mapping.name, mapping.host.size(), mapping.host.begin, mapping.device,
+                 mapping.base}});
   return table.insert(std::move(mapping));
 }
 

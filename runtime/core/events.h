@@ -19,6 +19,8 @@ struct DataDetails {
   size_t bytes = 0;
   Address host = 0;
   Address device = 0;
+  /// For a mapping that is created, element 0 of its array.
+  Address base = 0;
 };
 
 /// Something that happens in the calling thread's innermost region.

@@ -1,5 +1,6 @@
 // Launches kernels, and provides the memory that they need for a while.
 
+#include "core/comparison.h"
 #include "core/globals.h"
 #include "core/transfer.h"
 
@@ -89,6 +90,8 @@ void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cu
   state.entryEvent.finish();
   const std::scoped_lock lock(device.mutex);
   refreshBindings(device);
+  if (state.comparison)
+    state.comparison->beforeLaunch();
   Stream stream = state.submit();
   state.queue->remember({kernel->name, state.site});
   const EventSpan event({.type = acc_ev_enqueue_launch_start, .shape = &shape, .kernel = kernel});

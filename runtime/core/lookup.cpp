@@ -2,6 +2,7 @@
 
 #include "core/lookup.h"
 
+#include "core/comparison.h"
 #include "core/managed_heap.h"
 #include "core/transfer.h"
 
@@ -130,9 +131,14 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
   const Pointee pointee = findPointee(state, address);
   if (pointee.rival && state.computes())
     failAmbiguous(name, pointee);
-  if (pointee.mapping)
+  if (pointee.mapping) {
+    if (state.comparison)
+      state.comparison->reach(*pointee.mapping);
     return pointerTo(pointee.mapping->toDevice(address));
+  }
   const MemoryKind kind = backend::kindOf(address);
+  if (state.comparison && deviceCanReach(kind))
+    state.comparison->meetDevicePointer(name);
   state.sharesMemory |= kind == MemoryKind::Managed;
   if (!deviceCanReach(kind) && !pointee.excused && !(flags & ACC2CUDA_IF_PRESENT))
     failNotPresent(*state.device, name, {address, address});
@@ -147,6 +153,8 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
     std::unique_lock lock(state.device->mutex);
     const Mapping *mapping = state.device->table.holding(address);
     if (mapping && mapping->host.contains({address, address + bytes})) {
+      if (state.comparison)
+        state.comparison->reach(*mapping);
       copy(state, mapping->name,
            {Direction::ToHost, addressOf(value), mapping->toDevice(address), {bytes}},
            ACC2CUDA_IMPLICIT);

@@ -2,6 +2,7 @@
 
 #include "core/region.h"
 
+#include "core/comparison.h"
 #include "core/data.h"
 #include "core/managed_heap.h"
 
@@ -132,6 +133,10 @@ void waitForQueue(Region &region, int deviceNumber, int queueNumber) {
 void finishOnDevice(Region &region) {
   Device &device = *region.device;
   region.entryEvent.finish();
+  if (const std::unique_ptr<Comparison> comparison = std::move(region.comparison)) {
+    const std::scoped_lock lock(device.mutex);
+    comparison->finish();
+  }
   EventSpan exitEvent;
   if (!region.items.empty() && (region.computes() || region.construct == acc_construct_data ||
                                 region.construct == acc_construct_declare))

@@ -27,6 +27,8 @@ struct Item {
   bool deletes = false;
 };
 
+class Comparison;
+
 /// A new value for a pointer in device memory.
 struct Patch {
   Address at;
@@ -53,6 +55,8 @@ struct acc2cuda_region_state {
   std::vector<acc2cuda::runtime::Item> items;
   std::vector<acc2cuda::runtime::Patch> patches;
   std::vector<Address> temporaries;
+  /// Null unless the host is to run the region too.
+  std::unique_ptr<acc2cuda::runtime::Comparison> comparison;
 
   /// Work has been submitted since the region last waited.
   bool inFlight = false;

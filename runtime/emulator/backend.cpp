@@ -6,6 +6,7 @@
 #include "core/managed_heap.h"
 #include "core/settings.h"
 #include "emulator/faults.h"
+#include "emulator/observer.h"
 #include "emulator/streams.h"
 #include "emulator/threads.h"
 
@@ -49,23 +50,31 @@ size_t configuredMemory() {
   return environmentNumber("ACC2CUDA_EMULATED_MEMORY", 1).value_or(8192) * MiB;
 }
 
-/// From the C library's heap, where AddressSanitizer guards it.
+emulator::Observer *allocatorOf(MemoryKind kind) {
+  return kind == MemoryKind::Device ? emulator::observer() : nullptr;
+}
+
+/// From the checker, or else from the C library's heap, where AddressSanitizer guards it.
 Address allocateBlock(MemoryKind kind, size_t bytes) {
-  const Address memory = addressOf(memalign(deviceAlignment, bytes));
+  emulator::Observer *checker = allocatorOf(kind);
+  const Address memory =
+      addressOf(checker ? checker->allocate(bytes) : memalign(deviceAlignment, bytes));
   if (memory)
     machine().blocks.emplace(memory, Block{bytes, kind});
   return memory;
 }
 
 size_t releaseBlock(Address memory) {
-  const size_t bytes = machine().blocks.extract(memory).mapped().bytes;
-  std::free(pointerTo(memory));
-  return bytes;
+  const Block block = machine().blocks.extract(memory).mapped();
+  if (emulator::Observer *checker = allocatorOf(block.kind))
+    checker->release(pointerTo(memory));
+  else
+    std::free(pointerTo(memory));
+  return block.bytes;
 }
 
-/// The pattern is a NaN as a float or a double, a vast integer, and no valid pointer.
 void poison(Address memory, size_t bytes) {
-  constexpr uint32_t pattern = 0x7ffa5a5a;
+  constexpr uint32_t pattern = emulator::poisonPattern;
   const size_t words = bytes / sizeof pattern;
   std::fill_n(static_cast<uint32_t *>(pointerTo(memory)), words, pattern);
   std::memcpy(pointerTo(memory + words * sizeof pattern), &pattern, bytes % sizeof pattern);
@@ -258,7 +267,8 @@ int backend::deviceCount() { return environmentNumber("ACC2CUDA_EMULATED_DEVICES
 
 const char *backend::whyNoDevice() { return "ACC2CUDA_EMULATED_DEVICES is 0"; }
 
-// A small device, on which emulation is quick and kernels stride over their loops.
+// A small device, on which emulation is quick and kernels stride over their loops. A checker
+// finds conflicts between threads, so it gets a thread for each iteration.
 Properties backend::properties(int /*device*/) {
   return {.name = "acc2cuda emulator",
           .vendor = "acc2cuda",
@@ -267,12 +277,15 @@ Properties backend::properties(int /*device*/) {
           .multiprocessors = 2,
           .threadsPerMultiprocessor = 512,
           .blocksPerMultiprocessor = 4,
-          .automaticBlocks = 12,
+          .automaticBlocks = emulator::observer() ? UINT64_MAX : 12,
           .emulated = true};
 }
 
 std::unique_ptr<Backend> backend::open(int device) {
-  return std::make_unique<EmulatedDevice>(device);
+  auto opened = std::make_unique<EmulatedDevice>(device);
+  if (emulator::Observer *checker = emulator::observer())
+    return checker->watch(std::move(opened));
+  return opened;
 }
 
 bool backend::insideKernel() { return emulator::insideKernel(); }

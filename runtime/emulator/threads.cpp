@@ -6,6 +6,7 @@
 #include "threads.h"
 
 #include "acc2cuda/device/emulator.h"
+#include "observer.h"
 
 #include <boost/context/detail/fcontext.hpp>
 
@@ -18,6 +19,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <mutex>
 #include <numeric>
@@ -97,6 +99,8 @@ std::unique_ptr<Fiber> makeFiber(std::size_t number) {
     fail("the emulator has no address space left for a thread's stack; raise `ulimit -v`, or use "
          "fewer workers and vector lanes");
   char *bottom = static_cast<char *>(mapping) + GuardBytes;
+  if (Observer *checker = observer())
+    checker->lend(bottom, StackBytes);
   // Tops at the same place in their pages would all compete for a few sets of the cache.
   const std::size_t stagger = number * 320 % 4096;
   return std::make_unique<Fiber>(
@@ -178,6 +182,8 @@ void Scheduler::run(const acc2cuda_shape &shape, Kernel launched) {
   layOutThreads(shape);
   orderBlocks(shape);
   position.shape = shape;
+  if (Observer *checker = observer())
+    checker->lend(offers.data(), sizeof offers);
   Active = this;
   if (startBlock()) {
     running = &host;
@@ -283,6 +289,8 @@ void Scheduler::failMissedBarrier() const {
   for (const unsigned thread : atBarrier)
     wake(thread);
   atBarrier.clear();
+  if (Observer *checker = observer())
+    checker->blockMet();
   verdict = std::exchange(votes, false);
   return verdict;
 }
@@ -311,6 +319,8 @@ void Scheduler::failMissedBarrier() const {
     return nullptr;
   }
   lanes &= ~others;
+  if (Observer *checker = observer())
+    checker->warpMet(current / WarpSize, mask);
   for (unsigned rest = others; rest != 0; rest &= rest - 1)
     wake(first + std::countr_zero(rest));
   return &offers[first];
@@ -386,6 +396,21 @@ struct Pool {
   }
 };
 
+/// While one lives, the emulator's own code runs in the midst of a kernel's.
+class Pause {
+public:
+  Pause() {
+    if (Observer *checker = observer())
+      checker->pause();
+  }
+  Pause(const Pause &) = delete;
+  Pause &operator=(const Pause &) = delete;
+  ~Pause() {
+    if (Observer *checker = observer())
+      checker->resume();
+  }
+};
+
 } // namespace
 
 void runGrid(const acc2cuda_shape &shape, void (*call)(const void *, void **), const void *function,
@@ -400,10 +425,25 @@ void runGrid(const acc2cuda_shape &shape, void (*call)(const void *, void **), c
 
 bool insideKernel() { return Active != nullptr; }
 
-bool meetBlock(bool vote) { return Active != nullptr ? Active->meetBlock(vote) : vote; }
+bool meetBlock(bool vote) {
+  if (Active == nullptr)
+    return vote;
+  const Pause pause;
+  return Active->meetBlock(vote);
+}
 
 void *const *meetWarp(unsigned mask, void *value, acc2cuda_size bytes) {
-  return Active != nullptr ? Active->meetWarp(mask, value, bytes) : nullptr;
+  if (Active == nullptr)
+    return nullptr;
+  const Pause pause;
+  return Active->meetWarp(mask, value, bytes);
+}
+
+// All ones is a NaN, and -1.
+void resetShared(void *memory, acc2cuda_size bytes) {
+  std::memset(memory, 0xff, bytes);
+  if (Observer *checker = Active != nullptr ? observer() : nullptr)
+    checker->share(memory, bytes);
 }
 
 } // namespace acc2cuda::emulator

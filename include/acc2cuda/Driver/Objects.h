@@ -18,6 +18,8 @@ struct LinkNeeds {
   std::map<Target, std::string> Targets;
   bool Managed = false;
   bool Pinned = false;
+  /// Something was compiled with -acc-check.
+  bool Checked = false;
   std::set<unsigned> Architectures;
   /// Objects and archives with relocatable device code.
   Arguments DeviceLinked;

@@ -61,6 +61,7 @@ struct GpuOptions {
   bool Managed = false;
   bool Pinned = false;
   bool Keep = false;
+  bool Compare = false;
   /// Unset unless rdc or nordc is given.
   std::optional<bool> Relocatable;
   Arguments NvccFlags;
@@ -79,6 +80,8 @@ struct Options {
   Arguments CudaLibraries;
   bool PointersAreSafe = false;
   bool ShowRemarks = false;
+  /// -acc-check.
+  bool Check = false;
 
   Goal Until = Goal::Link;
   std::vector<Input> Inputs;

@@ -21,6 +21,8 @@ struct Toolchain {
   std::string CCompiler;
   std::string CxxCompiler;
   std::optional<CudaToolkit> Cuda;
+  /// The languages whose compiler is Clang. Only -acc-check needs this found out.
+  std::set<Language> CompiledByClang;
 
   const std::string &compiler(Language Lang) const {
     return Lang == Language::C ? CCompiler : CxxCompiler;
@@ -56,6 +58,9 @@ llvm::Error missingCudaToolkit();
 
 llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchain &Tools,
                                              Language Lang);
+
+/// Fills in Tools.CompiledByClang, if the options call for it.
+llvm::Error identifyCompilers(const Options &Opts, Toolchain &Tools);
 
 /// The compute capabilities that nvcc builds for.
 std::set<unsigned> askArchitectures(const CudaToolkit &Cuda);

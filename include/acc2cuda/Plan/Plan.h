@@ -77,6 +77,13 @@ struct Temporary {
   const Stmt *Declaration = nullptr;
 };
 
+/// A loop that is declared parallel, though its text shows that its iterations conflict.
+struct Conflict {
+  const Stmt *Loop = nullptr;
+  std::string Reason;
+  std::string Remedy;
+};
+
 /// A directive that the host carries out.
 struct ConstructPlan {
   const Stmt *Construct = nullptr;
@@ -90,6 +97,12 @@ struct ConstructPlan {
   HostVersion Fallback;
   /// Nothing that the host does next could tell whether the kernels have finished.
   bool RunsAhead = false;
+  /// For -gpu=autocompare: the host runs the region after the device has.
+  bool IsCompared = false;
+  /// For -acc-check, which reports them when the region runs.
+  std::vector<Conflict> Conflicts;
+  /// The program's scalars that the host changes between launches.
+  std::vector<const Variable *> HostResults;
 };
 
 struct FunctionPlan {
@@ -114,6 +127,9 @@ struct PlanOptions {
   bool PointersAreSafe = false;
   bool HeapIsManaged = false;
   bool Optimise = true;
+  bool Checks = false;
+  bool Compares = false;
+  bool PinsLines = false;
 };
 
 /// Reports errors and remarks to P.Report.

@@ -30,6 +30,12 @@ struct TranslateOptions {
   bool HeapIsManaged = false;
   /// False for -O0, which gives the plainest kernels.
   bool Optimise = true;
+  /// -acc-check: kernels touch only the memory that the user's code does.
+  bool Checks = false;
+  /// -gpu=autocompare.
+  bool Compares = false;
+  /// For a debugger: each generated line counts as its directive's, at the price of more `#line`s.
+  bool PinsLines = false;
   /// Stages to print into Translation::Dump.
   std::vector<Stage> Dumps;
 };

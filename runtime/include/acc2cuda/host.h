@@ -170,7 +170,7 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
   acc2cuda_device_address(&(region), ACC2CUDA_IF_PRESENT, #host, host)
 #define ACC2CUDA_CURRENT(region, host)                                                             \
   __extension__({                                                                                  \
-    __typeof__(host) acc2cuda_value[1] = {host};                                                   \
+    ACC2CUDA_UNCHECKED(__typeof__(host) acc2cuda_value[1] = {host});                               \
     acc2cuda_current_value(&(region), (void *)acc2cuda_value, &(host), sizeof(host));              \
     acc2cuda_value[0];                                                                             \
   })
@@ -239,6 +239,38 @@ void acc2cuda_set_default_queue(int queue, const char *file, int line);
 
 /* The threads for -acc=multicore: ACC_NUM_CORES, or the cores that the process may run on. */
 int acc2cuda_cores(void);
+
+/* -gpu=autocompare. The region runs on the device and then, from the same data, on the host.
+ * acc2cuda_end compares the results, and gives the host its own data back. */
+
+/* Comes before the region's clauses. */
+void acc2cuda_compare(acc2cuda_region *region);
+
+/* A scalar of the program's that the host changes between the region's launches. */
+void acc2cuda_compare_scalar(acc2cuda_region *region, const char *name, const volatile void *host,
+                             acc2cuda_size bytes);
+
+/* Gives the type of the elements at `host`. A layout is `SIZE { PART... }`, and a part is
+ * `KIND BYTES COUNT OFFSET NAME`, with `-` for no name. KIND is signed, unsigned, real, bytes or
+ * pointer, and a pointer's part ends with the layout of its target. */
+void acc2cuda_compare_as(acc2cuda_region *region, const volatile void *host, const char *layout);
+
+/* Whether the host is to run the region now, after the device or in its place. */
+int acc2cuda_host_turn(acc2cuda_region *region);
+
+/* -acc-check: reports a loop whose text shows that its iterations conflict. */
+void acc2cuda_check_conflict(const char *file, int line, const char *reason, const char *remedy);
+
+/* Brackets, with 1 and 0, reads that generated code makes and the user's code does not. */
+void acc2cuda_check_ignore(int ignore);
+#ifdef ACC2CUDA_CHECK_H
+#define ACC2CUDA_UNCHECKED(statement)                                                              \
+  acc2cuda_check_ignore(1);                                                                        \
+  statement;                                                                                       \
+  acc2cuda_check_ignore(0)
+#else
+#define ACC2CUDA_UNCHECKED(statement) statement
+#endif
 
 /* Launches */
 

@@ -1,4 +1,5 @@
 // The routines that map, update and attach, each at once and on a queue.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

@@ -1,4 +1,5 @@
 // Device memory that the program allocates, copies and maps itself.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

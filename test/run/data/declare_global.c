@@ -1,4 +1,5 @@
 // declare at file scope: create, copyin, device_resident and link, seen from regions and routines.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

@@ -1,4 +1,5 @@
 // Each data clause moves data in its own direction and no other.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

@@ -1,4 +1,5 @@
 // The modifiers of data clauses: zero, always, alwaysin, alwaysout and capture.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 

@@ -1,4 +1,5 @@
 // A class that maps itself through `this`, and data regions that an exception leaves.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

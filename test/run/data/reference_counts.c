@@ -1,4 +1,5 @@
 // Data moves only when its structured and dynamic counts leave or reach zero.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

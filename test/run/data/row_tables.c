@@ -1,4 +1,5 @@
 // A table of row pointers is mapped with its rows, and the host's pointers survive the copy back.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>

@@ -1,5 +1,6 @@
 // Lambdas and local classes that host code makes run in kernels, with device addresses captured.
 // flags: -std=c++17
+// env: ACC2CUDA_CHECK_IGNORE=stale
 #include "../check.h"
 
 #include <cmath>

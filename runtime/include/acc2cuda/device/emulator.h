@@ -27,6 +27,9 @@ bool meetBlock(bool vote);
 /// until it next waits. They get null.
 void *const *meetWarp(unsigned mask, void *value, acc2cuda_size bytes);
 
+/// Gives a block's variable in shared memory a value that shows if it is read before it is written.
+void resetShared(void *memory, acc2cuda_size bytes);
+
 } // namespace emulator
 } // namespace acc2cuda
 

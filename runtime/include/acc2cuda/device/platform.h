@@ -197,11 +197,10 @@ template <class Value, class Key> ACC2CUDA_FUNCTION Value &shared_memory() {
   static __thread Raw<Value> memory;
 #endif
 #ifndef __CUDACC__
-  // All ones is a NaN, and -1, so that a read of what this block never wrote shows.
   static __thread Wide owner;
   if (owner != emulator::position.serial) {
     owner = emulator::position.serial;
-    __builtin_memset(memory.bytes, 0xff, sizeof memory.bytes);
+    emulator::resetShared(memory.bytes, sizeof memory.bytes);
   }
 #endif
   return memory.get();

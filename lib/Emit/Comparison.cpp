@@ -1,0 +1,139 @@
+// Writes the calls of -gpu=autocompare, which tell the runtime what to compare and as which types.
+// acc2cuda/host.h gives the form of a layout.
+
+#include "Emitter.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+
+namespace acc2cuda {
+namespace {
+
+/// How many pointers deep a layout follows, which also ends a type that refers to itself.
+constexpr unsigned MaxDepth = 2;
+/// An array of more structs than this, within a struct, is left undescribed.
+constexpr std::uint64_t MaxRepeats = 16;
+
+const Type *innermost(const Type *T) {
+  return T->Kind == TypeKind::Array && T->Element != nullptr ? innermost(T->Element) : T;
+}
+
+std::uint64_t alignmentOf(const Type &T) {
+  if ((T.Kind == TypeKind::Array || T.Kind == TypeKind::Complex) && T.Element != nullptr)
+    return alignmentOf(*T.Element);
+  if (T.Fields.empty())
+    return T.Size == 0 ? 1
+                       : std::min<std::uint64_t>(std::uint64_t{1} << std::countr_zero(T.Size),
+                                                 T.isScalar() ? 16 : 8);
+  std::uint64_t Largest = 1;
+  for (const Field &Each : T.Fields)
+    Largest = std::max(Largest, alignmentOf(*Each.Ty));
+  return Largest;
+}
+
+/// Empty unless the members lie one after another, each aligned as its type asks.
+std::vector<std::uint64_t> offsetsOf(const Type &Record) {
+  std::vector<std::uint64_t> Offsets;
+  std::uint64_t End = 0;
+  for (const Field &Each : Record.Fields) {
+    Offsets.push_back(llvm::alignTo(End, alignmentOf(*Each.Ty)));
+    End = Offsets.back() + Each.Ty->Size;
+  }
+  if (Record.IsUnion || llvm::alignTo(End, alignmentOf(Record)) != Record.Size)
+    Offsets.clear();
+  return Offsets;
+}
+
+std::string layoutOf(const Type &Whole, unsigned Depth);
+
+std::string partsOf(const Type &Whole, std::uint64_t Offset, const std::string &Name,
+                    unsigned Depth) {
+  const Type &T = *innermost(&Whole);
+  if (T.Size == 0)
+    return "";
+  const std::uint64_t Count = std::max<std::uint64_t>(Whole.Size / T.Size, 1);
+  const auto Part = [&](const std::string &Kind, std::uint64_t Bytes) {
+    return " " + Kind + " " + std::to_string(Bytes) + " " + std::to_string(Count * T.Size / Bytes) +
+           " " + std::to_string(Offset) + " " + (Name.empty() ? "-" : Name);
+  };
+  if (T.Kind == TypeKind::Pointer || (T.Kind == TypeKind::Container && !T.IsView))
+    return Part("pointer", sizeof(void *)) + " " +
+           (Depth < MaxDepth && T.Element != nullptr ? layoutOf(*T.Element, Depth + 1) : "0 { }");
+  if (T.Kind <= TypeKind::Integer)
+    return Part(T.IsSigned ? "signed" : "unsigned", T.Size);
+  if (T.Kind == TypeKind::Floating)
+    return Part("real", T.Size);
+  if (T.Kind == TypeKind::Complex && T.Element != nullptr && T.Element->Kind == TypeKind::Floating)
+    return Part("real", T.Size / 2);
+  const std::vector<std::uint64_t> Offsets = offsetsOf(T);
+  if (Offsets.empty() || Count > MaxRepeats)
+    return Part("bytes", T.Size);
+  std::string Text;
+  for (std::uint64_t Index = 0; Index < Count; ++Index)
+    for (const auto [Each, Within] : llvm::zip(T.Fields, Offsets))
+      Text += partsOf(*Each.Ty, Offset + Index * T.Size + Within,
+                      Name + (&T != &Whole ? "[" + std::to_string(Index) + "]." : ".") + Each.Name,
+                      Depth);
+  return Text;
+}
+
+std::string layoutOf(const Type &Whole, unsigned Depth) {
+  const Type &T = *innermost(&Whole);
+  return std::to_string(T.Size) + " {" + partsOf(T, 0, "", Depth) + " }";
+}
+
+/// The address of a kernel parameter's data, and the type of what lies there.
+std::pair<std::string, const Type *> dataOf(const Parameter &Each) {
+  const Variable &V = *Each.Var;
+  if (Each.How == Passing::Address || V.Where == Storage::This)
+    return {V.HostName, V.Ty->Element};
+  if (V.Ty->Kind == TypeKind::Container)
+    return {V.HostName + ".data()", V.Ty->Element};
+  return {"&" + V.HostName, Each.How == Passing::Reference ? V.Ty : nullptr};
+}
+
+} // namespace
+
+Lines beginComparison(const Emitter &E, const ConstructPlan &Plan) {
+  const std::string Region = "&" + E.region();
+  Lines Calls{"acc2cuda_compare(" + Region + ");"};
+  for (const Variable *V : Plan.HostResults)
+    Calls.push_back(call("acc2cuda_compare_scalar", {Region, stringLiteral(V->HostName),
+                                                     "&" + V->HostName, "sizeof " + V->HostName}) +
+                    ";");
+  return Calls;
+}
+
+Lines describeData(const Emitter &E, llvm::ArrayRef<Instance> Instances) {
+  // For each address, the instantiations that have each layout.
+  std::map<std::string, std::map<std::string, Lines>> Layouts;
+  for (const Instance &Each : Instances) {
+    const auto Add = [&](const std::string &Address, const Type *T) {
+      if (T == nullptr)
+        return;
+      Lines &Selectors = Layouts[Address][layoutOf(*T, 0)];
+      if (!llvm::is_contained(Selectors, Each.Place->Selector))
+        Selectors.push_back(Each.Place->Selector);
+    };
+    for (const Variable *V : Each.Plan->HostResults)
+      Add("&" + V->HostName, V->Ty);
+    for (const Kernel &K : Each.Plan->Kernels)
+      for (const Parameter &Given : K.Parameters)
+        if (!Given.Var->Declared || !Each.Plan->Construct->Range.contains(*Given.Var->Declared))
+          std::apply(Add, dataOf(Given));
+  }
+  Lines Calls;
+  for (const auto &[Address, Choices] : Layouts)
+    for (const auto &[Layout, Selectors] : Choices) {
+      const std::string Call =
+          call("acc2cuda_compare_as", {"&" + E.region(), Address, stringLiteral(Layout)}) + ";";
+      if (Choices.size() == 1)
+        Calls.push_back(Call);
+      else if (!llvm::is_contained(Selectors, ""))
+        Calls.push_back(block("if ((" + llvm::join(Selectors, ") || (") + "))", {Call}));
+    }
+  return Calls;
+}
+
+} // namespace acc2cuda
