@@ -22,6 +22,8 @@ void overwrite(Range host, std::span<const std::byte> values) {
 
 } // namespace
 
+Comparison::Comparison(Region &region) : region(region), lock(region.device->mutex) {}
+
 Comparison::Subject *Comparison::holding(Address host) {
   const auto found = subjects.upper_bound(host);
   return found != subjects.end() && found->second.host.contains(host) ? &found->second : nullptr;
@@ -73,7 +75,7 @@ void Comparison::giveUp(const std::string &why) {
   static std::mutex &mutex = *new std::mutex;
   static auto &warned = *new std::set<std::pair<const char *, int>>;
   givenUp = true;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock guard(mutex);
   if (warned.emplace(region.site.file, region.site.line).second)
     warn(runtime::describe(region.site) + " is not compared with the host, " + why);
 }
@@ -178,19 +180,14 @@ void acc2cuda_compare(acc2cuda_region *region) {
 
 void acc2cuda_compare_scalar(acc2cuda_region *region, const char *name, const volatile void *host,
                              acc2cuda_size bytes) {
-  const std::scoped_lock lock(region->state->device->mutex);
   region->state->comparison->addScalar(name, {addressOf(host), addressOf(host) + bytes});
 }
 
 void acc2cuda_compare_as(acc2cuda_region *region, const volatile void *host, const char *layout) {
   std::istringstream text(layout);
-  const std::scoped_lock lock(region->state->device->mutex);
   region->state->comparison->describe(addressOf(host), readLayout(text));
 }
 
 int acc2cuda_host_turn(acc2cuda_region *region) {
-  if (!region->on_device)
-    return 1;
-  const std::scoped_lock lock(region->state->device->mutex);
-  return region->state->comparison->startHostTurn();
+  return !region->on_device || region->state->comparison->startHostTurn();
 }

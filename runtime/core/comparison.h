@@ -11,10 +11,11 @@
 
 namespace acc2cuda::runtime {
 
-/// The caller of each member holds the device's lock.
+/// It holds the device's lock while it lives, so that no other thread's directive meets the host's
+/// data while that is on loan.
 class Comparison {
 public:
-  explicit Comparison(Region &region) : region(region) {}
+  explicit Comparison(Region &region);
 
   void addScalar(const char *name, Range host);
   /// The next kernel may use a mapping, and whatever is attached in it.
@@ -54,6 +55,7 @@ private:
   bool holdsDevicePointer(const Subject &subject) const;
 
   Region &region;
+  std::scoped_lock<std::recursive_mutex> lock;
   std::vector<Address> reached;
   /// By the end of the host's range.
   std::map<Address, Subject> subjects;

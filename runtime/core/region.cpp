@@ -133,10 +133,8 @@ void waitForQueue(Region &region, int deviceNumber, int queueNumber) {
 void finishOnDevice(Region &region) {
   Device &device = *region.device;
   region.entryEvent.finish();
-  if (const std::unique_ptr<Comparison> comparison = std::move(region.comparison)) {
-    const std::scoped_lock lock(device.mutex);
+  if (const std::unique_ptr<Comparison> comparison = std::move(region.comparison))
     comparison->finish();
-  }
   EventSpan exitEvent;
   if (!region.items.empty() && (region.computes() || region.construct == acc_construct_data ||
                                 region.construct == acc_construct_declare))

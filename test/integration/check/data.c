@@ -3,7 +3,7 @@
 // RUN: %cc -acc=emulate -acc-check -O2 %s -o %t.wrong
 // RUN: not %t.wrong 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: env ACC2CUDA_CHECK_IGNORE=stale,wait,unwritten,bounds,pointer %t.wrong
-// RUN: env ACC2CUDA_CHECK_IGNORE=data.c:45,ata.c:60 not %t.wrong 2>&1 | grep 'found 13 mistakes'
+// RUN: env ACC2CUDA_CHECK_IGNORE=data.c:46,ata.c:61 not %t.wrong 2>&1 | grep 'found 15 mistakes'
 // RUN: env ACC2CUDA_CHECK_IGNORE=all not %t.wrong 2>&1 | grep 'its items are FILE:LINE, stale'
 // RUN: %cc -acc=emulate -acc-check -O2 -DRIGHT %s -o %t.right
 // RUN: %t.right 2>&1 | count 0
@@ -13,6 +13,7 @@
 // RUN: %cc -acc=emulate -acc-check -Werror -c %s -o %t.o && %cc %t.o -o %t.wrong
 // RUN: not %t.wrong 2>&1 | FileCheck %s --implicit-check-not=error:
 
+#include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,6 +191,50 @@ static void host_pointer(struct Grid *grid) {
 #pragma acc exit data delete(grid[0:1])
 }
 
+static void deleted_too_soon(double *a) {
+  double *device = acc_copyin(a, N * sizeof *a);
+  EITHER(acc_delete(a, N * sizeof *a), );
+#pragma acc parallel loop deviceptr(device)
+  for (int i = 0; i < N; ++i)
+    device[i] = 0;
+  // CHECK: data.c:[[@LINE-1]]: error: a kernel wrote the data that acc_copyin mapped, which is no longer
+  // CHECK: deleted by acc_delete
+}
+
+static void unwritten_block(void) {
+  int *block = acc_malloc(N * sizeof *block);
+#pragma acc parallel loop deviceptr(block)
+  for (int i = 0; i < N; ++i)
+    block[i] EITHER(+=, =) 1;
+  // CHECK: data.c:[[@LINE-1]]: error: a kernel read memory from acc_malloc, which nothing has written
+  acc_free(block);
+}
+
+// Scratch data is never copied back, and its place is then used for something else.
+static __attribute__((noinline)) void leave_scratch_on_stack(void) {
+  int scratch[N] = {0};
+#pragma acc parallel loop create(scratch)
+  for (int i = 0; i < N; ++i)
+    scratch[i] = -1;
+}
+
+static __attribute__((noinline)) void reuse_stack(void) {
+  char text[N * sizeof(int)];
+  explicit_bzero(text, sizeof text);
+  for (size_t i = 0; i < sizeof text; ++i)
+    seen = text[i];
+}
+
+static void reuse_heap(void) {
+  int *scratch = calloc(4 * N, sizeof *scratch);
+#pragma acc parallel loop create(scratch[0:4 * N])
+  for (int i = 0; i < 4 * N; ++i)
+    scratch[i] = -1;
+  free(scratch);
+  scratch = calloc(4 * N, sizeof *scratch);
+  seen = scratch[N];
+}
+
 int main(void) {
   host_changed_it(counting(), counting());
   library_changed_it(counting(), counting());
@@ -202,5 +247,10 @@ int main(void) {
   nothing_wrote_it(counting());
   outside_the_section(counting(), counting());
   host_pointer(&(struct Grid){N, counting()});
-  // CHECK: -acc-check found 14 mistakes
+  deleted_too_soon(counting());
+  unwritten_block();
+  leave_scratch_on_stack();
+  reuse_stack();
+  reuse_heap();
+  // CHECK: -acc-check found 16 mistakes
 }

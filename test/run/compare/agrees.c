@@ -1,5 +1,5 @@
 // Right regions agree with the host, whose turn leaves no trace.
-// flags: -gpu=autocompare -lm
+// flags: -gpu=autocompare -fopenmp -lm
 
 #include "../check.h"
 #include <math.h>
@@ -65,9 +65,26 @@ static void attached_data(void) {
   free(all);
 }
 
+static void threads_share_an_array(void) {
+  static int a[4 * N];
+#pragma acc data create(a)
+  {
+#pragma omp parallel for num_threads(4)
+    for (int part = 0; part < 4; ++part) {
+#pragma acc parallel loop async(part)
+      for (int i = part * N; i < (part + 1) * N; ++i)
+        a[i] = 2 * i;
+#pragma acc update self(a[part * N : N]) async(part)
+    }
+#pragma acc wait
+  }
+  CHECK_EACH(4 * N, a[i] == 2 * i);
+}
+
 int main(void) {
   each_region_runs_once();
   scalars_between_kernels();
   attached_data();
+  threads_share_an_array();
   return verdict();
 }
