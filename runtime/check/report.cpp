@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 #include <filesystem>
@@ -15,6 +14,7 @@
 #include <iostream>
 #include <link.h>
 #include <set>
+#include <span>
 #include <spawn.h>
 #include <sstream>
 #include <sys/wait.h>
@@ -94,15 +94,33 @@ std::string shortened(const std::string &file) {
   return relative.empty() || relative.starts_with("..") ? path.string() : relative;
 }
 
+/// The program or a shared library, and how far from its own addresses it was loaded.
+struct Module {
+  std::string file;
+  Address shift = 0;
+};
+
+Module moduleAt(Address code) {
+  std::pair<Address, Module> search = {code, {}};
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, size_t /*size*/, void *argument) {
+        auto &[wanted, found] = *static_cast<std::pair<Address, Module> *>(argument);
+        for (const auto &segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
+          if (segment.p_type == PT_LOAD &&
+              wanted - info->dlpi_addr - segment.p_vaddr < segment.p_memsz)
+            found = {*info->dlpi_name ? info->dlpi_name : format("/proc/%d/exe", getpid()),
+                     info->dlpi_addr};
+        return 0;
+      },
+      &search);
+  return search.second;
+}
+
 /// The line of a call, and those of the calls that it was inlined into.
 std::vector<Place> linesOf(Address code) {
-  Dl_info info = {};
-  link_map *module = nullptr;
-  if (!dladdr1(pointerTo(code), &info, reinterpret_cast<void **>(&module), RTLD_DL_LINKMAP))
-    return {};
-  const std::string file = *module->l_name ? module->l_name : format("/proc/%d/exe", getpid());
+  const Module module = moduleAt(code);
   std::istringstream output(
-      outputOf({"addr2line", "-i", "-e", file, format("%#zx", code - 1 - module->l_addr)}));
+      outputOf({"addr2line", "-i", "-e", module.file, format("%#zx", code - 1 - module.shift)}));
   std::vector<Place> places;
   for (std::string line; std::getline(output, line);)
     if (const size_t colon = line.rfind(':'); colon != std::string::npos)
