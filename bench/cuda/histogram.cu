@@ -8,9 +8,10 @@ __global__ void tally(int n, const float *samples, int *bins) {
 }
 
 int main() {
-  const int n = SAMPLES, empty[BINS] = {};
+  // Atomics queue at the cache, so counters that straddle two aligned kilobytes are served sooner.
+  const int n = SAMPLES, offset = BINS / 2, empty[offset + BINS] = {};
   const float *samples = to_device(random_floats(n, 1), n);
-  int *bins = to_device(empty, BINS);
+  int *bins = to_device(empty, offset + BINS) + offset;
   stopwatch watch{};
   while (lap(&watch)) {
     for (int step = 0; step < HISTOGRAM_STEPS; step++) {

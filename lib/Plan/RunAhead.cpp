@@ -45,10 +45,16 @@ private:
     return !Does.CallsUnknown && !Does.ReadsIndirectly && !Does.WritesIndirectly;
   }
 
+  /// `f(...);` or `scalar = f(...);`
   bool isBlindCall(const Stmt &S) const {
-    return S.Kind == StmtKind::Expression && S.Value->Target != nullptr &&
-           BlindFunctions.contains(S.Value->Target->WithDirectives) &&
-           llvm::all_of(S.Value->Operands, [](const Expr *Argument) { return isBlind(Argument); });
+    if (S.Kind != StmtKind::Expression)
+      return false;
+    const Expr *Call = S.Value;
+    if (Call->Kind == ExprKind::Assign && Call->Ty->isScalar() &&
+        Call->Operands[0]->Var != nullptr && !Call->Operands[0]->Var->IsReference)
+      Call = Call->Operands[1];
+    return Call->Target != nullptr && BlindFunctions.contains(Call->Target->WithDirectives) &&
+           llvm::all_of(Call->Operands, [](const Expr *Argument) { return isBlind(Argument); });
   }
 
   bool isBlind(const Stmt &S) const {
@@ -112,11 +118,13 @@ private:
 
 void planRunAhead(Program &P, Plan &Whole) {
   std::set<const Function *> BlindFunctions;
+  // The second pass finds those that call a function defined further down.
+  for (int Pass = 0; Pass < 2; ++Pass)
+    for (FunctionPlan &F : Whole.Functions)
+      if (!F.Routine && RunAheadFinder(F, BlindFunctions).isBlindThroughout())
+        BlindFunctions.insert(F.Source->Code);
   for (FunctionPlan &F : Whole.Functions) {
-    RunAheadFinder Finder(F, BlindFunctions);
-    Finder.visit(*F.Source->Code->Body);
-    if (!F.Routine && Finder.isBlindThroughout())
-      BlindFunctions.insert(F.Source->Code);
+    RunAheadFinder(F, BlindFunctions).visit(*F.Source->Code->Body);
     std::vector<const Stmt *> Ahead = F.CallsAhead;
     for (const ConstructPlan &Each : F.Constructs)
       if (Each.RunsAhead)

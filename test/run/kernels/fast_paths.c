@@ -88,13 +88,24 @@ static void add_ranks(int n, const int *keys, int *ranks) {
   }
 }
 
-// The inner loop is unrolled, and the host waits for none of the calls until the last.
+static int total(int n, const int *ranks) {
+  int sum = 0;
+#pragma acc parallel loop reduction(+:sum) present(ranks[0:n])
+  for (int i = 0; i < n; i++)
+    sum += ranks[i];
+  return sum;
+}
+
+// The inner loop is unrolled, and the host waits only for the results of reductions.
 static void check_ranks(int n) {
-  int keys[77], ranks[77] = {0};
+  int keys[77], ranks[77] = {0}, totals = 0;
   FILL(keys, n, -i);
 #pragma acc data copyin(keys[0:n]) copy(ranks[0:n])
-  for (int round = 0; round < 3; round++)
+  for (int round = 0; round < 3; round++) {
     add_ranks(n, keys, ranks);
+    totals += total(n, ranks);
+  }
+  CHECK(totals == (1 + 2 + 3) * n * (n - 1) / 2);
   CHECK_EACH(n, ranks[i] == 3 * (n - 1 - i));
 }
 
