@@ -127,7 +127,8 @@ void TokenRecorder::enterFile(SourceLocation Start) {
   const SourceLocation Includer = SM.getIncludeLoc(ID);
   const std::optional<FileRange> Line = placeOf(CharSourceRange::getCharRange(Includer, Includer));
   const bool IsCudas = llvm::sys::fs::exists(File->getDir().getName() + "/cuda_runtime_api.h");
-  const bool IsOurs = !IsCudas && (!SM.isInSystemHeader(Start) || isThirdParty(PP, File->getName()));
+  const bool IsOurs =
+      !IsCudas && (!SM.isInSystemHeader(Start) || isThirdParty(PP, File->getName()));
   if (ID != SM.getMainFileID() && !(IsOurs && Line)) {
     Out.SystemFiles.push_back(File->getName().str());
     return;

@@ -161,7 +161,8 @@ detail::Plain<Value> current_value(detail::RegionRef region, const Value &x) {
 }
 
 /// A std::span over the device's copy of its elements.
-template <class Span> Span span_image(detail::RegionRef region, const char *name, const Span &span) {
+template <class Span>
+Span span_image(detail::RegionRef region, const char *name, const Span &span) {
   return Span(span.empty() ? span.data() : address(region, name, span.data()), span.size());
 }
 
