@@ -84,6 +84,18 @@ std::string declareTemporary(const Emitter &E, const Temporary &Each, bool IsOnH
          ";";
 }
 
+std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable &V) {
+  const auto Own =
+      llvm::find_if(Plan.Temporaries, [&](const Temporary &Each) { return Each.Var == &V; });
+  if (Own == Plan.Temporaries.end())
+    return "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")";
+  // A kernel may have taken the place of its declaration.
+  std::string Type = E.P.IsCxx ? V.OnDevice.declare("") : spellArithmetic(*V.Ty);
+  if (!E.P.IsCxx && V.Ty->Kind == TypeKind::Bool)
+    Type = "_Bool";
+  return "ACC2CUDA_FETCH_TEMPORARY(" + E.region() + ", " + Type + ", " + temporaryName(E, V) + ")";
+}
+
 /// What the host does when the region runs on a device.
 Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
   const Stmt &Body = *Plan.Construct->Children.front();
@@ -103,6 +115,8 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
                          .After = continued("\n" + declareTemporary(E, Each, true),
                                             marginOf(E, Each.Declaration->Range))});
   }
+  for (const Expr *Mention : Plan.Fetches)
+    Changes.push_back({.Range = Mention->Range, .Replacement = fetched(E, Plan, *Mention->Var)});
   Lines Unused;
   addCopies(E, Plan.LauncherCopies, Body, Statements, Unused, Changes);
 

@@ -52,12 +52,20 @@ public:
   std::set<const LoopSite *> HostLoops;
 
 private:
-  bool runsOnHost(const Expr *E) const {
+  /// Whether the host may wait for the device to learn a number that lies there.
+  enum class Fetching : std::uint8_t { Never, Allowed };
+
+  bool runsOnHost(const Expr *E, Fetching Fetch = Fetching::Never) const {
+    const auto IsAtHand = [&](const Variable &V) {
+      return !C.OnDevice.contains(&V) ||
+             (Fetch == Fetching::Allowed && V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8 &&
+              V.TypeIsSpelt && !effectsOf(*E).Written.contains(&V));
+    };
     bool Fits = true;
     if (E != nullptr)
       walk(*E, [&](const Expr &Part) {
         if (Part.Kind == ExprKind::Variable)
-          Fits = Fits && Part.Ty->isScalar() && !C.OnDevice.contains(Part.Var) &&
+          Fits = Fits && Part.Ty->isScalar() && IsAtHand(*Part.Var) &&
                  Part.Var->Where != Storage::This;
         else if (Part.Kind == ExprKind::Call)
           Fits = Fits && Part.Target != nullptr && Part.Target->Touches == Purity::Pure &&
@@ -74,7 +82,7 @@ private:
   }
 
   /// Whether the host can run S itself, apart from the statements under it.
-  bool controlRunsOnHost(const Stmt &S) const {
+  bool controlRunsOnHost(const Stmt &S, Fetching Fetch = Fetching::Never) const {
     const auto FitsDeclarator = [&](const Declarator &Each) {
       if (Each.Init == nullptr)
         return Each.Var->Ty->isScalar() || C.OnDevice.contains(Each.Var);
@@ -87,8 +95,9 @@ private:
            S.Kind != StmtKind::Label &&
            (S.Pragma == nullptr || S.Pragma->Kind != DirectiveKind::Atomic) &&
            llvm::all_of(S.Declarators, FitsDeclarator) &&
-           (!IsInLoopHeader || llvm::all_of(S.Declarators, StaysOnHost)) && runsOnHost(S.Value) &&
-           runsOnHost(S.Step) && (S.Init == nullptr || controlRunsOnHost(*S.Init));
+           (!IsInLoopHeader || llvm::all_of(S.Declarators, StaysOnHost)) &&
+           runsOnHost(S.Value, Fetch) && runsOnHost(S.Step) &&
+           (S.Init == nullptr || controlRunsOnHost(*S.Init));
   }
 
   bool runsOnHost(const Stmt &S) const {
@@ -133,7 +142,7 @@ private:
     const size_t Before = Pieces.size();
     const LoopSite *Site = C.siteOf(S);
     const bool MayDescend = (hasParallelism(C, S) || jumpOutOf(S) != nullptr) &&
-                            controlRunsOnHost(S) && hasPlainClauses(S) &&
+                            controlRunsOnHost(S, Fetching::Allowed) && hasPlainClauses(S) &&
                             !(Site != nullptr && judge(C, *Site, S).IsParallel);
     if (MayDescend && splitChildren(S)) {
       if (Site != nullptr)
@@ -303,6 +312,12 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
     for (const Expr *E : {S.Value, S.Step})
       if (E != nullptr)
         Written.merge(effectsOf(*E).Written);
+    if (S.Value != nullptr)
+      walk(*S.Value, [&](const Expr &Part) {
+        if (Part.Var != nullptr && C.OnDevice.contains(Part.Var))
+          Result.Fetches.push_back(&Part);
+        return true;
+      });
     if (S.Kind == StmtKind::Declaration)
       Written.merge(effectsOf(S).Written);
     return true;
@@ -384,8 +399,14 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
   } else {
     Split.run();
   }
-  for (Piece &Each : Split.Pieces)
-    Result.Kernels.push_back(planKernel(C, std::move(Each.Statements), Each.Count));
+  for (Piece &Each : Split.Pieces) {
+    const Kernel &K =
+        Result.Kernels.emplace_back(planKernel(C, std::move(Each.Statements), Each.Count));
+    if (Each.Count == Gangs::One && K.Launch.MaxThreads > 1)
+      P.Report.warning(K.Range.Begin,
+                       "this code runs in one gang, because the host cannot run what lies around "
+                       "its parallel loops; give those loops regions of their own");
+  }
   for (const LoopSite *Site : Split.HostLoops)
     if (llvm::none_of(Result.Kernels,
                       [&](const Kernel &K) { return K.Range.contains(Site->Loop->Range); })) {
@@ -401,6 +422,9 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
     return IsOnHost;
   });
   addHostVariables(C, Result);
+  for (const Expr *Fetched : Result.Fetches)
+    P.Report.remark(Fetched->Range.Begin, "data",
+                    "the host waits here for the device's " + quoted(*Fetched->Var));
   addImplicitItems(C, Result);
   sortItems(Result.Data, Construct.Pragma->Kind);
   warnIfSequential(C, Result);

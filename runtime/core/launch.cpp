@@ -42,6 +42,16 @@ void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
   return pointerTo(memory);
 }
 
+void acc2cuda_fetch(acc2cuda_region *region, void *value, const void *temporary,
+                    acc2cuda_size bytes) {
+  Region &state = *region->state;
+  std::unique_lock lock(state.device->mutex);
+  state.device->backend->copy({Direction::ToHost, addressOf(value), addressOf(temporary), {bytes}},
+                              Pageable::Block, state.submit());
+  lock.unlock();
+  state.wait();
+}
+
 // A queue runs one kernel at a time, so its kernels share one workspace.
 acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cuda_shape shape,
                                                 acc2cuda_size bytes_per_gang) {

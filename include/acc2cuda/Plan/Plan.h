@@ -94,6 +94,8 @@ struct ConstructPlan {
   std::vector<Kernel> Kernels;
   std::vector<HostCopy> LauncherCopies;
   std::vector<Temporary> Temporaries;
+  /// Where a condition that the host tests names a scalar in device memory.
+  std::vector<const Expr *> Fetches;
   HostVersion Fallback;
   /// Nothing that the host does next could tell whether the kernels have finished.
   bool RunsAhead = false;

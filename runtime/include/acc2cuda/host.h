@@ -188,6 +188,16 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
 void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
                          acc2cuda_size bytes);
 
+/* Waits for the region's work so far, and reads a temporary. */
+void acc2cuda_fetch(acc2cuda_region *region, void *value, const void *temporary,
+                    acc2cuda_size bytes);
+#define ACC2CUDA_FETCH_TEMPORARY(region, type, temporary)                                          \
+  __extension__({                                                                                  \
+    type acc2cuda_value = (type)0;                                                                 \
+    acc2cuda_fetch(&(region), &acc2cuda_value, temporary, sizeof acc2cuda_value);                  \
+    acc2cuda_value;                                                                                \
+  })
+
 /* A temporary that holds a pointer, which starts as the device address for the host's. */
 #define ACC2CUDA_TEMPORARY_POINTER(region, host)                                                   \
   __extension__({                                                                                  \

@@ -57,3 +57,17 @@ void steps(int n, double *a) {
       a[8 * i] += 1;
   }
 }
+
+void converge(double a[100], const int go[1]) {
+  double total = 0;
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]:10: remark: the host waits here for the device's 'total'
+  while (total < 5)
+    for (int i = 0; i < 100; i++)
+      total += ++a[i];
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]:3: warning: this code runs in one gang
+  while (go[0] && a[0] < 9)
+    for (int i = 0; i < 100; i++)
+      a[i]++;
+}
