@@ -332,9 +332,13 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
 
 void findConflicts(const PlanContext &C, ConstructPlan &Result) {
   walk(*C.Body, [&](const Stmt &S) {
-    if (const LoopSite *Site = C.siteOf(S))
-      if (std::optional<Conflict> Found = conflictOf(C, judge(C, *Site, S)))
-        Result.Conflicts.push_back(std::move(*Found));
+    const LoopSite *Site = C.siteOf(S);
+    std::optional<Conflict> Found =
+        Site != nullptr ? conflictOf(C, judge(C, *Site, S)) : std::nullopt;
+    if (Found && llvm::none_of(Result.Conflicts, [&](const Conflict &Outer) {
+          return Outer.Loop->Range.contains(S.Range) && Outer.Reason == Found->Reason;
+        }))
+      Result.Conflicts.push_back(std::move(*Found));
     return true;
   });
 }

@@ -233,7 +233,8 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
   if (!Result.IsParallel) {
     Result.Reason = Found.Reason;
     Result.Remedy = Found.Remedy;
-    Result.IsParallel = IsTrusted && isReachedByEveryGang(C, Site);
+    // The loop may be too short for the dependence to arise, which the checker can tell.
+    Result.IsParallel = IsTrusted && (C.Options.Checks || isReachedByEveryGang(C, Site));
   } else if (IsTrusted && Found.Result != Verdict::Independent && isRepeatedIn(Kernel, *C.Body)) {
     // A dependence may be sure only once the indices of the host's loops are known to vary.
     const Dependence Wider =

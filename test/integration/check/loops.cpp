@@ -77,11 +77,22 @@ static void amongLanes() {
   }
 }
 
-static void provenDependence() {
-#pragma acc EITHER(parallel, serial) loop
-  for (int i = 1; i < N; ++i)
-    b[i] = b[i - 1] + a[i];
-  // CHECK: loops.cpp:[[@LINE-2]]: error: iterations of a parallel loop conflict: {{.*}}b
+static void dependence(int count) {
+#pragma acc parallel loop
+  for (int i = 0; i < count; ++i)
+    b[i + 20] += b[i] + 1;
+  // CHECK: loops.cpp:[[@LINE-1]]: error: iterations of a parallel loop conflict on 'b'
+  // CHECK: #pragma acc loop seq
+}
+
+static void carriedScalar() {
+  double last = 0;
+#pragma acc parallel loop CLAUSE(seq)
+  for (int i = 0; i < N; ++i) {
+    b[i] = last;
+    last = a[i];
+  }
+  // CHECK: loops.cpp:[[@LINE-4]]: error: iterations of a parallel loop conflict: 'last' passes from
   // CHECK: #pragma acc loop seq
 }
 
@@ -128,9 +139,10 @@ int main() {
   privateArray();
   atomicUpdate();
   amongLanes();
-  provenDependence();
+  dependence(EITHER(21, 20));
+  carriedScalar();
   hiddenDependence();
   gangsDoNotWait();
   harmless();
-  // CHECK: -acc-check found 8 mistakes
+  // CHECK: -acc-check found 9 mistakes
 }

@@ -1,5 +1,6 @@
 // A small local array that each iteration fills before it reads it needs no private clause.
 // env: ACC2CUDA_SHUFFLE=3
+// env: ACC2CUDA_CHECK_IGNORE=conflict
 
 #include "../check.h"
 

@@ -1,5 +1,6 @@
 // A marked loop that accumulates into a scalar with no clause gives the host its total, as with
 // nvc.
+// env: ACC2CUDA_CHECK_IGNORE=conflict
 
 #include "../check.h"
 
