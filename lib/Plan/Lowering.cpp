@@ -216,7 +216,7 @@ private:
     TeamDeclaration Shared{&S, Here.Team};
     for (const Declarator &Each : S.Declarators) {
       lowerExpression(Each.Init, Here);
-      if (Each.Var->Where == Storage::Global) {
+      if (Each.Var->Where == Storage::Global || C.OnDevice.contains(Each.Var)) {
         Here.InMemory.insert(Each.Var);
       } else if (Room.mustBeShared(*Each.Var, *S.Parent, Here.Team)) {
         Shared.Copies.push_back(Room.place({.Var = Each.Var, .IsInitialised = Each.Init != nullptr},

@@ -42,7 +42,10 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
                                   const Stmt &Scope) {
   Reduction Result{.Operator = Use.Written->Operator, .Target = Item.Range};
   const Type *T = nullptr;
+  // A member may be changed as part of its struct.
+  bool NamesBase = Item.Subscripts.empty();
   walkExpressions(Scope, [&](const Expr &E) {
+    NamesBase = NamesBase || isSameExpression(E, Use.at(Item.Base));
     if (E.Kind == ExprKind::AddressOf || !hasSameTokens(C.P.Source, E.Range, Item.Range))
       return true;
     Result.Mentions.push_back(E.Range);
@@ -52,7 +55,7 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
   const std::string Text = C.spell(Item.Range);
   const Variable *Whole = rootVariable(Use.at(Item.Base));
   if (T == nullptr) {
-    if (Whole != nullptr && mayWriteThrough(Scope, *Whole))
+    if (Whole != nullptr && NamesBase && mayWriteThrough(Scope, *Whole))
       C.P.Report.error(Item.Range.Begin,
                        "the loop must name '" + Text + "' just as the clause does");
     return std::nullopt;

@@ -76,6 +76,21 @@ bool assignsAlike(const Stmt &Body, const Variable &V, const Stmt &Outer) {
          assignsAlike(*Inner.Children.front(), V, Outer);
 }
 
+/// Whether Body assigns V before it names it otherwise. In a loop that is promised independent, it
+/// then does not matter that a pointer made elsewhere might lead to V.
+bool isAssignedFirst(const Stmt &Body, const Variable &V) {
+  if (Body.Kind == StmtKind::Block) {
+    const auto First = llvm::find_if(
+        Body.Children, [&](const Stmt *S) { return effectsOf(*S).Mentioned.contains(&V); });
+    return First != Body.Children.end() && !effectsOf(Body).Addressed.contains(&V) &&
+           isAssignedFirst(**First, V);
+  }
+  const Expr *E = Body.Kind == StmtKind::Expression ? Body.Value : nullptr;
+  return E != nullptr && E->Kind == ExprKind::Assign && E->Name == "=" && V.Ty->isScalar() &&
+         V.Where != Storage::Global && E->Operands[0]->Var == &V &&
+         !effectsOf(*E->Operands[1]).Mentioned.contains(&V);
+}
+
 /// Whether each iteration can have its own copy of an array, and at little cost.
 bool isWorkingSpace(const PlanContext &C, const Stmt &Body, const Variable &V) {
   constexpr std::uint64_t MostBytes = 1024;
@@ -109,7 +124,8 @@ VariableSet classifyScalars(const PlanContext &C, LoopVerdict &Result) {
     const bool IsScratch = !Operator && isWorkingSpace(C, Body, *V);
     if (!Operator && !IsScratch && !V->Ty->isScalar() && V->Ty->Kind != TypeKind::Record)
       continue;
-    const bool IsFresh = IsScratch || !readsIncomingValue(Body, *V);
+    const bool IsFresh = IsScratch || !readsIncomingValue(Body, *V) ||
+                         (Result.IsPromised && isAssignedFirst(Body, *V));
     if (!Operator && !IsFresh)
       Operator = accumulation(C, Body, *V);
     const bool IsNeeded = !Operator && !IsScratch && IsFresh && isNeededAfter(C, *Site.Loop, *V);

@@ -65,6 +65,46 @@ static void a_pointer_that_the_lanes_share() {
   CHECK_EACH(N, values[i] == (i > 0));
 }
 
+#pragma acc routine vector
+static int length(const int *size) { return *size; }
+
+static void a_result_that_later_kernels_use() {
+  int size = N, out[N] = {};
+#pragma acc parallel copy(out) copyin(size)
+  {
+    int count = length(&size);
+#pragma acc loop gang vector
+    for (int i = 0; i < count; i++)
+      out[i] = count;
+    [&] { count++; }();
+  }
+  CHECK_EACH(N, out[i] == N);
+}
+
+static void a_temporary_whose_address_is_taken_elsewhere() {
+  int values[N] = {}, *out = values, twice = 0;
+  int &alias = twice;
+#pragma acc parallel loop gang worker copy(out[0 : N], twice)
+  for (int i = 0; i < N; i++) {
+    twice = out[i] + 2 * i;
+#pragma acc loop vector
+    for (int k = 0; k < 1; k++)
+      out[i + k] = twice;
+  }
+  alias = 0;
+  CHECK_EACH(N, values[i] == 2 * i);
+}
+
+static void an_element_that_the_loop_does_not_reduce_into() {
+  struct {
+    int totals[1], values[N];
+  } both = {{3}, {}};
+#pragma acc parallel loop reduction(+ : both.totals[0]) copy(both)
+  for (int i = 0; i < N; i++)
+    both.values[i] = i;
+  CHECK_EACH(N, both.values[i] == i && both.totals[0] == 3);
+}
+
 static void a_reduction_into_a_private_copy() {
   int sum = 7, out[N];
 #pragma acc parallel copyout(out)
@@ -89,5 +129,8 @@ int main() {
   a_lambda_that_only_reads_what_it_captures();
   a_reduction_into_a_private_copy();
   a_pointer_that_the_lanes_share();
+  a_result_that_later_kernels_use();
+  a_temporary_whose_address_is_taken_elsewhere();
+  an_element_that_the_loop_does_not_reduce_into();
   return verdict();
 }
