@@ -106,7 +106,7 @@ private:
       return false;
     Result.Privates.push_back(Room.place(std::move(Copy), IsShared ? Team : 0, Root.Range.Begin));
     Settled.insert(&V);
-    return IsShared && !Result.Privates.back().Section;
+    return IsShared && (!Result.Privates.back().Section || V.Ty->Kind == TypeKind::Array);
   }
 
   static bool isSmallStruct(const Variable &V) {

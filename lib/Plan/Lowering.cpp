@@ -273,7 +273,8 @@ private:
         Inner.Team != 0 && (Copy.Section || Room.mustBeShared(V, Body, Inner.Team));
     Loop.Privates.push_back(
         Room.place(std::move(Copy), IsShared ? Inner.Team : 0, Loop.Range.Begin));
-    if (IsShared && !Loop.Privates.back().Section)
+    // Of a pointer's section, the team shares the elements and not the pointer.
+    if (IsShared && (!Loop.Privates.back().Section || V.Ty->Kind == TypeKind::Array))
       Inner.InMemory.insert(&V);
     else
       Inner.InMemory.erase(&V);

@@ -113,6 +113,22 @@ bool isTargetKnownAtLaunch(const PlanContext &C, const Stmt &Root, const Reducti
   return IsKnown;
 }
 
+/// Takes in as much of V as a reduction clause around the loop names, if one does.
+std::optional<Reduction> inferredReduction(const PlanContext &C, const LoopSite &Site,
+                                           const Variable &V, ReductionOperator Operator) {
+  for (const Stmt *Outer = Site.Loop; Outer != C.Construct && Outer->Parent != nullptr;) {
+    Outer = Outer->Parent;
+    if (Outer->Pragma == nullptr)
+      continue;
+    for (const ClauseUse &Use : clausesOf(*Outer))
+      for (const Operand &Item : Use.Written->Operands)
+        if (Use.Written->Kind == ClauseKind::Reduction && Use.variableOf(Item) == &V &&
+            V.Ty->Kind == TypeKind::Pointer)
+          return readReduction(C, Use, Item, *Site.Loop);
+  }
+  return Reduction{.Operator = Operator, .Copy = {.Var = &V}};
+}
+
 } // namespace
 
 std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Use,
@@ -155,7 +171,8 @@ std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
                  });
   if (Verdict != nullptr)
     for (const auto &[V, Operator] : Verdict->Inferred)
-      Result.push_back({.Operator = Operator, .Copy = {.Var = V}});
+      if (std::optional<Reduction> Read = inferredReduction(C, Site, *V, Operator))
+        Result.push_back(std::move(*Read));
   return Result;
 }
 

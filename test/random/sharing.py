@@ -118,7 +118,7 @@ class Divider:
         })
         if way == "part" and mine:
             result.places.append(mine)
-        elif way == "read":
+        elif way == "read" or way == "atomic" and place.is_temporary:
             result.places.append(place.used(Use.READ))
         elif way == "reduce":
             self.reduce(place, dice.choice(place.type.operators))
@@ -131,7 +131,8 @@ class Divider:
             result.private.append(place)
             result.unset.append(replace(place, is_shared=False, is_implicit=False))
         elif way == "scratch":
-            result.unset.append(place)
+            is_temporary = place.is_temporary or terms.is_promised
+            result.unset.append(replace(place, is_temporary=is_temporary))
             result.spoilt += [place] * terms.is_promised
         elif way == "overlap":
             result.places.append(part(dice, place, self.ordinals, overlap=1) or place)

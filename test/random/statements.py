@@ -264,8 +264,7 @@ def declaration(dice: Dice, scope: Scope) -> tuple[Lines, Place]:
                 Place(f"{name}.second", UNSIGNED))
     if form == "call":
         return call(dice, scope, name), replace(scalar, type=UNSIGNED)
-    if form == "atomic":
-        place = dice.choice(owned)
+    if form == "atomic" and not (place := dice.choice(owned)).is_temporary:
         return lone_atomic(dice, scope, place, name), replace(scalar, type=place.type)
     new = value(dice, scope)
     if form == "lambda":

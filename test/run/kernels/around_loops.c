@@ -89,6 +89,19 @@ static void the_last_value_of_an_inner_loop(int rows) {
   CHECK(last == rows - 1 + N - 1);
 }
 
+static void a_section_reduced_around_a_plain_loop(void) {
+  int counts[4] = {0}, *bins = counts;
+#pragma acc kernels loop seq reduction(+ : bins[0 : 4])
+  for (int row = 0; row < Rows; row++)
+    for (int i = 0; i < N; i++) {
+#pragma acc loop independent vector
+      for (int bin = 0; bin < 4; bin++)
+        bins[bin]++;
+      bins[0]++;
+    }
+  CHECK_EACH(4, counts[i] == (i == 0 ? 2 : 1) * Rows * N);
+}
+
 int main(void) {
   a_gang_loop_in_a_parallel_loop();
   a_sequential_loop_keeps_its_clauses();
@@ -96,5 +109,6 @@ int main(void) {
   a_pointer_that_one_kernel_moves_for_the_next();
   a_reduction_into_what_an_earlier_kernel_declared();
   the_last_value_of_an_inner_loop(Rows);
+  a_section_reduced_around_a_plain_loop();
   return verdict();
 }

@@ -80,6 +80,19 @@ static void too_large_for_shared_memory(void) {
   CHECK_EACH(ROWS, out[i] == 3 * i + LARGE - 1);
 }
 
+static void a_variable_length_array_of_a_gang(int length) {
+  int row[length], out[4];
+#pragma acc parallel loop gang private(row) copyout(out)
+  for (int i = 0; i < 4; i++) {
+#pragma acc loop vector
+    for (int k = 0; k < length; k++)
+      row[k] = k;
+    row[i] += 100;
+    out[i] = row[i] + row[length - 1];
+  }
+  CHECK_EACH(4, out[i] == i + 100 + length - 1);
+}
+
 int main(void) {
   for_each_lane();
   for_each_worker();
@@ -87,5 +100,6 @@ int main(void) {
   a_section_sized_at_run_time(10);
   a_section_sized_at_run_time(30000);
   too_large_for_shared_memory();
+  a_variable_length_array_of_a_gang(50);
   return verdict();
 }
