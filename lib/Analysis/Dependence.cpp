@@ -45,6 +45,7 @@ private:
   bool surelyDepends(const Access &Write, const Access &Read, const Overlap &How) const;
   bool separate(const Overlap &How);
   std::optional<HostObject> hostObject(const Place &P) const;
+  std::optional<HostObject> memberPointer(const Place &P) const;
   std::optional<std::string> hostBytes(const HostObject &Object, bool &IsTight) const;
   void addCondition(Condition New);
   void refuse(Verdict Result, const Access &Write, const Access &Other, const Overlap &How);
@@ -117,6 +118,35 @@ std::optional<HostObject> DependenceFinder::hostObject(const Place &P) const {
   return HostObject{Holder->IsClass ? Name + ".data()" : Name, Name + "[0]", Length};
 }
 
+/// The device's value of `s.data` or `p->data`, which has no Unit.
+std::optional<HostObject> DependenceFinder::memberPointer(const Place &P) const {
+  const size_t Length = P.objectLength();
+  if (!Known.MayAskDevice || !P.Root || P.IsConcealed || Length < 2 || T.Inside->CallsUnknown ||
+      !hasKind(P.Steps[Length - 1].Whole, TypeKind::Pointer))
+    return std::nullopt;
+  const bool IsIndirect = hasKind(P.Root->Ty, TypeKind::Pointer);
+  const size_t FirstMember = IsIndirect ? 2 : 0;
+  const auto Struct = Known.Structs.find(P.Root);
+  if (IsIndirect ? Length < 4 || !Host.knows(*P.Root) || P.Steps[1].Index != 0
+                 : Struct == Known.Structs.end() || *Struct != P.Root)
+    return std::nullopt;
+  std::string Name = P.Root->HostName;
+  for (size_t At = FirstMember; At + 1 < Length; ++At) {
+    if (P.Steps[At].Kind != Step::Member || P.Steps[At].Name.empty() ||
+        (P.Steps[At].Whole && P.Steps[At].Whole->IsUnion))
+      return std::nullopt;
+    Name += (IsIndirect && At == FirstMember ? "->" : ".") + P.Steps[At].Name;
+  }
+  const auto MayRepoint = [](const Access &A) {
+    const bool IsOwnScalar = A.Where.Root && A.Where.Steps.empty() &&
+                             A.Where.Root->Ty->isScalar() && !A.Where.Root->IsReference;
+    return A.IsWrite && !IsOwnScalar && (!A.Ty || holdsPointers(A.Ty));
+  };
+  if (std::ranges::any_of(T.Accesses, MayRepoint))
+    return std::nullopt;
+  return HostObject{"acc2cuda_stored_pointer(&acc2cuda_this_region, &" + Name + ")", ""};
+}
+
 /// The arguments of acc2cuda_apart for all that the loop touches of an object.
 std::optional<std::string> DependenceFinder::hostBytes(const HostObject &Object,
                                                        bool &IsTight) const {
@@ -154,8 +184,12 @@ void DependenceFinder::addCondition(Condition New) {
 
 /// Adds a check that two objects do not overlap, if the host can make one.
 bool DependenceFinder::separate(const Overlap &How) {
-  const std::optional<HostObject> One = hostObject(How.First);
-  const std::optional<HostObject> Other = hostObject(How.Second);
+  const auto Find = [&](const Place &P) {
+    const std::optional<HostObject> Direct = hostObject(P);
+    return Direct ? Direct : memberPointer(P);
+  };
+  const std::optional<HostObject> One = Find(How.First);
+  const std::optional<HostObject> Other = Find(How.Second);
   if (!One || !Other || One->Address == Other->Address)
     return false;
   if (!Separated.insert(std::minmax(One->Address, Other->Address)).second)
@@ -166,7 +200,7 @@ bool DependenceFinder::separate(const Overlap &How) {
   const std::optional<std::string> OtherBytes = hostBytes(*Other, IsTight);
   std::string Code = "acc2cuda_separate_arrays(&acc2cuda_this_region, " + One->Address + ", " +
                      Other->Address + ")";
-  if (OneBytes && OtherBytes) {
+  if (OneBytes && OtherBytes && !One->Unit.empty() && !Other->Unit.empty()) {
     // Loose bounds may run into an array that merely lies next door.
     const std::string Apart = "acc2cuda_apart(" + *OneBytes + ", " + *OtherBytes + ")";
     Code = IsTight ? Apart : "(" + Apart + " || " + Code + ")";

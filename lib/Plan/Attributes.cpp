@@ -138,6 +138,9 @@ Surroundings surroundingsOf(const PlanContext &C, const Stmt &S) {
   for (const Variable *V : Does.Mentioned)
     if (V->Ty->isScalar() && isInvariant(C, *V, S, Does) && !C.OnDevice.contains(V))
       Result.KnownAtLaunch.insert(V);
+    else if (V->Ty->Kind == TypeKind::Record && isSharedWithProgram(C, *V))
+      Result.Structs.insert(V);
+  Result.MayAskDevice = C.Options.ForDevice && (C.isKernels() || !C.find(ClauseKind::Async));
   return Result;
 }
 

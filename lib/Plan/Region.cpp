@@ -284,10 +284,11 @@ const Stmt *declarationOf(const PlanContext &C, const Variable &V) {
   return Found;
 }
 
+bool isOnHost(const ConstructPlan &Region, const Stmt &S) {
+  return llvm::none_of(Region.Kernels, [&](const Kernel &K) { return K.Range.contains(S.Range); });
+}
+
 void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
-  const auto IsInKernel = [&](const Stmt &S) {
-    return llvm::any_of(Result.Kernels, [&](const Kernel &K) { return K.Range.contains(S.Range); });
-  };
   VariableSet Temporaries;
   for (const Kernel &K : Result.Kernels)
     for (const Parameter &Each : K.Parameters)
@@ -295,7 +296,7 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
         const Stmt *Declaration = declarationOf(C, *Each.Var);
         const Variable &V = *Each.Var;
         bool HasValue = Declaration == nullptr ? privateClause(C, V) != ClauseKind::Private
-                                               : !IsInKernel(*Declaration) && V.Ty->isScalar();
+                                               : isOnHost(Result, *Declaration) && V.Ty->isScalar();
         // A pointer's value is looked up on the device, so it must be a real one.
         if (HasValue && V.Ty->Kind == TypeKind::Pointer)
           HasValue = Declaration == nullptr ? readsIncomingValue(*C.Body, V)
@@ -307,17 +308,11 @@ void addHostVariables(const PlanContext &C, ConstructPlan &Result) {
 
   VariableSet Written;
   walk(*C.Body, [&](const Stmt &S) {
-    if (IsInKernel(S))
+    if (!isOnHost(Result, S))
       return false;
     for (const Expr *E : {S.Value, S.Step})
       if (E != nullptr)
         Written.merge(effectsOf(*E).Written);
-    if (S.Value != nullptr)
-      walk(*S.Value, [&](const Expr &Part) {
-        if (Part.Var != nullptr && C.OnDevice.contains(Part.Var))
-          Result.Fetches.push_back(&Part);
-        return true;
-      });
     if (S.Kind == StmtKind::Declaration)
       Written.merge(effectsOf(S).Written);
     return true;
@@ -352,6 +347,23 @@ bool canBeCompared(const PlanContext &C, const ConstructPlan &Result) {
       return false;
     }
   return true;
+}
+
+void addFetches(const PlanContext &C, ConstructPlan &Result) {
+  const auto Add = [&](const Expr &Part) {
+    if (Part.Var != nullptr && C.OnDevice.contains(Part.Var)) {
+      Result.Fetches.push_back(&Part);
+      C.P.Report.remark(Part.Range.Begin, "data",
+                        "the host waits here for the device's " + quoted(*Part.Var));
+    }
+    return true;
+  };
+  walk(*C.Body, [&](const Stmt &S) {
+    const bool IsOnHost = isOnHost(Result, S);
+    if (IsOnHost && S.Value != nullptr)
+      walk(*S.Value, Add);
+    return IsOnHost;
+  });
 }
 
 void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
@@ -412,23 +424,19 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
                        "its parallel loops; give those loops regions of their own");
   }
   for (const LoopSite *Site : Split.HostLoops)
-    if (llvm::none_of(Result.Kernels,
-                      [&](const Kernel &K) { return K.Range.contains(Site->Loop->Range); })) {
+    if (isOnHost(Result, *Site->Loop)) {
       reportVerdict(C, judge(C, *Site, *Site->Loop), 0);
       P.Report.remark(Site->Loop->Range.Begin, "schedule",
                       "the host runs this loop, and launches the kernels in it");
     }
   walk(*C.Body, [&](const Stmt &S) {
-    const bool IsOnHost =
-        llvm::none_of(Result.Kernels, [&](const Kernel &K) { return K.Range.contains(S.Range); });
+    const bool IsOnHost = isOnHost(Result, S);
     if (IsOnHost && S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::Cache)
       reportUnstaged(C, S, "the directive stands outside the parallel loops");
     return IsOnHost;
   });
   addHostVariables(C, Result);
-  for (const Expr *Fetched : Result.Fetches)
-    P.Report.remark(Fetched->Range.Begin, "data",
-                    "the host waits here for the device's " + quoted(*Fetched->Var));
+  addFetches(C, Result);
   addImplicitItems(C, Result);
   sortItems(Result.Data, Construct.Pragma->Kind);
   warnIfSequential(C, Result);

@@ -43,6 +43,8 @@ Address allocationOf(const Region &region, Address address) {
   if (const Pointee pointee = findPointee(region, address); pointee.mapping)
     return pointee.rival || pointee.mapping->storage == Storage::Borrowed ? 0
                                                                           : pointee.mapping->device;
+  if (const Mapping *mapping = device.table.holdingDevice(address))
+    return mapping->storage == Storage::Borrowed ? 0 : mapping->device;
   if (const auto next = device.blocks.upper_bound(address); next != device.blocks.begin())
     if (const auto [begin, bytes] = *std::prev(next); address - begin < bytes)
       return begin;
@@ -182,6 +184,24 @@ acc2cuda_bounds acc2cuda_mapped_bounds(acc2cuda_region *region, const volatile v
     return {};
   const auto *begin = static_cast<const char *>(pointerTo(mapping->device));
   return {begin, begin + mapping->host.size()};
+}
+
+void *acc2cuda_stored_pointer(acc2cuda_region *region, const volatile void *pointer) {
+  if (!region->on_device)
+    return nullptr;
+  Address at = addressOf(pointer);
+  {
+    Device &device = *region->state->device;
+    const std::scoped_lock lock(device.mutex);
+    const Mapping *mapping = device.table.holding(at);
+    if (mapping && mapping->host.contains({at, at + sizeof(void *)}))
+      at = mapping->toDevice(at);
+    else if (!deviceCanReach(backend::kindOf(at)))
+      return nullptr;
+  }
+  void *value = nullptr;
+  acc2cuda_fetch(region, static_cast<void *>(&value), pointerTo(at), sizeof value);
+  return value;
 }
 
 int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,

@@ -15,6 +15,10 @@ struct Surroundings {
   VariableSet KnownAtLaunch;
   /// -Msafeptr: different pointers never lead to the same memory.
   bool PointersAreSafe = false;
+  /// A condition may wait for the device, to learn a pointer that is a member of one of Structs, or
+  /// of what a pointer in KnownAtLaunch leads to.
+  bool MayAskDevice = false;
+  VariableSet Structs;
 };
 
 struct DependenceQuery {

@@ -188,7 +188,7 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
 void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
                          acc2cuda_size bytes);
 
-/* Waits for the region's work so far, and reads a temporary. */
+/* Waits for the region's work so far, and reads a temporary or other device memory. */
 void acc2cuda_fetch(acc2cuda_region *region, void *value, const void *temporary,
                     acc2cuda_size bytes);
 #define ACC2CUDA_FETCH_TEMPORARY(region, type, temporary)                                          \
@@ -218,6 +218,10 @@ enum { ACC2CUDA_GATHERED_BYTES = 16384 };
  * `wanted` is false. */
 acc2cuda_bounds acc2cuda_mapped_bounds(acc2cuda_region *region, const volatile void *host,
                                        int wanted);
+
+/* Waits for the region's work so far, and gives the device's value of a pointer in memory, or null
+ * if the device has no such memory. */
+void *acc2cuda_stored_pointer(acc2cuda_region *region, const volatile void *pointer);
 
 /* Whether two pointers lead into different mappings or allocations. False when unsure. */
 int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,

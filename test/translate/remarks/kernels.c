@@ -71,3 +71,14 @@ void converge(double a[100], const int go[1]) {
     for (int i = 0; i < 100; i++)
       a[i]++;
 }
+
+struct row {
+  double *data, *spare;
+};
+
+void members(int n, struct row *to, struct row from) {
+#pragma acc kernels present(to, from)
+  // CHECK: :[[@LINE+1]]:3: remark: parallel if 'to.data' and 'from.data' do not overlap
+  for (int i = 0; i < n; i++)
+    to->data[i] = from.data[i];
+}
