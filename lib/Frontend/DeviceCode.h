@@ -32,6 +32,10 @@ bool isClosureInSomeInstance(const Unit &U, const clang::ParmVarDecl &Parameter)
 /// on a device with the calls that lead to it. Returns the definitions that device code reaches.
 llvm::DenseSet<const clang::FunctionDecl *> prepareDeviceCode(Unit &U);
 
+/// Whether Var is a small object of a deduced type, of which its function's regions only call const
+/// members. A kernel can then take it as it takes a lambda.
+bool isFunctor(const Unit &U, const clang::VarDecl &Var);
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_LIB_FRONTEND_DEVICECODE_H

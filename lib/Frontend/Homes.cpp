@@ -41,6 +41,12 @@ std::vector<TemplateParameter> describe(const Unit &U, const TemplateParameterLi
     if (Parameter->isImplicit())
       continue;
     TokenRange Range = U.Tokens.rangeOf(Parameter->getSourceRange());
+    // Clang's range leaves out the namespace of a concept.
+    if (const auto *Constrained = dyn_cast<TemplateTypeParmDecl>(Parameter);
+        Constrained != nullptr && Constrained->getTypeConstraint() != nullptr)
+      Range.Begin =
+          U.Tokens.indexOf(Constrained->getTypeConstraint()->getConceptReference()->getBeginLoc())
+              .value_or(Range.Begin);
     for (TokenIndex Index = Range.Begin; Index < Range.End; ++Index)
       if (U.Out.Source.Tokens[Index].Text == "=")
         Range.End = Index;
@@ -68,14 +74,21 @@ void addMemberNames(const CXXRecordDecl &Class, std::set<std::string> &Names) {
     addMemberNames(*Outer, Names);
 }
 
-OwningClass describeClass(const Unit &U, const CXXMethodDecl &Method) {
-  const CXXRecordDecl *Class = Method.getParent();
+/// The class of a member function, or the one that defines a friend.
+const CXXRecordDecl *classAround(const FunctionDecl &F) {
+  return dyn_cast<CXXRecordDecl>(isa<CXXMethodDecl>(F) ? F.getDeclContext()
+                                                       : F.getLexicalDeclContext());
+}
+
+OwningClass describeClass(const Unit &U, const FunctionDecl &Method) {
+  const CXXRecordDecl *Class = classAround(Method);
   if (const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern())
     Class = Pattern;
   OwningClass Result{.Name = Class->getNameAsString(),
                      .ClosingBrace = U.Tokens.indexOf(Class->getBraceRange().getEnd()).value_or(0),
-                     .DefinesFunction = !Method.isOutOfLine(),
-                     .ThisIsConst = Method.isConst()};
+                     .DefinesFunction = Method.getLexicalDeclContext()->isRecord(),
+                     .ThisIsConst =
+                         isa<CXXMethodDecl>(Method) && cast<CXXMethodDecl>(Method).isConst()};
   addMemberNames(*Class, Result.MemberNames);
   if (Result.DefinesFunction)
     return Result;
@@ -241,14 +254,13 @@ Home findHome(const Unit &U, const FunctionDecl &F) {
                  [](const TemplateParameter &Each) { return Each.Argument.empty(); });
   addLocals(U, F, *Instance.getBody(), {}, Result.Locals);
 
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Outer);
-  if (Method == nullptr || Method->getParent()->isLambda())
+  if (classAround(Outer) == nullptr || classAround(Outer)->isLambda())
     return Result;
-  Result.Class = describeClass(U, *Method);
-  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Method))
-    Result.Name = isa<CXXConstructorDecl>(Method) ? "construct" : "destroy";
+  Result.Class = describeClass(U, Outer);
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Outer))
+    Result.Name = isa<CXXConstructorDecl>(Outer) ? "construct" : "destroy";
   Result.Name.insert(0, Result.Class->Name + "_");
-  const CXXRecordDecl &Class = *Method->getParent();
+  const CXXRecordDecl &Class = *classAround(Outer);
   if (Class.isLocalClass() != nullptr || Class.getIdentifier() == nullptr)
     Result.Obstacle = "CUDA cannot launch a kernel for a member of a local or unnamed class; "
                       "define the class by name at namespace scope";

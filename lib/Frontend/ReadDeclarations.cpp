@@ -294,8 +294,8 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
     Result.IsDeviceConstant = true;
     Result.Value = valueOf(*Var->getAnyInitializer(), U.AST);
   }
-  if (Parameter != nullptr && Result.Ty->Kind == TypeKind::Record &&
-      isClosureInSomeInstance(U, *Parameter)) {
+  if (Var != nullptr && Result.Ty->Kind == TypeKind::Record &&
+      (isFunctor(U, *Var) || (Parameter != nullptr && isClosureInSomeInstance(U, *Parameter)))) {
     Type &Functor = U.Out.Types.emplace_back(*Result.Ty);
     Functor.Kind = TypeKind::Closure;
     Result.Ty = &Functor;

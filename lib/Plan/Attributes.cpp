@@ -35,6 +35,15 @@ bool isReducedByLoop(const PlanContext &C, const Variable &V) {
   return Reduces && readsIncomingValue(*C.Body, V);
 }
 
+/// Whether a parallel construct updates a scalar that no clause names and the host reads later.
+bool isUnstatedResult(const PlanContext &C, const Variable &V) {
+  return C.Construct != nullptr && !C.isKernels() && !C.Construct->Pragma->isSerial() &&
+         V.Ty->Kind <= TypeKind::Complex && !C.declares(V) && !visibleClause(C, V) &&
+         !clauseNaming(*C.Construct, V, [](ClauseKind) { return true; }) &&
+         !isReducedByLoop(C, V) && effectsOf(*C.Body).Written.contains(&V) &&
+         readsIncomingValue(*C.Body, V) && isLiveAfter(*C.Owner.Code, *C.Construct, V);
+}
+
 bool isInvariant(const PlanContext &C, const Variable &V, const Stmt &Kernel, const Effects &Does) {
   return !isDeclaredIn(V, Kernel.Range) && !Does.Written.contains(&V) &&
          privateClause(C, V) != ClauseKind::Private;
@@ -80,11 +89,14 @@ bool isUnstatedReduction(const PlanContext &C, const Variable &V) {
            (Site.levels() == 0 || (Site.levels() & axis::Block) != 0) &&
            reductionOf(Site.body(), V).has_value();
   };
-  return C.Construct != nullptr && !C.isKernels() && !C.Construct->Pragma->isSerial() &&
-         !C.declares(V) && !visibleClause(C, V) &&
-         !clauseNaming(*C.Construct, V, [](ClauseKind) { return true; }) &&
-         reductionOf(*C.Body, V) && !isReducedByLoop(C, V) && llvm::any_of(C.Sites, Races) &&
-         readsIncomingValue(*C.Body, V) && isLiveAfter(*C.Owner.Code, *C.Construct, V);
+  return isUnstatedResult(C, V) && reductionOf(*C.Body, V) && llvm::any_of(C.Sites, Races);
+}
+
+bool isUnstatedCounter(const PlanContext &C, const Variable &V) {
+  const auto Counts = [&](const auto &Entry) {
+    return Entry.second.HasDirective && atomicTargets(*Entry.first).contains(&V);
+  };
+  return !C.find(ClauseKind::NumGangs) && isUnstatedResult(C, V) && llvm::any_of(C.Sites, Counts);
 }
 
 bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
@@ -98,7 +110,7 @@ bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
     return false;
   const auto IsReduction = [](ClauseKind Kind) { return Kind == ClauseKind::Reduction; };
   return C.isKernels() || visibleClause(C, V) || clauseNaming(*C.Construct, V, IsReduction) ||
-         isReducedByLoop(C, V) || isUnstatedReduction(C, V);
+         isReducedByLoop(C, V) || isUnstatedReduction(C, V) || isUnstatedCounter(C, V);
 }
 
 bool mayBePresent(const PlanContext &C, const Variable &V) {

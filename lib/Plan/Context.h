@@ -112,6 +112,9 @@ std::optional<ClauseKind> privateClause(const PlanContext &C, const Variable &V)
 /// host reads afterwards. By the letter that is a race on a copy; nvc returns the total, as we do.
 bool isUnstatedReduction(const PlanContext &C, const Variable &V);
 
+/// Likewise for a scalar that a marked loop updates under an atomic directive.
+bool isUnstatedCounter(const PlanContext &C, const Variable &V);
+
 /// Whether the region works on the program's variable, and not on a copy of its own.
 bool isSharedWithProgram(const PlanContext &C, const Variable &V);
 

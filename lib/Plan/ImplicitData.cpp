@@ -70,6 +70,12 @@ private:
         llvm::all_of(Uses, [](const Parameter &Each) { return Each.IsResult; });
     if (Default.DefaultNone && !Visible && !IsOnlyResult && V.Where != Storage::This)
       reportMissingClause(V);
+    if (isUnstatedCounter(C, V))
+      C.P.Report
+          .nonstandard(At, quoted(V) +
+                               " is in no clause, which would make it firstprivate; it is " +
+                               "copied in and out, so that its atomic updates reach the host")
+          .FixIt = "copy(" + V.HostName + ")";
     if (isNamed(V.HostName) || (Visible == ClauseKind::NoCreate && How != Passing::Address) ||
         Visible == ClauseKind::Deviceptr)
       return;

@@ -20,6 +20,13 @@ std::uint64_t constantBytes(const PrivateCopy &Copy) {
 
 } // namespace
 
+bool isUnchangedObject(const Stmt &S, const Variable &V) {
+  if (V.Ty->Kind != TypeKind::Record && V.Ty->Kind != TypeKind::Closure)
+    return false;
+  const Effects Does = effectsOf(S);
+  return !Does.Written.contains(&V) && !Does.Escaped.contains(&V);
+}
+
 bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team) const {
   if (Team == 0 || V.IsReference || V.IsDeviceConstant)
     return false;

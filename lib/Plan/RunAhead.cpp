@@ -9,10 +9,21 @@
 namespace acc2cuda {
 namespace {
 
+/// Whether another tool's pragma, such as OpenMP's, may stand before S.
+bool followsPragma(const SourceText &Source, const Stmt &S) {
+  const Token &Before = Source.Tokens[S.Range.Begin - 1];
+  const FileRange First = Source.Tokens[S.Range.Begin].Place;
+  const unsigned From = Before.Place.File == First.File ? Before.Place.End : 0;
+  return Before.Text.starts_with("_Pragma") || llvm::StringRef(Source.Files[First.File].Text)
+                                                   .slice(From, First.Begin)
+                                                   .contains_insensitive("pragma");
+}
+
 class RunAheadFinder {
 public:
-  RunAheadFinder(FunctionPlan &F, const std::set<const Function *> &BlindFunctions)
-      : F(F), BlindFunctions(BlindFunctions) {
+  RunAheadFinder(const SourceText &Source, FunctionPlan &F,
+                 const std::set<const Function *> &BlindFunctions)
+      : Source(Source), F(F), BlindFunctions(BlindFunctions) {
     for (ConstructPlan &Each : F.Constructs)
       if (!Each.Kernels.empty() && !Each.Construct->Pragma->has(ClauseKind::Async))
         Regions[Each.Construct] = &Each;
@@ -25,11 +36,13 @@ public:
       return;
     std::vector<const Stmt *> Stretch;
     for (const Stmt *Child : S.Children) {
-      if (isBlind(*Child) && jumpOutOf(*Child) == nullptr) {
+      // Such a pragma wants its loop next, and may want the loops in that tightly nested.
+      const bool IsClaimed = Child->isLoop() && followsPragma(Source, *Child);
+      if (!IsClaimed && isBlind(*Child) && jumpOutOf(*Child) == nullptr) {
         Stretch.push_back(Child);
         if (S.Kind == StmtKind::Block)
           continue;
-      } else {
+      } else if (!IsClaimed) {
         visit(*Child);
       }
       finish(std::exchange(Stretch, {}));
@@ -109,6 +122,7 @@ private:
       }
   }
 
+  const SourceText &Source;
   FunctionPlan &F;
   const std::set<const Function *> &BlindFunctions;
   std::map<const Stmt *, ConstructPlan *> Regions;
@@ -121,10 +135,10 @@ void planRunAhead(Program &P, Plan &Whole) {
   // The second pass finds those that call a function defined further down.
   for (int Pass = 0; Pass < 2; ++Pass)
     for (FunctionPlan &F : Whole.Functions)
-      if (!F.Routine && RunAheadFinder(F, BlindFunctions).isBlindThroughout())
+      if (!F.Routine && RunAheadFinder(P.Source, F, BlindFunctions).isBlindThroughout())
         BlindFunctions.insert(F.Source->Code);
   for (FunctionPlan &F : Whole.Functions) {
-    RunAheadFinder(F, BlindFunctions).visit(*F.Source->Code->Body);
+    RunAheadFinder(P.Source, F, BlindFunctions).visit(*F.Source->Code->Body);
     std::vector<const Stmt *> Ahead = F.CallsAhead;
     for (const ConstructPlan &Each : F.Constructs)
       if (Each.RunsAhead)

@@ -81,6 +81,10 @@ std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root,
 
 // Privates.cpp
 
+/// Whether V is a struct or a closure whose own bytes S leaves alone, whatever it does to the data
+/// that they point to. Any number of threads can then use one copy, or each its own.
+bool isUnchangedObject(const Stmt &S, const Variable &V);
+
 /// Finds room for the private copies of one kernel or routine.
 class PrivateMemory {
 public:

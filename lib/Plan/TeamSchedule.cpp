@@ -147,8 +147,8 @@ private:
     const VariableSet Reduced = reducedVariables(Spread.site());
     return llvm::none_of(exposedVariables(C, Loop), [&](const Variable *V) {
       const bool IsOfGang = isDeclaredIn(*V, Root.Range) || privateClause(C, *V);
-      const bool IsData =
-          !V->Ty->isScalar() || (V->Ty->Kind == TypeKind::Pointer && privateClause(C, *V));
+      const bool IsData = (!V->Ty->isScalar() && !isUnchangedObject(Loop, *V)) ||
+                          (V->Ty->Kind == TypeKind::Pointer && privateClause(C, *V));
       return IsOfGang && IsData && !isDeclaredIn(*V, Loop.Range) && !Reduced.contains(V) &&
              !Verdict.Inferred.contains(V) && !Verdict.Temporaries.contains(V) &&
              mayWriteThrough(Loop, *V);

@@ -297,6 +297,7 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
     UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
     nameUnnamedTypes(U, Each, Edits);
   }
+  prepareFunctors(U, Graph, Edits);
   hoistClosures(U, Graph, Edits);
 }
 

@@ -184,7 +184,7 @@ public:
 
   CallGraph build() {
     for (const RegionSite &Region : U.Regions)
-      Graph.Sites.push_back({.Region = &Region});
+      refusePacks(Graph.Sites.emplace_back(Site{.Region = &Region}));
     const size_t Done = walkFrom(0);
     for (const auto &Routine : U.Routines)
       addRoutine(*Routine.first);
@@ -206,6 +206,17 @@ private:
     }
     Current = nullptr;
     return Next;
+  }
+
+  /// This goes by the text, because an empty pack leaves nothing in its instantiation.
+  void refusePacks(const Site &In) const {
+    const TokenRange Text = U.Tokens.rangeOf(In.body()->getSourceRange());
+    for (const ParmVarDecl *Parameter : patternOf(*In.Region->Owner).parameters())
+      for (TokenIndex At = Text.Begin; Parameter->isParameterPack() && At < Text.End; ++At)
+        if (U.Out.Source.Tokens[At].Text == Parameter->getName())
+          U.Out.Report.error(At, "a compute region cannot use the parameter pack '" +
+                                     Parameter->getNameAsString() +
+                                     "'; pass what it needs in a lambda or a struct");
   }
 
   void addRoutine(const FunctionDecl &F) {

@@ -184,6 +184,17 @@ bool isClosure(const TagDecl &Tag) {
   return Class != nullptr && Class->isLambda();
 }
 
+/// The access in force where a class defines a member or a friend.
+AccessSpecifier accessAt(const FunctionDecl &F) {
+  const auto &Class = *cast<CXXRecordDecl>(F.getLexicalDeclContext());
+  const SourceManager &SM = F.getASTContext().getSourceManager();
+  AccessSpecifier Access = Class.isClass() ? AS_private : AS_public;
+  for (const Decl *D : Class.decls())
+    if (isa<AccessSpecDecl>(D) && SM.isBeforeInTranslationUnit(D->getLocation(), F.getLocation()))
+      Access = D->getAccess();
+  return Access;
+}
+
 std::string header(ArrayRef<TemplateParameter> Parameters) {
   const auto Declarations =
       llvm::map_range(Parameters, [](const auto &P) { return P.Declaration; });
@@ -315,7 +326,7 @@ private:
       const FunctionDecl &Method = patternOf(outermostFunction(*ownerOf(Tag)));
       Above = firstTokenOf(U, Method);
       Before = "public:\n" + Head + "struct ";
-      After = getAccessSpelling(Method.getAccess()).str() + ":\n";
+      After = getAccessSpelling(accessAt(Method)).str() + ":\n";
     } else if (Place.Class) {
       const TokenIndex Brace = Place.Class->ClosingBrace;
       std::string Declaration = "public: " + Head + "struct " + Name + "; ";

@@ -260,6 +260,8 @@ std::string explainMissing(const FunctionDecl &F) {
   StringRef Advice = "call it outside the compute region";
   if (Name == "fprintf" || Name == "fputs" || Name == "fflush")
     Advice = "print with printf";
+  else if (Method != nullptr && Method->getParent()->getName().contains("_ptr"))
+    Advice = "take the plain pointer with get() before the compute region";
   else if (Name == "exit")
     Advice = "use assert, or set a flag that the host tests after the region";
   else if (StringRef(Name).contains("rand"))

@@ -29,6 +29,18 @@ static int count_under_gangs(void) {
   return count;
 }
 
+static int tickets_taken(void) {
+  int next = 0, holder[N];
+#pragma acc parallel loop copyout(holder)
+  for (int i = 0; i < N; i++) {
+    int ticket;
+#pragma acc atomic capture
+    ticket = next++;
+    holder[ticket] = i;
+  }
+  return next;
+}
+
 // These two are right as they stand, and the variable stays firstprivate.
 static int sum_of_copies(void) {
   int by_gangs = 1, by_clause = 2;
@@ -45,6 +57,7 @@ int main(void) {
   CHECK(largest_product(0) == (N - 1) * (N - 2));
   CHECK(largest_product(N * N) == N * N);
   CHECK(count_under_gangs() == 5 + 7 * N);
+  CHECK(tickets_taken() == N);
   CHECK(sum_of_copies() == 3);
   return verdict();
 }

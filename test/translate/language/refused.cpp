@@ -89,3 +89,10 @@ void binds(int *out) {
     out[0] += Bound::member(1);
   }
 }
+
+template <class... Arrays> void clear(Arrays *...arrays) {
+#pragma acc serial
+  // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a compute region cannot use the parameter pack 'arrays'
+  ((arrays[0] = 0), ...);
+}
+template void clear(int *, float *);

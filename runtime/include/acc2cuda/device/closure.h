@@ -21,7 +21,7 @@ template <class Value> struct WithoutReference<Value &&> : Is<Value> {};
 template <class Value> Value decayed(Value value);
 
 /// What a captured value holds that a kernel cannot use as it stands.
-enum class Holding : unsigned char { Nothing, Pointer, Captures, Vector, Span };
+enum class Holding : unsigned char { Nothing, Pointer, Captures, Pointers, Vector, Span };
 template <Holding Kind> struct Holds {
   static constexpr Holding value = Kind;
 };
@@ -31,6 +31,8 @@ template <class Target, class = decltype(static_cast<const volatile void *>(some
 Holds<Holding::Pointer> holding(Target *const *, int);
 template <class Value, class = decltype(&Value::acc2cuda_captures)>
 Holds<Holding::Captures> holding(const Value *, int);
+template <class Value, class = decltype(&Value::acc2cuda_pointers), class = void>
+Holds<Holding::Pointers> holding(const Value *, int);
 template <class Value, class = decltype(some<Value>().capacity()),
           class = decltype(some<Value>().data()), class = When<sizeof(Value) == 3 * sizeof(void *)>>
 Holds<Holding::Vector> holding(const Value *, long);
@@ -38,6 +40,11 @@ template <class Value, class = decltype(some<Value>().size_bytes())>
 Holds<Holding::Span> holding(const Value *, char);
 
 template <class Value> using HoldingOf = decltype(holding(static_cast<const Value *>(nullptr), 0));
+
+/// Whether all of such a value lies in the object, which may therefore have a copy on the device.
+constexpr bool is_plain_object(Holding kind) {
+  return kind == Holding::Nothing || kind == Holding::Pointers;
+}
 
 /// A closure's bytes, changed for the device. No constructor or destructor runs on them.
 template <class Value> struct Image {
@@ -79,6 +86,20 @@ public:
     translate(name, member, ACC2CUDA_COPYIN, detail::HoldingOf<Value>());
   }
 
+  /// A member or base of a function object. Only pointers are translated.
+  template <class Value> void part(const char *name, const Value &member) const {
+    constexpr detail::Holding kind = detail::HoldingOf<Value>::value;
+    constexpr bool is_container = kind == detail::Holding::Vector || kind == detail::Holding::Span;
+    translate(name, member, ACC2CUDA_COPYIN,
+              detail::Holds<is_container ? detail::Holding::Nothing : kind>());
+  }
+
+  template <class Value, acc2cuda_size Count>
+  void part(const char *name, const Value (&members)[Count]) const {
+    for (const Value &member : members)
+      part(name, member);
+  }
+
   /// A capture by reference of a scalar that the lambda only reads.
   template <class Value> void read(const char *name, Value *const &address) const {
     const auto now = current_value(region_, *address);
@@ -90,7 +111,7 @@ public:
 
   /// Any other capture by reference.
   template <class Value> void reference(const char *name, Value *const &address) const {
-    if (detail::HoldingOf<detail::Plain<Value>>::value != detail::Holding::Nothing) {
+    if (!detail::is_plain_object(detail::HoldingOf<detail::Plain<Value>>::value)) {
       copy(name, address, *address);
       return;
     }
@@ -162,6 +183,12 @@ private:
   }
 
   template <class Value>
+  void translate(const char * /*name*/, const Value &member, int /*how*/,
+                 detail::Holds<detail::Holding::Pointers> /*kind*/) const {
+    member.acc2cuda_pointers(*this);
+  }
+
+  template <class Value>
   void translate(const char *name, const Value &member, int how,
                  detail::Holds<detail::Holding::Vector> /*kind*/) const {
     char *const begin = map_elements(name, member, how);
@@ -185,11 +212,11 @@ private:
 };
 
 /// The argument for a kernel's parameter of a closure's type. An object of any other class goes as
-/// the device has it, with its attached pointers, or else as the host has it.
+/// the device has it, or else as the host has it, and its listed pointers are translated.
 template <class Value>
 detail::Image<Value> closure(detail::RegionRef region, const char *name, const Value &host) {
   detail::Image<Value> image(host);
-  if (detail::HoldingOf<Value>::value == detail::Holding::Nothing && !__is_empty(Value))
+  if (detail::is_plain_object(detail::HoldingOf<Value>::value) && !__is_empty(Value))
     acc2cuda_current_value(region.pointer, image.raw.bytes, detail::address_of(host),
                            sizeof(Value));
   Captures(region.pointer).value(name, image.raw.get());
