@@ -205,7 +205,7 @@ private:
 };
 
 bool isPrivateData(const PlanContext &C, const Variable &V) {
-  bool IsData = !V.Ty->isScalar();
+  bool IsData = !V.Ty->isScalar() && !isUnchangedObject(*C.Body, V);
   for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
     forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
       IsData = IsData || (Use.variableOf(Item) == &V && !Item.Subscripts.empty());

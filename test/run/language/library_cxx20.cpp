@@ -2,11 +2,12 @@
 // flags: -std=c++20
 #include "library.h"
 
+#include <concepts>
 #include <numbers>
 #include <span>
 #include <tuple>
 
-static void newerLibrary(std::span<double> values) {
+template <std::floating_point Real> static void newerLibrary(std::span<Real> values) {
 #pragma acc parallel loop
   for (std::size_t i = 0; i < values.size(); i++) {
     const auto [low, high] = std::make_tuple(1.5, std::numbers::pi);
@@ -17,7 +18,7 @@ static void newerLibrary(std::span<double> values) {
 int main() {
   checkLibrary();
   std::vector<double> values = {1, 2, 4};
-  newerLibrary(values);
+  newerLibrary<double>(values);
   CHECK(values[0] == 6.5 && values[1] == 7 && values[2] == std::numbers::pi + 5);
   return verdict();
 }
