@@ -180,13 +180,13 @@ ACC2CUDA_FUNCTION Iterator max_element(Iterator first, Iterator last, Order befo
 ACC2CUDA_HOST_CALLS_TOO
 template <class Value, class Order = Less>
 ACC2CUDA_INLINE const Value &min(const Value &one, const Value &other, Order before = Order()) {
-  return before(other, one) ? other : one;
+  return before(other, one) ? other : one; // NOLINT(bugprone-return-const-ref-*): as std::min
 }
 
 ACC2CUDA_HOST_CALLS_TOO
 template <class Value, class Order = Less>
 ACC2CUDA_INLINE const Value &max(const Value &one, const Value &other, Order before = Order()) {
-  return before(one, other) ? other : one;
+  return before(one, other) ? other : one; // NOLINT(bugprone-return-const-ref-*): as std::max
 }
 
 ACC2CUDA_HOST_CALLS_TOO
@@ -214,8 +214,11 @@ ACC2CUDA_INLINE void swap(Value (&one)[Count], Value (&other)[Count]) {
 
 ACC2CUDA_HOST_CALLS_TOO
 template <class Iterator> ACC2CUDA_FUNCTION void reverse(Iterator first, Iterator last) {
-  for (; first != last && first != --last; ++first)
+  for (; first != last; ++first) {
+    if (first == --last)
+      return;
     lib::swap(*first, *last);
+  }
 }
 
 ACC2CUDA_HOST_CALLS_TOO
