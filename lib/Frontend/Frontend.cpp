@@ -188,6 +188,7 @@ public:
   ReadAction(const FrontendOptions &Options, ErrorCollector &Errors, Program &Out)
       : Options(Options), Errors(Errors), Out(Out) {}
 
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
     return std::make_unique<ASTConsumer>();
   }

@@ -46,7 +46,7 @@ static bool convertsInCxx(const ASTContext &AST, QualType From, QualType To) {
   const QualType Target = To->getPointeeType();
   return Target.isAtLeastAsQualifiedAs(Source, AST) &&
          ((Target->isVoidType() && !Source->isFunctionType()) ||
-          AST.hasSameUnqualifiedType(Source, Target));
+          ASTContext::hasSameUnqualifiedType(Source, Target));
 }
 
 namespace {
