@@ -178,7 +178,8 @@ std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt 
     const Expr &From = *E.Operands[0];
     const bool IsPointer = Base != nullptr && Base->Ty->Kind == TypeKind::Pointer;
     IsOpaque = IsOpaque || Base == nullptr || isDeclaredIn(*Base, Root.Range) ||
-               Base->Ty->IsClass || (IsPointer && Does.Written.contains(Base)) ||
+               Base->Ty->IsClass ||
+               (IsPointer && (Does.Written.contains(Base) || C.OnDevice.contains(Base))) ||
                (From.Ty->Kind == TypeKind::Pointer && From.Var == nullptr);
     if (!IsOpaque && !Base->Ty->IsRestrict && (IsPointer || V.Ty->Kind == TypeKind::Pointer))
       Others.insert(Base);

@@ -90,16 +90,32 @@ static void the_last_value_of_an_inner_loop(int rows) {
 }
 
 static void a_section_reduced_around_a_plain_loop(void) {
-  int counts[4] = {0}, *bins = counts;
-#pragma acc kernels loop seq reduction(+ : bins[0 : 4])
-  for (int row = 0; row < Rows; row++)
+  int counts[64] = {0}, *bins = counts, seen[N] = {0};
+#pragma acc kernels loop seq reduction(+ : bins[0 : 64])
+  for (int row = 0; row < Rows; row++) {
+#pragma acc loop independent gang
     for (int i = 0; i < N; i++) {
 #pragma acc loop independent vector
-      for (int bin = 0; bin < 4; bin++)
+      for (int bin = 0; bin < 64; bin++)
         bins[bin]++;
-      bins[0]++;
+      seen[i]++;
     }
-  CHECK_EACH(4, counts[i] == (i == 0 ? 2 : 1) * Rows * N);
+  }
+  CHECK_EACH(64, counts[i] == Rows * N && seen[i] == Rows);
+}
+
+static void counting_through_a_pointer_that_the_host_cannot_see(void) {
+  int counts[4] = {0}, *bins = counts, values[N] = {1};
+#pragma acc kernels copy(bins[0 : 4])
+  {
+    const int *rest = &values[values[0]];
+#pragma acc loop independent
+    for (int i = 0; i < N - 1; i++) {
+#pragma acc atomic
+      bins[rest[i]]++;
+    }
+  }
+  CHECK(counts[0] == N - 1);
 }
 
 int main(void) {
@@ -110,5 +126,6 @@ int main(void) {
   a_reduction_into_what_an_earlier_kernel_declared();
   the_last_value_of_an_inner_loop(Rows);
   a_section_reduced_around_a_plain_loop();
+  counting_through_a_pointer_that_the_host_cannot_see();
   return verdict();
 }
