@@ -46,6 +46,8 @@ function(acc2cuda_layer name)
   add_library(acc2cuda${name} STATIC ${arg_UNPARSED_ARGUMENTS})
   target_include_directories(acc2cuda${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(acc2cuda${name} PUBLIC -Wno-missing-field-initializers)
+  # Users run the default build, and Clang's own code may be linked to these copies of its inlines.
+  target_compile_options(acc2cuda${name} PRIVATE $<$<CONFIG:>:-O1>)
   target_link_libraries(acc2cuda${name} PUBLIC acc2cudaLLVM ${arg_USES})
 endfunction()
 

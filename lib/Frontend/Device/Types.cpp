@@ -57,7 +57,8 @@ std::string tagName(const Unit &U, const TagDecl &Tag) {
   const auto IsOtherType = [&](const NamedDecl *D) {
     const auto *Other = dyn_cast<TypeDecl>(D);
     return Other != nullptr && (Namer != &First || !isa<TagDecl>(Other)) &&
-           !U.AST.hasSameType(U.AST.getTypeDeclType(Other), U.AST.getCanonicalTagType(&First));
+           !ASTContext::hasSameType(U.AST.getTypeDeclType(Other),
+                                    U.AST.getCanonicalTagType(&First));
   };
   if (Name != nullptr && First.getParentFunctionOrMethod() == nullptr &&
       llvm::none_of(U.AST.getTranslationUnitDecl()->lookup(Name), IsOtherType))

@@ -180,13 +180,13 @@ ACC2CUDA_FUNCTION Iterator max_element(Iterator first, Iterator last, Order befo
 ACC2CUDA_HOST_CALLS_TOO
 template <class Value, class Order = Less>
 ACC2CUDA_INLINE const Value &min(const Value &one, const Value &other, Order before = Order()) {
-  return before(other, one) ? other : one; // NOLINT(bugprone-return-const-ref-*): as std::min
+  return before(other, one) ? other : one;
 }
 
 ACC2CUDA_HOST_CALLS_TOO
 template <class Value, class Order = Less>
 ACC2CUDA_INLINE const Value &max(const Value &one, const Value &other, Order before = Order()) {
-  return before(one, other) ? other : one; // NOLINT(bugprone-return-const-ref-*): as std::max
+  return before(one, other) ? other : one;
 }
 
 ACC2CUDA_HOST_CALLS_TOO
