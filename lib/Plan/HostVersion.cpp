@@ -20,11 +20,14 @@ std::optional<HostCopy> copyFor(const PlanContext &C, const ClauseUse &Use, cons
 void addCopy(const PlanContext &C, const Stmt &Scope, HostCopy Copy,
              std::vector<HostCopy> &Copies) {
   const Variable &V = *Copy.Var;
+  // Within a loop's directive, V would be the private copy, which ends with the loop.
+  const LoopSite *Site = C.siteOf(Scope);
+  const Stmt &Whole = Site != nullptr ? *Site->Whole : Scope;
   const bool Changes = V.Ty->isScalar() && !Copy.Section ? effectsOf(Scope).Written.contains(&V) ||
                                                                effectsOf(Scope).Escaped.contains(&V)
                                                          : mayWriteThrough(Scope, V);
   if (Changes && !isDeclaredIn(V, Scope.Range) && !V.Ty->IsConst &&
-      (Copy.Section || !V.Ty->isScalar() || isLiveAfter(*C.Owner.Code, Scope, V) ||
+      (Copy.Section || !V.Ty->isScalar() || isLiveAfter(*C.Owner.Code, Whole, V) ||
        readsIncomingValue(Scope, V)) &&
       llvm::none_of(Copies, [&](const HostCopy &Each) { return Each.Var == &V; }))
     Copies.push_back(std::move(Copy));
@@ -178,7 +181,7 @@ HostVersion planHostVersion(const PlanContext &C) {
                             : "loop: seq" + (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason));
     }
     const bool IsCollapsed = Site->Head != nullptr;
-    if (!Threaded.contains(S.Range) && !IsCollapsed) {
+    if (!Loop.IsThreaded && !IsCollapsed) {
       addLoopCopies(C, *Site, Loop);
     }
     if (Loop.IsThreaded || !Loop.Copies.empty())

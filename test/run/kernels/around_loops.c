@@ -52,6 +52,19 @@ static void a_loop_of_the_host_keeps_its_clauses(void) {
   CHECK(out[0] == 7 && out[1] == 6);
 }
 
+static void an_inner_loop_keeps_its_clauses(void) {
+  int grid[Rows][N], after[Rows];
+#pragma acc kernels loop independent
+  for (int row = 0; row < Rows; row++) {
+    int value = row;
+#pragma acc loop independent private(value)
+    for (int i = 0; i < N; i++)
+      grid[row][i] = value = i;
+    after[row] = value;
+  }
+  CHECK_EACH(Rows, after[i] == i && grid[i][9] == 9);
+}
+
 static void a_pointer_that_one_kernel_moves_for_the_next(void) {
   int values[N] = {0}, skip[1] = {10};
   int *rest = values;
@@ -127,5 +140,6 @@ int main(void) {
   the_last_value_of_an_inner_loop(Rows);
   a_section_reduced_around_a_plain_loop();
   counting_through_a_pointer_that_the_host_cannot_see();
+  an_inner_loop_keeps_its_clauses();
   return verdict();
 }
