@@ -4,5 +4,3 @@ acc2cuda_layer(
   Liveness.cpp Polynomial.cpp Reductions.cpp Scratch.cpp Strides.cpp Subscripts.cpp Trace.cpp
   TraceCalls.cpp TraceExpressions.cpp TraceStatements.cpp Tracer.cpp Trees.cpp Uses.cpp
   USES Program)
-# Unoptimised, the solver takes most of the time of a translation.
-target_compile_options(acc2cudaAnalysis PRIVATE $<$<CONFIG:>:-O1>)

@@ -93,10 +93,22 @@ bool isUnstatedReduction(const PlanContext &C, const Variable &V) {
 }
 
 bool isUnstatedCounter(const PlanContext &C, const Variable &V) {
-  const auto Counts = [&](const auto &Entry) {
-    return Entry.second.HasDirective && atomicTargets(*Entry.first).contains(&V);
+  const auto IsPrivate = [](ClauseKind Kind) { return Kind == ClauseKind::Private; };
+  const auto Counts = [&](const Stmt *Atomic) {
+    if (!atomicTargets(*Atomic).contains(&V))
+      return false;
+    bool IsInParallelLoop = false;
+    for (const Stmt *Outer = Atomic; Outer != C.Construct->Parent; Outer = Outer->Parent) {
+      if (Outer->Pragma != nullptr && clauseNaming(*Outer, V, IsPrivate))
+        return false;
+      const LoopSite *Site = C.siteOf(*Outer);
+      IsInParallelLoop = IsInParallelLoop ||
+                         (Site != nullptr && Site->HasDirective && !Site->find(ClauseKind::Seq));
+    }
+    return IsInParallelLoop;
   };
-  return !C.find(ClauseKind::NumGangs) && isUnstatedResult(C, V) && llvm::any_of(C.Sites, Counts);
+  return !C.find(ClauseKind::NumGangs) && isUnstatedResult(C, V) &&
+         llvm::any_of(directivesIn(*C.Body, DirectiveKind::Atomic), Counts);
 }
 
 bool isSharedWithProgram(const PlanContext &C, const Variable &V) {

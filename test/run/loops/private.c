@@ -93,6 +93,22 @@ static void a_variable_length_array_of_a_gang(int length) {
   CHECK_EACH(4, out[i] == i + 100 + length - 1);
 }
 
+// The atomic works on the loop's own copy, so the variable outside stays firstprivate.
+static void an_atomic_on_a_private_copy(void) {
+  int value = 7, seen[4];
+#pragma acc parallel copyout(seen)
+  {
+    value++;
+#pragma acc loop gang private(value)
+    for (int i = 0; i < 4; i++) {
+#pragma acc atomic write
+      value = i;
+      seen[i] = value;
+    }
+  }
+  CHECK(value == 7 && seen[3] == 3);
+}
+
 int main(void) {
   for_each_lane();
   for_each_worker();
@@ -101,5 +117,6 @@ int main(void) {
   a_section_sized_at_run_time(30000);
   too_large_for_shared_memory();
   a_variable_length_array_of_a_gang(50);
+  an_atomic_on_a_private_copy();
   return verdict();
 }
