@@ -105,6 +105,8 @@ private:
       const bool HasOuterLevel = llvm::any_of(Around, [&](const ClauseUse &Outer) {
         return isLevel(Outer) && rankOf(Outer) <= rankOf(Use);
       });
+      if (HasOuterLevel && C.isKernels())
+        continue; // It makes a grid or block of one more dimension.
       Diagnostic &Said =
           HasOuterLevel || C.isKernels()
               ? Report.nonstandard(At, "the " + levelName(Clash) +

@@ -109,6 +109,17 @@ static void an_atomic_on_a_private_copy(void) {
   CHECK(value == 7 && seen[3] == 3);
 }
 
+// With a warning, a counter in no clause is taken as `copy`.
+static void a_counter_in_no_clause(void) {
+  int count = 0;
+#pragma acc parallel loop
+  for (int i = 0; i < 1000; i++) {
+#pragma acc atomic
+    count++;
+  }
+  CHECK(count == 1000);
+}
+
 int main(void) {
   for_each_lane();
   for_each_worker();
@@ -118,5 +129,6 @@ int main(void) {
   too_large_for_shared_memory();
   a_variable_length_array_of_a_gang(50);
   an_atomic_on_a_private_copy();
+  a_counter_in_no_clause();
   return verdict();
 }

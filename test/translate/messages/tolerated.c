@@ -20,7 +20,7 @@ void loops(int n, float *a) {
     FOR(j) a[i * n + j] = 0;
 #pragma acc kernels loop independent gang
   FOR(i)
-#pragma acc loop independent gang vector // warning at 'gang': is taken
+#pragma acc loop independent gang vector
     FOR(j) a[i * n + j] = 0;
 #pragma acc parallel
 #pragma acc loop vector(32) // warning at '32': only allowed in kernels
