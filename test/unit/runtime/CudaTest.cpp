@@ -89,18 +89,21 @@ Numbers gangs(acc2cuda_needs needs, acc2cuda_int workers, acc2cuda_int lanes, ac
 }
 
 TEST_F(Shapes, ANestCoversItsTripsWithinTheHardwaresLimits) {
-  EXPECT_EQ(nest(plain, acc2cuda_loop(1000)), (Numbers{4, 1, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(1000)), (Numbers{8, 1, 1, 128, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(1 << 20)), (Numbers{4096, 1, 1, 256, 1, 1}));
+  // Only a nest with many more blocks than fit at once gives its threads several turns.
+  EXPECT_EQ(nest(plain, acc2cuda_loop(512), 512), (Numbers{8, 128, 1, 64, 4, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(4096), 4096), (Numbers{16, 1024, 1, 64, 4, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(0)), (Numbers{1, 1, 1, 1, 1, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(20), 3, 100), (Numbers{1, 1, 50, 32, 4, 2}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(1), 1, 1000), (Numbers{1, 1, 16, 1, 1, 64}));
-  EXPECT_EQ(nest(plain, acc2cuda_loop(INT64_MAX), 1 << 20),
-            (Numbers{INT32_MAX, 65535, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(plain, acc2cuda_loop(INT64_MAX), 1 << 20), (Numbers{1 << 29, 65535, 1, 64, 4, 1}));
   EXPECT_EQ(nest({0, 128, 0, 0}, acc2cuda_sized(1000, 7, 500)), (Numbers{7, 1, 1, 128, 1, 1}));
 }
 
 TEST_F(Shapes, ReductionsAndUnknownTripsFillTheDeviceOnce) {
   EXPECT_EQ(nest(reduces, acc2cuda_loop(1 << 30)), (Numbers{1056, 1, 1, 256, 1, 1}));
-  EXPECT_EQ(nest(reduces, acc2cuda_loop(4096), 4096), (Numbers{16, 66, 1, 256, 1, 1}));
+  EXPECT_EQ(nest(reduces, acc2cuda_loop(4096), 4096), (Numbers{64, 16, 1, 64, 4, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(unknown)), (Numbers{1056, 1, 1, 256, 1, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(unknown), 800), (Numbers{11, 100, 1, 32, 8, 1}));
 }
