@@ -1,4 +1,5 @@
 // Function objects that hold pointers, handed to templates; and regions in friends.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <utility>

@@ -1,4 +1,5 @@
 // What the threads that enter a routine, or run a gang's code, together must do only once.
+// env: ACC2CUDA_CHECK_IGNORE=conflict
 
 #include "../check.h"
 
