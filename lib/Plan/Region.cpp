@@ -31,6 +31,13 @@ public:
       for (const Piece &Each : Pieces)
         noteResults(Each);
     }
+    // A later split may have taken a variable's whole scope into one kernel.
+    for (const Piece &Each : Pieces)
+      if (Each.Statements.size() > 1 || Each.Statements.front()->Kind != StmtKind::Declaration)
+        std::erase_if(C.OnDevice, [&](const Variable *V) {
+          return isDeclaredIn(
+              *V, {Each.Statements.front()->Range.Begin, Each.Statements.back()->Range.End});
+        });
   }
 
   void noteResults(const Piece &Each) {

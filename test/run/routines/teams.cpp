@@ -124,6 +124,18 @@ static void a_reduction_into_a_private_copy() {
   CHECK(sum == 7);
 }
 
+// The lambda keeps the outer loop on the device, where every lane counts its own steps.
+static void a_captured_index_around_parallel_loops() {
+  int out[N] = {};
+#pragma acc kernels copy(out)
+  for (int step = 1; step < 4; step++) {
+    for (int i = 1; i < N; i++)
+      out[i] += [&] { return step; }();
+    out[0]++;
+  }
+  CHECK_EACH(N, out[i] == (i == 0 ? 3 : 6));
+}
+
 int main() {
   a_routine_with_no_loop_and_a_shared_parameter();
   an_index_that_the_lanes_share();
@@ -133,5 +145,6 @@ int main() {
   a_result_that_later_kernels_use();
   a_temporary_whose_address_is_taken_elsewhere();
   an_element_that_the_loop_does_not_reduce_into();
+  a_captured_index_around_parallel_loops();
   return verdict();
 }
