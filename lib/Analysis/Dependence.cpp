@@ -281,7 +281,7 @@ bool DependenceFinder::surelyDepends(const Access &Write, const Access &Read,
 }
 
 void DependenceFinder::testPair(const Access &Write, const Access &Other) {
-  if (Write.Atomic == Atomicity::Update && Other.Atomic == Atomicity::Update)
+  if (Write.Atomic >= Atomicity::Add && Other.Atomic == Write.Atomic)
     return;
   const std::optional<Overlap> How = overlapOf(T, Write, Other, Rules);
   if (!How)

@@ -91,7 +91,19 @@ struct Context {
   bool IsGuarded = false;
 };
 
-enum class Atomicity : std::uint8_t { None, Update, Other };
+/// Updates of one kind from Add onwards give the same result in any order.
+enum class Atomicity : std::uint8_t {
+  None,
+  Other,
+  Add,
+  Multiply,
+  Divide,
+  And,
+  Or,
+  Xor,
+  ShiftLeft,
+  ShiftRight
+};
 
 struct Access {
   Place Where;

@@ -143,6 +143,21 @@ void Tracer::select(const Stmt &Switch) {
     assume({});
 }
 
+static Atomicity atomicityOf(const AtomicOperation &Operation) {
+  using enum Atomicity;
+  static const std::map<std::string, Atomicity> Commutative{
+      {"+", Add}, {"*", Multiply}, {"&", And}, {"|", Or}, {"^", Xor}};
+  static const std::map<std::string, Atomicity> OfTheTarget{
+      {"-", Add}, {"/", Divide}, {"<<", ShiftLeft}, {">>", ShiftRight}};
+  if (Operation.Capture)
+    return Other;
+  if (Commutative.contains(Operation.Operator))
+    return Commutative.at(Operation.Operator);
+  return OfTheTarget.contains(Operation.Operator) && !Operation.IsReversed
+             ? OfTheTarget.at(Operation.Operator)
+             : Other;
+}
+
 void Tracer::construct(const Stmt &Construct) {
   if (Construct.Children.empty())
     return;
@@ -150,8 +165,7 @@ void Tracer::construct(const Stmt &Construct) {
     const auto Match = matchAtomic(Construct);
     if (const auto *Operation = std::get_if<AtomicOperation>(&Match)) {
       AtomicTarget = Operation->Target;
-      AtomicKind =
-          Operation->Capture || Operation->Operator == "=" ? Atomicity::Other : Atomicity::Update;
+      AtomicKind = atomicityOf(*Operation);
     }
   }
   const size_t Outer = Copies.size();

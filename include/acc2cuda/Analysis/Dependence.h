@@ -60,8 +60,8 @@ struct Dependence {
 };
 
 /// Never calls a loop independent when two of its iterations may touch the same memory and one of
-/// them writes it. Updates under an atomic directive whose value is not captured do not conflict
-/// with each other.
+/// them writes it. Atomic updates of one kind whose value is not captured do not conflict with each
+/// other.
 Dependence findDependence(const DependenceQuery &Query, const Surroundings &Known);
 
 /// How the accesses in a loop move when its index goes up by one.

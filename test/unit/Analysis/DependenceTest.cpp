@@ -197,6 +197,9 @@ TEST(Dependence, ScalarsAndClauses) {
   EXPECT_EQ(parallel("EACH(i, n) { ACC(loop reduction(+:a[0:2])) EACH(j, n) a[j % 2] += 1; }"),
             "maybe, yes");
   EXPECT_EQ(parallel("EACH(i, n) { ACC(atomic) a[index[i]] += 1; }"), "yes");
+  EXPECT_EQ(parallel("EACH(i, n) { ACC(atomic) a[0] += 1; ACC(atomic) a[0]--; }"), "yes");
+  EXPECT_EQ(parallel("EACH(i, n) { ACC(atomic) a[0] += 1; ACC(atomic) a[0] *= 2; }"), "maybe");
+  EXPECT_EQ(parallel("EACH(i, n) { ACC(atomic) a[0] = i - a[0]; }"), "maybe");
   EXPECT_EQ(parallel("EACH(i, n) { ACC(atomic capture) k = t++; }"), "maybe");
   EXPECT_EQ(parallel("for (i = 0; i < index[0]; i++) index[i] = 0;"), "maybe");
   EXPECT_EQ(parallel("EACH(i, n) { k = i; again: a[k] = 0; if (--k > 0) goto again; }"), "maybe");
