@@ -4,7 +4,6 @@
 
 #include "acc2cuda/Driver/Commands.h"
 #include "acc2cuda/Driver/Files.h"
-#include "acc2cuda/Driver/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -2,8 +2,6 @@
 
 #include "acc2cuda/Driver/Commands.h"
 
-#include "acc2cuda/Driver/Process.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -13,12 +11,6 @@
 using llvm::StringRef;
 
 namespace acc2cuda {
-
-void append(Arguments &To, const Arguments &More) { llvm::append_range(To, More); }
-
-static bool startsWithAny(StringRef Flag, llvm::ArrayRef<StringRef> Prefixes) {
-  return llvm::any_of(Prefixes, [&](StringRef Prefix) { return Flag.starts_with(Prefix); });
-}
 
 static Arguments select(const Arguments &Flags, llvm::function_ref<bool(StringRef)> Wanted) {
   Arguments Chosen;

@@ -3,7 +3,6 @@
 #include "acc2cuda/Driver/Files.h"
 
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -99,44 +98,6 @@ llvm::Error checkIsNoInput(StringRef Output, llvm::ArrayRef<std::string> Inputs)
 
 std::string withEnding(StringRef Path, StringRef Ending) {
   return (Path.drop_back(llvm::sys::path::extension(Path).size()) + Ending).str();
-}
-
-std::string quoteForMake(StringRef Path) {
-  std::string Quoted;
-  for (std::size_t Index = 0; Index < Path.size(); ++Index) {
-    const char C = Path[Index];
-    if (C == ' ' || C == '\t') {
-      // Backslashes are literal, except those just before a blank.
-      const StringRef Before = Path.take_front(Index);
-      Quoted.append(Before.size() - Before.rtrim('\\').size() + 1, '\\');
-    } else if (C == '#') {
-      Quoted += '\\';
-    } else if (C == '$') {
-      Quoted += '$';
-    }
-    Quoted += C;
-  }
-  return Quoted;
-}
-
-DepfileOptions completeDepfile(DepfileOptions Wanted, StringRef Output) {
-  if (Wanted.Path.empty())
-    Wanted.Path = withEnding(Output, ".d");
-  if (Wanted.Targets.empty())
-    Wanted.Targets.push_back(quoteForMake(Output));
-  return Wanted;
-}
-
-OutputFile makeDepfile(const DepfileOptions &Wanted, const Translation &Result) {
-  Arguments Read = Result.UserFiles;
-  if (Wanted.ListsSystemHeaders)
-    Read.insert(Read.end(), Result.SystemFiles.begin(), Result.SystemFiles.end());
-  std::string Text = llvm::join(Wanted.Targets, " ") + ": " +
-                     llvm::join(llvm::map_range(Read, quoteForMake), " \\\n ") + "\n";
-  if (Wanted.PhonyTargets)
-    for (std::size_t Index = 1; Index < Read.size(); ++Index)
-      Text += quoteForMake(Read[Index]) + ":\n";
-  return {Wanted.Path, Text};
 }
 
 } // namespace acc2cuda

@@ -4,8 +4,6 @@
 #include "acc2cuda/Driver/Options.h"
 
 #include "NvidiaFlags.h"
-#include "acc2cuda/Driver/Commands.h"
-#include "acc2cuda/Driver/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -102,19 +101,6 @@ llvm::Expected<Captured> captureProgram(const Arguments &Command) {
   if (llvm::Error Failure = llvm::joinErrors(Status.takeError(), std::move(Unread)))
     return Failure;
   return Captured{*Status, std::string(Text)};
-}
-
-std::string quoteForShell(llvm::StringRef Word) {
-  const auto IsPlain = [](char C) {
-    return llvm::isAlnum(C) || llvm::StringRef("+,-./:=@_%").contains(C);
-  };
-  if (!Word.empty() && llvm::all_of(Word, IsPlain))
-    return Word.str();
-  return "'" + llvm::join(llvm::split(Word, '\''), R"('\'')") + "'";
-}
-
-std::string showCommand(const Arguments &Command) {
-  return llvm::join(llvm::map_range(Command, quoteForShell), " ");
 }
 
 } // namespace acc2cuda

@@ -8,8 +8,6 @@
 
 namespace acc2cuda {
 
-void append(Arguments &To, const Arguments &More);
-
 /// What the translator is asked, so that it sees the file as the host compiler would.
 TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
                                   const HostDefaults &Host, const Input &Source);

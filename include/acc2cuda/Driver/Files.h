@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_DRIVER_FILES_H
 #define ACC2CUDA_DRIVER_FILES_H
 
-#include "acc2cuda/Driver/Options.h"
+#include "acc2cuda/Driver/Arguments.h"
 
 #include "llvm/Support/Error.h"
 
@@ -28,14 +28,6 @@ llvm::Error checkIsNoInput(llvm::StringRef Output, llvm::ArrayRef<std::string> I
 
 /// Path, whose folder is kept, with another ending in place of its extension.
 std::string withEnding(llvm::StringRef Path, llvm::StringRef Ending);
-
-std::string quoteForMake(llvm::StringRef Path);
-
-/// Wanted with the path and the target that GCC would take for Output where none is given.
-DepfileOptions completeDepfile(DepfileOptions Wanted, llvm::StringRef Output);
-
-/// The rule that names the files which a translation read. Wanted is complete.
-OutputFile makeDepfile(const DepfileOptions &Wanted, const Translation &Result);
 
 } // namespace acc2cuda
 

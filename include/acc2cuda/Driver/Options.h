@@ -3,16 +3,12 @@
 #ifndef ACC2CUDA_DRIVER_OPTIONS_H
 #define ACC2CUDA_DRIVER_OPTIONS_H
 
+#include "acc2cuda/Driver/Depfile.h"
 #include "acc2cuda/Translate/Translate.h"
-
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 
 #include <set>
 
 namespace acc2cuda {
-
-using Arguments = std::vector<std::string>;
 
 enum class Target : std::uint8_t { Gpu, Emulate, Host, Multicore };
 
@@ -40,16 +36,6 @@ struct Input {
   bool mayHoldDirectives() const { return Kind <= InputKind::Cuda; }
   bool isSource() const { return Kind <= InputKind::OtherSource; }
   Language language() const { return Kind == InputKind::C ? Language::C : Language::Cxx; }
-};
-
-struct DepfileOptions {
-  bool Wanted = false;
-  bool ListsSystemHeaders = false;
-  /// -MP.
-  bool PhonyTargets = false;
-  std::string Path;
-  /// Already quoted for Make.
-  Arguments Targets;
 };
 
 /// What -gpu= says.

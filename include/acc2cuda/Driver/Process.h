@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_DRIVER_PROCESS_H
 #define ACC2CUDA_DRIVER_PROCESS_H
 
-#include "acc2cuda/Driver/Options.h"
+#include "acc2cuda/Driver/Arguments.h"
 
 #include "llvm/Support/Error.h"
 
@@ -32,11 +32,6 @@ public:
 
   static bool pending();
 };
-
-std::string quoteForShell(llvm::StringRef Word);
-
-/// One line that a shell would run.
-std::string showCommand(const Arguments &Command);
 
 } // namespace acc2cuda
 

@@ -2,7 +2,7 @@
 
 #include "Words.h"
 
-#include "acc2cuda/Driver/Files.h"
+#include "acc2cuda/Driver/Depfile.h"
 #include "acc2cuda/Driver/Toolchain.h"
 
 #include <gtest/gtest.h>
