@@ -20,16 +20,17 @@ static Arguments select(const Arguments &Flags, llvm::function_ref<bool(StringRe
 
 /// Flags that change the size or the meaning of types, so that every compiler must agree on them.
 static bool changesTypes(StringRef Flag) {
-  return startsWithAny(Flag, {"-fsigned-char", "-funsigned-char", "-fshort-", "-fpack-struct",
-                              "-fwrapv", "-m32", "-m64"});
+  if (Flag.consume_front("-fno-") || Flag.consume_front("-f"))
+    return startsWithAny(Flag, {"signed-char", "unsigned-char", "short-", "pack-struct", "wrapv",
+                                "strict-overflow"});
+  return startsWithAny(Flag, {"-m32", "-m64", "-mlong-double-", "-mms-bitfields"});
 }
 
 /// Flags that Clang knows and that bear on what a file means.
 static bool concernsParser(StringRef Flag) {
-  if (changesTypes(Flag) ||
-      startsWithAny(Flag, {"-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote",
-                           "-idirafter", "-Wp,-D", "-Wp,-U", "-std=", "-ansi", "-trigraphs",
-                           "-pthread", "-march=", "-ftemplate-depth=", "-fconstexpr-depth="}))
+  if (changesTypes(Flag) || steersPreprocessor(Flag) ||
+      startsWithAny(Flag, {"-std=", "-ansi", "-trigraphs", "-pthread",
+                           "-march=", "-ftemplate-depth=", "-fconstexpr-depth="}))
     return true;
   if (Flag.consume_front("-mno-") || Flag.consume_front("-m"))
     return startsWithAny(Flag, {"sse", "ssse3", "avx", "fma", "bmi", "f16c", "popcnt", "aes"}) &&
@@ -231,9 +232,21 @@ static std::string standardForNvcc(StringRef Flag) {
                           .Default("20");
 }
 
+/// nvcc hands a flag for the sign of `char` to the host compiler alone. Its own two front ends take
+/// another spelling.
+static Arguments charSignForNvcc(const Arguments &HostFlags) {
+  for (const StringRef Flag : llvm::reverse(HostFlags)) {
+    if (Flag == "-funsigned-char" || Flag == "-fno-signed-char")
+      return {"-Xcudafe=--unsigned_chars", "-Xcicc=--unsigned_chars"};
+    if (Flag == "-fsigned-char" || Flag == "-fno-unsigned-char")
+      return {"-Xcudafe=--signed_chars", "-Xcicc=--signed_chars"};
+  }
+  return {};
+}
+
 /// Turns the host compiler's flags into nvcc's.
 static Arguments flagsForNvcc(const Arguments &HostFlags) {
-  Arguments Flags;
+  Arguments Flags = charSignForNvcc(HostFlags);
   Arguments Standard;
   for (StringRef Flag : HostFlags) {
     const bool IsPlain = quoteForShell(Flag) == Flag && !Flag.contains(',');
@@ -307,6 +320,9 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
     Command.emplace_back("-lineinfo");
   if (Linkage == DeviceLinkage::Relocatable)
     Command.emplace_back("-rdc=true");
+  if (Opts.lastFlag("-ffp-contract=") == "-ffp-contract=off" &&
+      llvm::none_of(Opts.Gpu.NvccFlags, [](StringRef Flag) { return Flag.starts_with("--fmad="); }))
+    Command.emplace_back("--fmad=false");
   append(Command, Opts.Gpu.NvccFlags);
   append(Command, flagsForNvcc(Flags));
   if (!CudaFile.ends_with(".cu"))

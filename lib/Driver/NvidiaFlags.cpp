@@ -354,10 +354,8 @@ std::optional<Arguments> takeNvidiaFlag(StringRef Flag, Options &Opts) {
       warn(Opts, "'" + Flag + "': OpenMP's target regions run on the host");
     return Arguments{"-fopenmp"};
   }
-  if (Flag == "-Mnofma") {
-    tellNvcc(Opts, "--fmad=false");
+  if (Flag == "-Mnofma")
     return Arguments{"-ffp-contract=off"};
-  }
   if (llvm::is_contained({"-c89", "-c99", "-c11", "-c17"}, Flag))
     return Arguments{("-std=gnu" + Flag.drop_front(2)).str()};
   if (Flag.starts_with("--c++"))

@@ -6,6 +6,7 @@
 #include "NvidiaFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
@@ -39,11 +40,37 @@ constexpr std::pair<StringRef, StringRef> JoinableFlags[] = {
     {"--sysroot", "--sysroot="},
     {"--param", "--param="},
     {"-Xassembler", "-Wa,"},
-    {"-Xpreprocessor", "-Wp,"},
     {"-target", "--target="},
     {"-tp", "-tp="},
     {"--diag_suppress", "--diag_suppress="},
     {"--host-compiler", "--host-compiler="},
+};
+
+/// GCC's long names for flags that matter here. Those that take a value take it after `=` or as
+/// the next word.
+struct LongFlag {
+  StringRef Name;
+  StringRef Short;
+  bool TakesValue = true;
+};
+constexpr LongFlag LongFlags[] = {
+    {"--std", "-std="},
+    {"--define-macro", "-D"},
+    {"--undefine-macro", "-U"},
+    {"--include", "-include"},
+    {"--imacros", "-imacros"},
+    {"--include-directory", "-I"},
+    {"--include-directory-after", "-idirafter"},
+    {"--library-directory", "-L"},
+    {"--language", "-x"},
+    {"--output", "-o"},
+    {"--ansi", "-ansi", false},
+    {"--preprocess", "-E", false},
+    {"--assemble", "-S", false},
+    {"--compile", "-c", false},
+    {"--shared", "-shared", false},
+    {"--static", "-static", false},
+    {"--verbose", "-v", false},
 };
 
 constexpr StringRef TwoWordLinkerFlags[] = {"-Xlinker", "-T", "-e", "-u", "-z"};
@@ -59,23 +86,25 @@ public:
 private:
   std::string next() { return Rest.consume_front(); }
   std::string valueOf(StringRef Flag);
+  std::string asOneWord(StringRef Flag);
   void takeInput(const std::string &Path);
   void takeFlag(StringRef Flag);
   bool takeDriverFlag(StringRef Flag);
   bool takeDepfileFlag(StringRef Flag);
+  void takePreprocessorFlags();
   void stopAt(Goal Until) { Opts->Until = std::min(Opts->Until, Until); }
 
   llvm::ArrayRef<std::string> Rest;
   Options *Opts;
   std::string ForcedLanguage;
+  /// What -Wp, and -Xpreprocessor hold.
+  Arguments ForPreprocessor;
 };
 
 } // namespace
 
 static bool isLinkerFlag(StringRef Flag) {
-  return Flag.starts_with("-l") || Flag.starts_with("-L") || Flag.starts_with("-Wl,") ||
-         Flag.starts_with("-static") || Flag.starts_with("-shared") ||
-         Flag.starts_with("-fuse-ld=") ||
+  return startsWithAny(Flag, {"-l", "-L", "-Wl,", "-static", "-shared", "-fuse-ld="}) ||
          llvm::is_contained({"-pie", "-no-pie", "-rdynamic", "-s", "-r", "-nostdlib",
                              "-nostartfiles", "-nodefaultlibs"},
                             Flag);
@@ -104,6 +133,20 @@ std::string Parser::valueOf(StringRef Flag) {
   return {};
 }
 
+/// The flag in its short spelling, joined to its value.
+std::string Parser::asOneWord(StringRef Flag) {
+  const auto [Name, Value] = Flag.split('=');
+  for (const LongFlag &Long : LongFlags)
+    if (Long.TakesValue && Long.Name == Name)
+      return Long.Short.str() + (Name == Flag ? valueOf(Flag) : Value.str());
+    else if (Long.Name == Flag)
+      return Long.Short.str();
+  for (const auto &[Alone, Joined] : JoinableFlags)
+    if (Alone == Flag)
+      return Joined.str() + valueOf(Flag);
+  return Flag.str();
+}
+
 void Parser::takeInput(const std::string &Path) {
   const InputKind Kind = kindOfInput(Path, ForcedLanguage, Opts->DriverLanguage);
   Opts->Inputs.push_back({Kind, Path, ForcedLanguage});
@@ -115,10 +158,6 @@ bool Parser::takeDepfileFlag(StringRef Flag) {
   if (Flag == "-MD" || Flag == "-MMD") {
     Depfile.Wanted = true;
     Depfile.ListsSystemHeaders = Flag == "-MD";
-  } else if (Flag.starts_with("-Wp,-MD,") || Flag.starts_with("-Wp,-MMD,")) {
-    const auto [Kind, Path] = Flag.split(',').second.split(',');
-    Depfile.Path = Path;
-    return takeDepfileFlag(Kind);
   } else if (Flag == "-MP") {
     Depfile.PhonyTargets = true;
   } else if (Flag.consume_front("-MF")) {
@@ -142,7 +181,7 @@ bool Parser::takeDriverFlag(StringRef Flag) {
     stopAt(Goal::Assembly);
   else if (Flag == "-c")
     stopAt(Goal::Object);
-  else if (Flag == "-v" || Flag == "--verbose")
+  else if (Flag == "-v")
     Opts->Verbose = true;
   else if (Flag == "--help" || Flag == "-help")
     Opts->ShowHelp = true;
@@ -170,20 +209,35 @@ void Parser::takeFlag(StringRef Flag) {
   Opts->ForHostCompiler.emplace_back(Flag);
   if (takeDriverFlag(Flag) || takeDepfileFlag(Flag))
     return;
-  if (isLinkerFlag(Flag))
+  if (Flag.consume_front("-Wp,"))
+    for (const StringRef Word : llvm::split(Flag, ','))
+      ForPreprocessor.emplace_back(Word);
+  else if (isLinkerFlag(Flag))
     Opts->Inputs.push_back({InputKind::LinkerFlag, Flag.str()});
   else
     Opts->Flags.emplace_back(Flag);
 }
 
+/// They become ordinary flags, so that the parser and nvcc get them too. As in GCC, they follow all
+/// others.
+void Parser::takePreprocessorFlags() {
+  for (Rest = ForPreprocessor; !Rest.empty();) {
+    const std::string Flag = asOneWord(next());
+    if (Flag == "-MD" || Flag == "-MMD")
+      Opts->Depfile.Path = valueOf(Flag);
+    if (!takeDepfileFlag(Flag))
+      Opts->Flags.push_back(steersPreprocessor(Flag) ? Flag : "-Wp," + Flag);
+  }
+}
+
 void Parser::run() {
   while (!Rest.empty()) {
     const std::string Word = next();
-    const auto *Joinable = llvm::find_if(JoinableFlags, [&](auto &J) { return J.first == Word; });
     if (!Word.starts_with('-') || Word == "-") {
       takeInput(Word);
-    } else if (Joinable != std::end(JoinableFlags)) {
-      takeFlag(Joinable->second.str() + valueOf(Word));
+    } else if (Word == "-Xpreprocessor") {
+      ForPreprocessor.push_back(valueOf(Word));
+      append(Opts->ForHostCompiler, {Word, ForPreprocessor.back()});
     } else if (llvm::is_contained(TwoWordLinkerFlags, Word)) {
       for (const std::string &Part : {Word, valueOf(Word)}) {
         Opts->Inputs.push_back({InputKind::LinkerFlag, Part});
@@ -194,9 +248,10 @@ void Parser::run() {
       append(Opts->Flags, Both);
       append(Opts->ForHostCompiler, Both);
     } else {
-      takeFlag(Word);
+      takeFlag(asOneWord(Word));
     }
   }
+  takePreprocessorFlags();
 }
 
 static void refuseUnfitCheckers(Options &Opts) {
@@ -248,6 +303,11 @@ StringRef Options::lastFlag(StringRef Prefix) const {
 bool Options::hasLinkerFlag(StringRef Flag) const {
   return llvm::any_of(
       Inputs, [&](const Input &In) { return In.Kind == InputKind::LinkerFlag && In.Text == Flag; });
+}
+
+bool steersPreprocessor(StringRef Flag) {
+  return startsWithAny(
+      Flag, {"-D", "-U", "-I", "-include", "-imacros", "-isystem", "-iquote", "-idirafter"});
 }
 
 StringRef targetName(Target Where) { return TargetNames[static_cast<unsigned>(Where)]; }

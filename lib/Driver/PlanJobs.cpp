@@ -180,7 +180,8 @@ static llvm::Error checkCompilable(const Options &Opts, const Input &Source, boo
   if (Source.Kind == InputKind::Cuda && Opts.target() != Target::Gpu)
     return Refuse("is CUDA, which needs -acc=gpu");
   if (ByNvcc)
-    for (const char *Prefix : {"-fshort-enums", "-fshort-wchar", "-fpack-struct", "-m32"})
+    for (const char *Prefix : {"-fshort-enums", "-fshort-wchar", "-fpack-struct", "-m32",
+                               "-mms-bitfields", "-mlong-double-64", "-mlong-double-128"})
       if (!Opts.lastFlag(Prefix).empty())
         return Refuse(llvm::Twine("has code for the GPU, whose types cannot follow ") + Prefix +
                       "; leave that flag out");

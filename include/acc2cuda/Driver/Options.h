@@ -99,6 +99,9 @@ struct Options {
 Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
                      llvm::StringRef TargetOverride = {});
 
+/// Whether one of Options::Flags defines a macro, or names a header or a folder of them.
+bool steersPreprocessor(llvm::StringRef Flag);
+
 /// As -acc= spells it.
 llvm::StringRef targetName(Target Where);
 std::optional<Target> parseTarget(llvm::StringRef Name);

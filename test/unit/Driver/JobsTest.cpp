@@ -69,6 +69,13 @@ TEST(Jobs, NvccIsStrictAndExact) {
                            "!use_fast_math !pedantic !-rdc !++23"));
 }
 
+TEST(Jobs, NvccContractsOnlyWhereTheHostMay) {
+  EXPECT_TRUE(has(plan("-acc -c a.cpp")[0], "!--fmad"));
+  EXPECT_TRUE(has(plan("-acc -c a.cpp -ffp-contract=off")[0], "--fmad=false"));
+  EXPECT_TRUE(has(plan("-acc -c a.c -Mnofma")[1], "--fmad=false"));
+  EXPECT_TRUE(has(plan("-acc -c a.cpp -ffp-contract=off -gpu=fma")[0], "--fmad=true !=false"));
+}
+
 TEST(Jobs, DeviceLinkOnlyWhereNeeded) {
   Translation Routines = Kernels;
   Routines.NeedsDeviceLink = true;

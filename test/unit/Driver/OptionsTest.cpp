@@ -59,6 +59,14 @@ TEST(Options, NvidiaFlagsBecomeTheHostCompilers) {
             (Arguments{"-O3", "-fopenmp", "-march=znver2", "-std=gnu99"}));
 }
 
+TEST(Options, LongAndWrappedFlagsBecomeOrdinaryOnes) {
+  EXPECT_EQ(parse("--std=c99 --include a.h --define-macro=N=1 --include-directory inc").Flags,
+            (Arguments{"-std=c99", "-includea.h", "-DN=1", "-Iinc"}));
+  EXPECT_EQ(parse("-Wp,-P,-include,a.h -Xpreprocessor -D -Xpreprocessor N=1,2 -UN").Flags,
+            (Arguments{"-UN", "-Wp,-P", "-includea.h", "-DN=1,2"}));
+  EXPECT_TRUE(parse("--shared a.o").hasLinkerFlag("-shared"));
+}
+
 TEST(Options, HarmlessFlagsWarnOnce) {
   const Options Opts = parse("-Minline=levels:3 -gpu=cuda11.8,loadcache:L1 -gpu=loadcache:L1");
   EXPECT_TRUE(Opts.Errors.empty());
