@@ -95,7 +95,7 @@ Address Areas::allocate(size_t bytes) {
     if (memory == MAP_FAILED)
       fail(acc_error_out_of_memory, "-acc-check needs 128 GiB of address space, though little of "
                                     "it is used; raise `ulimit -v`");
-    arena = {addressOf(memory), addressOf(memory) + arenaBytes};
+    arena = rangeOf(memory, arenaBytes);
     unused = arena.begin + widestGap;
   }
   const size_t gap = std::clamp(4 * bytes, narrowestGap, widestGap);

@@ -10,10 +10,6 @@ constinit thread_local Mode mode = Mode::Host;
 
 namespace {
 
-Range rangeOf(const void *memory, size_t bytes) {
-  return {addressOf(memory), addressOf(memory) + bytes};
-}
-
 void onEvent(acc_callback_info *origin, acc_event_info * /*info*/, acc_api_info * /*api*/) {
   if (failing())
     return;

@@ -35,18 +35,15 @@ public:
   }
 
   void copied(const Copy &copy) const {
-    const Box &box = copy.box;
-    for (size_t slice = 0; slice < box.slices.count; ++slice)
-      for (size_t row = 0; row < box.rows.count; ++row) {
-        const size_t offset = slice * box.slices.pitch + row * box.rows.pitch;
-        const Range from = Box{box.width}.at(copy.from + offset);
-        if (copy.direction != Direction::ToDevice)
-          transfer(from, false);
-        if (copy.direction == Direction::ToHost)
-          (*this)->mirrors.downloaded(from, copy.to + offset);
-        else
-          transfer(Box{box.width}.at(copy.to + offset), true);
-      }
+    copy.box.forEachRow(copy.from, [&](Range from) {
+      const Address to = copy.to + (from.begin - copy.from);
+      if (copy.direction != Direction::ToDevice)
+        transfer(from, false);
+      if (copy.direction == Direction::ToHost)
+        (*this)->mirrors.downloaded(from, to);
+      else
+        transfer({to, to + from.size()}, true);
+    });
   }
 };
 
@@ -70,7 +67,7 @@ void runThread(const void *function, void ** /*arguments*/) {
 class CheckedDevice final : public Backend {
 public:
   explicit CheckedDevice(std::unique_ptr<Backend> device) : device(std::move(device)) {
-    Inside()->areas.lend({addressOf(&running), addressOf(&running + 1)});
+    Inside()->areas.lend(rangeOf(&running, sizeof running));
   }
 
   void select() override {}
@@ -90,7 +87,7 @@ public:
 
   Address symbolAddress(void *symbol) override {
     const Inside checker;
-    checker->areas.lend(Box{sizeof(Address)}.at(addressOf(symbol)));
+    checker->areas.lend(rangeOf(symbol, sizeof(Address)));
     return device->symbolAddress(symbol);
   }
 

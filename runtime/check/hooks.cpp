@@ -20,7 +20,7 @@ enum class Does : uint8_t { Read, Write, AtomicRead, AtomicWrite };
 
 /// Always inline, so that the return address is the program's.
 [[gnu::always_inline]] inline void touch(const volatile void *memory, size_t size, Does does) {
-  const Range bytes = {addressOf(memory), addressOf(memory) + size};
+  const Range bytes = rangeOf(memory, size);
   if (size != 0 && (mode == Mode::Kernel || (mode == Mode::Host && Mirrors::mayConcern(bytes))))
     check({bytes, does == Does::Write || does == Does::AtomicWrite, does >= Does::AtomicRead,
            addressOf(__builtin_return_address(0))});
@@ -48,7 +48,7 @@ void noteOrder(int order) {
 
 /// What a kernel allocates is its own. What the host does has no past.
 void *allocated(void *memory, size_t size) {
-  const Range bytes = {addressOf(memory), addressOf(memory) + size};
+  const Range bytes = rangeOf(memory, size);
   if (!memory || size == 0)
     return memory;
   if (mode == Mode::Kernel)

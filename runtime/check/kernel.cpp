@@ -120,8 +120,7 @@ Area *KernelWatch::areaOf(const Touch &touch) {
     reportOutOfBounds(areas, touch, queues.current());
     return nullptr;
   }
-  const auto findBlock = findManagedBlock.load();
-  if (const Range block = findBlock ? findBlock(address) : Range{}; block.contains(touch.bytes)) {
+  if (const Range block = managedBlockHolding(address); block.contains(touch.bytes)) {
     Mirrors::watch(block, 1);
     return &areas.add(Area::Kind::Managed, block);
   }

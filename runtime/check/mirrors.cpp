@@ -44,16 +44,10 @@ Address ownerOf(Address address) {
 }
 
 bool touches(const Copy &download, Range bytes) {
-  const Box &box = download.box;
-  if (!box.at(download.to).overlaps(bytes))
-    return false;
-  for (size_t slice = 0; slice < box.slices.count; ++slice)
-    for (size_t row = 0; row < box.rows.count; ++row)
-      if (Box{box.width}
-              .at(download.to + slice * box.slices.pitch + row * box.rows.pitch)
-              .overlaps(bytes))
-        return true;
-  return false;
+  bool found = false;
+  if (download.box.at(download.to).overlaps(bytes))
+    download.box.forEachRow(download.to, [&](Range row) { found |= row.overlaps(bytes); });
+  return found;
 }
 
 /// Such as "8-byte element 3 was last written by the host, at solver.c:12".

@@ -11,8 +11,8 @@ namespace {
 /// present.
 template <typename Visit> bool forEachPointer(Region &region, int action, Address at, Visit visit) {
   const Range pointers = {at, at + ((action & ACC2CUDA_VECTOR ? 3 : 1) * sizeof(Address))};
-  Mapping *holder = at ? region.device->table.holding(at) : nullptr;
-  if (!holder || !holder->host.contains(pointers))
+  Mapping *holder = at ? region.device->table.holding(pointers) : nullptr;
+  if (!holder)
     return false;
   for (Address pointer = pointers.begin; pointer < pointers.end; pointer += sizeof(Address))
     visit(*holder, pointer);

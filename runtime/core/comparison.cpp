@@ -54,9 +54,7 @@ bool Comparison::holdsDevicePointer(const Subject &subject) const {
     // Few numbers look like an address of a process.
     if (value >> 32 == 0 || value >> 48 != 0)
       continue;
-    const auto next = device.blocks.upper_bound(value);
-    if (device.table.holdingDevice(value) ||
-        (next != device.blocks.begin() && value - std::prev(next)->first < std::prev(next)->second))
+    if (device.table.holdingDevice(value) || device.blockHolding(value))
       return true;
   }
   return false;
@@ -180,7 +178,7 @@ void acc2cuda_compare(acc2cuda_region *region) {
 
 void acc2cuda_compare_scalar(acc2cuda_region *region, const char *name, const volatile void *host,
                              acc2cuda_size bytes) {
-  region->state->comparison->addScalar(name, {addressOf(host), addressOf(host) + bytes});
+  region->state->comparison->addScalar(name, rangeOf(host, bytes));
 }
 
 void acc2cuda_compare_as(acc2cuda_region *region, const volatile void *host, const char *layout) {

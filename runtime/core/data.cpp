@@ -60,7 +60,7 @@ Mapping allocateMapping(Region &region, const Item &item, Range range, Storage s
   } else {
     storage = Storage::Owned;
     // On the synchronous queue, which all others follow: any of them may use the data next.
-    memory = device.allocate(offset + range.size(), device.sync);
+    memory = device.tryToAllocate(offset + range.size(), device.sync);
     if (!memory)
       device.failToAllocate(item.name, range.size());
     emit({.type = acc_ev_alloc,
@@ -152,7 +152,7 @@ Mapping *findMappedPart(Region &region, const Item &item) {
 
 /// Whether a clause asks for data that no enclosing construct has named already.
 bool wouldBringData(const Region &region, const Item &item) {
-  return findManagedBlock && !(item.action & (neverCreates | ACC2CUDA_IMPLICIT)) &&
+  return heapIsManaged() && !(item.action & (neverCreates | ACC2CUDA_IMPLICIT)) &&
          !findPointee(region, item.base).excused;
 }
 
@@ -186,8 +186,7 @@ Mapping *findOrCreate(Region &region, Item &item) {
       return part;
     }
   }
-  const Range own = item.section.range();
-  if (Mapping *holder = device.table.holding(own.begin); holder && holder->host.contains(own))
+  if (Mapping *holder = device.table.holding(item.section.range()))
     return holder;
 
   const Range range = rangeToMap(region, item);

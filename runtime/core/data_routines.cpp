@@ -21,7 +21,7 @@ acc2cuda_dimension spanOf(size_t bytes) {
   return acc2cuda_span(0, static_cast<acc2cuda_int>(bytes), 1);
 }
 
-Range rangeOf(const void *data, size_t bytes) {
+Range checkedRange(const void *data, size_t bytes) {
   return Section(argument, addressOf(data), std::array{spanOf(bytes)}).range();
 }
 
@@ -42,7 +42,7 @@ void *devicePointer(const RoutineCall &call, void *data) {
 
 /// Where all of some host data is on a device.
 Address requirePresent(Device &device, const char *name, void *data, size_t bytes) {
-  const Range range = rangeOf(data, bytes);
+  const Range range = checkedRange(data, bytes);
   const std::scoped_lock lock(device.mutex);
   if (const Mapping *mapping = findWhole(device, name, range))
     return mapping->toDevice(range.begin);
@@ -148,7 +148,7 @@ void *acc_malloc(size_t bytes) {
     return std::malloc(bytes);
   Device &device = *call.state->device;
   const std::scoped_lock lock(device.mutex);
-  const Address memory = device.allocate(bytes, device.sync);
+  const Address memory = device.tryToAllocate(bytes, device.sync);
   if (memory) {
     device.blocks[memory] = bytes;
     emit({.type = acc_ev_alloc, .data = {.bytes = bytes, .device = memory}});
@@ -259,7 +259,7 @@ void acc_map_data(void *data_arg, void *data_dev, size_t bytes) {
   if (!call.on_device)
     return;
   Device &device = *call.state->device;
-  const Range range = rangeOf(data_arg, bytes);
+  const Range range = checkedRange(data_arg, bytes);
   const std::scoped_lock lock(device.mutex);
   if (!device.table.overlapping(range).empty())
     fail(acc_error_present,

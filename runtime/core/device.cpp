@@ -149,7 +149,7 @@ std::string Device::describeUnfinished() {
   return text;
 }
 
-Address Device::allocate(size_t bytes, Queue &queue) {
+Address Device::tryToAllocate(size_t bytes, Queue &queue) {
   if (const Address memory = backend->allocate(bytes, submit(queue)))
     return memory;
   // Some may be waiting to be released behind queued work.
@@ -158,6 +158,13 @@ Address Device::allocate(size_t bytes, Queue &queue) {
     backend->wait(releases);
   backend->trim();
   return backend->allocate(bytes, submit(queue));
+}
+
+Address Device::allocate(const char *name, size_t bytes, Queue &queue) {
+  const Address memory = tryToAllocate(bytes, queue);
+  if (!memory)
+    failToAllocate(name, bytes);
+  return memory;
 }
 
 void Device::release(Address memory, Queue &user) {
@@ -203,6 +210,14 @@ void Device::failToAllocate(const char *name, size_t bytes) {
        message + "\nmap a smaller section, or use 'exit data' on what is no longer needed");
 }
 
+Address Device::blockHolding(Address address) const {
+  const auto next = blocks.upper_bound(address);
+  if (next == blocks.begin())
+    return 0;
+  const auto [begin, bytes] = *std::prev(next);
+  return address - begin < bytes ? begin : 0;
+}
+
 Address Device::takeResultSlot() {
   if (resultSlots.empty()) {
     constexpr size_t pageBytes = 4 * KiB;
@@ -240,7 +255,7 @@ void Device::erase(Mapping &mapping, Queue &user) {
   emit({.type = acc_ev_delete, .device = this, .data = data});
   const Address memory = data.device - (data.host % keptAlignment);
   if (storage == Storage::Result) {
-    returnResultSlot(memory);
+    resultSlots.push_back(memory);
   } else if (storage == Storage::Owned) {
     release(memory, user);
     emit({.type = acc_ev_free, .device = this, .data = data});

@@ -110,14 +110,18 @@ public:
   // Memory
 
   /// Memory for work on `queue`, or for any queue if that is `sync`. 0 if there is not enough.
-  Address allocate(size_t bytes, Queue &queue);
+  Address tryToAllocate(size_t bytes, Queue &queue);
+  /// The same, where too little is an error that names what the memory was for.
+  Address allocate(const char *name, size_t bytes, Queue &queue);
   /// The memory is reused only after all that is now on any queue. `user` is the likeliest one.
   void release(Address memory, Queue &user);
   [[noreturn]] void failToAllocate(const char *name, size_t bytes);
 
+  /// The start of the block from acc_malloc that holds an address, or 0.
+  Address blockHolding(Address address) const;
+
   static constexpr size_t resultSlotBytes = 128;
   Address takeResultSlot();
-  void returnResultSlot(Address slot) { resultSlots.push_back(slot); }
 
   Mapping &insert(Mapping mapping);
   /// Also releases the mapping's memory.

@@ -3,17 +3,10 @@
 #include "core/events.h"
 
 #include "core/region.h"
-#include "core/settings.h"
-#include "tools/tools.h"
 
 #include <array>
-#include <dlfcn.h>
 #include <mutex>
-#include <sstream>
 #include <vector>
-
-// Null unless a tool is linked in or preloaded.
-#pragma weak acc_register_library
 
 namespace acc2cuda::runtime {
 
@@ -144,16 +137,6 @@ void callBack(Event event, acc_event_info &info, size_t validBytes) {
   eventInCallback = outer;
 }
 
-void loadLibrary(const std::string &path) {
-  void *library = dlopen(path.c_str(), RTLD_NOW);
-  void *entry = library ? dlsym(library, "acc_register_library") : nullptr;
-  if (!entry)
-    fail(acc_error_system,
-         format("cannot use '%s', which ACC_PROFLIB names: %s", path.c_str(), dlerror()));
-  reinterpret_cast<decltype(&acc_register_library)>(entry)(
-      acc_callback_register, acc_callback_unregister, acc_prof_lookup);
-}
-
 } // namespace
 
 void dispatch(Event &event) {
@@ -192,19 +175,6 @@ void emitError(acc_error_t code, const char *message, size_t deviceCode) {
 }
 
 const Event &currentEvent() { return *eventInCallback; }
-
-void loadTools() {
-  // GCC's OpenMP library exports a stub of this name, which ends the program.
-  if (Dl_info home = {}; acc_register_library &&
-                         !(dladdr(reinterpret_cast<void *>(acc_register_library), &home) &&
-                           std::string_view(home.dli_fname).find("/libgomp") != std::string::npos))
-    acc_register_library(acc_callback_register, acc_callback_unregister, acc_prof_lookup);
-  std::istringstream paths(environmentText("ACC_PROFLIB"));
-  for (std::string path; std::getline(paths, path, ';');)
-    if (!path.empty())
-      loadLibrary(path);
-  registerBuiltInTools();
-}
 
 } // namespace acc2cuda::runtime
 

@@ -84,7 +84,7 @@ private:
 /// tools read here what the standard's structures have no room for.
 const Event &currentEvent();
 
-/// Registers the tools that are linked in or that the environment names.
+/// Registers the tools that are linked in or that the environment names. tools/ defines this.
 void loadTools();
 
 } // namespace acc2cuda::runtime

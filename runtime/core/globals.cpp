@@ -112,7 +112,7 @@ void acc2cuda_declare(int action, const char *name, const volatile void *host, a
   if (bytes == 0)
     return;
   Global global = {.name = name,
-                   .host = {addressOf(host), addressOf(host) + bytes},
+                   .host = rangeOf(host, bytes),
                    .action = action & ACC2CUDA_COPYIN,
                    .site = {"declare", file, line}};
   // OpenACC leaves created data undefined, but other compilers give a global its initialiser and
@@ -126,5 +126,5 @@ void acc2cuda_declare(int action, const char *name, const volatile void *host, a
 }
 
 void acc2cuda_bind_global(const char *name, const volatile void *host, void *symbol) {
-  add({.name = name, .host = {addressOf(host), addressOf(host)}, .symbol = symbol});
+  add({.name = name, .host = rangeOf(host, 0), .symbol = symbol});
 }

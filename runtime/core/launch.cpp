@@ -11,18 +11,12 @@ constexpr size_t strideUnit = 16;
 
 size_t volume(const unsigned (&extent)[3]) { return size_t{extent[0]} * extent[1] * extent[2]; }
 
-Address allocate(Region &region, const char *purpose, size_t count, size_t bytesEach) {
+/// A temporary with a part for each of `count` gangs, workers or threads.
+Address allocateForEach(Region &region, const char *purpose, size_t count, size_t bytesEach) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, bytesEach, &bytes))
     region.device->failToAllocate(purpose, SIZE_MAX);
-  const Address memory = region.device->allocate(std::max<size_t>(bytes, 1), *region.queue);
-  if (!memory)
-    region.device->failToAllocate(purpose, bytes);
-  return memory;
-}
-
-Address allocateTemporary(Region &region, const char *purpose, size_t count, size_t bytesEach) {
-  return region.temporaries.emplace_back(allocate(region, purpose, count, bytesEach));
+  return region.allocateTemporary(purpose, bytes);
 }
 
 } // namespace
@@ -36,7 +30,7 @@ void *acc2cuda_temporary(acc2cuda_region *region, const volatile void *initial,
     return pointerTo(addressOf(initial));
   Region &state = *region->state;
   const std::scoped_lock lock(state.device->mutex);
-  const Address memory = allocateTemporary(state, "private data", 1, bytes);
+  const Address memory = state.allocateTemporary("private data", bytes);
   if (initial && bytes != 0)
     store(state, memory, pointerTo(addressOf(initial)), bytes);
   return pointerTo(memory);
@@ -64,14 +58,14 @@ acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cud
   const std::scoped_lock lock(state.device->mutex);
   Address &workspace = state.queue->workspace;
   if (!workspace) {
-    workspace = allocate(state, purpose, 1, counterBytes + partialBytes);
+    workspace = state.device->allocate(purpose, counterBytes + partialBytes, *state.queue);
     state.device->backend->zero(workspace, counterBytes, state.submit());
   }
   const size_t gangs = volume(shape.grid);
   const size_t stride = roundUp(bytes_per_gang, strideUnit);
   const Address partials = stride <= partialBytes / gangs
                                ? workspace + counterBytes
-                               : allocateTemporary(state, purpose, gangs, stride);
+                               : allocateForEach(state, purpose, gangs, stride);
   return {static_cast<unsigned *>(pointerTo(workspace)), pointerTo(partials)};
 }
 
@@ -89,7 +83,7 @@ acc2cuda_storage acc2cuda_private_storage(acc2cuda_region *region, acc2cuda_shap
   if (bytes > state.device->properties.memory)
     state.device->failToAllocate("private data", bytes);
   const size_t stride = roundUp(bytes, strideUnit);
-  return {pointerTo(allocateTemporary(state, "private data", owners, stride)), stride};
+  return {pointerTo(allocateForEach(state, "private data", owners, stride)), stride};
 }
 
 void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cuda_kernel *kernel) {

@@ -45,11 +45,8 @@ Address allocationOf(const Region &region, Address address) {
                                                                           : pointee.mapping->device;
   if (const Mapping *mapping = device.table.holdingDevice(address))
     return mapping->storage == Storage::Borrowed ? 0 : mapping->device;
-  if (const auto next = device.blocks.upper_bound(address); next != device.blocks.begin())
-    if (const auto [begin, bytes] = *std::prev(next); address - begin < bytes)
-      return begin;
-  const auto findBlock = findManagedBlock.load();
-  return findBlock ? findBlock(address).begin : 0;
+  const Address block = device.blockHolding(address);
+  return block ? block : managedBlockHolding(address).begin;
 }
 
 } // namespace
@@ -153,8 +150,7 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
   if (region->on_device) {
     Region &state = *region->state;
     std::unique_lock lock(state.device->mutex);
-    const Mapping *mapping = state.device->table.holding(address);
-    if (mapping && mapping->host.contains({address, address + bytes})) {
+    if (const Mapping *mapping = state.device->table.holding(rangeOf(host, bytes))) {
       if (state.comparison)
         state.comparison->reach(*mapping);
       copy(state, mapping->name,
@@ -193,8 +189,7 @@ void *acc2cuda_stored_pointer(acc2cuda_region *region, const volatile void *poin
   {
     Device &device = *region->state->device;
     const std::scoped_lock lock(device.mutex);
-    const Mapping *mapping = device.table.holding(at);
-    if (mapping && mapping->host.contains({at, at + sizeof(void *)}))
+    if (const Mapping *mapping = device.table.holding(rangeOf(pointer, sizeof(void *))))
       at = mapping->toDevice(at);
     else if (!deviceCanReach(backend::kindOf(at)))
       return nullptr;

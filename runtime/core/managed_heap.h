@@ -9,8 +9,15 @@
 
 namespace acc2cuda::runtime {
 
-/// Null unless the heap is managed. Gives the block that holds an address, or an empty range.
+/// The heap sets this if it is managed. Gives the block that holds an address, or an empty range.
 inline constinit std::atomic<Range (*)(Address)> findManagedBlock = nullptr;
+
+inline bool heapIsManaged() { return findManagedBlock != nullptr; }
+
+inline Range managedBlockHolding(Address address) {
+  const auto find = findManagedBlock.load();
+  return find ? find(address) : Range{};
+}
 
 } // namespace acc2cuda::runtime
 

@@ -44,6 +44,10 @@ struct Range {
   bool operator==(const Range &) const = default;
 };
 
+inline Range rangeOf(const volatile void *memory, size_t bytes) {
+  return {addressOf(memory), addressOf(memory) + bytes};
+}
+
 /// `count` repetitions, `pitch` bytes apart.
 struct Repeat {
   size_t count = 1;
@@ -63,6 +67,14 @@ struct Box {
   Range at(Address begin) const {
     return {begin,
             begin + ((slices.count - 1) * slices.pitch) + ((rows.count - 1) * rows.pitch) + width};
+  }
+  /// Calls `visit(Range)` for each row of a box that starts at `begin`.
+  template <typename Visit> void forEachRow(Address begin, Visit visit) const {
+    for (size_t slice = 0; slice < slices.count; ++slice)
+      for (size_t row = 0; row < rows.count; ++row) {
+        const Address at = begin + (slice * slices.pitch) + (row * rows.pitch);
+        visit(Range{at, at + width});
+      }
   }
   /// The same bytes with no gaps.
   Box packed() const { return {width, {rows.count, width}, {slices.count, width * rows.count}}; }

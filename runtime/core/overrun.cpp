@@ -16,10 +16,7 @@ bool isAddressable(Range range) {
 
 void keepOriginal(Region &region, Item &item) {
   const Range range = item.section.range();
-  item.original = region.device->allocate(range.size(), *region.queue);
-  if (!item.original)
-    region.device->failToAllocate(item.name, range.size());
-  region.temporaries.push_back(item.original);
+  item.original = region.allocateTemporary(item.name, range.size());
   copy(region, item.name,
        {Direction::WithinDevice,
         item.original,

@@ -32,6 +32,11 @@ Mapping *PresentTable::holding(Address host) {
   return found != byHost.end() && found->first <= host ? &found->second : nullptr;
 }
 
+Mapping *PresentTable::holding(Range host) {
+  Mapping *mapping = holding(host.begin);
+  return mapping && mapping->host.contains(host) ? mapping : nullptr;
+}
+
 Mapping *PresentTable::holdingDevice(Address device) {
   const auto next = byDevice.upper_bound({device, UINTPTR_MAX});
   if (next == byDevice.begin())

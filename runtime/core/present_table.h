@@ -59,6 +59,8 @@ public:
   void erase(const Mapping &mapping);
 
   Mapping *holding(Address host);
+  /// Null unless one mapping holds all of the range.
+  Mapping *holding(Range host);
   Mapping *holdingDevice(Address device);
 
   auto all() { return std::views::values(byHost); }

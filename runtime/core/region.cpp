@@ -13,7 +13,7 @@ namespace acc2cuda::runtime {
 namespace {
 
 /// With a managed heap, a kernel can reach host data through any pointer that it finds.
-bool canRunAhead() { return !alwaysSynchronous() && !findManagedBlock; }
+bool canRunAhead() { return !alwaysSynchronous() && !heapIsManaged(); }
 
 acc_construct_t constructOf(std::string_view directive) {
   static constexpr std::array<std::pair<std::string_view, acc_construct_t>, 13> constructs = {

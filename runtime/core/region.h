@@ -81,6 +81,11 @@ struct acc2cuda_region_state {
     return device->submit(*queue);
   }
 
+  /// Device memory that lasts until the region's work is done. The caller holds the device's lock.
+  Address allocateTemporary(const char *name, size_t bytes) {
+    return temporaries.emplace_back(device->allocate(name, std::max<size_t>(bytes, 1), *queue));
+  }
+
   void wait() {
     device->wait(*queue, acc2cuda::runtime::WaitReason::Implicit);
     inFlight = touchesHost = false;

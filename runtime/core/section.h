@@ -75,12 +75,10 @@ void forEachPiece(const char *name, Address base, Address pointer, Dimensions di
   if (!piece.isRowTable)
     return;
   piece.section.forEachBox([&](Address begin, const Box &box) {
-    for (size_t row = 0; row < box.rows.count * box.slices.count; ++row) {
-      const Address run = begin + (row / box.rows.count * box.slices.pitch) +
-                          (row % box.rows.count * box.rows.pitch);
-      for (Address entry = run; entry < run + box.width; entry += sizeof(Address))
+    box.forEachRow(begin, [&](Range entries) {
+      for (Address entry = entries.begin; entry < entries.end; entry += sizeof(Address))
         forEachPiece(name, loadPointer(entry), entry, rest, visit);
-    }
+    });
   });
 }
 

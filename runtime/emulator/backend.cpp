@@ -298,8 +298,7 @@ MemoryKind backend::kindOf(Address memory) {
     if (const auto &[begin, block] = *std::prev(next); memory - begin < block.bytes)
       return block.kind;
   // Under AddressSanitizer the managed heap is the sanitizer's own.
-  const auto findBlock = findManagedBlock.load();
-  return findBlock && findBlock(memory).size() != 0 ? MemoryKind::Managed : MemoryKind::Pageable;
+  return managedBlockHolding(memory).size() != 0 ? MemoryKind::Managed : MemoryKind::Pageable;
 }
 
 size_t backend::freeMemoryOfCurrentDevice() { return configuredMemory(); }

@@ -1,4 +1,5 @@
-// Runs a kernel's grid on the calling host thread.
+// Schedules a grid's threads on fibers. This file uses nothing of the core, so that the device
+// library's tests can link it alone.
 //
 // One fiber runs thread after thread, and block after block, as a plain loop. A thread that has to
 // wait keeps the fiber it is on, and another fiber takes up the loop.
@@ -40,8 +41,8 @@ extern "C" {
 
 namespace acc2cuda::emulator {
 
-constexpr Position Outside = {{0, 0, 0}, {0, 0, 0}, {{1, 1, 1}, {1, 1, 1}}, 0};
-__thread Position position = Outside;
+constexpr Position outside = {{0, 0, 0}, {0, 0, 0}, {{1, 1, 1}, {1, 1, 1}}, 0};
+__thread Position position = outside;
 
 namespace {
 
@@ -49,13 +50,13 @@ namespace {
 // fiber without unwinding it.
 namespace context = boost::context::detail;
 
-constexpr unsigned WarpSize = 32;
-constexpr unsigned MaxThreads = 1024;
+constexpr unsigned warpSize = 32;
+constexpr unsigned mostThreads = 1024;
 /// Twice the most that a thread may have on a GPU.
-constexpr std::size_t StackBytes = std::size_t{1} << 20;
+constexpr std::size_t stackBytes = std::size_t{1} << 20;
 /// Wider than the largest frame that a GPU allows, so that none can step over it. The odd page
 /// keeps the stacks from competing for one set of the processor's address translation cache.
-constexpr std::size_t GuardBytes = StackBytes / 2 + 4096;
+constexpr std::size_t guardBytes = stackBytes / 2 + 4096;
 
 [[noreturn]] void fail(const std::string &message) {
   std::fflush(nullptr);
@@ -92,19 +93,19 @@ struct Fiber {
 
 /// Stacks last as long as the process, and take memory only as far as they are used.
 std::unique_ptr<Fiber> makeFiber(std::size_t number) {
-  void *mapping = mmap(nullptr, GuardBytes + StackBytes, PROT_NONE,
+  void *mapping = mmap(nullptr, guardBytes + stackBytes, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED ||
-      mprotect(static_cast<char *>(mapping) + GuardBytes, StackBytes, PROT_READ | PROT_WRITE) != 0)
+      mprotect(static_cast<char *>(mapping) + guardBytes, stackBytes, PROT_READ | PROT_WRITE) != 0)
     fail("the emulator has no address space left for a thread's stack; raise `ulimit -v`, or use "
          "fewer workers and vector lanes");
-  char *bottom = static_cast<char *>(mapping) + GuardBytes;
+  char *bottom = static_cast<char *>(mapping) + guardBytes;
   if (Observer *checker = observer())
-    checker->lend(bottom, StackBytes);
+    checker->lend(bottom, stackBytes);
   // Tops at the same place in their pages would all compete for a few sets of the cache.
   const std::size_t stagger = number * 320 % 4096;
   return std::make_unique<Fiber>(
-      Fiber{.bottom = bottom, .bytes = StackBytes, .top = bottom + StackBytes - stagger});
+      Fiber{.bottom = bottom, .bytes = stackBytes, .top = bottom + stackBytes - stagger});
 }
 
 struct Thread {
@@ -133,7 +134,7 @@ private:
   void orderBlocks(const acc2cuda_shape &shape);
   bool startBlock();
   void become(unsigned thread);
-  void wake(unsigned thread) { ready[readyEnd++ % MaxThreads] = thread; }
+  void wake(unsigned thread) { ready[readyEnd++ % mostThreads] = thread; }
   Fiber *takeReady();
   void wait();
   [[noreturn]] void failMissedBarrier() const;
@@ -157,13 +158,13 @@ private:
   unsigned waiting = 0;
 
   /// A ring of the threads whose wait is over.
-  std::array<unsigned, MaxThreads> ready{};
+  std::array<unsigned, mostThreads> ready{};
   unsigned readyBegin = 0, readyEnd = 0;
 
   std::vector<unsigned> atBarrier;
   bool votes = false, verdict = false;
-  std::array<unsigned, MaxThreads / WarpSize> waitingLanes{};
-  std::array<void *, MaxThreads> offers{};
+  std::array<unsigned, mostThreads / warpSize> waitingLanes{};
+  std::array<void *, mostThreads> offers{};
 
   Fiber host;
   Fiber *running = nullptr;
@@ -171,8 +172,8 @@ private:
   std::vector<Fiber *> idleFibers;
 };
 
-thread_local Scheduler *Active = nullptr;
-thread_local std::uint64_t BlocksRun = 0;
+thread_local Scheduler *active = nullptr;
+thread_local std::uint64_t blocksRun = 0;
 
 void Scheduler::run(const acc2cuda_shape &shape, Kernel launched) {
   kernel = launched;
@@ -184,18 +185,18 @@ void Scheduler::run(const acc2cuda_shape &shape, Kernel launched) {
   position.shape = shape;
   if (Observer *checker = observer())
     checker->lend(offers.data(), sizeof offers);
-  Active = this;
+  active = this;
   if (startBlock()) {
     running = &host;
     switchTo(freshFiber());
   }
-  Active = nullptr;
-  position = Outside;
+  active = nullptr;
+  position = outside;
 }
 
 void Scheduler::layOutThreads(const acc2cuda_shape &shape) {
   const std::uint64_t count = std::uint64_t{shape.block[0]} * shape.block[1] * shape.block[2];
-  if (count == 0 || count > MaxThreads)
+  if (count == 0 || count > mostThreads)
     fail("a block of " + describe(shape.block) + " threads cannot be launched");
   if (blockShape != std::to_array(shape.block)) {
     blockShape = std::to_array(shape.block);
@@ -230,7 +231,7 @@ bool Scheduler::startBlock() {
   position.block[0] = nextBlock % grid[0];
   position.block[1] = nextBlock / grid[0] % grid[1];
   position.block[2] = nextBlock / grid[0] / grid[1];
-  position.serial = ++BlocksRun;
+  position.serial = ++blocksRun;
   nextBlock = (nextBlock + blockStride) % blockCount;
   started = 0;
   if (random)
@@ -252,9 +253,9 @@ Fiber *Scheduler::takeReady() {
     return nullptr;
   if (random) {
     const unsigned chosen = readyBegin + (*random)() % (readyEnd - readyBegin);
-    std::swap(ready[readyBegin % MaxThreads], ready[chosen % MaxThreads]);
+    std::swap(ready[readyBegin % mostThreads], ready[chosen % mostThreads]);
   }
-  become(ready[readyBegin++ % MaxThreads]);
+  become(ready[readyBegin++ % mostThreads]);
   --waiting;
   return std::exchange(threads[current].fiber, nullptr);
 }
@@ -297,14 +298,14 @@ void Scheduler::failMissedBarrier() const {
 
 [[gnu::always_inline]] inline void *const *Scheduler::meetWarp(unsigned mask, void *value,
                                                                std::size_t bytes) {
-  const unsigned first = current / WarpSize * WarpSize;
-  const unsigned mine = 1U << current % WarpSize;
+  const unsigned first = current / warpSize * warpSize;
+  const unsigned mine = 1U << current % warpSize;
   if ((mask & mine) == 0)
     fail("thread " + describe(position.thread) + " waits for a set of lanes that leaves it out");
   offers[current] = value;
 
   // Parts of a warp may wait for different things at once, so the masks have to agree.
-  unsigned &lanes = waitingLanes[current / WarpSize];
+  unsigned &lanes = waitingLanes[current / warpSize];
   const unsigned others = mask & ~mine;
   bool complete = (lanes & others) == others;
   for (unsigned rest = others; complete && rest != 0; rest &= rest - 1) {
@@ -320,7 +321,7 @@ void Scheduler::failMissedBarrier() const {
   }
   lanes &= ~others;
   if (Observer *checker = observer())
-    checker->warpMet(current / WarpSize, mask);
+    checker->warpMet(current / warpSize, mask);
   for (unsigned rest = others; rest != 0; rest &= rest - 1)
     wake(first + std::countr_zero(rest));
   return &offers[first];
@@ -355,7 +356,7 @@ Fiber *Scheduler::freshFiber() {
 
 /// This never returns, so red zones around its variables would stay behind on the stack.
 [[gnu::no_sanitize_address]] void Scheduler::runThreads(context::transfer_t from) noexcept {
-  Scheduler &self = *Active;
+  Scheduler &self = *active;
   self.arrive(from);
   Fiber *next = nullptr;
   while (next == nullptr) {
@@ -417,32 +418,32 @@ void runGrid(const acc2cuda_shape &shape, void (*call)(const void *, void **), c
              void **arguments) {
   if (insideKernel())
     fail("a kernel cannot launch another kernel");
-  static Pool &Schedulers = *new Pool;
-  std::unique_ptr<Scheduler> scheduler = Schedulers.take();
+  static Pool &schedulers = *new Pool;
+  std::unique_ptr<Scheduler> scheduler = schedulers.take();
   scheduler->run(shape, {call, function, arguments});
-  Schedulers.giveBack(std::move(scheduler));
+  schedulers.giveBack(std::move(scheduler));
 }
 
-bool insideKernel() { return Active != nullptr; }
+bool insideKernel() { return active != nullptr; }
 
 bool meetBlock(bool vote) {
-  if (Active == nullptr)
+  if (active == nullptr)
     return vote;
   const Pause pause;
-  return Active->meetBlock(vote);
+  return active->meetBlock(vote);
 }
 
 void *const *meetWarp(unsigned mask, void *value, acc2cuda_size bytes) {
-  if (Active == nullptr)
+  if (active == nullptr)
     return nullptr;
   const Pause pause;
-  return Active->meetWarp(mask, value, bytes);
+  return active->meetWarp(mask, value, bytes);
 }
 
 // All ones is a NaN, and -1.
 void resetShared(void *memory, acc2cuda_size bytes) {
   std::memset(memory, 0xff, bytes);
-  if (Observer *checker = Active != nullptr ? observer() : nullptr)
+  if (Observer *checker = active != nullptr ? observer() : nullptr)
     checker->share(memory, bytes);
 }
 

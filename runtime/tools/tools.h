@@ -18,9 +18,6 @@ void registerTimer();
 /// ACC2CUDA_TRACE: a timeline of threads and queues, in the Trace Event format.
 void registerTimeline(const std::string &path);
 
-/// Registers those that the environment asks for.
-void registerBuiltInTools();
-
 /// Has `start` and `end` called around compute constructs, updates, and the entries and exits of
 /// data.
 void registerAroundRegions(acc_callback start, acc_callback end);
