@@ -212,8 +212,8 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
   if (needsRuntime(Opts, Needs) && Opts.target() == Target::Gpu && Tools.Cuda &&
       !fs::exists(Tools.runtimeLibrary("cuda")))
     return llvm::createStringError(
-        "this acc2cuda was built with no CUDA Toolkit at hand, so it has "
-        "no runtime for GPUs; build it again, or use -acc=emulate");
+        "this acc2cuda was built without CUDA Toolkit 13, so it has no runtime for GPUs; configure "
+        "and build it again, or use -acc=emulate");
   if (UsesNvcc && Tools.Cuda)
     if (llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda))
       return Failure;
@@ -259,9 +259,11 @@ llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage
   if (!Opts.OpenACC && Opts.Until != Goal::Preprocess)
     noteIgnoredDirectives(Opts);
 
+  const bool NamesNoCode = !Needs.UsesRuntime && llvm::all_of(Opts.Inputs, [](const Input &In) {
+    return In.Kind == InputKind::LinkerFlag;
+  });
   const bool IsQuestion =
-      llvm::all_of(Opts.Inputs, [](const Input &In) { return In.Kind == InputKind::LinkerFlag; }) ||
-      !Opts.lastFlag("-print-").empty() || !Opts.lastFlag("-###").empty();
+      NamesNoCode || !Opts.lastFlag("-print-").empty() || !Opts.lastFlag("-###").empty();
   if (IsQuestion || Opts.Until == Goal::Preprocess || !(UsesOpenACC || NamesCuda))
     return passThrough(Opts, Tools);
   if (llvm::Error Failure = identifyCompilers(Opts, Tools))

@@ -59,7 +59,7 @@ static void printTools(const Toolchain &Tools) {
                                       : "missing: " + llvm::toString(missingCudaToolkit()));
   printRow("Runtime for GPUs", llvm::sys::fs::exists(Tools.runtimeLibrary("cuda"))
                                    ? Tools.runtimeLibrary("cuda")
-                                   : "missing: build acc2cuda again with a CUDA Toolkit at hand");
+                                   : "missing: configure and build again with CUDA Toolkit 13");
 }
 
 llvm::Expected<int> infoMain(const Arguments &Words) {

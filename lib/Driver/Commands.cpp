@@ -272,6 +272,16 @@ static Arguments flagsForNvcc(const Arguments &HostFlags) {
   return Flags;
 }
 
+llvm::Error checkTypesSuitGpu(const Options &Opts, const Input &Source) {
+  for (const char *Prefix : {"-fshort-enums", "-fshort-wchar", "-fpack-struct", "-m32",
+                             "-mms-bitfields", "-mlong-double-64", "-mlong-double-128"})
+    if (!Opts.lastFlag(Prefix).empty())
+      return llvm::createStringError("'" + Source.Text +
+                                     "' has code for the GPU, whose types cannot follow " + Prefix +
+                                     "; leave that flag out");
+  return llvm::Error::success();
+}
+
 Arguments nvccCommand(const Options &Opts, const Toolchain &Tools) {
   Arguments Command = {Tools.Cuda ? Tools.Cuda->Nvcc : "nvcc", "-ccbin", Tools.CxxCompiler};
   const std::set<unsigned> &Architectures = Opts.Gpu.Architectures;

@@ -179,13 +179,7 @@ static llvm::Error checkCompilable(const Options &Opts, const Input &Source, boo
     return Refuse("becomes more than one kind of code, so -S cannot show it; use -c -gpu=keep");
   if (Source.Kind == InputKind::Cuda && Opts.target() != Target::Gpu)
     return Refuse("is CUDA, which needs -acc=gpu");
-  if (ByNvcc)
-    for (const char *Prefix : {"-fshort-enums", "-fshort-wchar", "-fpack-struct", "-m32",
-                               "-mms-bitfields", "-mlong-double-64", "-mlong-double-128"})
-      if (!Opts.lastFlag(Prefix).empty())
-        return Refuse(llvm::Twine("has code for the GPU, whose types cannot follow ") + Prefix +
-                      "; leave that flag out");
-  return llvm::Error::success();
+  return ByNvcc ? checkTypesSuitGpu(Opts, Source) : llvm::Error::success();
 }
 
 llvm::Error Planner::addInput(const Input &In, const std::optional<Translation> &Result) {
@@ -264,6 +258,10 @@ llvm::Error Planner::addLink() {
     Command.emplace_back("-Wl,--whole-archive");
     append(Command, runtimeLibraries(*Opts, *Tools));
     Command.emplace_back("-Wl,--no-whole-archive");
+    // The runtime leaves handlers for signals and for the ends of threads, which dlclose would not
+    // take back.
+    if (Opts->hasLinkerFlag("-shared"))
+      Command.emplace_back("-Wl,-z,nodelete");
     if (Opts->target() == Target::Multicore || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
     // With nvc, a program may call omp_get_wtime and its like without asking for OpenMP.

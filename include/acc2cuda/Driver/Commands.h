@@ -32,6 +32,9 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
                         const std::string &CudaFile, DeviceLinkage Linkage,
                         const Arguments &HostFlags);
 
+/// Fails if a flag changes the layout of types, which nvcc would do for the host's side alone.
+llvm::Error checkTypesSuitGpu(const Options &Opts, const Input &Source);
+
 /// nvcc, told the host compiler and the architectures.
 Arguments nvccCommand(const Options &Opts, const Toolchain &Tools);
 
