@@ -10,9 +10,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # libstdc++ 12 uses a deprecated function of its own in std::stable_sort, and Clang reports it.
 add_compile_options(-Wall -Wextra $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(PROJECT_IS_TOP_LEVEL)
-  add_compile_options(-Werror)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   include(CTest)
+  # A warning of some other compiler should not stop a build that is only to be installed.
+  if(BUILD_TESTING)
+    add_compile_options(-Werror)
+  endif()
 endif()
 
 include(cmake/Layers.cmake)

@@ -17,7 +17,6 @@ add_library(RuntimeHarness OBJECT Harness.cpp)
 add_library(RuntimeCases OBJECT DataTest.cpp MessageTest.cpp ModelTest.cpp PointerTest.cpp
                                 QueueTest.cpp)
 target_compile_definitions(RuntimeCases PRIVATE SAMPLE_TOOL="$<TARGET_FILE:SampleTool>")
-add_dependencies(RuntimeCases SampleTool)
 target_link_libraries(RuntimeHarness PUBLIC GTest::gtest acc2cuda_rt_headers)
 target_link_libraries(RuntimeCases PUBLIC GTest::gtest)
 
@@ -25,6 +24,7 @@ function(runtime_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER" USES)
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${arg_USES} RuntimeHarness)
+  add_dependencies(${name} SampleTool)
   add_test(NAME unit/${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=*${arg_FILTER})
 endfunction()
 
