@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each "yes" in docs/support.md names programs that use what it claims, and that the
+"""Checks that each row of docs/support.md names programs that use what it claims, and that the
 table leaves out no directive, clause or routine."""
 
 from __future__ import annotations
@@ -31,7 +31,8 @@ def implemented() -> set[str]:
 
 def problems() -> Iterator[str]:
     claimed = set()
-    rows = re.findall(r"^\| (.*) \| yes \|(.*)\|$", read(ROOT / "docs/support.md"), re.MULTILINE)
+    tables = read(ROOT / "docs/support.md").partition("## Limits")[0]
+    rows = re.findall(r"^\| (.*) \| (?!Test )(.*)\|$", tables, re.MULTILINE)
     for feature, tests in rows:
         programs = [ROOT / link for link in re.findall(r"\]\(\.\./(test/run/[^)]+)\)", tests)]
         if not programs or not all(program.is_file() for program in programs):
