@@ -48,8 +48,12 @@ private:
     for (const FunctionPlan &F : Whole.Functions) {
       const TokenIndex Begin = F.Source->Code->Body->Range.Begin;
       const CrashNote Note(P.Source, Begin, "writing '" + F.Source->Code->Name + "'");
-      const Edits Made = F.Routine ? deviceBodyEdits(E, *F.Routine, Begin, {}, Begin) : Edits();
-      if (F.Routine && isFirst(Begin, Made))
+      if (!F.Routine)
+        continue;
+      Edits Made = deviceBodyEdits(E, *F.Routine, Begin, {}, Begin);
+      if (const Lines Opening = exposure(E, *F.Routine); !Opening.empty())
+        Made.insert(Made.begin(), surround(E, F.Source->Code->Body->Range, Opening, {}));
+      if (isFirst(Begin, Made))
         llvm::append_range(Routines, Made);
     }
     E.RoutineEdits = EditList(Routines);

@@ -108,6 +108,9 @@ Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
 Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
                       const Edits &Renames, TokenIndex To);
 
+/// The statement, if any, that opens a body with exposed parameters.
+Lines exposure(const Emitter &E, const DeviceBody &Body);
+
 /// A loop's iterations as a range of the device library.
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);
 
@@ -142,6 +145,7 @@ struct Argument {
   std::string Forwarded;
   /// The kernel's first statement, where the user's variable is not the parameter itself.
   std::string Binding;
+  bool IsRestrict = false;
 };
 
 struct Signature {

@@ -31,10 +31,10 @@ std::string templateArguments(llvm::ArrayRef<TemplateParameter> Parameters) {
 
 class KernelWriter {
 public:
-  KernelWriter(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K)
+  KernelWriter(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K,
+               const std::string &Suffix = "")
       : E(E), Place(Place), Region(Region), K(K),
-        Name(E.kernelName(Place, K.Range.Begin) + E.Variant + (K.Batched ? "_batched" : "")),
-        Given(signatureOf(E, K)) {}
+        Name(E.kernelName(Place, K.Range.Begin) + E.Variant + Suffix), Given(signatureOf(E, K)) {}
 
   KernelText run() {
     const Lines Body = body();
@@ -164,6 +164,7 @@ private:
     for (const Argument &Each : Given.Arguments)
       if (!Each.Binding.empty())
         Setup.push_back(Each.Binding);
+    llvm::append_range(Setup, exposure(E, K.Body));
     for (const PrivateCopy &Copy : K.Privates)
       llvm::append_range(Setup, declarePrivate(E, Copy, K.Body, K.Range.Begin));
     for (const Variable *V : K.LastValues)
@@ -208,7 +209,7 @@ private:
   Lines parameters() const {
     Lines Result;
     for (const Argument &Each : Given.Arguments)
-      Result.push_back(Each.Type.declare(Each.Name));
+      Result.push_back(Each.Type.declare((Each.IsRestrict ? "__restrict__ " : "") + Each.Name));
     return Result;
   }
 
@@ -359,24 +360,31 @@ private:
 } // namespace
 
 KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
-  if (!K.Batched)
+  if (!K.Batched && !K.IfSeparate)
     return KernelWriter(E, Place, Region, K).run();
   Kernel Plain = K;
   Plain.Batched.reset();
   KernelText Result = KernelWriter(E, Place, Region, Plain).run();
 
-  Kernel Large = K;
-  for (AxisRequest &Request : Large.Launch.Grid)
-    Request = {.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) + ") / " +
-                        std::to_string(BatchSize),
-               .Threads = "16"};
-  const KernelText Batched = KernelWriter(E, Place, Region, Large).run();
-  llvm::append_range(Result.InFile, Batched.InFile);
-  Result.Separate += Batched.Separate;
-  const std::string Test =
-      call("if (acc2cuda_fills_device",
-           {"&" + E.region(), Large.Launch.Grid[0].Trips, Large.Launch.Grid[1].Trips});
-  Result.Launch = {block(Test + ")", Batched.Launch) + block(" else", Result.Launch)};
+  Kernel Faster = K;
+  std::string Test;
+  if (K.IfSeparate) {
+    Faster.Restricted = K.IfSeparate->Restricted;
+    Test = "if (" + withRegion(E, K.IfSeparate->Condition) + ")";
+  } else {
+    std::vector<AxisRequest> &Grid = Faster.Launch.Grid;
+    for (AxisRequest &Request : Grid)
+      Request = {.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) + ") / " +
+                          std::to_string(BatchSize),
+                 .Threads = "16"};
+    Test =
+        call("if (acc2cuda_fills_device", {"&" + E.region(), Grid[0].Trips, Grid[1].Trips}) + ")";
+  }
+  const KernelText Second =
+      KernelWriter(E, Place, Region, Faster, K.Batched ? "_batched" : "_separate").run();
+  llvm::append_range(Result.InFile, Second.InFile);
+  Result.Separate += Second.Separate;
+  Result.Launch = {block(Test, Second.Launch) + block(" else", Result.Launch)};
   return Result;
 }
 

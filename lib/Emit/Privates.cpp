@@ -70,9 +70,7 @@ Lines declarePrivate(Emitter &E, const PrivateCopy &Copy, const DeviceBody &Body
   } else if (Copy.In == Memory::Local) {
     Result.push_back(V.OnDevice.declare(V.Name) + ";");
   } else {
-    std::string Type = V.OnDevice.declare("");
-    if (V.Ty->IsRestrict)
-      Type = E.library("Bare") + "<" + Type + ">";
+    const std::string Type = V.OnDevice.declare("");
     Result.push_back("auto &" + V.Name + " = " + placeOf(E, Copy, Type, Body, BodyBegin) + ";");
   }
   if (!Copy.IsInitialised)

@@ -152,7 +152,7 @@ private:
       Type = {V.OnDevice.declare("&"), ""};
     const std::string Value = deviceAddress(Each, (IsPointer || Decays ? "" : "&") + V.HostName);
     if (V.TypeIsVisible) {
-      add(Name, Type, Value, "void *");
+      add(Name, Type, Value, "void *").IsRestrict = llvm::is_contained(K.Restricted, &V);
       return;
     }
     const std::string Address = E.name(V.Name + "_address");

@@ -239,7 +239,8 @@ Variable &FunctionReader::newVariable(std::string Name, QualType T) {
                                                .Name = Name,
                                                .HostName = std::move(Name),
                                                .Ty = Shared.type(T),
-                                               .IsReference = T->isReferenceType()});
+                                               .IsReference = T->isReferenceType(),
+                                               .IsRestrict = T.isRestrictQualified()});
 }
 
 Variable &FunctionReader::thisPointer(QualType T) {

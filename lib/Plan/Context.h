@@ -176,6 +176,11 @@ void adviseOnTransfers(Program &P, const FunctionPlan &F);
 /// Reports what is not.
 bool isWithinLimits(Program &P);
 
+// Restrict.cpp
+
+/// Drops `__restrict__` from a template's kernel unless every instantiation allows the same.
+void reconcileRestrict(Plan &Whole);
+
 // RunAhead.cpp
 
 void planRunAhead(Program &P, Plan &Whole);

@@ -65,6 +65,7 @@ public:
       planBatching(C, Root, Plan, Result);
       planUnrolling(C, Root, Plan, Result);
     }
+    planRestrict(C, Root, Result);
   }
 
 private:
@@ -209,6 +210,7 @@ DeviceBody planRoutine(const PlanContext &C) {
     Walked.Body.Declarations.push_back(std::move(Parameters));
   for (const CacheSite &Site : Walked.Caches)
     reportUnstaged(C, *Site.Directive, "a routine does not know the bounds of its arrays");
+  planExposure(*C.Owner.Code, Walked.Body);
   return std::move(Walked.Body);
 }
 

@@ -68,6 +68,7 @@ Plan makePlan(Program &P, const PlanOptions &Options) {
     Result.Functions.push_back(planFunction(P, Options, F));
   if (!P.Report.hasErrors())
     reconcileHostVersions(P, Options, Result);
+  reconcileRestrict(Result);
   for (const Stmt *Declare : P.GlobalDeclares) {
     checkClauses(P, *Declare);
     Result.GlobalDeclares.push_back(planDirective(P, nullptr, *Declare));

@@ -155,6 +155,11 @@ void planGathering(const PlanContext &C, const Stmt &Root, Kernel &K);
 
 void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);
 
+// Restrict.cpp
+
+void planRestrict(const PlanContext &C, const Stmt &Root, Kernel &K);
+void planExposure(const Function &Routine, DeviceBody &Body);
+
 // Unroll.cpp
 
 void planUnrolling(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);

@@ -6,6 +6,8 @@
 #include "core/managed_heap.h"
 #include "core/transfer.h"
 
+#include <cstdarg>
+
 namespace acc2cuda::runtime {
 namespace {
 
@@ -208,6 +210,22 @@ int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,
   const Address first = allocationOf(state, addressOf(one));
   const Address second = allocationOf(state, addressOf(other));
   return first && second && first != second;
+}
+
+int acc2cuda_all_separate(acc2cuda_region *region, int count, ...) {
+  if (!region->on_device)
+    return 0;
+  const Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  // Zero stands for an allocation that is not known, and so for a clash.
+  std::vector<Address> seen = {0};
+  va_list pointers;
+  va_start(pointers, count);
+  for (int i = 0; i < count; ++i)
+    seen.push_back(allocationOf(state, addressOf(va_arg(pointers, const void *))));
+  va_end(pointers);
+  std::ranges::sort(seen);
+  return std::ranges::adjacent_find(seen) == seen.end();
 }
 
 int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,

@@ -167,6 +167,8 @@ struct DeviceBody {
   std::vector<CachedWindow> Caches;
   /// Sequential loops to unroll further than nvcc would.
   std::vector<const Stmt *> Unrolled;
+  /// Parameters to whose data the compiler must expect a change at any barrier, `restrict` or not.
+  std::vector<const Variable *> Exposed;
   /// The threads of a nest meet in its body, so all of a block take the same number of turns.
   bool IsInLockstep = false;
   /// The most workers that a gang can have.
@@ -221,6 +223,13 @@ struct LaunchPlan {
   bool Synchronises = false;
 };
 
+/// A form of a kernel for arrays that turn out to be separate.
+struct SeparateForm {
+  /// For the host.
+  std::string Condition;
+  std::vector<const Variable *> Restricted;
+};
+
 struct Kernel {
   /// Consecutive statements of one block.
   std::vector<const Stmt *> Statements;
@@ -239,6 +248,9 @@ struct Kernel {
   std::vector<StagedArray> Gathered;
   /// A second form of the kernel, for when both its loops are long.
   std::optional<Batching> Batched;
+  /// The parameters to declare `__restrict__`.
+  std::vector<const Variable *> Restricted;
+  std::optional<SeparateForm> IfSeparate;
   LaunchPlan Launch;
 };
 

@@ -97,6 +97,8 @@ struct Variable {
   const Type *Ty = nullptr;
   Storage Where = Storage::Local;
   bool IsReference = false;
+  /// Of a pointer or a reference.
+  bool IsRestrict = false;
   /// The name in its declaration, where that is in the user's files.
   std::optional<TokenIndex> Declared;
   /// Its value, if it is an integer constant.
@@ -107,7 +109,7 @@ struct Variable {
   /// The clause that names it in a declare directive outside functions.
   std::optional<ClauseKind> DeclaredAs;
 
-  /// Ty, without its own const, as a kernel can spell it; and a reference to Ty.
+  /// Ty, without its own const or restrict, as a kernel can spell it; and a reference to Ty.
   Spelling OnDevice;
   Spelling ReferenceOnDevice;
   /// Of Ty->Element.

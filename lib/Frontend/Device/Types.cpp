@@ -367,13 +367,16 @@ static QualType elementOf(const ASTContext &AST, QualType T) {
   return {};
 }
 
-static QualType withoutOwnConst(const ASTContext &AST, QualType T) {
-  if (!T.isConstQualified() || T->isArrayType())
+static QualType withoutConstOrRestrict(const ASTContext &AST, QualType T) {
+  if (T->isArrayType())
     return T;
-  while (!T.isLocalConstQualified())
+  while (true) {
+    T.removeLocalConst();
+    T.removeLocalRestrict();
+    if (!T.isConstQualified() && !T.isRestrictQualified())
+      return T;
     T = T.getSingleStepDesugaredType(AST);
-  T.removeLocalConst();
-  return T;
+  }
 }
 
 namespace {
@@ -478,7 +481,7 @@ void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D,
   const TokenIndex Top = Method != nullptr ? topOf(U, *Method->getParent()) : topOf(U, Pattern);
   V.TypeIsVisible = !U.Out.IsCxx || isVisible(U, T, Top);
   const Speller Spell(U, V.TypeIsVisible ? std::optional(Top) : std::nullopt);
-  V.OnDevice = Spell.spell(withoutOwnConst(U.AST, T));
+  V.OnDevice = Spell.spell(withoutConstOrRestrict(U.AST, T));
   V.ReferenceOnDevice = T->isVariablyModifiedType() ? V.OnDevice : pointerTo(Spell.spell(T), "&");
   if (const QualType Element = elementOf(U.AST, T); !Element.isNull())
     V.ElementOnDevice = Spell.spell(Element);

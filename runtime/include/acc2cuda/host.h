@@ -227,6 +227,9 @@ void *acc2cuda_stored_pointer(acc2cuda_region *region, const volatile void *poin
 int acc2cuda_separate_arrays(acc2cuda_region *region, const volatile void *one,
                              const volatile void *other);
 
+/* The same for every two of `count` pointers. */
+int acc2cuda_all_separate(acc2cuda_region *region, int count, ...);
+
 /* Whether the bytes [one_begin, one_end) from `one` and [other_begin, other_end) from `other` have
  * none in common. */
 int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,
