@@ -63,6 +63,8 @@ private:
   std::vector<const Access *> Shared;
   Facts RowLengths;
   std::set<std::pair<std::string, std::string>> Separated;
+  /// What averts the sure dependences so far; nothing once one of them cannot be averted.
+  std::optional<std::vector<Condition>> Averting{std::in_place};
   Dependence Found{.Result = Verdict::Independent};
 };
 
@@ -287,7 +289,7 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
   if (!How)
     return;
   // Once the answer is no, only a sure dependence is worth the search.
-  const bool IsRefused = Found.Result == Verdict::Unknown;
+  const bool IsRefused = Found.Result >= Verdict::Unknown;
   if (IsRefused && (Other.IsWrite || !How->IsOneArray))
     return;
   const bool Differ = plainlyDiffer(T, Loop, Write, How->Subscripts, Rules.SharedDepth);
@@ -307,12 +309,18 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
     RowLengths = RowLengths + *Needed;
     return;
   }
-  if (surelyDepends(Write, Other, *How))
+  if (surelyDepends(Write, Other, *How)) {
     refuse(Verdict::Dependent, Write, Other, *How);
-  else if (std::optional<Condition> Check = Test ? Test->disjointRanges(Host) : std::nullopt)
+    const std::optional<Condition> Short = Test ? Test->fewIterations(Host) : std::nullopt;
+    if (Short && Averting)
+      Averting->push_back(*Short);
+    else
+      Averting.reset();
+  } else if (std::optional<Condition> Check = Test ? Test->disjointRanges(Host) : std::nullopt) {
     addCondition(*std::move(Check));
-  else
+  } else {
     refuse(Verdict::Unknown, Write, Other, *How);
+  }
 }
 
 Dependence DependenceFinder::run() {
@@ -320,11 +328,10 @@ Dependence DependenceFinder::run() {
     Found = {Verdict::Unknown, {}, Loop.Blocked->Reason, Loop.Blocked->Remedy};
   for (const Access *Write : Shared)
     for (const Access *Other : Shared)
-      if (Write->IsWrite && (!Other->IsWrite || Write <= Other) &&
-          Found.Result != Verdict::Dependent)
+      if (Write->IsWrite && (!Other->IsWrite || Write <= Other) && Averting)
         testPair(*Write, *Other);
   if (Found.Result != Verdict::Independent) {
-    Found.Conditions.clear();
+    Found.Conditions = Averting.value_or(std::vector<Condition>());
     return Found;
   }
 

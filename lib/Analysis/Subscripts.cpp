@@ -212,6 +212,19 @@ std::optional<Condition> SubscriptTest::disjointRanges(const HostText &Host) con
   return std::nullopt;
 }
 
+std::optional<Condition> SubscriptTest::fewIterations(const HostText &Host) const {
+  // Accesses fewer iterations apart than this are most likely a recurrence.
+  constexpr std::int64_t LeastDistance = 8;
+  const Polynomial GetsThatFar = Polynomial::of(Loop.Counter) - (LeastDistance - 1);
+  for (const Polynomial &Difference : Meeting.Zero)
+    if (const std::optional<Range> Gap =
+            RangeFinder(T, Host).find(Difference, Meeting.NonNegative, false))
+      for (const Polynomial &Side : {Gap->Least - 1, -Gap->Greatest - 1})
+        if (!Side.constant() && isPossible({Side, GetsThatFar}))
+          return Condition{Host.nonNegative(Side), Host.nonNegative(Side, HostText::Prose)};
+  return std::nullopt;
+}
+
 /// A system whose every solution is a meeting that happens, and in Sizes its free values.
 std::optional<Constraints> SubscriptTest::exactSystem(std::vector<Symbol> &Sizes) const {
   Constraints System{.Zero = Meeting.Zero};

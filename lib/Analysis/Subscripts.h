@@ -30,6 +30,9 @@ public:
   /// A check that the subscripts of one dimension have no value in common.
   std::optional<Condition> disjointRanges(const HostText &Host) const;
 
+  /// A check that the loop ends before the subscripts meet, if they are far enough apart.
+  std::optional<Condition> fewIterations(const HostText &Host) const;
+
 private:
   Symbol other(Symbol S) const { return T.info(S).Depth > SharedDepth ? S + 1 : S; }
   Polynomial other(const Polynomial &P) const;

@@ -145,9 +145,24 @@ const Variable *indexOf(const Stmt &Loop) {
   return Changed.Kind == ExprKind::Variable ? Changed.Var : nullptr;
 }
 
+/// Whether a loop's first clause gives V a value that does not come from its last.
+static bool startsAfresh(const Stmt &Loop, const Variable &V) {
+  if (!Loop.Init || !Loop.Init->Value)
+    return Loop.Kind == StmtKind::RangeFor || (Loop.Init && Loop.Init->Kind != StmtKind::Empty);
+  unsigned Mentions = 0;
+  bool IsAssigned = false;
+  walk(*Loop.Init->Value, [&](const Expr &E) {
+    Mentions += names(E, V) ? 1 : 0;
+    IsAssigned |= E.Kind == ExprKind::Assign && E.Name == "=" && names(*E.Operands[0], V);
+    return true;
+  });
+  return IsAssigned && Mentions == 1;
+}
+
 bool isIndexOf(const Stmt &Construct, const Variable &V) {
-  return std::ranges::any_of(associatedLoops(Construct),
-                             [&](const Stmt *Loop) { return indexOf(*Loop) == &V; });
+  return std::ranges::any_of(associatedLoops(Construct), [&](const Stmt *Loop) {
+    return indexOf(*Loop) == &V && startsAfresh(*Loop, V);
+  });
 }
 
 /// Rounding keeps the order of values, so it does not change which of two is chosen.

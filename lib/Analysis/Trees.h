@@ -74,7 +74,7 @@ std::vector<const Stmt *> associatedLoops(const Stmt &Construct);
 /// The variable that a For's step changes, or that a RangeFor declares.
 const Variable *indexOf(const Stmt &Loop);
 
-/// Whether V is the index of a loop that the directive applies to.
+/// Whether V is the index of a loop that the directive applies to, and which sets it afresh.
 bool isIndexOf(const Stmt &Construct, const Variable &V);
 
 /// A choice of the greater or lesser of two values.

@@ -17,7 +17,7 @@ Edits batchEdits(Emitter &E, const Kernel &K, const Edits &Renames, TokenIndex T
     const CountedLoop &Header = Loop.Spread.Loops.front();
     const std::string Batch = E.name(Header.Index->Name + "_batch");
     const std::string Position = Place + (Loop.Spread.Along == axis::GridX ? " % " : " / ") + Size;
-    Result.push_back({.Range = headerOf(E, *Header.Loop),
+    Result.push_back({.Range = headerTokens(E, *Header.Loop),
                       .Replacement = "for (const auto " + Batch + " : " +
                                      E.onAxes("batches", Loop.Spread.Along, Size) + "(" +
                                      rangeOf(E, Header, Renames, To) + "))"});
@@ -26,15 +26,17 @@ Edits batchEdits(Emitter &E, const Kernel &K, const Edits &Renames, TokenIndex T
   }
 
   const std::string Count = std::to_string(BatchSize * BatchSize);
-  Lines Arrays;
+  Lines Declarations;
   Lines Saves;
   Lines Bindings = Indices;
   for (const Variable *V : Plan.Carried) {
     const std::string All = E.name(V->Name + "_of");
-    Arrays.push_back(V->OnDevice.declare(All + "[" + Count + "]") + ";");
+    Declarations.push_back(V->OnDevice.declare(All + "[" + Count + "]") + ";");
     Saves.push_back(All + "[" + Place + "] = " + V->Name + ";");
     Bindings.push_back("auto &" + V->Name + " = " + All + "[" + Place + "];");
   }
+  if (Plan.Index != nullptr)
+    Declarations.push_back(Plan.Index->OnDevice.declare(Plan.Index->Name) + ";");
   const auto ForEachOutput = [&](TokenRange Range, const std::string &Ahead, const Lines &Before,
                                  const Lines &After) {
     TextEdit Edit = surround(E, Range, Before, After);
@@ -47,9 +49,8 @@ Edits batchEdits(Emitter &E, const Kernel &K, const Edits &Renames, TokenIndex T
   };
   const std::vector<const Stmt *> &Parts = Plan.Body->Children;
   ForEachOutput({Parts.front()->Range.Begin, Plan.Inner->Range.Begin},
-                llvm::join(Arrays, "\n") + "\n", Indices, Saves);
+                llvm::join(Declarations, "\n") + "\n", Indices, Saves);
   const TokenRange Repeated = Plan.InnerLoop->Children.front()->Range;
-  Result.push_back(surround(E, Repeated, {}, {}));
   ForEachOutput(Repeated, "", Bindings, {});
   Bindings.insert(Bindings.begin(), "if (!(" + llvm::join(Tests, " && ") + "))\n  continue;");
   const TokenRange Rest{Plan.Inner->Range.End, Parts.back()->Range.End};

@@ -98,10 +98,12 @@ std::pair<std::string, const Type *> dataOf(const Parameter &Each) {
 Lines beginComparison(const Emitter &E, const ConstructPlan &Plan) {
   const std::string Region = "&" + E.region();
   Lines Calls{"acc2cuda_compare(" + Region + ");"};
-  for (const Variable *V : Plan.HostResults)
-    Calls.push_back(call("acc2cuda_compare_scalar", {Region, stringLiteral(V->HostName),
-                                                     "&" + V->HostName, "sizeof " + V->HostName}) +
+  for (const HostResult &Each : Plan.HostResults) {
+    const std::string &Name = Each.Var->HostName;
+    Calls.push_back(call("acc2cuda_compare_scalar",
+                         {Region, stringLiteral(Name), "&" + Name, "sizeof " + Name}) +
                     ";");
+  }
   return Calls;
 }
 
@@ -116,11 +118,11 @@ Lines describeData(const Emitter &E, llvm::ArrayRef<Instance> Instances) {
       if (!llvm::is_contained(Selectors, Each.Place->Selector))
         Selectors.push_back(Each.Place->Selector);
     };
-    for (const Variable *V : Each.Plan->HostResults)
-      Add("&" + V->HostName, V->Ty);
+    for (const HostResult &Changed : Each.Plan->HostResults)
+      Add("&" + Changed.Var->HostName, Changed.Var->Ty);
     for (const Kernel &K : Each.Plan->Kernels)
       for (const Parameter &Given : K.Parameters)
-        if (!Given.Var->Declared || !Each.Plan->Construct->Range.contains(*Given.Var->Declared))
+        if (!isDeclaredIn(*Given.Var, Each.Plan->Construct->Range))
           std::apply(Add, dataOf(Given));
   }
   Lines Calls;
@@ -131,7 +133,7 @@ Lines describeData(const Emitter &E, llvm::ArrayRef<Instance> Instances) {
       if (Choices.size() == 1)
         Calls.push_back(Call);
       else if (!llvm::is_contained(Selectors, ""))
-        Calls.push_back(block("if ((" + llvm::join(Selectors, ") || (") + "))", {Call}));
+        Calls.push_back(block(ifAnyOf(Selectors), {Call}));
     }
   return Calls;
 }

@@ -65,12 +65,19 @@ std::string baseOf(const DataItem &Item) {
   return Item.BaseType->Kind == TypeKind::Record ? "&" + Item.Base + "[0]" : Item.Base + ".data()";
 }
 
+/// The region of a declare directive lasts to the end of its block, which may hold others.
+std::string regionOf(const Emitter &E, const Directive &D) {
+  return D.Kind == DirectiveKind::Declare
+             ? E.name("declared" + std::to_string(E.P.Source.position(D.Range.Begin).Line))
+             : E.region();
+}
+
 std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D) {
   static const std::map<DirectiveKind, std::string> Verbs{{DirectiveKind::EnterData, "enter"},
                                                           {DirectiveKind::ExitData, "exit"},
                                                           {DirectiveKind::Update, "update"}};
   const std::string Function = "acc2cuda_" + (Verbs.contains(D.Kind) ? Verbs.at(D.Kind) : "map");
-  const std::string Region = "&" + E.region();
+  const std::string Region = "&" + regionOf(E, D);
   const std::string Name = stringLiteral(Item.Name);
   if (Item.Action == ClauseKind::Attach)
     return call(Function + "_attach", {Region, Name, "&" + Item.Base}) + ";";
@@ -132,9 +139,6 @@ Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
       const std::string Text = E.spell(Item.Base);
       const bool IsPointer = Base.Ty->Kind == TypeKind::Pointer;
       const bool Decays = Base.Ty->Kind == TypeKind::Array && !Base.Ty->IsClass;
-      if (Base.Ty->Kind == TypeKind::Container)
-        E.P.Report.error(Item.Range.Begin,
-                         "use_device takes a pointer; write '" + Text + ".data()'");
       const std::string Address = IsPointer ? Text : "&" + Text + (Decays ? "[0]" : "");
       const std::string Name = E.name("device_address" + std::to_string(Declarations.size() + 1));
       const std::string Type = "__typeof__(" + Address + ")";
@@ -163,8 +167,8 @@ Lines beginRegion(const Emitter &E, const Directive &D) {
   std::string Queue = argumentOf(E, D, ClauseKind::Async);
   if (Queue.empty())
     Queue = D.has(ClauseKind::Async) ? "ACC2CUDA_DEFAULT_QUEUE" : "ACC2CUDA_SYNC";
-  const std::string Region = "&" + E.region();
-  Lines Result{origin(E.P.Source, D.Range.Begin) + "ACC2CUDA_REGION(" + E.region() + ", " +
+  const std::string Region = "&" + regionOf(E, D);
+  Lines Result{origin(E.P.Source, D.Range.Begin) + "ACC2CUDA_REGION(" + regionOf(E, D) + ", " +
                stringLiteral(nameOf(D.Kind)) + ", " + conditionOf(E, D) + ", " + Queue + ");"};
   for (const Clause &Each : D.Clauses) {
     if (Each.Kind != ClauseKind::Wait)
@@ -184,6 +188,17 @@ Lines dataCalls(const Emitter &E, const ConstructPlan &Plan) {
   for (const DataItem &Item : Plan.Data)
     Result.push_back(dataCall(E, Item, *Plan.Construct->Pragma));
   return Result;
+}
+
+std::string currentValue(const Emitter &E, const Variable &V) {
+  return "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")";
+}
+
+std::string updateIfPresent(const Emitter &E, const Variable &V) {
+  return call("acc2cuda_update", {"&" + E.region(), "ACC2CUDA_TO_DEVICE | ACC2CUDA_IF_PRESENT",
+                                  stringLiteral(V.HostName), "&" + V.HostName, "0", "1",
+                                  "acc2cuda_span(0, 1, sizeof " + V.HostName + ")"}) +
+         ";";
 }
 
 Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan) {
@@ -210,13 +225,7 @@ Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan) {
   const std::string Margin = marginOf(E, S.Range);
   std::string Text = "{ " + E.commentOn(D) + Indent + lines(Statements);
   if (D.Kind == DirectiveKind::Declare) {
-    // Its region lasts to the end of the block, which may hold other declare directives.
-    const std::string Own =
-        E.name("declared" + std::to_string(E.P.Source.position(D.Range.Begin).Line));
     Text = E.commentOn(D) + lines(Statements);
-    for (const std::string Use : {"(", "(&"})
-      for (size_t At = 0; (At = Text.find(Use + E.region() + ",", At)) != std::string::npos;)
-        Text.replace(At + Use.size(), E.region().size(), Own);
   } else if (S.Children.empty()) {
     Text += Outdent + "\n}";
   } else {
@@ -230,10 +239,6 @@ Edits globalDeclareEdits(const Emitter &E, const ConstructPlan &Plan) {
   const Directive &D = *Plan.Construct->Pragma;
   Lines Calls;
   for (const DataItem &Item : Plan.Data) {
-    // An array of unknown size is declared by the file that defines it.
-    if (Item.Action == ClauseKind::Link ||
-        (Item.Form == DataForm::Object && Item.BaseType->Size == 0))
-      continue;
     const bool IsWhole = Item.Form == DataForm::Object;
     Calls.push_back(
         origin(E.P.Source, D.Range.Begin) + "acc2cuda_declare(" +

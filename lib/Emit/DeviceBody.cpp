@@ -111,7 +111,7 @@ private:
     const CountedLoop &Outer = Spread.Loops.front();
     const bool IsCollapsed = Ranges.size() > 1;
     if (Body.IsInLockstep) {
-      Result.push_back({.Range = headerOf(E, *Outer.Loop),
+      Result.push_back({.Range = headerTokens(E, *Outer.Loop),
                         .Replacement = "for (" + indexDeclaration(Outer) + " : " +
                                        lockstepName(E, *Outer.Index) + ")"});
       return;
@@ -122,7 +122,7 @@ private:
     const std::string Point = E.name(Outer.Index->Name + "_and_inner");
     const std::string Header = "for (" + (IsCollapsed ? "auto " + Point : indexDeclaration(Outer)) +
                                " : " + E.onAxes("spread", Spread.Along) + "(" + Iterations + "))";
-    Result.push_back({.Range = headerOf(E, *Outer.Loop),
+    Result.push_back({.Range = headerTokens(E, *Outer.Loop),
                       .Replacement = continued(Header, marginOf(E, Outer.Loop->Range))});
     if (!IsCollapsed)
       return;
@@ -132,7 +132,7 @@ private:
                         std::to_string(Level) + ">(" + Point + ");");
     Result.push_back(surround(E, Spread.Loops[1].Loop->Range, Indices, {}));
     for (const CountedLoop &Each : llvm::drop_begin(Spread.Loops))
-      Result.push_back({.Range = headerOf(E, *Each.Loop),
+      Result.push_back({.Range = headerTokens(E, *Each.Loop),
                         .Replacement = comment("collapsed: " + Each.Index->Name)});
   }
 
@@ -268,8 +268,8 @@ private:
     const std::string Value = Operation.Value.empty() ? "1" : text(Operation.Value);
     std::string Text;
     if (Each.GatheredIn != nullptr)
-      Text = gatheredName(E, *Each.GatheredIn) + ".template update<" + atomicTag(E, Operation) +
-             ">(" + Target + ", " + Value + ")";
+      Text = E.library("gather") + "<" + atomicTag(E, Operation) + ">(" +
+             gatheredName(E, *Each.GatheredIn) + ", " + Target + ", " + Value + ")";
     else if (Operation.Operator.empty())
       Text = E.library("atomic_read") + "(" + Target + ")";
     else if (Operation.Operator == "=" && Operation.Capture == nullptr)
@@ -295,7 +295,7 @@ private:
 
 } // namespace
 
-TokenRange headerOf(const Emitter &E, const Stmt &Loop) {
+TokenRange headerTokens(const Emitter &E, const Stmt &Loop) {
   TokenIndex End = Loop.Range.Begin + 1;
   for (int Depth = 0; Depth > 0 || End == Loop.Range.Begin + 1; ++End) {
     const std::string &Text = E.P.Source.Tokens[End].Text;

@@ -71,6 +71,11 @@ private:
 void forEachMention(llvm::ArrayRef<const Stmt *> Statements,
                     const std::function<void(const Expr &)> &Visit);
 
+/// The head of an `if` that picks some instantiations of a template.
+inline std::string ifAnyOf(const Lines &Selectors) {
+  return "if ((" + llvm::join(Selectors, ") || (") + "))";
+}
+
 bool isSame(const Edits &Left, const Edits &Right);
 
 /// An edit that puts lines before and after a statement, within new braces.
@@ -89,6 +94,9 @@ struct CopyNames {
   std::string Initial;
 };
 CopyNames namesOf(const Emitter &E, const PrivateCopy &Copy);
+
+/// "ACC2CUDA_PER_GANG".
+std::string ownerTag(Owner For);
 
 /// The initialiser of a reference to, or a pointer into, a copy that is not in local memory.
 std::string placeOf(Emitter &E, const PrivateCopy &Copy, const std::string &Type,
@@ -115,7 +123,7 @@ Lines exposure(const Emitter &E, const DeviceBody &Body);
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);
 
 /// From `for` to its closing parenthesis.
-TokenRange headerOf(const Emitter &E, const Stmt &Loop);
+TokenRange headerTokens(const Emitter &E, const Stmt &Loop);
 
 // SharedMemory.cpp
 
@@ -148,10 +156,15 @@ struct Argument {
   bool IsRestrict = false;
 };
 
+/// A type that a kernel cannot spell, and so takes as a template parameter.
+struct DeducedType {
+  std::string Name;
+  std::string OnHost;
+};
+
 struct Signature {
   std::vector<Argument> Arguments;
-  /// For types that a kernel cannot spell: a template parameter, and its argument on the host.
-  std::vector<TemplateParameter> DeducedTypes;
+  std::vector<DeducedType> DeducedTypes;
   bool UsesThis = false;
   /// Global memory for private data, as expressions for the host.
   std::string BytesPerGang = "0";
@@ -162,6 +175,20 @@ Signature signatureOf(const Emitter &E, const Kernel &K);
 /// The name under which a kernel gets the variable that receives a result.
 std::string resultName(const Emitter &E, const Variable &V);
 std::string temporaryName(const Emitter &E, const Variable &V);
+
+// KernelBody.cpp
+
+struct KernelBody {
+  Lines Statements;
+  /// Every word that they may hold.
+  llvm::StringSet<> Words;
+};
+KernelBody bodyOf(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given);
+
+void addWords(llvm::StringRef Text, llvm::StringSet<> &Words);
+
+/// Hides from -acc-check the reads of statements that have no counterpart in the user's code.
+Lines unchecked(const Emitter &E, Lines Statements);
 
 // Kernel.cpp
 
@@ -188,6 +215,10 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given);
 /// Declares and begins a directive's region, and carries out its wait clauses.
 Lines beginRegion(const Emitter &E, const Directive &D);
 Lines dataCalls(const Emitter &E, const ConstructPlan &Plan);
+
+/// A scalar's value on the device if it is present, else on the host; and the call that stores it.
+std::string currentValue(const Emitter &E, const Variable &V);
+std::string updateIfPresent(const Emitter &E, const Variable &V);
 
 /// The edits for any directive that is not a compute construct.
 Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan);

@@ -1,4 +1,4 @@
-// Writes one kernel, and the host's statements that launch it.
+// Defines one kernel where C, a function or a class needs it, and writes its launch.
 
 #include "Emitter.h"
 
@@ -6,14 +6,6 @@
 
 namespace acc2cuda {
 namespace {
-
-void addWords(llvm::StringRef Text, llvm::StringSet<> &Words) {
-  const auto IsLetter = [](char C) { return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C); };
-  while (!(Text = Text.drop_until(IsLetter)).empty()) {
-    Words.insert(Text.take_while(IsLetter));
-    Text = Text.drop_while(IsLetter);
-  }
-}
 
 std::string templateHeader(llvm::ArrayRef<TemplateParameter> Parameters) {
   Lines Declarations;
@@ -37,11 +29,11 @@ public:
         Name(E.kernelName(Place, K.Range.Begin) + E.Variant + Suffix), Given(signatureOf(E, K)) {}
 
   KernelText run() {
-    const Lines Body = body();
-    Result.Launch = unchecked(declareShape(E, K, Given));
+    auto [Body, Words] = bodyOf(E, Place, K, Given);
+    Result.Launch = unchecked(E, declareShape(E, K, Given));
     if (!E.P.IsCxx)
       writeForC(Body);
-    else if (needsMember())
+    else if (needsMember(std::move(Words)))
       writeMember(Body);
     else
       writeFunction(Body);
@@ -49,151 +41,6 @@ public:
   }
 
 private:
-  /// Hides from -acc-check the reads of statements that have no counterpart in the user's code.
-  Lines unchecked(Lines Statements) const {
-    if (E.Options.Checks) {
-      Statements.insert(Statements.begin(), "acc2cuda_check_ignore(1);");
-      Statements.emplace_back("acc2cuda_check_ignore(0);");
-    }
-    return Statements;
-  }
-
-  Edits renames() const {
-    Edits Renames;
-    for (const Reduction &Each : K.Reductions)
-      for (const TokenRange Mention : Each.Mentions)
-        Renames.push_back({.Range = Mention, .Replacement = Each.Copy.Var->Name});
-    forEachMention(K.Statements, [&](const Expr &Mention) {
-      const Variable &V = *Mention.Var;
-      if (V.Where == Storage::Global && !V.IsDeviceConstant && !Mention.Range.empty() &&
-          llvm::StringRef(E.P.Source.spell(Mention.Range)).trim("() ") != V.Name &&
-          !(Mention.Range.End == Mention.Range.Begin + 1 &&
-            E.P.Source.Tokens[Mention.Range.Begin].Text == V.Name))
-        Renames.push_back({.Range = Mention.Range, .Replacement = V.Name});
-    });
-    return Renames;
-  }
-
-  /// The function's own types and constants that the kernel names, directly or through each other.
-  Lines localDeclarations() {
-    std::vector<const LocalDeclaration *> Needed;
-    llvm::StringSet<> Declared;
-    for (const Argument &Each : Given.Arguments)
-      Declared.insert(Each.Name);
-    for (const LocalDeclaration &Local : llvm::reverse(Place.Locals)) {
-      const auto IsWanted = [&](const std::string &Each) {
-        return Words.contains(Each) && !Declared.contains(Each);
-      };
-      if (!Local.Scope.contains(K.Range.Begin) ||
-          (!Local.Names.empty() && llvm::none_of(Local.Names, IsWanted)))
-        continue;
-      Needed.push_back(&Local);
-      if (!Local.Prefix.empty())
-        Declared.insert_range(Local.Names);
-      addWords(Local.Prefix, Words);
-      addWordsOf(Local.Range);
-    }
-    Lines Result;
-    for (const LocalDeclaration *Local : llvm::reverse(Needed))
-      Result.push_back(Local->Prefix + E.copyForDevice(Local->Range, {}, Place.Top) + ";");
-    return Result;
-  }
-
-  void addWordsOf(TokenRange Range) {
-    for (TokenIndex Index = Range.Begin; Index < Range.End; ++Index)
-      if (E.P.Source.Tokens[Index].Kind == TokenKind::Word)
-        Words.insert(E.P.Source.Tokens[Index].Text);
-  }
-
-  /// Stores the last values of a nest's indices, and of the privates of its last iteration.
-  Lines lastValues(llvm::ArrayRef<const LoopPlan *> Loops, const Edits &Renames) {
-    Lines Stores;
-    if (Loops.empty()) {
-      for (const Variable *V : K.LastValues)
-        if (!isIndex(*V))
-          Stores.push_back(resultName(E, *V) + " = " + V->Name + ";");
-      return Stores;
-    }
-    const Partition &Spread = Loops.front()->Spread;
-    const Variable &Index = *Spread.Loops.front().Index;
-    const std::string Range = E.name(Index.Name + "_range");
-    Stores.push_back("const auto " + Range + " = " +
-                     rangeOf(E, Spread.Loops.front(), Renames, Place.Top) + ";");
-    if (llvm::is_contained(K.LastValues, &Index))
-      Stores.push_back("if (" + E.onAxes("leader", Spread.Along) + "())\n  " +
-                       resultName(E, Index) + " = " + E.library("value_after") + "(" + Range +
-                       ");");
-    if (const Lines Inner = lastValues(Loops.drop_front(), Renames); !Inner.empty())
-      Stores.push_back(
-          block("if (" + E.onAxes("runs_last", Spread.Along) + "(" + Range + "))", Inner));
-    return Stores.size() > 1 ? Stores : Lines();
-  }
-
-  bool isIndex(const Variable &V) const {
-    return llvm::any_of(K.Body.Loops, [&](const LoopPlan &Loop) {
-      return !Loop.Spread.Loops.empty() && Loop.Spread.Loops.front().Index == &V;
-    });
-  }
-
-  Lines epilogue(const Edits &Renames) {
-    std::vector<const LoopPlan *> Spread;
-    for (const LoopPlan &Loop : K.Body.Loops)
-      if (!Loop.Spread.Loops.empty())
-        Spread.push_back(&Loop);
-    Lines Result = K.LastValues.empty() ? Lines() : lastValues(Spread, Renames);
-    for (const StagedArray &Each : K.Gathered)
-      Result.push_back(gatheredName(E, *Each.Var) + ".flush();");
-    Lines Arguments{E.name("workspace")};
-    for (const Reduction &Each : K.Reductions) {
-      const Variable &V = *Each.Copy.Var;
-      const std::string Tag = operatorTag(E, Each.Operator);
-      for (const auto [Part, Target] :
-           llvm::zip(partsOf(E, Each, V.Name), partsOf(E, Each, resultName(E, V)))) {
-        if (Each.IsGangWide)
-          Result.push_back(E.onAxes("split", axis::Block, Tag) + "(" + Part + ");");
-        Arguments.push_back(E.library("into") + "<" + Tag + ">(" + Target + ", " + Part + ")");
-      }
-    }
-    if (!K.Reductions.empty())
-      Result.push_back(call(E.library("reduce_gangs"), Arguments) + ";");
-    return Result;
-  }
-
-  Lines body() {
-    Lines Setup;
-    for (const Argument &Each : Given.Arguments)
-      if (!Each.Binding.empty())
-        Setup.push_back(Each.Binding);
-    llvm::append_range(Setup, exposure(E, K.Body));
-    for (const PrivateCopy &Copy : K.Privates)
-      llvm::append_range(Setup, declarePrivate(E, Copy, K.Body, K.Range.Begin));
-    for (const Variable *V : K.LastValues)
-      if (!isIndex(*V))
-        llvm::append_range(
-            Setup, unchecked({V->OnDevice.declare(V->Name) + " = " + resultName(E, *V) + ";"}));
-    for (const Reduction &Each : K.Reductions)
-      llvm::append_range(Setup, declareAccumulator(E, Each, K.Body, K.Range.Begin));
-
-    llvm::append_range(Setup, declareGathered(E, K));
-
-    const Edits Renames = renames();
-    Edits Changes = K.Batched ? batchEdits(E, K, Renames, Place.Top) : Edits();
-    llvm::append_range(Changes, deviceBodyEdits(E, K.Body, K.Range.Begin, Renames, Place.Top));
-    TokenRange Range = K.Range;
-    if (K.InitialisesTemporary)
-      Range.Begin = *K.Statements.front()->Declarators.front().Var->Declared;
-    for (const TextEdit &Change : Changes)
-      addWords(Change.Before + " " + Change.Replacement.value_or(""), Words);
-    addWords(llvm::join(Setup, " "), Words);
-    addWordsOf(K.Range);
-
-    Lines Result = localDeclarations();
-    llvm::append_range(Result, Setup);
-    Result.push_back(E.copyForDevice(Range, std::move(Changes), Place.Top));
-    llvm::append_range(Result, epilogue(Renames));
-    return Result;
-  }
-
   std::string heading() const {
     const Directive &D = *Region.Construct->Pragma;
     const Position Where = E.P.Source.position(D.Range.Begin);
@@ -256,7 +103,9 @@ private:
 
   /// The deduced types, then the function's own template parameters, which may end in a pack.
   std::vector<TemplateParameter> templateParameters(bool WithClass) const {
-    std::vector<TemplateParameter> All = Given.DeducedTypes;
+    std::vector<TemplateParameter> All;
+    for (const DeducedType &Each : Given.DeducedTypes)
+      All.push_back({"class " + Each.Name, Each.OnHost});
     if (WithClass && Place.Class)
       for (const std::vector<TemplateParameter> &List : Place.Class->TemplateParameters)
         llvm::copy_if(List, std::back_inserter(All),
@@ -272,7 +121,7 @@ private:
     addLaunch(Name + templateArguments(Parameters), {});
   }
 
-  bool needsMember() {
+  bool needsMember(llvm::StringSet<> Words) const {
     if (!Place.Class)
       return false;
     for (const Argument &Each : Given.Arguments)
@@ -327,16 +176,16 @@ private:
     for (const Argument &Each : Given.Arguments) {
       const std::string Type = E.name(Each.Name + "_as");
       std::string OnHost = Each.Type.declare("");
-      for (const TemplateParameter &Deduced : Given.DeducedTypes)
-        if (const size_t At = OnHost.find(Deduced.Declaration.substr(6)); At != std::string::npos)
-          OnHost.replace(At, Deduced.Declaration.size() - 6, Deduced.Argument);
+      for (const DeducedType &Deduced : Given.DeducedTypes)
+        if (const size_t At = OnHost.find(Deduced.Name); At != std::string::npos)
+          OnHost.replace(At, Deduced.Name.size(), Deduced.OnHost);
       Types.push_back({"class " + Type, OnHost});
       Parameters.push_back(Type + " " + Each.Name);
       Names.push_back(Each.Name);
     }
     std::vector<TemplateParameter> Inner = Own;
-    for (size_t Index = 0; Index < Given.DeducedTypes.size(); ++Index)
-      Inner[Index].Argument = Inner[Index].Declaration.substr(6);
+    for (const auto [Parameter, Deduced] : llvm::zip(Inner, Given.DeducedTypes))
+      Parameter.Argument = Deduced.Name;
     llvm::append_range(Types, Own);
     const std::string Callee = (Given.UsesThis ? Object + "->" : Self + "::") +
                                (Own.empty() ? "" : "template ") + Member + templateArguments(Inner);
@@ -352,8 +201,6 @@ private:
   const Kernel &K;
   const std::string Name;
   const Signature Given;
-  /// Every word that the kernel's text may hold.
-  llvm::StringSet<> Words;
   KernelText Result;
 };
 
@@ -372,11 +219,7 @@ KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region
     Faster.Restricted = K.IfSeparate->Restricted;
     Test = "if (" + withRegion(E, K.IfSeparate->Condition) + ")";
   } else {
-    std::vector<AxisRequest> &Grid = Faster.Launch.Grid;
-    for (AxisRequest &Request : Grid)
-      Request = {.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) + ") / " +
-                          std::to_string(BatchSize),
-                 .Threads = "16"};
+    const std::vector<AxisRequest> &Grid = Faster.Launch.Grid = K.Batched->Grid;
     Test =
         call("if (acc2cuda_fills_device", {"&" + E.region(), Grid[0].Trips, Grid[1].Trips}) + ")";
   }

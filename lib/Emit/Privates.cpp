@@ -33,14 +33,18 @@ CopyNames namesOf(const Emitter &E, const PrivateCopy &Copy) {
   return Names;
 }
 
+std::string ownerTag(Owner For) {
+  static constexpr std::array Tags{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER",
+                                   "ACC2CUDA_PER_THREAD"};
+  return Tags.at(static_cast<size_t>(For));
+}
+
 std::string placeOf(Emitter &E, const PrivateCopy &Copy, const std::string &Type,
                     const DeviceBody &Body, TokenIndex BodyBegin) {
-  static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER",
-                                     "ACC2CUDA_PER_THREAD"};
   const CopyNames Names = namesOf(E, Copy);
   if (Copy.In == Memory::Global)
-    return (Copy.Section ? "" : "*") + E.library("slot") + "<" + Type + ", " +
-           Owners.at(static_cast<size_t>(Copy.For)) + ">(" + Names.Storage + ")";
+    return (Copy.Section ? "" : "*") + E.library("slot") + "<" + Type + ", " + ownerTag(Copy.For) +
+           ">(" + Names.Storage + ")";
   const std::string Whole =
       Copy.Section ? Copy.Var->ElementOnDevice.declare("[" + Names.Length + "]") : Type;
   const std::string Id = std::to_string(E.sharedMemoryId(BodyBegin, Copy.Number));
@@ -95,14 +99,15 @@ Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name) {
     return Parts;
   }
   const CopyNames Names = namesOf(E, R.Copy);
-  return {E.library("elements") + "(" + Name + " + " + Names.Start + ", " + Names.Length + ")"};
+  const std::string First = Names.Start == "0" ? Name : Name + " + " + Names.Start;
+  return {E.library("elements") + "(" + First + ", " + Names.Length + ")"};
 }
 
 Lines declareAccumulator(Emitter &E, const Reduction &R, const DeviceBody &Body,
                          TokenIndex BodyBegin) {
   const Variable &V = *R.Copy.Var;
   const std::string Tag = operatorTag(E, R.Operator);
-  if (V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8)
+  if (isPlainNumber(*V.Ty))
     return {V.OnDevice.declare(V.Name) + " = " + E.library("identity") + "<" + Tag + ", " +
             V.OnDevice.declare("") + ">();"};
   Lines Result = declarePrivate(E, R.Copy, Body, BodyBegin);

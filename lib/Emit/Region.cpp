@@ -40,21 +40,16 @@ void addCopies(const Emitter &E, llvm::ArrayRef<HostCopy> Copies, const Stmt &Sc
   }
 }
 
-std::string threadingOf(const Emitter &E, const HostLoop &Loop) {
+std::string openMpPragma(const Emitter &E, const Threading &Threads) {
   std::string Text = "omp parallel for num_threads(acc2cuda_cores())";
-  const auto AddList = [&](const std::string &Clause, llvm::ArrayRef<const Variable *> Variables) {
-    Lines Names;
-    for (const Variable *V : Variables)
-      Names.push_back(V->HostName);
-    if (!Names.empty())
-      Text += " " + Clause + "(" + llvm::join(Names, ", ") + ")";
-  };
-  AddList("firstprivate", Loop.Firstprivate);
-  AddList("lastprivate", Loop.Lastprivate);
-  for (const auto &[Operator, Target] : Loop.Reductions)
+  if (!Threads.Firstprivate.empty())
+    Text += " firstprivate(" + llvm::join(Threads.Firstprivate, ", ") + ")";
+  if (!Threads.Lastprivate.empty())
+    Text += " lastprivate(" + llvm::join(Threads.Lastprivate, ", ") + ")";
+  for (const auto &[Operator, Target] : Threads.Reductions)
     Text += " reduction(" + std::string(nameOf(Operator)) + ":" + Target + ")";
-  if (!Loop.Condition.empty())
-    Text += " if(" + withRegion(E, Loop.Condition) + ")";
+  if (!Threads.Condition.empty())
+    Text += " if(" + withRegion(E, Threads.Condition) + ")";
   return "_Pragma(" + stringLiteral(Text) + ")";
 }
 
@@ -63,24 +58,25 @@ void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) 
     Lines Before;
     Lines After;
     addCopies(E, Loop.Copies, *Loop.Loop, Before, After, Result);
-    if (Loop.IsThreaded && !Loop.Start.empty())
-      Before.push_back(E.spell(Loop.Start) + ";");
+    if (Loop.Threads && !Loop.Threads->Start.empty())
+      Before.push_back(E.spell(Loop.Threads->Start) + ";");
     if (!Before.empty())
       Result.push_back(surround(E, Loop.Range, Before, After));
-    if (Loop.IsThreaded)
-      Result.push_back({.Range = Loop.Loop->Range,
-                        .Before = threadingOf(E, Loop) + "\n" + marginOf(E, Loop.Loop->Range)});
+    if (Loop.Threads)
+      Result.push_back(
+          {.Range = Loop.Loop->Range,
+           .Before = openMpPragma(E, *Loop.Threads) + "\n" + marginOf(E, Loop.Loop->Range)});
   }
 }
 
-std::string declareTemporary(const Emitter &E, const Temporary &Each, bool IsOnHost) {
+std::string declareTemporary(const Emitter &E, const Temporary &Each) {
   const Variable &V = *Each.Var;
   const std::string Head = "void *" + temporaryName(E, V) + " = ";
   if (Each.IsInitialised && V.Ty->Kind == TypeKind::Pointer)
     return call(Head + "ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}) + ";";
   return call(Head + "acc2cuda_temporary",
               {"&" + E.region(), Each.IsInitialised ? "&" + V.HostName : "0",
-               IsOnHost ? "sizeof " + V.HostName : std::to_string(V.Ty->Size)}) +
+               Each.IsDeclaredByKernel ? std::to_string(V.Ty->Size) : "sizeof " + V.HostName}) +
          ";";
 }
 
@@ -88,7 +84,7 @@ std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable 
   const auto Own =
       llvm::find_if(Plan.Temporaries, [&](const Temporary &Each) { return Each.Var == &V; });
   if (Own == Plan.Temporaries.end())
-    return "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")";
+    return currentValue(E, V);
   // A kernel may have taken the place of its declaration.
   std::string Type = E.P.IsCxx ? V.OnDevice.declare("") : spellArithmetic(*V.Ty);
   if (!E.P.IsCxx && V.Ty->Kind == TypeKind::Bool)
@@ -99,20 +95,23 @@ std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable 
 /// What the host does when the region runs on a device.
 Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
   const Stmt &Body = *Plan.Construct->Children.front();
-  Lines Statements = dataCalls(E, Plan);
+  Lines Statements;
+  for (const HostResult &Each : Plan.HostResults)
+    if (Each.StartsFromDevice)
+      Statements.push_back(Each.Var->HostName + " = " + currentValue(E, *Each.Var) + ";");
+  llvm::append_range(Statements, dataCalls(E, Plan));
   if (Plan.RunsAhead)
     Statements.push_back("acc2cuda_run_ahead(&" + E.region() + ");");
   Edits Changes;
   std::map<const Stmt *, std::string> InKernel;
   for (const Temporary &Each : Plan.Temporaries) {
-    const auto Declares = [&](const Kernel &K) { return K.Statements.front() == Each.Declaration; };
     if (Each.Declaration == nullptr)
-      Statements.push_back(declareTemporary(E, Each, true));
-    else if (llvm::any_of(Plan.Kernels, Declares))
-      InKernel[Each.Declaration] = declareTemporary(E, Each, false) + "\n";
+      Statements.push_back(declareTemporary(E, Each));
+    else if (Each.IsDeclaredByKernel)
+      InKernel[Each.Declaration] = declareTemporary(E, Each) + "\n";
     else
       Changes.push_back({.Range = Each.Declaration->Range,
-                         .After = continued("\n" + declareTemporary(E, Each, true),
+                         .After = continued("\n" + declareTemporary(E, Each),
                                             marginOf(E, Each.Declaration->Range))});
   }
   for (const Expr *Mention : Plan.Fetches)
@@ -136,6 +135,9 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
                                                               Margin)});
   }
   Statements.push_back(E.copyForHost(Body.Range, std::move(Changes), Plan.Construct->Range.Begin));
+  for (const HostResult &Each : Plan.HostResults)
+    if (Each.EndsOnDevice)
+      Statements.push_back(updateIfPresent(E, *Each.Var));
   return Statements;
 }
 
@@ -167,8 +169,7 @@ Lines launchesOfAll(Emitter &E, llvm::ArrayRef<Instance> Instances, RegionText &
       E.P.Report.error(
           Each.Plan->Construct->Range.Begin,
           "the instantiations of this template need different kernels, and nothing tells them "
-          "apart; "
-          "say which loops are independent or seq, and give the data's bounds in clauses");
+          "apart; say which loops are independent or seq, and give the data's bounds in clauses");
     Forms[Number].Selectors.push_back(Selector);
   }
   Result = Forms.front().Text;
@@ -177,9 +178,9 @@ Lines launchesOfAll(Emitter &E, llvm::ArrayRef<Instance> Instances, RegionText &
   std::string Choice;
   for (const auto [Number, Each] : llvm::drop_begin(llvm::enumerate(Forms))) {
     E.Variant = "_form" + std::to_string(Number + 1);
-    Choice += block("if ((" + llvm::join(Each.Selectors, ") || (") + "))",
-                    launches(E, *Each.First.Place, *Each.First.Plan, Result)) +
-              " else ";
+    Choice +=
+        block(ifAnyOf(Each.Selectors), launches(E, *Each.First.Place, *Each.First.Plan, Result)) +
+        " else ";
   }
   E.Variant.clear();
   return {Choice + block("", Forms.front().Launches)};
@@ -221,7 +222,9 @@ RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
 
   std::string Opening = "{ " + E.commentOn(D) + Indent;
   std::string Closing = Outdent + "\n}";
-  const auto HasCheck = [](const HostLoop &Loop) { return !Loop.Condition.empty(); };
+  const auto HasCheck = [](const HostLoop &Loop) {
+    return Loop.Threads && !Loop.Threads->Condition.empty();
+  };
   if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
   if (E.Options.ForDevice) {

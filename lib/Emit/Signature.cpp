@@ -43,13 +43,11 @@ public:
   }
 
 private:
-  bool isInKernel(const Variable &V) const { return V.Declared && K.Range.contains(*V.Declared); }
-
   void deduce(const Variable &V) {
-    if (V.TypeIsSpelt || isInKernel(V) || !Deduced.insert(&V).second)
+    if (V.TypeIsSpelt || isDeclaredIn(V, K.Range) || !Deduced.insert(&V).second)
       return;
     Result.DeducedTypes.push_back(
-        {"class " + V.Name + "_type", E.library("Bare") + "<decltype(" + V.HostName + ")>"});
+        {V.Name + "_type", E.library("Bare") + "<decltype(" + V.HostName + ")>"});
   }
 
   /// An argument whose type is the same in C and in C++.
@@ -72,9 +70,8 @@ private:
   }
 
   void addValue(const Variable &V, bool IsCurrent) {
-    const std::string Value =
-        IsCurrent ? "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")" : V.HostName;
-    const bool IsBuiltIn = V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8;
+    const std::string Value = IsCurrent ? currentValue(E, V) : V.HostName;
+    const bool IsBuiltIn = isPlainNumber(*V.Ty);
     const std::string Plain = IsBuiltIn ? spellArithmetic(*V.Ty) : "";
     if (IsBuiltIn && !V.TypeIsVisible) {
       const std::string Name = E.name(V.Name + "_value");
@@ -169,8 +166,9 @@ private:
     const auto IsTemporary = [&](const Parameter &Each) {
       return Each.Var == &V && Each.How == Passing::Temporary;
     };
-    return isInKernel(V) || llvm::any_of(K.Parameters, IsTemporary) ? std::to_string(V.Ty->Size)
-                                                                    : "sizeof " + V.HostName;
+    return isDeclaredIn(V, K.Range) || llvm::any_of(K.Parameters, IsTemporary)
+               ? std::to_string(V.Ty->Size)
+               : "sizeof " + V.HostName;
   }
 
   static void addTo(std::string &Sum, const std::string &Term) {
@@ -178,8 +176,6 @@ private:
   }
 
   void addCopy(const PrivateCopy &Copy, bool IsFromHost = false) {
-    static constexpr std::array Owners{"ACC2CUDA_PER_GANG", "ACC2CUDA_PER_WORKER",
-                                       "ACC2CUDA_PER_THREAD"};
     const Variable &V = *Copy.Var;
     const CopyNames Names = namesOf(E, Copy);
     deduce(V);
@@ -200,8 +196,7 @@ private:
       return;
     addPlain(Names.Storage, "acc2cuda_storage",
              call("acc2cuda_private_storage",
-                  {"&" + E.region(), E.name("shape"), Owners.at(static_cast<size_t>(Copy.For)),
-                   bytesOf(Copy)}));
+                  {"&" + E.region(), E.name("shape"), ownerTag(Copy.For), bytesOf(Copy)}));
     if (Copy.For == Owner::Worker)
       addTo(Result.BytesPerGang, std::to_string(K.Body.MaxWorkers) + " * " + bytesOf(Copy));
     else

@@ -131,6 +131,11 @@ bool mayBePresent(const PlanContext &C, const Variable &V) {
                       [&](const Stmt *S) { return clauseNaming(*S, V, isDataClause).has_value(); });
 }
 
+bool mayBePresentUnseen(const PlanContext &C, const Variable &V) {
+  return C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst && isPlainNumber(*V.Ty) &&
+         (V.Where == Storage::Global || V.IsReference || isAddressedIn(*C.Owner.Code->Body, V));
+}
+
 bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V) {
   if (isReadAfter(S, V, *C.Body))
     return true;
@@ -143,7 +148,7 @@ bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V) {
 VariableSet atomicTargets(const Stmt &S) {
   VariableSet Result;
   walk(S, [&](const Stmt &Each) {
-    if (Each.Pragma == nullptr || Each.Pragma->Kind != DirectiveKind::Atomic)
+    if (!isDirective(Each, DirectiveKind::Atomic))
       return true;
     const auto Match = matchAtomic(Each);
     if (const auto *Operation = std::get_if<AtomicOperation>(&Match))

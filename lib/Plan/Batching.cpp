@@ -24,7 +24,7 @@ bool sharesLoads(const Stmt &Loop, const Variable &Along, const Variable &Across
 }
 
 bool isLocalScalar(const Kernel &K, const Variable &V) {
-  return V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8 && !V.IsReference && V.TypeIsSpelt &&
+  return isPlainNumber(*V.Ty) && !V.IsReference && V.TypeIsSpelt &&
          llvm::none_of(K.Parameters, [&](const Parameter &Each) { return Each.Var == &V; });
 }
 
@@ -55,10 +55,8 @@ void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
       unwrapped(**Shared).Kind != StmtKind::For || jumpOutOf(Body) != nullptr)
     return;
   const Stmt &Loop = unwrapped(**Shared);
-  const auto Header = matchCountedLoop(Loop);
-  const auto *Steps = std::get_if<CountedLoop>(&Header);
-  if (Steps == nullptr || !isInvariantIn(*Steps, Root) ||
-      jumpOutOf(*Loop.Children.front()) != nullptr ||
+  const std::optional<CountedLoop> Steps = countedLoop(Loop);
+  if (!Steps || !isInvariantIn(*Steps, Root) || jumpOutOf(*Loop.Children.front()) != nullptr ||
       !sharesLoads(Loop, *Rows.Index, *Columns.Index) ||
       !sharesLoads(Loop, *Columns.Index, *Rows.Index))
     return;
@@ -74,14 +72,21 @@ void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
   const auto DeclaresTypes = [](const Stmt *S) {
     return S->Kind == StmtKind::Declaration && S->Declarators.empty();
   };
-  const auto HasPrivates = [&](const LoopPlan &Each) {
-    return Each.Range == (*Shared)->Range && !Each.Privates.empty();
-  };
+  // The outputs have one index between them, and no copies for the loop's private clause.
+  VariableSet Transient = variablesIn(C.siteOf(Loop)->Clauses, ClauseKind::Private);
+  Transient.insert(Steps->Index);
+  const auto IsReadLater = [&](const Variable *V) { return isReadAfter(**Shared, *V, Body); };
+  if (isDeclaredIn(*Steps->Index, {Body.Range.Begin, Loop.Range.Begin}))
+    Result.Index = Steps->Index;
   if (Does.WritesIndirectly || Does.CallsUnknown || !Does.Escaped.empty() ||
       Result.Carried.size() > MostCarried || !llvm::all_of(Result.Carried, IsFit) ||
-      llvm::any_of(Body.Children, DeclaresTypes) ||
-      (llvm::any_of(K.Body.Loops, HasPrivates) && isReadAfter(Loop, *Steps->Index, Body)))
+      llvm::any_of(Body.Children, DeclaresTypes) || llvm::any_of(Transient, IsReadLater) ||
+      (Result.Index != nullptr && !IsFit(Result.Index)))
     return;
+  for (const AxisRequest &Request : K.Launch.Grid)
+    Result.Grid.push_back({.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) +
+                                    ") / " + std::to_string(BatchSize),
+                           .Threads = "16"});
   K.Batched = std::move(Result);
   C.P.Report.remark(Loop.Range.Begin, "schedule",
                     "in a large nest, each thread runs this loop for 4 x 4 outputs at once, which "

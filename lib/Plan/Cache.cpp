@@ -70,8 +70,7 @@ private:
       return K.LastValues.empty();
     const auto IsEarly = [](const Stmt *S) {
       const Effects Does = effectsOf(*S);
-      return (S->Pragma != nullptr && S->Pragma->Kind == DirectiveKind::Cache &&
-              S->Children.empty()) ||
+      return (isDirective(*S, DirectiveKind::Cache) && S->Children.empty()) ||
              (S->Kind == StmtKind::Declaration && !Does.WritesIndirectly && !Does.CallsUnknown &&
               Does.Written.empty());
     };
@@ -96,8 +95,7 @@ private:
     const Type *Element = V->Ty;
     for (size_t Level = 0; Level < Item.Subscripts.size() && Element != nullptr; ++Level)
       Element = Level == 0 || (Element->Length && !Element->IsClass) ? Element->Element : nullptr;
-    if (Element == nullptr || Element->Kind > TypeKind::Floating || Element->Size > 8 ||
-        Element->IsVolatile)
+    if (Element == nullptr || !isPlainNumber(*Element) || Element->IsVolatile)
       return "its elements are not plain numbers in rows of constant length";
     if (mayWriteThrough(Root, *V) || effectsOf(Root).Written.contains(V))
       return "the kernel may write it";

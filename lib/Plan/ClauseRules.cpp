@@ -78,6 +78,9 @@ void checkOperand(Program &P, const ClauseUse &Use, const Operand &Item) {
   const std::string Name = "'" + P.Source.spell(Item.Range) + "'";
   if (Base.Kind == ExprKind::Constant && Item.Subscripts.empty() && Kind == UseDevice)
     P.Report.error(Item.Range.Begin, Name + " is not a variable");
+  if (Base.Ty->Kind == TypeKind::Container && Kind == UseDevice)
+    P.Report.error(Item.Range.Begin,
+                   "use_device takes a pointer; write '" + P.Source.spell(Item.Base) + ".data()'");
   // A window of the cache directive may overhang its array.
   if (Kind != Cache)
     checkSection(P, Use, Item);

@@ -41,6 +41,10 @@ struct LoopSite {
   ClauseUse find(ClauseKind Kind) const;
   /// The levels that its clauses name.
   Axes levels() const;
+  /// It has a directive, or a collapse or tile clause takes it in.
+  bool isMarked() const { return HasDirective || Head != nullptr; }
+  /// The index, if the loop is marked and has no use for the variable's earlier value.
+  const Variable *privateIndex() const;
   const Stmt &body() const { return *Loop->Children.front(); }
 };
 
@@ -62,10 +66,6 @@ struct PlanContext {
   bool declares(const Variable &V) const;
 };
 
-inline bool isDeclaredIn(const Variable &V, TokenRange Range) {
-  return V.Declared && Range.contains(*V.Declared);
-}
-
 inline std::string quoted(const Variable &V) { return "'" + V.HostName + "'"; }
 
 /// Calls Visit(ClauseUse, Operand) for each operand of the clauses of one kind.
@@ -77,9 +77,19 @@ void forEachOperand(llvm::ArrayRef<ClauseUse> Clauses, ClauseKind Kind, Visitor 
         Visit(Use, Item);
 }
 
-std::vector<ClauseUse> clausesOf(const Stmt &Directive);
+inline bool isDirective(const Stmt &S, DirectiveKind Kind) {
+  return S.Pragma != nullptr && S.Pragma->Kind == Kind;
+}
 
 // Sites.cpp
+
+std::vector<ClauseUse> clausesOf(const Stmt &Directive);
+
+/// The variables that the clauses of one kind name, whole or in part.
+VariableSet variablesIn(llvm::ArrayRef<ClauseUse> Clauses, ClauseKind Kind);
+
+/// What S evaluates apart from the statements under it. A loop's first clause counts.
+std::vector<const Expr *> ownExpressions(const Stmt &S);
 
 /// Fills C.Sites, and reports loop directives that have no fit loop.
 void findLoopSites(PlanContext &C);
@@ -89,10 +99,14 @@ const Stmt &unwrapped(const Stmt &S);
 
 /// The loop's header, if it has a form whose iterations can be dealt out.
 std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop);
+std::optional<CountedLoop> countedLoop(const Stmt &Loop);
+
+/// False for a loop that goes on from the value that its index already has.
+bool startsAfresh(const CountedLoop &Header);
 
 /// The variables that S names where no private clause, loop directive or entry of Hidden within
-/// S stands between them and S. Constants that device code can name are left out, as are
-/// expressions that begin at a token in Skipped.
+/// S stands between them and S. Constants that device code can name are left out, as are the
+/// expressions in Skipped.
 VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
                              const std::map<const Stmt *, VariableSet> &Hidden = {},
                              const std::set<TokenRange> &Skipped = {});
@@ -120,6 +134,10 @@ bool isSharedWithProgram(const PlanContext &C, const Variable &V);
 
 /// Whether V may have a copy on the device whose value differs from the host's.
 bool mayBePresent(const PlanContext &C, const Variable &V);
+
+/// Whether V is a number that a kernels region shares with the program, and that directives in
+/// other functions may have put on the device.
+bool mayBePresentUnseen(const PlanContext &C, const Variable &V);
 
 /// Whether anything in or after the region may read the value that V has when S ends.
 bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V);
@@ -149,11 +167,6 @@ std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &U
 
 void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind);
 
-// ImplicitData.cpp
-
-/// Adds the items that no clause gives, once Result's kernels are planned.
-void addImplicitItems(const PlanContext &C, ConstructPlan &Result);
-
 // Region.cpp
 
 ConstructPlan planRegion(Program &P, const PlanOptions &Options, const AnnotatedFunction &Owner,
@@ -173,7 +186,7 @@ void adviseOnTransfers(Program &P, const FunctionPlan &F);
 
 // Limits.cpp
 
-/// Reports what is not.
+/// Reports each limit that is passed.
 bool isWithinLimits(Program &P);
 
 // Restrict.cpp

@@ -33,23 +33,23 @@ void addCopy(const PlanContext &C, const Stmt &Scope, HostCopy Copy,
     Copies.push_back(std::move(Copy));
 }
 
-void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loop) {
+std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Verdict) {
   const LoopSite &Site = *Verdict.Site;
-  Loop.IsThreaded = true;
-  Loop.Condition = conjunction(Verdict.Conditions);
-  VariableSet Reduced = reducedVariables(Site);
+  Threading Result{.Condition = conjunction(Verdict.Conditions)};
+  bool Fits = true;
+  VariableSet Reduced = variablesIn(Site.Clauses, ClauseKind::Reduction);
   const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses) {
     forEachOperand(Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
       const Variable *V = Use.variableOf(Item);
       const Type *T = V != nullptr ? V->Ty : nullptr;
       while (T != nullptr && T->Element != nullptr && T->Kind != TypeKind::Complex && !T->IsClass)
         T = T->Element;
-      Loop.IsThreaded = Loop.IsThreaded && T != nullptr && !T->IsClass;
+      Fits = Fits && T != nullptr && !T->IsClass;
       std::string Text = C.spell(Item.Range);
       if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection)
         Text.insert(Text.size() - 1, ":1");
-      if (!llvm::is_contained(llvm::make_second_range(Loop.Reductions), Text))
-        Loop.Reductions.emplace_back(Use.Written->Operator, Text);
+      if (!llvm::is_contained(llvm::make_second_range(Result.Reductions), Text))
+        Result.Reductions.emplace_back(Use.Written->Operator, Text);
       if (V != nullptr)
         Reduced.insert(V);
     });
@@ -58,7 +58,7 @@ void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loo
   AddClauses(clausesOf(*C.Construct));
   for (const auto &[V, Operator] : Verdict.Inferred)
     if (Reduced.insert(V).second)
-      Loop.Reductions.emplace_back(Operator, V->HostName);
+      Result.Reductions.emplace_back(Operator, V->HostName);
 
   // Whatever an inner loop or the region keeps private needs a copy in each thread too.
   const Effects Does = effectsOf(*Site.Loop);
@@ -69,22 +69,23 @@ void planThreads(const PlanContext &C, const LoopVerdict &Verdict, HostLoop &Loo
     if (isDeclaredIn(*V, Site.Loop->Range) || Reduced.contains(V) || V->IsDeviceConstant)
       continue;
     if (Verdict.Kept.contains(V))
-      Loop.Lastprivate.push_back(V);
+      Result.Lastprivate.push_back(V->HostName);
     if (V != Verdict.Header.Index &&
         (Verdict.Temporaries.contains(V) || !Exposed.contains(V) || IsGangData))
-      Loop.Firstprivate.push_back(V);
+      Result.Firstprivate.push_back(V->HostName);
   }
   if (Verdict.Kept.contains(Verdict.Header.Index))
-    Loop.Start = Site.Loop->Init->Value->Range;
+    Result.Start = Site.Loop->Init->Value->Range;
   const auto IsSection = [&](const Variable *V) {
     return V->Ty->Kind == TypeKind::Pointer && !Does.Written.contains(V) &&
            (privateClause(C, *V) || !Exposed.contains(V)) && mayWriteThrough(*Site.Loop, *V);
   };
-  Loop.IsThreaded = Loop.IsThreaded && llvm::none_of(Does.Mentioned, IsSection);
-  if (!Loop.IsThreaded)
-    C.P.Report.warning(Site.Loop->Range.Begin,
-                       "this loop runs on one core: host threads cannot have private sections, or "
-                       "reduce into members and classes");
+  if (Fits && llvm::none_of(Does.Mentioned, IsSection))
+    return Result;
+  C.P.Report.warning(Site.Loop->Range.Begin,
+                     "this loop runs on one core: host threads cannot have private sections, or "
+                     "reduce into members and classes");
+  return std::nullopt;
 }
 
 void addLoopCopies(const PlanContext &C, const LoopSite &Site, HostLoop &Loop) {
@@ -95,28 +96,25 @@ void addLoopCopies(const PlanContext &C, const LoopSite &Site, HostLoop &Loop) {
       addCopy(C, S, *Copy, Loop.Copies);
   });
   for (const LoopSite *Each = &Site; Each != nullptr && Site.HasDirective;
-       Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr) {
-    const auto Header = headerOf(*Each->Loop);
-    if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)
-      addCopy(C, S, {Counted->Index}, Loop.Copies);
-  }
+       Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr)
+    if (const Variable *Index = Each->privateIndex())
+      addCopy(C, S, {Index}, Loop.Copies);
 }
 
-/// What must be equal for two instantiations to share their text.
-std::vector<std::string> threadingOf(const HostVersion &Version) {
-  std::vector<std::string> Parts;
-  for (const HostLoop &Loop : Version.Loops) {
-    if (!Loop.IsThreaded)
-      continue;
-    Parts.insert(Parts.end(), {std::to_string(Loop.Range.Begin), Loop.Condition});
-    for (const Variable *V : Loop.Firstprivate)
-      Parts.push_back("first " + V->HostName);
-    for (const Variable *V : Loop.Lastprivate)
-      Parts.push_back("last " + V->HostName);
-    for (const auto &[Operator, Target] : Loop.Reductions)
-      Parts.push_back(std::string(nameOf(Operator)) + Target);
-  }
-  return Parts;
+std::map<TokenRange, Threading> threadedLoops(const HostVersion &Version) {
+  std::map<TokenRange, Threading> Result;
+  for (const HostLoop &Loop : Version.Loops)
+    if (Loop.Threads)
+      Result[Loop.Range] = *Loop.Threads;
+  return Result;
+}
+
+HostVersion planForOneCore(Program &P, PlanOptions Options, const AnnotatedFunction &Owner,
+                           const Stmt &Construct) {
+  Options.UsesHostThreads = false;
+  PlanContext C{P, Options, Owner, &Construct, Construct.Children.front()};
+  findLoopSites(C);
+  return planHostVersion(C);
 }
 
 } // namespace
@@ -128,13 +126,11 @@ void reconcileHostVersions(Program &P, const PlanOptions &Options, Plan &Whole) 
       const auto [First, Owner] =
           Firsts.try_emplace(Each.Construct->Pragma, &Each, F.Source).first->second;
       HostVersion &Shared = First->Fallback;
-      if (!threadingOf(Shared).empty() && threadingOf(Shared) != threadingOf(Each.Fallback)) {
+      if (!threadedLoops(Shared).empty() && threadedLoops(Shared) != threadedLoops(Each.Fallback)) {
         P.Report.warning(Each.Construct->Range.Begin,
                          "this region runs on one core, because the instantiations of its template "
                          "cannot share out its loops alike; mark the loops independent or seq");
-        PlanOptions OnOneCore = Options;
-        OnOneCore.UsesHostThreads = false;
-        Shared.Loops = planRegion(P, OnOneCore, *Owner, *First->Construct).Fallback.Loops;
+        Shared.Loops = planForOneCore(P, Options, *Owner, *First->Construct).Loops;
       }
       for (const HostCopy &Copy : std::vector(Each.Fallback.Copies)) {
         const auto Known = llvm::find_if(Shared.Copies, [&](const HostCopy &Other) {
@@ -150,41 +146,37 @@ void reconcileHostVersions(Program &P, const PlanOptions &Options, Plan &Whole) 
 
 HostVersion planHostVersion(const PlanContext &C) {
   HostVersion Result;
-  if (C.Construct != nullptr) {
-    for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
-      forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
-        if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item))
-          addCopy(C, *C.Construct, *Copy, Result.Copies);
-      });
-    const Effects Does = effectsOf(*C.Construct);
-    for (const Variable *V : exposedVariables(C, *C.Body))
-      if (V->Ty->isScalar() && (Does.Written.contains(V) || Does.Escaped.contains(V)) &&
-          !isSharedWithProgram(C, *V))
-        addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Result.Copies);
-  }
+  for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
+    forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
+      if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item))
+        addCopy(C, *C.Construct, *Copy, Result.Copies);
+    });
+  const Effects Does = effectsOf(*C.Construct);
+  for (const Variable *V : exposedVariables(C, *C.Body))
+    if (V->Ty->isScalar() && (Does.Written.contains(V) || Does.Escaped.contains(V)) &&
+        !isSharedWithProgram(C, *V))
+      addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Result.Copies);
   TokenRange Threaded;
   walk(*C.Body, [&](const Stmt &S) {
     const LoopSite *Site = C.siteOf(S);
     if (Site == nullptr)
       return true;
     HostLoop Loop{.Loop = &S, .Range = Site->Whole->Range};
-    if (C.Options.UsesHostThreads && C.Construct != nullptr && !Threaded.contains(S.Range)) {
+    if (C.Options.UsesHostThreads && !Threaded.contains(S.Range)) {
       const LoopVerdict Verdict = judge(C, *Site, S);
       if (Verdict.IsParallel && Verdict.Carried.empty() && Verdict.Header.First != nullptr &&
-          effectsOf(*Verdict.Header.First).Written.empty())
-        planThreads(C, Verdict, Loop);
-      if (Loop.IsThreaded)
+          startsAfresh(Verdict.Header))
+        Loop.Threads = planThreads(C, Verdict);
+      if (Loop.Threads)
         Threaded = S.Range;
       C.P.Report.remark(S.Range.Begin, "schedule",
-                        Loop.IsThreaded
+                        Loop.Threads
                             ? "loop: shared among the host's cores"
                             : "loop: seq" + (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason));
     }
-    const bool IsCollapsed = Site->Head != nullptr;
-    if (!Loop.IsThreaded && !IsCollapsed) {
+    if (!Loop.Threads && Site->Head == nullptr)
       addLoopCopies(C, *Site, Loop);
-    }
-    if (Loop.IsThreaded || !Loop.Copies.empty())
+    if (Loop.Threads || !Loop.Copies.empty())
       Result.Loops.push_back(std::move(Loop));
     return true;
   });

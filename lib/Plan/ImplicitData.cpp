@@ -1,6 +1,6 @@
 // Maps what a region uses and no clause names.
 
-#include "Context.h"
+#include "Region.h"
 
 namespace acc2cuda {
 namespace {
@@ -15,9 +15,12 @@ public:
     for (const Kernel &K : Result.Kernels) {
       for (const Parameter &Each : K.Parameters)
         Uses[Each.Var].push_back(Each);
-      for (const Reduction &Each : K.Reductions)
+      for (const Reduction &Each : K.Reductions) {
         if (!Each.Target.empty() || Each.Copy.Section)
           addReductionTarget(Each);
+        if (!Each.Target.empty())
+          Uses.erase(Each.Copy.Var);
+      }
     }
     for (const auto &[V, Parameters] : Uses)
       if (!C.declares(*V) && !privateClause(C, *V))
@@ -48,9 +51,38 @@ private:
     return IsConst || !mayWriteThrough(*C.Body, V) ? ClauseKind::Copyin : ClauseKind::Copy;
   }
 
+  /// The array, if a loop reduces into a part of it that the host changes between launches.
+  const Expr *arrayOfMovingPart(const Reduction &R) const {
+    const VariableSet Written = effectsOf(*C.Body).Written;
+    const auto Changes = [&](const Variable *V) {
+      return V->Ty->isScalar() && (C.declares(*V) || Written.contains(V));
+    };
+    const Expr *Found = nullptr;
+    for (const LoopSite &Site : llvm::make_second_range(C.Sites))
+      forEachOperand(
+          Site.Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
+            if (R.Target.empty() ? Use.variableOf(Item) != R.Copy.Var : Item.Range != R.Target)
+              return;
+            for (const auto &[Range, Part] : Use.Holder->Arguments)
+              if (Item.Range.contains(Range) && llvm::any_of(effectsOf(*Part).Mentioned, Changes))
+                Found = &Use.at(Item.Base);
+          });
+    return Found;
+  }
+
+  /// The launch reports a part that is not present, as it would a pointer without bounds.
+  void addWholeArray(const Expr &Array) {
+    const Variable *V = Array.Var;
+    if (V != nullptr && V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&
+        !visibleClause(C, *V) && !isNamed(V->HostName))
+      add({.Name = V->HostName, .Base = V->HostName, .BaseType = V->Ty});
+  }
+
   void addReductionTarget(const Reduction &Each) {
     const Variable &V = *Each.Copy.Var;
-    if (!Each.Copy.Section) {
+    if (const Expr *Whole = arrayOfMovingPart(Each)) {
+      addWholeArray(*Whole);
+    } else if (!Each.Copy.Section) {
       add({.Name = V.HostName, .Base = V.HostName, .BaseType = V.Ty, .Depth = 1});
     } else if (!isNamed(V.HostName)) {
       const Dimension &Section = *Each.Copy.Section;

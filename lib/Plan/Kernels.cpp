@@ -31,12 +31,7 @@ public:
       Replaced.insert(Each.Mentions.begin(), Each.Mentions.end());
       addResult(*Each.Copy.Var, Each.Copy.Section ? Passing::Address : Passing::Reference);
     }
-    if (Plan.Top)
-      for (const Variable *V : Plan.Top->Kept)
-        if (C.OnDevice.contains(V)) {
-          Result.LastValues.push_back(V);
-          addResult(*V, Passing::Reference);
-        }
+    addLastValues();
 
     VariableSet InMemory;
     for (const Variable *V : exposedVariables(C, Root, {}, Replaced))
@@ -71,6 +66,31 @@ public:
 private:
   bool isTemporary(const Variable &V) const {
     return !isSharedWithProgram(C, V) && V.Where != Storage::This;
+  }
+
+  void addLastValues() {
+    VariableSet Kept = Plan.Top ? Plan.Top->Kept : VariableSet();
+    std::erase_if(Kept, [&](const Variable *V) { return !C.OnDevice.contains(V); });
+    if (Kept.empty())
+      return;
+    walk(Root, [&](const Stmt &S) {
+      const auto IsInside = [&](const auto &Entry) { return S.Range.contains(Entry.first->Range); };
+      if (llvm::none_of(Plan.Loops, IsInside))
+        return false;
+      const auto Spread = Plan.Loops.find(&S);
+      if (const auto Header = C.siteOf(S) != nullptr ? countedLoop(S) : std::nullopt)
+        Result.Nest.push_back({{*Header}, Spread != Plan.Loops.end() ? Spread->second.Along : 0});
+      return true;
+    });
+    for (const Variable *V : Kept) {
+      LastValue &Last = Result.LastValues.emplace_back(V);
+      for (const Partition &Each : Result.Nest) {
+        const CountedLoop &Header = Each.Loops.front();
+        Last.Depth += effectsOf(*Header.Loop->Children.front()).Written.contains(V) ? 1 : 0;
+        Last.IsIndex = Last.IsIndex || Header.Index == V;
+      }
+      addResult(*V, Passing::Reference);
+    }
   }
 
   void addResult(const Variable &V, Passing How) {
@@ -126,10 +146,7 @@ private:
       Result.MayBeAbsent = Result.MayBeAbsent || Does.Written.contains(&V) || !isFollowed(V);
     } else if (isInDeviceMemory(C, V)) {
       Result.How = isTemporary(V) ? Passing::Temporary : Passing::Reference;
-    } else if (C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst &&
-               V.Ty->Kind <= TypeKind::Floating && V.Ty->Size <= 8 &&
-               (V.Where == Storage::Global || V.IsReference ||
-                isAddressedIn(*C.Owner.Code->Body, V))) {
+    } else if (mayBePresentUnseen(C, V)) {
       Result.How = Passing::CurrentValue;
     }
     return Result;

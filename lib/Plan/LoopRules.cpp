@@ -122,9 +122,8 @@ private:
   }
 
   void checkDirection() const {
-    const auto Header = headerOf(*Site.Loop);
-    const auto *Counted = std::get_if<CountedLoop>(&Header);
-    if (Counted == nullptr || Counted->Bound == nullptr || Counted->Test == Comparison::NotEqual)
+    const std::optional<CountedLoop> Counted = countedLoop(*Site.Loop);
+    if (!Counted || Counted->Bound == nullptr || Counted->Test == Comparison::NotEqual)
       return;
     const std::optional<std::int64_t> Step = Counted->Step != nullptr ? Counted->Step->Value : 1;
     const bool CountsUp =
@@ -158,9 +157,13 @@ private:
     if (V == nullptr)
       return;
     const TokenIndex At = Item.Range.Begin;
-    const auto Header = headerOf(*Site.Loop);
-    if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->Index == V)
+    const std::optional<CountedLoop> Counted = countedLoop(*Site.Loop);
+    if (Counted && Counted->Index == V)
       Report.error(At, quoted(*V) + " is the loop's index, which is private and cannot be reduced");
+    else if (Counted && Counted->First != nullptr && V->Ty->Kind <= TypeKind::Floating &&
+             effectsOf(*Counted->First).Read.contains(V))
+      Report.error(At, "the loop starts from " + quoted(*V) +
+                           ", which a reduction makes private; start from a copy of it");
     else if (outerOperator(*V).value_or(Use.Written->Operator) != Use.Written->Operator)
       Report.error(At, "the loop or construct around this one reduces into " + quoted(*V) +
                            " with another operator");
@@ -179,15 +182,13 @@ private:
                                     "tile clause, as the code there may run more than once");
       return true;
     });
-    const auto Header = headerOf(*Inner.Loop);
-    const auto *Counted = std::get_if<CountedLoop>(&Header);
-    if (Counted == nullptr || Counted->First == nullptr || Counted->Bound == nullptr)
+    const std::optional<CountedLoop> Counted = countedLoop(*Inner.Loop);
+    if (!Counted || Counted->First == nullptr || Counted->Bound == nullptr)
       return;
-    const auto OuterHeader = headerOf(*Site.Loop);
-    const auto *Outer = std::get_if<CountedLoop>(&OuterHeader);
+    const std::optional<CountedLoop> Outer = countedLoop(*Site.Loop);
     // A window that slides with the outer index, `j = i; j < i + 4`, keeps its trip count.
-    if (Outer != nullptr && effectsOf(*Counted->First).Mentioned.contains(Outer->Index) !=
-                                effectsOf(*Counted->Bound).Mentioned.contains(Outer->Index))
+    if (Outer && effectsOf(*Counted->First).Mentioned.contains(Outer->Index) !=
+                     effectsOf(*Counted->Bound).Mentioned.contains(Outer->Index))
       Report.nonstandard(Inner.Loop->Range.Begin,
                          "the trip count of a collapsed or tiled loop may not depend on " +
                              quoted(*Outer->Index) + "; the loops are scheduled one by one");

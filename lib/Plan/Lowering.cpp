@@ -22,14 +22,14 @@ struct Scope {
 
 class Lowering {
 public:
-  Lowering(const PlanContext &C, const Schedule &Plan, PrivateMemory &Room)
-      : C(C), Plan(Plan), Room(Room), MayHaveRead(C.Construct == nullptr) {
+  Lowering(const PlanContext &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room)
+      : C(C), Root(Root), Plan(Plan), Room(Room), MayHaveRead(C.Construct == nullptr) {
     Result.Body.MaxWorkers = Plan.MaxWorkers;
   }
 
   /// Declarations add to Here.
   void lower(const Stmt &S, Scope &Here) {
-    const bool IsCache = S.Pragma != nullptr && S.Pragma->Kind == DirectiveKind::Cache;
+    const bool IsCache = isDirective(S, DirectiveKind::Cache);
     if (Here.Team != 0 && !needsTeam(S) && S.Kind != StmtKind::Declaration && !IsCache) {
       const Effects Does = effectsOf(S);
       const bool Changes = changesMemory(Does, Here, S.Range, &S);
@@ -66,10 +66,7 @@ private:
   }
 
   static bool isInMemory(const Variable &V, const Scope &Here) {
-    return Here.InMemory.contains(&V) ||
-           (V.IsReference && llvm::none_of(Here.Accumulators, [&](const Reduction &Each) {
-              return Each.Copy.Var == &V;
-            }));
+    return Here.InMemory.contains(&V) || (V.IsReference && !isAccumulator(V, Here));
   }
 
   /// The variables from outside Range that code writes.
@@ -285,7 +282,8 @@ private:
     std::vector<ClauseUse> Clauses = Site.Clauses;
     if (Spread != nullptr)
       for (const LoopVerdict &Each : Spread->Verdicts) {
-        Result.Hidden[Site.Loop].insert(Each.Header.Index);
+        if (startsAfresh(Each.Header))
+          Result.Hidden[Site.Loop].insert(Each.Header.Index);
         Inner.InMemory.erase(Each.Header.Index);
         if (Each.Site != &Site)
           llvm::append_range(Clauses, Each.Site->Clauses);
@@ -295,10 +293,8 @@ private:
         addPrivate(std::move(*Copy), Site, Loop, Inner);
     });
     if (Spread == nullptr) {
-      const auto Header = headerOf(*Site.Loop);
-      const auto *Counted = std::get_if<CountedLoop>(&Header);
-      if ((Site.HasDirective || Site.Head != nullptr) && Counted && Counted->First != nullptr)
-        addPrivate({.Var = Counted->Index}, Site, Loop, Inner);
+      if (const Variable *Index = Site.privateIndex())
+        addPrivate({.Var = Index}, Site, Loop, Inner);
       return;
     }
     const LoopVerdict &Verdict = Spread->Verdicts.front();
@@ -360,7 +356,7 @@ private:
     LoopPlan Loop{.Range = Site.Whole->Range, .Team = Here.Team};
     Scope Inner = Here;
     if (Spread == nullptr) {
-      reportVerdict(C, judge(C, Site, *Site.Loop), 0);
+      reportVerdict(C, judge(C, Site, Root), 0);
       addPrivates(Site, nullptr, Loop, Inner);
       Result.Body.Loops.push_back(std::move(Loop));
       lowerControl(*Site.Loop, Inner);
@@ -407,6 +403,7 @@ private:
   }
 
   const PlanContext &C;
+  const Stmt &Root;
   const Schedule &Plan;
   PrivateMemory &Room;
   /// Some thread of the team may still be reading memory that it need not wait for.
@@ -421,7 +418,7 @@ Lowered lowerBody(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
   const Axes Team = IsVectorRoutine ? axis::Vector : axis::Block;
   Scope Top{Plan.Threads != 0 ? Team : 0, std::move(InMemory), Accumulators.vec(),
             C.Construct != nullptr};
-  Lowering Walk(C, Plan, Room);
+  Lowering Walk(C, Root, Plan, Room);
   Walk.lower(Root, Top);
   return std::move(Walk.Result);
 }

@@ -13,6 +13,17 @@ ConstructPlan planDirective(Program &P, const Function *Owner, const Stmt &S) {
   return Result;
 }
 
+ConstructPlan planGlobalDeclare(Program &P, const Stmt &S) {
+  checkClauses(P, S);
+  ConstructPlan Result = planDirective(P, nullptr, S);
+  // Linked data waits for a clause. An array of unknown size is left to the file that defines it.
+  std::erase_if(Result.Data, [](const DataItem &Item) {
+    return Item.Action == ClauseKind::Link ||
+           (Item.Form == DataForm::Object && Item.BaseType->Size == 0);
+  });
+  return Result;
+}
+
 FunctionPlan planFunction(Program &P, const PlanOptions &Options, const AnnotatedFunction &F) {
   FunctionPlan Result{.Source = &F};
   const CrashNote Note(P.Source, F.Code->Body->Range.Begin, "planning '" + F.Code->Name + "'");
@@ -69,10 +80,8 @@ Plan makePlan(Program &P, const PlanOptions &Options) {
   if (!P.Report.hasErrors())
     reconcileHostVersions(P, Options, Result);
   reconcileRestrict(Result);
-  for (const Stmt *Declare : P.GlobalDeclares) {
-    checkClauses(P, *Declare);
-    Result.GlobalDeclares.push_back(planDirective(P, nullptr, *Declare));
-  }
+  for (const Stmt *Declare : P.GlobalDeclares)
+    Result.GlobalDeclares.push_back(planGlobalDeclare(P, *Declare));
   if (Options.Optimise && !Options.HeapIsManaged && !Options.Compares && !P.Report.hasErrors())
     planRunAhead(P, Result);
   return Result;

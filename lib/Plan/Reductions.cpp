@@ -44,9 +44,11 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
   const Type *T = nullptr;
   // A member may be changed as part of its struct.
   bool NamesBase = Item.Subscripts.empty();
+  const auto HidesOperand = [&](const Variable *V) { return isDeclaredIn(*V, Use.Holder->Range); };
   walkExpressions(Scope, [&](const Expr &E) {
     NamesBase = NamesBase || isSameExpression(E, Use.at(Item.Base));
-    if (E.Kind == ExprKind::AddressOf || !hasSameTokens(C.P.Source, E.Range, Item.Range))
+    if (E.Kind == ExprKind::AddressOf || !hasSameTokens(C.P.Source, E.Range, Item.Range) ||
+        llvm::any_of(effectsOf(E).Mentioned, HidesOperand))
       return true;
     Result.Mentions.push_back(E.Range);
     T = E.Ty;

@@ -65,6 +65,16 @@ bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, unsign
 Schedule scheduleTeams(const PlanContext &C, const Stmt &Root, Gangs Count);
 Schedule scheduleRoutine(const PlanContext &C);
 
+// RaggedRows.cpp
+
+/// Whether the one loop in Rows takes its bounds from a table.
+bool hasRaggedRows(const PlanContext &C, const Stmt &Root, const SpreadLoop &Rows);
+
+/// If Within is such a loop, gives each row as many lanes as the average row can keep busy,
+/// whatever the program asked for.
+void fitLanesToRows(const PlanContext &C, const Stmt &Root, const SpreadLoop &Rows,
+                    const SpreadLoop &Within, Schedule &Plan);
+
 // Reductions.cpp
 
 /// Nothing if the operand is in error, or Scope never names it.

@@ -1,4 +1,4 @@
-// Ties each loop directive to its loops.
+// Ties each loop directive to its loops, and tells which variables they hide.
 
 #include "Context.h"
 
@@ -111,6 +111,26 @@ std::vector<ClauseUse> clausesOf(const Stmt &Directive) {
   return Result;
 }
 
+VariableSet variablesIn(llvm::ArrayRef<ClauseUse> Clauses, ClauseKind Kind) {
+  VariableSet Result;
+  forEachOperand(Clauses, Kind, [&](const ClauseUse &Use, const Operand &Item) {
+    if (const Variable *V = Use.variableOf(Item))
+      Result.insert(V);
+  });
+  return Result;
+}
+
+std::vector<const Expr *> ownExpressions(const Stmt &S) {
+  std::vector<const Expr *> Result;
+  if (S.Init != nullptr)
+    Result = ownExpressions(*S.Init);
+  for (const Declarator &Each : S.Declarators)
+    Result.push_back(Each.Init);
+  Result.insert(Result.end(), {S.Value, S.Step});
+  std::erase(Result, nullptr);
+  return Result;
+}
+
 ClauseUse LoopSite::find(ClauseKind Kind) const {
   for (const ClauseUse &Use : Clauses)
     if (Use.Written->Kind == Kind)
@@ -147,8 +167,7 @@ bool PlanContext::declares(const Variable &V) const { return isDeclaredIn(V, Bod
 const Stmt &unwrapped(const Stmt &S) {
   const auto Matters = [](const Stmt *Child) {
     return Child->Kind != StmtKind::Empty &&
-           !(Child->Pragma != nullptr && Child->Pragma->Kind == DirectiveKind::Cache &&
-             Child->Children.empty());
+           !(isDirective(*Child, DirectiveKind::Cache) && Child->Children.empty());
   };
   const bool IsWrapper = S.Kind == StmtKind::Block ||
                          (S.Pragma != nullptr && (S.Pragma->Kind == DirectiveKind::Loop ||
@@ -158,8 +177,17 @@ const Stmt &unwrapped(const Stmt &S) {
 }
 
 std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop) {
-  if (Loop.Kind == StmtKind::For)
-    return matchCountedLoop(Loop);
+  if (Loop.Kind == StmtKind::For) {
+    auto Header = matchCountedLoop(Loop);
+    const auto *Counted = std::get_if<CountedLoop>(&Header);
+    if (Counted == nullptr || Counted->First == nullptr)
+      return Header;
+    // Every thread evaluates the start.
+    const Effects Does = effectsOf(*Counted->First);
+    if (Does.Written.empty() && (!Does.WritesIndirectly || Does.CallsUnknown))
+      return Header;
+    return Mismatch{Counted->First->Range.Begin, "its start has a side effect"};
+  }
   if (Loop.Init != nullptr)
     return Mismatch{Loop.Init->Range.Begin, "it has an init-statement"};
   if (const Stmt *Jump = jumpOutOf(Loop))
@@ -167,6 +195,22 @@ std::variant<CountedLoop, Mismatch> headerOf(const Stmt &Loop) {
   if (const Stmt *Jump = jumpOutOf(*Loop.Children.front()); Jump && Jump->Kind == StmtKind::Break)
     return Mismatch{Jump->Range.Begin, "this statement leaves it early"};
   return CountedLoop{.Loop = &Loop, .Index = Loop.Declarators.front().Var};
+}
+
+std::optional<CountedLoop> countedLoop(const Stmt &Loop) {
+  const auto Header = headerOf(Loop);
+  const auto *Counted = std::get_if<CountedLoop>(&Header);
+  return Counted != nullptr ? std::optional(*Counted) : std::nullopt;
+}
+
+bool startsAfresh(const CountedLoop &Header) {
+  return Header.Bound == nullptr ||
+         (Header.First != nullptr && !effectsOf(*Header.First).Mentioned.contains(Header.Index));
+}
+
+const Variable *LoopSite::privateIndex() const {
+  const std::optional<CountedLoop> Header = isMarked() ? countedLoop(*Loop) : std::nullopt;
+  return Header && Header->Bound != nullptr && startsAfresh(*Header) ? Header->Index : nullptr;
 }
 
 void findLoopSites(PlanContext &C) {
@@ -196,21 +240,15 @@ VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
                              const std::set<TokenRange> &Skipped) {
   VariableSet Result;
   const auto Add = [&](const Expr *E) {
-    if (E != nullptr)
-      walk(*E, [&](const Expr &Part) {
-        if (Skipped.contains(Part.Range))
-          return false;
-        if (Part.Var != nullptr && !Part.Var->IsDeviceConstant)
-          Result.insert(Part.Var);
-        return true;
-      });
+    walk(*E, [&](const Expr &Part) {
+      if (Skipped.contains(Part.Range))
+        return false;
+      if (Part.Var != nullptr && !Part.Var->IsDeviceConstant)
+        Result.insert(Part.Var);
+      return true;
+    });
   };
-  for (const Declarator &Each : S.Declarators)
-    Add(Each.Init);
-  Add(S.Value);
-  Add(S.Step);
-  if (S.Init != nullptr)
-    Result.merge(exposedVariables(C, *S.Init, Hidden, Skipped));
+  llvm::for_each(ownExpressions(S), Add);
   for (const Stmt *Child : S.Children)
     Result.merge(exposedVariables(C, *Child, Hidden, Skipped));
 
@@ -220,16 +258,10 @@ VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
   if (const ClauseUse Gang = Site->find(ClauseKind::Gang);
       Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
     Add(&Gang.at(*Gang.Written->Chunk));
-  forEachOperand(Site->Clauses, ClauseKind::Private,
-                 [&](const ClauseUse &Use, const Operand &Item) {
-                   if (const Variable *V = Use.variableOf(Item))
-                     Result.erase(V);
-                 });
-  if (Site->HasDirective || Site->Head != nullptr) {
-    const auto Header = headerOf(S);
-    if (const auto *Counted = std::get_if<CountedLoop>(&Header); Counted && Counted->First)
-      Result.erase(Counted->Index);
-  }
+  for (const Variable *V : variablesIn(Site->Clauses, ClauseKind::Private))
+    Result.erase(V);
+  if (const Variable *Index = Site->privateIndex())
+    Result.erase(Index);
   if (const auto More = Hidden.find(&S); More != Hidden.end())
     for (const Variable *V : More->second)
       Result.erase(V);

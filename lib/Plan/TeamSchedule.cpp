@@ -32,37 +32,6 @@ Axes inside(Axes Levels) {
   return Result;
 }
 
-/// If a loop's bounds come from a table, as a sparse matrix's rows do, an array that it walks. That
-/// array's size then tells how long the rows are on average.
-const Variable *raggedArray(const PlanContext &C, const Stmt &Loop, const Stmt &Root) {
-  if (C.Construct == nullptr || !C.Options.Optimise || Loop.Kind != StmtKind::For)
-    return nullptr;
-  const auto Header = matchCountedLoop(Loop);
-  const auto *Counted = std::get_if<CountedLoop>(&Header);
-  if (Counted == nullptr || Counted->First == nullptr || Counted->First->Value ||
-      isInvariantIn(*Counted, Root))
-    return nullptr;
-  const VariableSet Changed = effectsOf(Root).Written;
-  const Variable *Found = nullptr;
-  walkExpressions(Loop, [&](const Expr &E) {
-    const Variable *Base = E.Kind == ExprKind::Subscript ? E.Operands[0]->Var : nullptr;
-    if (Found == nullptr && Base != nullptr && E.Operands[1]->Var == Counted->Index &&
-        !Base->Ty->IsClass && !isDeclaredIn(*Base, Root.Range) && !Changed.contains(Base) &&
-        !C.OnDevice.contains(Base) && E.Ty->isScalar())
-      Found = Base;
-    return true;
-  });
-  const auto IsLoaded = [&](const Expr *Bound) {
-    return Bound->Kind == ExprKind::Subscript ||
-           (Bound->Var != nullptr && isDeclaredIn(*Bound->Var, Root.Range) &&
-            llvm::none_of(C.Sites, [&](const auto &Entry) {
-              return Entry.first->Init != nullptr &&
-                     isDeclaredIn(*Bound->Var, Entry.first->Init->Range);
-            }));
-  };
-  return IsLoaded(Counted->First) && IsLoaded(Counted->Bound) ? Found : nullptr;
-}
-
 class TeamScheduler {
 public:
   TeamScheduler(const PlanContext &C, const Stmt &Root, Gangs Count)
@@ -78,8 +47,6 @@ public:
       Spread.Along = choose(Spread, Free, IsOutermost);
     }
     if (Spread.Along == 0) {
-      if (S.Init != nullptr)
-        assign(*S.Init, Free, IsOutermost);
       for (const Stmt *Child : S.Children)
         assign(*Child, Free, IsOutermost);
       return;
@@ -94,7 +61,8 @@ public:
     for (auto &[Loop, Spread] : Result.Loops)
       Spread.Along &= axis::Gangs | Result.Threads;
     planBlock();
-    fitLanesToRows();
+    if (InOrder.size() == 2 && !CallsRoutines)
+      fitLanesToRows(C, Root, *InOrder[0], *InOrder[1], Result);
     planGrid();
   }
 
@@ -117,12 +85,8 @@ private:
       CallsRoutines = true;
       return true;
     };
-    for (const Declarator &Each : S.Declarators)
-      if (Each.Init != nullptr)
-        walk(*Each.Init, Check);
-    for (const Expr *E : {S.Value, S.Step})
-      if (E != nullptr)
-        walk(*E, Check);
+    for (const Expr *E : ownExpressions(S))
+      walk(*E, Check);
   }
 
   void collapse(SpreadLoop &Spread) const {
@@ -144,7 +108,7 @@ private:
     if (!Verdict.Carried.empty())
       return false;
     const Stmt &Loop = *Spread.site().Loop;
-    const VariableSet Reduced = reducedVariables(Spread.site());
+    const VariableSet Reduced = variablesIn(Spread.site().Clauses, ClauseKind::Reduction);
     return llvm::none_of(exposedVariables(C, Loop), [&](const Variable *V) {
       const bool IsOfGang = isDeclaredIn(*V, Root.Range) || privateClause(C, *V);
       const bool IsData = (!V->Ty->isScalar() && !isUnchangedObject(Loop, *V)) ||
@@ -153,36 +117,6 @@ private:
              !Verdict.Inferred.contains(V) && !Verdict.Temporaries.contains(V) &&
              mayWriteThrough(Loop, *V);
     });
-  }
-
-  bool hasRaggedRows(const SpreadLoop &Spread) const {
-    const std::vector<const Stmt *> &Parts = Spread.body().Children;
-    const auto IsLoop = [](const Stmt *S) { return unwrapped(*S).isLoop(); };
-    return llvm::count_if(Parts, IsLoop) == 1 &&
-           raggedArray(C, unwrapped(**llvm::find_if(Parts, IsLoop)), Root) != nullptr;
-  }
-
-  /// Gives each row as many lanes as the average row can keep busy, whatever the program asked for.
-  void fitLanesToRows() {
-    if (InOrder.size() != 2 || CallsRoutines || (InOrder[0]->Along & axis::Worker) == 0 ||
-        C.find(ClauseKind::NumGangs))
-      return;
-    const Stmt &Inner = *InOrder[1]->site().Loop;
-    const Variable *Array = raggedArray(C, Inner, Root);
-    const std::string Rows = estimateTrips(C, InOrder[0]->Verdicts.front().Header, Root);
-    if (Array == nullptr || Rows.empty() || InOrder[0]->Verdicts.size() != 1)
-      return;
-    LaunchPlan &Launch = Result.Launch;
-    Launch.RowLanes = "acc2cuda_row_lanes(&acc2cuda_this_region, " + Array->HostName + ", sizeof " +
-                      Array->HostName + "[0], " + Rows + ")";
-    Launch.Lanes = "acc2cuda_this_lanes";
-    Launch.Workers = "acc2cuda_this_lanes < 8 ? 32 : 256 / acc2cuda_this_lanes";
-    Launch.MaxThreads = 256;
-    Result.MaxWorkers = 32;
-    C.P.Report.remark(
-        Inner.Range.Begin, "schedule",
-        "the vector length is chosen at launch, from the average length of a row of " +
-            quoted(*Array));
   }
 
   bool holdsLoopDirective(const Stmt &S) const {
@@ -194,7 +128,7 @@ private:
   Axes choose(const SpreadLoop &Spread, Axes Free, bool IsOutermost) {
     const LoopVerdict &Verdict = Spread.Verdicts.front();
     const LoopSite &Site = Spread.site();
-    const bool IsAsked = Site.HasDirective || Site.Head != nullptr;
+    const bool IsAsked = Site.isMarked();
     if (!Verdict.IsParallel || (!Verdict.IsPromised && !Verdict.Kept.empty()))
       return 0;
     if (!IsAsked && !IsOutermost && !wantsLanes(C, *Site.Loop, Root, 0))
@@ -220,7 +154,8 @@ private:
                           wantsLanes(C, Spread.body(), Root, stridesOf(*Site.Loop).Contiguous);
     if (HasInner && Along == 0)
       Along = (Allowed & axis::Worker) != 0 || Inner != 0 ? Allowed & axis::Worker : Free & Threads;
-    if (HasInner && (Along & axis::Gang) != 0 && hasRaggedRows(Spread) && canShareGang(Spread))
+    if (HasInner && (Along & axis::Gang) != 0 && hasRaggedRows(C, Root, Spread) &&
+        canShareGang(Spread))
       Along |= Allowed & axis::Worker;
     Named |= Along & (Own | (HasInner ? axis::Worker : 0));
     if ((Along & axis::Vector) != 0 ||
@@ -340,9 +275,9 @@ private:
 } // namespace
 
 Schedule scheduleTeams(const PlanContext &C, const Stmt &Root, Gangs Count) {
-  TeamScheduler Scheduler(C, Root, Count);
   if (C.Construct->Pragma->isSerial())
     return {.Launch = {.Grid = {{.Trips = "1", .Threads = "1"}}}};
+  TeamScheduler Scheduler(C, Root, Count);
   Scheduler.assign(Root, axis::Gangs | Threads, true);
   Scheduler.planLaunch();
   return std::move(Scheduler.Result);

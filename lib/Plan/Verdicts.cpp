@@ -10,51 +10,13 @@ namespace {
 bool isPromised(const PlanContext &C, const LoopSite &Site) {
   if (Site.find(ClauseKind::Independent))
     return true;
-  return (Site.HasDirective || Site.Head != nullptr) && !C.isKernels() &&
-         !Site.find(ClauseKind::Auto);
+  return Site.isMarked() && !C.isKernels() && !Site.find(ClauseKind::Auto);
 }
 
 /// The user named a level or said `independent`, and so means it whatever we can prove.
 bool isInsistedOn(const LoopSite &Site) {
   return Site.find(ClauseKind::Independent) ||
          (Site.Head != nullptr ? Site.Head : &Site)->levels() != 0;
-}
-
-/// The operator with which a loop or construct around Site reduces into V.
-std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const Variable &V) {
-  for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent) {
-    if (Outer->Pragma == nullptr)
-      continue;
-    for (const ClauseUse &Use : clausesOf(*Outer))
-      for (const Operand &Item : Use.Written->Operands)
-        if (Use.variableOf(Item) == &V && Use.Written->Kind >= ClauseKind::Private)
-          return Use.Written->Kind == ClauseKind::Reduction ? std::optional(Use.Written->Operator)
-                                                            : std::nullopt;
-    if (Outer->Pragma->isCompute())
-      break;
-  }
-  return std::nullopt;
-}
-
-/// The operator with which every loop in Body that names V reduces into it, if there is no other
-/// use of it.
-std::optional<ReductionOperator> innerReduction(const PlanContext &C, const Stmt &Body,
-                                                const Variable &V) {
-  std::optional<ReductionOperator> Operator;
-  std::map<const Stmt *, VariableSet> Hidden;
-  walk(Body, [&](const Stmt &S) {
-    if (const LoopSite *Inner = C.siteOf(S))
-      forEachOperand(Inner->Clauses, ClauseKind::Reduction,
-                     [&](const ClauseUse &Use, const Operand &Item) {
-                       if (Use.variableOf(Item) == &V && Item.Subscripts.empty() &&
-                           Operator.value_or(Use.Written->Operator) == Use.Written->Operator) {
-                         Operator = Use.Written->Operator;
-                         Hidden[&S] = {&V};
-                       }
-                     });
-    return true;
-  });
-  return exposedVariables(C, Body, Hidden).contains(&V) ? std::nullopt : Operator;
 }
 
 std::optional<ReductionOperator> accumulation(const PlanContext &C, const Stmt &Body,
@@ -70,10 +32,8 @@ bool assignsAlike(const Stmt &Body, const Variable &V, const Stmt &Outer) {
   const Stmt &Inner = unwrapped(Body);
   if (Inner.Kind != StmtKind::For)
     return false;
-  const auto Header = matchCountedLoop(Inner);
-  const auto *Counted = std::get_if<CountedLoop>(&Header);
-  return Counted != nullptr && isInvariantIn(*Counted, Outer) &&
-         assignsAlike(*Inner.Children.front(), V, Outer);
+  const std::optional<CountedLoop> Header = countedLoop(Inner);
+  return Header && isInvariantIn(*Header, Outer) && assignsAlike(*Inner.Children.front(), V, Outer);
 }
 
 /// Whether Body assigns V before it names it otherwise. In a loop that is promised independent, it
@@ -104,16 +64,16 @@ VariableSet classifyScalars(const PlanContext &C, LoopVerdict &Result) {
   const Stmt &Body = Site.body();
   const Effects Does = effectsOf(Body);
   const VariableSet Atomics = atomicTargets(Body);
-  VariableSet Handled = reducedVariables(Site);
-  forEachOperand(Site.Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
-    if (const Variable *V = Use.variableOf(Item))
-      Handled.insert(V);
-  });
+  VariableSet Handled = variablesIn(Site.Clauses, ClauseKind::Reduction);
+  Handled.merge(variablesIn(Site.Clauses, ClauseKind::Private));
   const Variable &Index = *Result.Header.Index;
   Handled.insert(&Index);
-  if (!isDeclaredIn(Index, Site.Loop->Range) && !Site.HasDirective && Site.Head == nullptr &&
+  // Each thread works out the loop's start for itself, perhaps after others have finished.
+  const Expr *First = Result.Header.First;
+  const VariableSet InStart = First != nullptr ? effectsOf(*First).Read : VariableSet();
+  if (!isDeclaredIn(Index, Site.Loop->Range) && !Site.isMarked() &&
       isNeededAfter(C, *Site.Loop, Index))
-    Result.Kept.insert(&Index);
+    (startsAfresh(Result.Header) ? Result.Kept : Result.Carried).insert(&Index);
 
   for (const Variable *V : exposedVariables(C, Body)) {
     if (Handled.contains(V) || isDeclaredIn(*V, Site.Loop->Range) || Atomics.contains(V))
@@ -121,6 +81,11 @@ VariableSet classifyScalars(const PlanContext &C, LoopVerdict &Result) {
     std::optional<ReductionOperator> Operator = enclosingReduction(Site, *V);
     if (!Does.Written.contains(V) && !(Operator && mayWriteThrough(Body, *V)))
       continue;
+    if (InStart.contains(V)) {
+      if (V->Ty->isScalar())
+        Result.Carried.insert(V);
+      continue;
+    }
     const bool IsScratch = !Operator && isWorkingSpace(C, Body, *V);
     if (!Operator && !IsScratch && !V->Ty->isScalar() && V->Ty->Kind != TypeKind::Record)
       continue;
@@ -186,6 +151,40 @@ std::string indexOf(const LoopVerdict &Verdict) {
 
 } // namespace
 
+std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const Variable &V) {
+  for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent) {
+    if (Outer->Pragma == nullptr)
+      continue;
+    for (const ClauseUse &Use : clausesOf(*Outer))
+      for (const Operand &Item : Use.Written->Operands)
+        if (Use.variableOf(Item) == &V && Use.Written->Kind >= ClauseKind::Private)
+          return Use.Written->Kind == ClauseKind::Reduction ? std::optional(Use.Written->Operator)
+                                                            : std::nullopt;
+    if (Outer->Pragma->isCompute())
+      break;
+  }
+  return std::nullopt;
+}
+
+std::optional<ReductionOperator> innerReduction(const PlanContext &C, const Stmt &Body,
+                                                const Variable &V) {
+  std::optional<ReductionOperator> Operator;
+  std::map<const Stmt *, VariableSet> Hidden;
+  walk(Body, [&](const Stmt &S) {
+    if (const LoopSite *Inner = C.siteOf(S))
+      forEachOperand(Inner->Clauses, ClauseKind::Reduction,
+                     [&](const ClauseUse &Use, const Operand &Item) {
+                       if (Use.variableOf(Item) == &V && Item.Subscripts.empty() &&
+                           Operator.value_or(Use.Written->Operator) == Use.Written->Operator) {
+                         Operator = Use.Written->Operator;
+                         Hidden[&S] = {&V};
+                       }
+                     });
+    return true;
+  });
+  return exposedVariables(C, Body, Hidden).contains(&V) ? std::nullopt : Operator;
+}
+
 bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer) {
   const Effects Does = effectsOf(Outer);
   const auto Varies = [&](const Expr *Part) {
@@ -201,16 +200,6 @@ bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer) {
     return !Varies(Header.Loop->Value);
   return Header.First != nullptr && !Varies(Header.First) && !Varies(Header.Bound) &&
          !Varies(Header.Step);
-}
-
-VariableSet reducedVariables(const LoopSite &Site) {
-  VariableSet Result;
-  forEachOperand(Site.Clauses, ClauseKind::Reduction,
-                 [&](const ClauseUse &Use, const Operand &Item) {
-                   if (const Variable *V = Use.variableOf(Item))
-                     Result.insert(V);
-                 });
-  return Result;
 }
 
 LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel,
@@ -242,16 +231,28 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
   }
   const Dependence Found = findDependence({Site.Loop, &Kernel, Unsynchronised.vec(), Handled},
                                           surroundingsOf(C, Kernel));
-  Result.IsParallel =
-      IsTrusted ? Found.Result != Verdict::Dependent : Found.Result <= Verdict::Conditional;
-  if (!IsTrusted)
-    Result.Conditions = Found.Conditions;
-  if (!Result.IsParallel) {
+  if (!IsTrusted) {
+    Result.IsParallel = Found.Result <= Verdict::Conditional;
+    if (Result.IsParallel)
+      Result.Conditions = Found.Conditions;
+    else
+      std::tie(Result.Reason, Result.Remedy) = std::tie(Found.Reason, Found.Remedy);
+    return Result;
+  }
+
+  // Only a sure dependence outweighs a promise, and the loop may be too short for it to arise. The
+  // checker can tell, and so may the host at launch.
+  Result.IsParallel = true;
+  if (Found.Result == Verdict::Dependent) {
+    const bool RunsAsMarked = C.Options.Checks || isReachedByEveryGang(C, Site);
+    if (!RunsAsMarked && !Found.Conditions.empty()) {
+      Result.Conditions = Found.Conditions;
+      return Result;
+    }
+    Result.IsParallel = RunsAsMarked;
     Result.Reason = Found.Reason;
     Result.Remedy = Found.Remedy;
-    // The loop may be too short for the dependence to arise, which the checker can tell.
-    Result.IsParallel = IsTrusted && (C.Options.Checks || isReachedByEveryGang(C, Site));
-  } else if (IsTrusted && Found.Result != Verdict::Independent && isRepeatedIn(Kernel, *C.Body)) {
+  } else if (Found.Result != Verdict::Independent && isRepeatedIn(Kernel, *C.Body)) {
     // A dependence may be sure only once the indices of the host's loops are known to vary.
     const Dependence Wider =
         findDependence({Site.Loop, C.Body, {}, Handled}, surroundingsOf(C, *C.Body));
@@ -259,38 +260,6 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
       Result.Reason = Wider.Reason;
   }
   return Result;
-}
-
-std::optional<Conflict> conflictOf(const PlanContext &C, const LoopVerdict &Verdict) {
-  const LoopSite &Site = *Verdict.Site;
-  if (!Verdict.IsPromised)
-    return std::nullopt;
-  if (!Verdict.IsParallel)
-    return Conflict{Site.Loop, Verdict.Reason,
-                    (Verdict.Remedy.empty() ? "" : Verdict.Remedy + ", or else ") +
-                        "mark the loop '#pragma acc loop seq'"};
-  // A gang's iterations run in order, on its own copy of what is not the program's.
-  const bool IsAmongGangs = Site.levels() != 0 && (Site.levels() & axis::Block) == 0;
-  for (const Variable *V : Verdict.Carried)
-    if (!IsAmongGangs)
-      return Conflict{Site.Loop, quoted(*V) + " passes from one iteration to the next",
-                      "set it before it is read, or else mark the loop '#pragma acc loop seq'"};
-  // In a kernels construct, finding reductions and privates is the compiler's job.
-  if (C.isKernels())
-    return std::nullopt;
-  for (const auto &[V, Operator] : Verdict.Inferred)
-    if (!enclosingReduction(Site, *V) && !innerReduction(C, Site.body(), *V) &&
-        (!IsAmongGangs || isSharedWithProgram(C, *V) ||
-         (!C.declares(*V) && !privateClause(C, *V) &&
-          isLiveAfter(*C.Owner.Code, *C.Construct, *V))))
-      return Conflict{Site.Loop, "they all update " + quoted(*V),
-                      "add 'reduction(" + std::string(nameOf(Operator)) + ":" + V->HostName +
-                          ")' to the loop's directive"};
-  for (const Variable *V : Verdict.Temporaries)
-    if (isSharedWithProgram(C, *V) && effectsOf(Site.body()).Read.contains(V))
-      return Conflict{Site.Loop, "each keeps a value of its own in " + quoted(*V),
-                      "add 'private(" + V->HostName + ")' to the loop's directive"};
-  return std::nullopt;
 }
 
 void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V) {
@@ -316,7 +285,8 @@ void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
                                   "; give it the form 'for (i = first; i < bound; i += step)', or "
                                   "mark it 'seq'");
     else
-      Report.warning(At, "this loop is marked parallel, but runs in order" + Why);
+      Report.note(Report.warning(At, "this loop is marked parallel, but runs in order" + Why), At,
+                  "if its iterations never conflict, add 'independent' to its directive");
     return;
   }
   Report.remark(At, "schedule", indexOf(Verdict) + ": " + describeAxes(Along, Launch));
@@ -376,59 +346,6 @@ Axes levelsWithin(const PlanContext &C, const Stmt &S) {
     return true;
   });
   return Result;
-}
-
-std::optional<std::int64_t> constantTrips(const CountedLoop &Header) {
-  if (Header.First == nullptr || !Header.First->Value || !Header.Bound->Value)
-    return std::nullopt;
-  const std::int64_t Step = Header.Step != nullptr ? Header.Step->Value.value_or(0) : 1;
-  constexpr std::int64_t Limit = std::int64_t{1} << 60;
-  const auto IsModest = [](std::int64_t Value) { return -Limit < Value && Value < Limit; };
-  if (Step == 0 || !IsModest(Step) || !IsModest(*Header.First->Value) ||
-      !IsModest(*Header.Bound->Value))
-    return std::nullopt;
-  const bool IsInclusive =
-      Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual;
-  const std::int64_t Span = std::abs(*Header.Bound->Value - *Header.First->Value);
-  return (Span + (IsInclusive ? 1 : 0) + std::abs(Step) - 1) / std::abs(Step);
-}
-
-namespace {
-
-std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const Stmt &Kernel) {
-  if (Header.Bound == nullptr) {
-    const Expr &Range = *Header.Loop->Value;
-    if (Range.Ty->Length)
-      return std::to_string(*Range.Ty->Length);
-    return Range.Ty->Kind == TypeKind::Container && isKnownAtLaunch(C, Range, Kernel)
-               ? C.spell(Range.Range) + ".size()"
-               : "";
-  }
-  const auto Trips = constantTrips(Header);
-  for (const Expr *Part : {Header.First, Header.Bound, Header.Step})
-    if (Part != nullptr && (Part->Range.empty() || !isKnownAtLaunch(C, *Part, Kernel)))
-      return Trips ? std::to_string(*Trips) : "";
-  if (Header.First == nullptr || Header.Index->Ty->Kind != TypeKind::Integer)
-    return "";
-  std::string End = C.spell(Header.Bound->Range);
-  if (Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual)
-    End = "(acc2cuda_int)(" + End + (Header.Test == Comparison::LessEqual ? ") + 1" : ") - 1");
-  std::string Step = Header.Step != nullptr ? C.spell(Header.Step->Range) : "1";
-  if (Header.Subtracts)
-    Step = Header.Step != nullptr ? "-(acc2cuda_int)(" + Step + ")" : "-1";
-  return "acc2cuda_trips(" + C.spell(Header.First->Range) + ", " + End + ", " + Step + ")";
-}
-
-} // namespace
-
-std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops,
-                          const Stmt &Kernel) {
-  std::vector<std::string> Factors;
-  for (const CountedLoop &Header : Loops)
-    if (Factors.emplace_back(estimateOne(C, Header, Kernel)).empty())
-      return "";
-  return (Factors.size() > 1 && llvm::isDigit(Factors[0][0]) ? "(acc2cuda_int)" : "") +
-         llvm::join(Factors, " * ");
 }
 
 std::string conjunction(llvm::ArrayRef<Condition> Conditions) {

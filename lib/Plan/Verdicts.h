@@ -39,16 +39,18 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
 void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
                    const LaunchPlan *Launch = nullptr);
 
-/// What is wrong with a loop that the user vouches for, as far as its text shows.
-std::optional<Conflict> conflictOf(const PlanContext &C, const LoopVerdict &Verdict);
+/// The operator with which a loop or construct around Site reduces into V.
+std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const Variable &V);
+
+/// The operator with which every loop in Body that names V reduces into it, if there is no other
+/// use of it.
+std::optional<ReductionOperator> innerReduction(const PlanContext &C, const Stmt &Body,
+                                                const Variable &V);
 
 void reportLostValue(const PlanContext &C, const LoopSite &Site, const Variable &V);
 
 /// Whether a loop has the same iterations each time that Outer reaches it.
 bool isInvariantIn(const CountedLoop &Header, const Stmt &Outer);
-
-/// The variables that a loop's own clauses reduce into.
-VariableSet reducedVariables(const LoopSite &Site);
 
 /// Whether S holds a loop that may run in parallel, or calls a routine that does.
 bool hasParallelism(const PlanContext &C, const Stmt &S);
@@ -56,15 +58,17 @@ bool hasParallelism(const PlanContext &C, const Stmt &S);
 /// The levels that directives and routine calls inside S name.
 Axes levelsWithin(const PlanContext &C, const Stmt &S);
 
+/// The conditions as one expression.
+std::string conjunction(llvm::ArrayRef<Condition> Conditions);
+
+// Trips.cpp
+
 /// How often a loop runs, where that is a constant.
 std::optional<std::int64_t> constantTrips(const CountedLoop &Header);
 
 /// About how often loops run together, as an expression for the host; empty if it cannot tell.
 std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops,
                           const Stmt &Kernel);
-
-/// The conditions as one expression.
-std::string conjunction(llvm::ArrayRef<Condition> Conditions);
 
 } // namespace acc2cuda
 

@@ -38,7 +38,8 @@ enum class Verdict : std::uint8_t {
   /// Independent whenever Dependence::Conditions hold.
   Conditional,
   Unknown,
-  /// Given enough iterations, one surely reads what another writes.
+  /// Given enough iterations, one surely reads what another writes. If there are
+  /// Dependence::Conditions, there are too few iterations for that whenever they hold.
   Dependent,
 };
 

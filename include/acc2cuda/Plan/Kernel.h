@@ -30,6 +30,13 @@ constexpr Axes GridY = Gang2 | Worker;
 constexpr Axes GridZ = Gang3 | Depth;
 } // namespace axis
 
+/// A type of number that host and device store alike, which long double is not.
+inline bool isPlainNumber(const Type &T) { return T.Kind <= TypeKind::Floating && T.Size <= 8; }
+
+inline bool isDeclaredIn(const Variable &V, TokenRange Range) {
+  return V.Declared && Range.contains(*V.Declared);
+}
+
 /// `[Start:Length]`, as expressions for the host.
 struct Dimension {
   std::string Start;
@@ -146,6 +153,15 @@ struct CachedWindow {
   std::vector<TokenRange> Mentions;
 };
 
+/// One axis of a launch, as expressions for the host. An empty one is left to the runtime.
+struct AxisRequest {
+  std::string Trips;
+  std::string Blocks;
+  std::string Threads;
+  /// If this fails, the axis gets one thread.
+  std::string Condition;
+};
+
 /// A thread's outputs along each of the two axes of a batched kernel.
 constexpr unsigned BatchSize = 4;
 
@@ -156,6 +172,10 @@ struct Batching {
   const Stmt *InnerLoop = nullptr;
   /// The scalars of which each output has its own.
   std::vector<const Variable *> Carried;
+  /// The sequential loop's index, if a statement of Body declares it.
+  const Variable *Index = nullptr;
+  /// In place of the launch's own.
+  std::vector<AxisRequest> Grid;
 };
 
 struct DeviceBody {
@@ -200,15 +220,6 @@ struct Parameter {
   bool IsResult = false;
 };
 
-/// One axis of a launch, as expressions for the host. An empty one is left to the runtime.
-struct AxisRequest {
-  std::string Trips;
-  std::string Blocks;
-  std::string Threads;
-  /// If this fails, the axis gets one thread.
-  std::string Condition;
-};
-
 struct LaunchPlan {
   /// Each loop has one axis of the whole grid; otherwise Grid is the gangs.
   bool IsNest = false;
@@ -230,6 +241,15 @@ struct SeparateForm {
   std::vector<const Variable *> Restricted;
 };
 
+/// A private variable whose value after a nest is that of the last iteration.
+struct LastValue {
+  const Variable *Var = nullptr;
+  /// How many loops of Kernel::Nest stand around the code that sets it.
+  unsigned Depth = 0;
+  /// It is the index of the next of those loops.
+  bool IsIndex = false;
+};
+
 struct Kernel {
   /// Consecutive statements of one block.
   std::vector<const Stmt *> Statements;
@@ -242,8 +262,9 @@ struct Kernel {
   std::vector<PrivateCopy> Privates;
   /// Those that combine across gangs when the kernel ends.
   std::vector<Reduction> Reductions;
-  /// Privates that keep the value from the nest's last iteration.
-  std::vector<const Variable *> LastValues;
+  std::vector<LastValue> LastValues;
+  /// If there are any: the loops down to the innermost that is spread, some perhaps along no axis.
+  std::vector<Partition> Nest;
   /// Arrays whose atomic additions a block gathers.
   std::vector<StagedArray> Gathered;
   /// A second form of the kernel, for when both its loops are long.

@@ -47,20 +47,26 @@ struct HostCopy {
   std::optional<Dimension> Section;
 };
 
+/// For -acc=multicore: how a loop's iterations are shared among threads, in the host's words.
+struct Threading {
+  /// If this fails, one thread runs them all.
+  std::string Condition;
+  std::vector<std::string> Firstprivate;
+  std::vector<std::string> Lastprivate;
+  std::vector<std::pair<ReductionOperator, std::string>> Reductions;
+  /// Run before the loop, since OpenMP leaves the index of an empty loop undefined.
+  TokenRange Start;
+
+  friend bool operator==(const Threading &, const Threading &) = default;
+};
+
 /// A loop as the host runs it.
 struct HostLoop {
   const Stmt *Loop = nullptr;
   /// The loop with its directives.
   TokenRange Range;
   std::vector<HostCopy> Copies;
-  /// For -acc=multicore: its iterations are shared among threads if Condition holds.
-  bool IsThreaded = false;
-  std::string Condition;
-  std::vector<const Variable *> Firstprivate;
-  std::vector<const Variable *> Lastprivate;
-  /// Run before the loop, since OpenMP leaves the index of an empty loop undefined.
-  TokenRange Start;
-  std::vector<std::pair<ReductionOperator, std::string>> Reductions;
+  std::optional<Threading> Threads;
 };
 
 /// The region as the host runs it when no device does.
@@ -75,6 +81,15 @@ struct Temporary {
   bool IsInitialised = false;
   /// Its declaration, if that is in the region.
   const Stmt *Declaration = nullptr;
+  /// A kernel takes the place of that declaration, so the host has no such variable.
+  bool IsDeclaredByKernel = false;
+};
+
+/// A scalar of the program's that the host changes between launches. The device may have a copy.
+struct HostResult {
+  const Variable *Var = nullptr;
+  bool StartsFromDevice = false;
+  bool EndsOnDevice = false;
 };
 
 /// A loop that is declared parallel, though its text shows that its iterations conflict.
@@ -94,7 +109,8 @@ struct ConstructPlan {
   std::vector<Kernel> Kernels;
   std::vector<HostCopy> LauncherCopies;
   std::vector<Temporary> Temporaries;
-  /// Where a condition that the host tests names a scalar in device memory.
+  std::vector<HostResult> HostResults;
+  /// Where the host reads a scalar that is, or may be, in device memory.
   std::vector<const Expr *> Fetches;
   HostVersion Fallback;
   /// Nothing that the host does next could tell whether the kernels have finished.
@@ -103,8 +119,6 @@ struct ConstructPlan {
   bool IsCompared = false;
   /// For -acc-check, which reports them when the region runs.
   std::vector<Conflict> Conflicts;
-  /// The program's scalars that the host changes between launches.
-  std::vector<const Variable *> HostResults;
 };
 
 struct FunctionPlan {

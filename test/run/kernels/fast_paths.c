@@ -6,10 +6,10 @@
 
 static void product(int rows, int columns, int depth, const float *a, const float *b, float *c) {
   float sum;
-  int k;
 #pragma acc parallel loop collapse(2) copyin(a[0:rows * depth], b[0:depth * columns]) copyout(c[0:rows * columns])
   for (int i = 0; i < rows; i++)
     for (int j = 0; j < columns; j++) {
+      int k;
       sum = (float)i;
       for (k = 0; k < depth; k++)
         sum += a[i * depth + k] * b[k * columns + j];

@@ -43,6 +43,15 @@ static void rows(int pitch) {
   CHECK_EACH(N, a[i] == expected[i]);
 }
 
+// The directive is right only if n is at most 100.
+static void a_marked_loop_that_may_be_short(int n) {
+  int a[N] = {0};
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    a[i + 100] = a[i] + 1;
+  CHECK_EACH(N, a[i] == (i < n + 100 ? i / 100 : 0));
+}
+
 int main(void) {
   pointers();
   pointers_that_overlap_and_are_not_present();
@@ -50,5 +59,10 @@ int main(void) {
   rows(40);
   rows(39);
   rows(0);
+  a_marked_loop_that_may_be_short(100);
+#ifndef ACC2CUDA_CHECK_H // The checker runs the loop as marked, to report the mistake.
+  a_marked_loop_that_may_be_short(101);
+  a_marked_loop_that_may_be_short(N - 100);
+#endif
   return verdict();
 }

@@ -80,6 +80,19 @@ void a_value_set_only_sometimes() {
   CHECK(last_multiple == 900);
 }
 
+void indices_of_a_deep_nest(int planes, int rows) {
+  static int cells[20][20][20][20];
+  int i = 0, j = 0, k = 0, l = 0;
+#pragma acc kernels
+  for (i = 0; i < planes; i++)
+    for (j = 0; j < rows; j++)
+      for (k = 0; k < 20; k++)
+        for (l = 0; l < 20; l++)
+          cells[i][j][k][l] = rows;
+  CHECK(i == planes && j == (planes > 0 ? rows : 0) && k == (j > 0 ? 20 : 0) && l == k);
+  CHECK(cells[19][0][19][19] == j);
+}
+
 } // namespace
 
 int main() {
@@ -90,5 +103,8 @@ int main() {
   last_values(30);
   last_values(0);
   a_value_set_only_sometimes();
+  indices_of_a_deep_nest(0, 2);
+  indices_of_a_deep_nest(20, 0);
+  indices_of_a_deep_nest(20, 2);
   return verdict();
 }

@@ -64,11 +64,23 @@ static void a_branch_on_device_data(int sign) {
   CHECK_EACH(N, a[i] == (sign < 0 ? 2 * i : i));
 }
 
+static void a_type_of_its_own(void) {
+  int a[N];
+#pragma acc kernels
+  {
+    typedef unsigned char byte;
+    for (int i = 0; i < N; i++)
+      a[i] = (byte)i;
+  }
+  CHECK_EACH(N, a[i] == i % 256);
+}
+
 int main(void) {
   loops_and_scalar_code();
   a_time_loop(7);
   until_a_reduction_says_stop();
   a_branch_on_device_data(1);
   a_branch_on_device_data(-1);
+  a_type_of_its_own();
   return verdict();
 }

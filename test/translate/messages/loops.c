@@ -18,6 +18,10 @@ void shapes(int n, float *a) {
   for (int i = 0; i < n; i++) a[i++] = 0; // error at 'a[i++]': assigns its index
 #pragma acc parallel loop
   FOR(i) if (a[i] < 0) break; // error at 'break': cannot be shared out
+#pragma acc parallel loop
+  for (int i = n--; i < 9; i++) a[i] = 0; // error at 'n--': its start has a side effect
+#pragma acc parallel loop reduction(+:n) // error at 'n)': starts from 'n'
+  for (int i = n; i < 9; i++) n += i;
 #pragma acc parallel loop collapse(3) // error at 'collapse': the nest has 2
   FOR(i) FOR(j) a[i * n + j] = 0;
 #pragma acc parallel loop tile(4, 4) // error at 'tile': the nest has 1

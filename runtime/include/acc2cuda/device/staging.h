@@ -168,6 +168,12 @@ private:
   unsigned count_;
 };
 
+/// Like `atomic`, for an element of a gathered array.
+template <class Op, class Value, int Id, class Given>
+ACC2CUDA_INLINE void gather(const Gathered<Value, Id> &array, Value &target, Given value) {
+  array.template update<Op>(target, value);
+}
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_STAGING_H

@@ -1,0 +1,66 @@
+// Counts a loop's iterations, or writes an estimate for the host. Only a launch's shape rests on
+// it.
+
+#include "Verdicts.h"
+
+namespace acc2cuda {
+namespace {
+
+std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const Stmt &Kernel,
+                        bool StandsAlone) {
+  if (Header.Bound == nullptr) {
+    const Expr &Range = *Header.Loop->Value;
+    if (Range.Ty->Length)
+      return std::to_string(*Range.Ty->Length);
+    return Range.Ty->Kind == TypeKind::Container && isKnownAtLaunch(C, Range, Kernel)
+               ? C.spell(Range.Range) + ".size()"
+               : "";
+  }
+  const auto Trips = constantTrips(Header);
+  for (const Expr *Part : {Header.First, Header.Bound, Header.Step})
+    if (Part != nullptr && (Part->Range.empty() || !isKnownAtLaunch(C, *Part, Kernel)))
+      return Trips ? std::to_string(*Trips) : "";
+  if (Header.First == nullptr || Header.Index->Ty->Kind != TypeKind::Integer)
+    return "";
+  std::string End = C.spell(Header.Bound->Range);
+  const bool CountsFromZero = Header.First->Value == 0 && Header.Test == Comparison::Less &&
+                              Header.Step == nullptr && !Header.Subtracts;
+  if (StandsAlone && CountsFromZero && Header.Bound->Operands.empty() &&
+      Header.Bound->Ty->Kind == TypeKind::Integer && Trips.value_or(2) > 1)
+    return End;
+  if (Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual)
+    End = "(acc2cuda_int)(" + End + (Header.Test == Comparison::LessEqual ? ") + 1" : ") - 1");
+  std::string Step = Header.Step != nullptr ? C.spell(Header.Step->Range) : "1";
+  if (Header.Subtracts)
+    Step = Header.Step != nullptr ? "-(acc2cuda_int)(" + Step + ")" : "-1";
+  return "acc2cuda_trips(" + C.spell(Header.First->Range) + ", " + End + ", " + Step + ")";
+}
+
+} // namespace
+
+std::optional<std::int64_t> constantTrips(const CountedLoop &Header) {
+  if (Header.First == nullptr || !Header.First->Value || !Header.Bound->Value)
+    return std::nullopt;
+  const std::int64_t Step = Header.Step != nullptr ? Header.Step->Value.value_or(0) : 1;
+  constexpr std::int64_t Limit = std::int64_t{1} << 60;
+  const auto IsModest = [](std::int64_t Value) { return -Limit < Value && Value < Limit; };
+  if (Step == 0 || !IsModest(Step) || !IsModest(*Header.First->Value) ||
+      !IsModest(*Header.Bound->Value))
+    return std::nullopt;
+  const bool IsInclusive =
+      Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual;
+  const std::int64_t Span = std::abs(*Header.Bound->Value - *Header.First->Value);
+  return (Span + (IsInclusive ? 1 : 0) + std::abs(Step) - 1) / std::abs(Step);
+}
+
+std::string estimateTrips(const PlanContext &C, llvm::ArrayRef<CountedLoop> Loops,
+                          const Stmt &Kernel) {
+  std::vector<std::string> Factors;
+  for (const CountedLoop &Header : Loops)
+    if (Factors.emplace_back(estimateOne(C, Header, Kernel, Loops.size() == 1)).empty())
+      return "";
+  return (Factors.size() > 1 && llvm::isDigit(Factors[0][0]) ? "(acc2cuda_int)" : "") +
+         llvm::join(Factors, " * ");
+}
+
+} // namespace acc2cuda
