@@ -22,8 +22,6 @@ constexpr Extent mostBlocks = {INT32_MAX, 65535, 65535};
 constexpr Count nestThreads = 256;
 /// A block of several rows finds a stencil's neighbours in its own cache.
 constexpr Count rowThreads = 64;
-/// A thread's set-up costs about as much as one light iteration.
-constexpr Count mostTurns = 4;
 constexpr Count gangThreads = 128;
 constexpr Count elementsPerLane = 4;
 /// Private data may take this fraction of the device's memory.
@@ -111,6 +109,17 @@ template <typename Chosen> void shrink(Extent &grid, Count most, Chosen chosen) 
       grid[i] = std::max<Count>(most / (volume(grid) / grid[i]), 1);
 }
 
+/// A thread's set-up costs about as much as one light iteration: more in a nest, and most where it
+/// must find its team. So a grid that fills the device many times gives it several iterations.
+Count turnsFor(const acc2cuda_needs &needs, const Extent &grid, Count resident) {
+  const Count waves = volume(grid) / resident;
+  if (needs.flags & ACC2CUDA_SYNCHRONISES)
+    return std::clamp<Count>(waves / 4, 1, 16);
+  if (grid[1] * grid[2] > 1)
+    return std::clamp<Count>(waves / 2, 1, 4);
+  return waves >= 8 ? 2 : 1;
+}
+
 /// `perBlock` is how many iterations of each axis a block takes at a time.
 acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &needs,
                              const Axes &axes, const Extent &block, const Extent &perBlock) {
@@ -133,8 +142,8 @@ acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &nee
   const size_t privateBytes = needs.bytes_per_gang + (needs.bytes_per_thread * volume(block));
   if ((needs.flags & ACC2CUDA_REDUCES) || privateBytes != 0)
     shrink(grid, resident, isAutomatic);
-  else if (isAutomatic(0) && block[0] > 1 && grid[1] * grid[2] > 1)
-    grid[0] = divideUp(grid[0], std::clamp<Count>(volume(grid) / (2 * resident), 1, mostTurns));
+  else if (isAutomatic(0) && block[0] > 1)
+    grid[0] = divideUp(grid[0], turnsFor(needs, grid, resident));
   shrink(grid, device.automaticBlocks, isAutomatic);
   if (privateBytes != 0) {
     const Count affordable = device.memory / privateMemoryShare / privateBytes;
@@ -179,7 +188,7 @@ int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2
   if (elements == 0 || rows < 1)
     return warp;
   return static_cast<int>(
-      std::clamp<Count>(std::bit_floor(elements / rows / elementsPerLane), 2, warp));
+      std::clamp<Count>(std::bit_ceil(elements / rows / elementsPerLane), 2, warp));
 }
 
 int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows) {

@@ -91,7 +91,8 @@ Numbers gangs(acc2cuda_needs needs, acc2cuda_int workers, acc2cuda_int lanes, ac
 TEST_F(Shapes, ANestCoversItsTripsWithinTheHardwaresLimits) {
   EXPECT_EQ(nest(plain, acc2cuda_loop(1000)), (Numbers{8, 1, 1, 128, 1, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(1 << 20)), (Numbers{4096, 1, 1, 256, 1, 1}));
-  // Only a nest with many more blocks than fit at once gives its threads several turns.
+  // Only a grid with many more blocks than fit at once gives its threads several turns.
+  EXPECT_EQ(nest(plain, acc2cuda_loop(1 << 22)), (Numbers{8192, 1, 1, 256, 1, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(512), 512), (Numbers{8, 128, 1, 64, 4, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(4096), 4096), (Numbers{16, 1024, 1, 64, 4, 1}));
   EXPECT_EQ(nest(plain, acc2cuda_loop(0)), (Numbers{1, 1, 1, 1, 1, 1}));
@@ -114,6 +115,8 @@ TEST_F(Shapes, GangsKeepWhatIsAskedAsFarAsItFits) {
   EXPECT_EQ(gangs(reduces, 8, 1000, acc2cuda_sized(1, 5000, 1)), (Numbers{5000, 1, 1, 128, 8, 1}));
   EXPECT_EQ(gangs({ACC2CUDA_SYNCHRONISES, 1024, 0, 0}, 4, 128, acc2cuda_loop(1)),
             (Numbers{1, 1, 1, 32, 4, 1}));
+  EXPECT_EQ(gangs({ACC2CUDA_SYNCHRONISES, 1024, 0, 0}, 32, 8, acc2cuda_sized(1 << 22, 0, 32)),
+            (Numbers{8192, 1, 1, 8, 32, 1}));
   EXPECT_EQ(gangs({0, 1024, MiB, 0}, 1, 1, acc2cuda_sized(1, 5000, 1)),
             (Numbers{32, 1, 1, 1, 1, 1}));
   EXPECT_FAULT(gangs(plain, -2, 0, acc2cuda_loop(1)), "the number of workers is -2");

@@ -119,11 +119,12 @@ ACC2CUDA_INLINE void warp_reduce(unsigned mask, Value &value, unsigned width) {
 }
 
 ACC2CUDA_INLINE bool last_arrival(unsigned *counter, unsigned gangs) {
-  __threadfence();
-  if (atomicInc(counter, gangs - 1) != gangs - 1)
-    return false;
-  __threadfence();
-  return true;
+  unsigned earlier = 0;
+  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+               : "=r"(earlier)
+               : "l"(counter), "r"(gangs - 1)
+               : "memory");
+  return earlier == gangs - 1;
 }
 
 #else

@@ -228,10 +228,13 @@ template <class Op, class Target, class Value> struct GridReduction {
         detail::fold_into<Op>(target[at], gather(space, at, 0, 1));
     } else {
       for (acc2cuda_size at = 0; at < mine.count; ++at) {
+        // The target may lie across the bus, so it is fetched while the rest is added up.
+        Target total = thread == 0 ? target[at] : identity<Op, Target>();
         Value value = gather(space, at, thread, threads);
         detail::team_reduce<Op, Block, detail::ResultFor::Leader>(value);
+        detail::fold_into<Op>(total, value);
         if (thread == 0)
-          detail::fold_into<Op>(target[at], value);
+          target[at] = total;
       }
     }
     space = end(space);
