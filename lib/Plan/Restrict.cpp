@@ -97,8 +97,7 @@ private:
       return true;
     const auto IsHarmless = [&](const Route &Other) {
       return &Other == &One || (!One.IsWritten && !Other.IsWritten) ||
-             (One.isObject() && Other.isObject()) || C.Options.PointersAreSafe ||
-             forbids(One, Other) || forbids(Other, One);
+             (One.isObject() && Other.isObject()) || forbids(One, Other) || forbids(Other, One);
     };
     return (!HasHiddenRoutes || (One.isRestrict() && !mayBeCopied(Root, *One.Var))) &&
            llvm::all_of(Routes, IsHarmless);
