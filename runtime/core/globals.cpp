@@ -6,6 +6,8 @@
 #include "core/lookup.h"
 #include "core/transfer.h"
 
+#include <link.h>
+
 namespace acc2cuda::runtime {
 namespace {
 
@@ -40,6 +42,20 @@ void add(Global global) {
 Global globalNumbered(size_t index) {
   const std::scoped_lock lock(registry().mutex);
   return registry().globals[index];
+}
+
+/// Whether a global's first value comes from the program's file, as any does that is not all zeros.
+bool isLoadedFromFile(Address global) {
+  return dl_iterate_phdr(
+             [](dl_phdr_info *module, size_t /*size*/, void *wanted) -> int {
+               return std::ranges::any_of(
+                   std::span(module->dlpi_phdr, module->dlpi_phnum), [&](const auto &segment) {
+                     return segment.p_type == PT_LOAD &&
+                            addressOf(wanted) - module->dlpi_addr - segment.p_vaddr <
+                                segment.p_filesz;
+                   });
+             },
+             pointerTo(global)) != 0;
 }
 
 void bind(Device &device, const Global &global) {
@@ -116,9 +132,10 @@ void acc2cuda_declare(int action, const char *name, const volatile void *host, a
                    .action = action & ACC2CUDA_COPYIN,
                    .site = {"declare", file, line}};
   // OpenACC leaves created data undefined, but other compilers give a global its initialiser and
-  // programs rely on that. A large one is not worth keeping twice, and starts as zeros.
+  // programs rely on that. A large one that is all zeros is not worth keeping twice.
   constexpr size_t mostKept = MiB;
-  if (global.action == ACC2CUDA_CREATE && bytes <= mostKept) {
+  if (global.action == ACC2CUDA_CREATE &&
+      (bytes <= mostKept || isLoadedFromFile(global.host.begin))) {
     global.initialValue.resize(bytes);
     std::memcpy(global.initialValue.data(), pointerTo(global.host.begin), bytes);
   }

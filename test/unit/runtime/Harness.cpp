@@ -34,7 +34,6 @@ Directive &Directive::launch(std::function<void()> body) {
 }
 
 int main(int argc, char **argv) {
-
   testing::InitGoogleTest(&argc, argv);
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   return RUN_ALL_TESTS();
