@@ -2,6 +2,8 @@
 
 add_executable(acc2cuda Compiler.cpp Info.cpp Main.cpp Translator.cpp)
 target_compile_definitions(acc2cuda PRIVATE ACC2CUDA_VERSION="${PROJECT_VERSION}")
+# The linker keeps the first copy of each inline function, which is one of these files'.
+target_compile_options(acc2cuda PRIVATE $<$<CONFIG:>:-O1>)
 target_link_libraries(acc2cuda PRIVATE acc2cudaDriver acc2cudaReport acc2cudaTranslate acc2cudaClang)
 if(ACC2CUDA_STATIC_LLVM)
   set_target_properties(acc2cuda PROPERTIES ACC2CUDA_STATIC_LLVM ON)

@@ -13,6 +13,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <malloc.h>
 
 using llvm::StringRef;
 
@@ -108,6 +109,10 @@ int main(int Count, const char **Words) {
                         "this is what it was working on:\n");
   // A limit on file size is then an error from write, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef M_TOP_PAD
+  // glibc would grow the heap of the translating thread by one system call a page.
+  mallopt(M_TOP_PAD, 64 << 20);
+#endif
   acc2cuda::ProgramName = llvm::sys::path::filename(Words[0]);
   auto Status = acc2cuda::dispatch({Words + 1, Words + Count});
   if (Status)

@@ -1,4 +1,4 @@
-// Each compiler is asked where its files are: wrappers and distributions put them anywhere.
+// Finds each compiler's files, mostly by asking it: wrappers and distributions put them anywhere.
 
 #include "acc2cuda/Driver/Toolchain.h"
 
@@ -59,6 +59,12 @@ static StringRef restOfLine(StringRef Text, StringRef Start) {
   return Text.split(Start).second.split('\n').first;
 }
 
+/// Empty if there is no such file.
+static std::string realPath(const llvm::Twine &Path) {
+  llvm::SmallString<128> Real;
+  return fs::real_path(Path, Real) ? "" : std::string(Real);
+}
+
 /// The folders in one of nvcc's settings, such as `INCLUDES="-I/folder"`.
 static Arguments foldersIn(StringRef Settings, StringRef Name) {
   llvm::BumpPtrAllocator Memory;
@@ -69,14 +75,28 @@ static Arguments foldersIn(StringRef Settings, StringRef Name) {
   for (StringRef Word : Words) {
     if (Word.starts_with("-I") || Word.starts_with("-L"))
       Word = Word.drop_front(2);
-    if (llvm::SmallString<128> Real; !fs::real_path(Word, Real))
-      Folders.emplace_back(Real);
+    if (std::string Real = realPath(Word); !Real.empty())
+      Folders.push_back(std::move(Real));
   }
   return Folders;
 }
 
+/// Reads a toolkit that is laid out as NVIDIA installs it. Asking nvcc starts the host compiler,
+/// which takes longer than translating a small file.
+static bool findUsualLayout(CudaToolkit &Cuda) {
+  const std::string Root = path::parent_path(Cuda.Nvcc).str() + "/..";
+  if (!fs::can_execute(Cuda.Nvcc) || !fs::exists(Cuda.Nvcc + ".profile") ||
+      !fs::exists(Root + "/include/cccl") || !fs::exists(Root + "/lib64/libcudart_static.a"))
+    return false;
+  Cuda.IncludeFolders = {realPath(Root + "/include"), realPath(Root + "/include/cccl")};
+  Cuda.LibraryFolder = realPath(Root + "/lib64");
+  return true;
+}
+
 std::optional<CudaToolkit> findCudaToolkit() {
   CudaToolkit Cuda{.Nvcc = findNvcc()};
+  if (findUsualLayout(Cuda))
+    return Cuda;
   // nvcc prints its settings before it refuses the input.
   const auto Settings = llvm::expectedToOptional(captureProgram({Cuda.Nvcc, "-v", "no-input"}));
   if (!Settings || !StringRef(Settings->Text).contains("#$ "))

@@ -16,7 +16,10 @@ Diagnostic Diagnostics::make(Severity Level, TokenIndex At, std::string Message)
   return Result;
 }
 
-Diagnostic &Diagnostics::add(Diagnostic Finished) { return Said.emplace_back(std::move(Finished)); }
+Diagnostic &Diagnostics::add(Diagnostic Finished) {
+  HasErrors |= Finished.Level == Severity::Error;
+  return Said.emplace_back(std::move(Finished));
+}
 
 Diagnostic &Diagnostics::error(TokenIndex At, std::string Message) {
   return add(make(Severity::Error, At, std::move(Message)));
@@ -39,10 +42,6 @@ Diagnostic &Diagnostics::remark(TokenIndex At, std::string Topic, std::string Me
 
 void Diagnostics::note(Diagnostic &Parent, TokenIndex At, std::string Message) const {
   Parent.Notes.push_back(make(Severity::Note, At, std::move(Message)));
-}
-
-bool Diagnostics::hasErrors() const {
-  return std::ranges::any_of(Said, [](const Diagnostic &D) { return D.Level == Severity::Error; });
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {

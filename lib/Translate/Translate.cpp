@@ -6,6 +6,7 @@
 #include "acc2cuda/Frontend/Frontend.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ProgramStack.h"
 
 namespace acc2cuda {
@@ -66,11 +67,11 @@ void generate(Program &P, const TranslateOptions &Options, Translation &Result) 
 }
 
 Translation runLayers(const TranslateOptions &Options) {
-  const std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
-                                                  .IsCxx = Options.Lang == Language::Cxx,
-                                                  .Flags = Options.Flags,
-                                                  .Mode = Options.Mode,
-                                                  .ForDevice = Options.Target == Offload::Device});
+  std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
+                                            .IsCxx = Options.Lang == Language::Cxx,
+                                            .Flags = Options.Flags,
+                                            .Mode = Options.Mode,
+                                            .ForDevice = Options.Target == Offload::Device});
   Translation Result{.HasDirectives = P->HasDirectives, .SystemFiles = P->SystemFiles};
   for (const SourceFile &File : P->Source.Files)
     if (!llvm::is_contained(Result.UserFiles, File.Path))
@@ -79,6 +80,8 @@ Translation runLayers(const TranslateOptions &Options) {
     generate(*P, Options, Result);
   Result.Succeeded = !P->Report.hasErrors();
   Result.Messages = P->Report.sorted();
+  // Freeing the trees node by node would take a twentieth of the time.
+  llvm::BuryPointer(std::move(P));
   return Result;
 }
 

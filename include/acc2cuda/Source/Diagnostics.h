@@ -42,7 +42,7 @@ public:
   void note(Diagnostic &Parent, TokenIndex At, std::string Message) const;
   Diagnostic &add(Diagnostic Finished);
 
-  bool hasErrors() const;
+  bool hasErrors() const { return HasErrors; }
 
   /// Everything said, in source order within each file, and once however many template
   /// instantiations said it.
@@ -54,6 +54,7 @@ private:
   const SourceText *Source;
   Strictness Mode;
   std::deque<Diagnostic> Said;
+  bool HasErrors = false;
 };
 
 } // namespace acc2cuda

@@ -429,11 +429,15 @@ private:
     const CXXRecordDecl *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (Class == nullptr || !Class->hasDefinition())
       return;
-    const TokenRange Text{Current->Region->Pragma->Range.Begin,
-                          U.Tokens.rangeOf(Current->body()->getSourceRange()).End};
+    const auto From = [&](TokenIndex At) {
+      return std::ranges::lower_bound(U.Out.Directives, TokenRange{At, At}, {}, &Directive::Range);
+    };
+    const auto First = From(Current->Region->Pragma->Range.Begin);
+    const auto Within = llvm::make_range(
+        First, std::max(First, From(U.Tokens.rangeOf(Current->body()->getSourceRange()).End)));
     const auto IsNamedIn = [&](ClauseKind Kind) {
-      for (const Directive &D : U.Out.Directives)
-        for (const Clause &Each : Text.contains(D.Range) ? ArrayRef(D.Clauses) : ArrayRef<Clause>())
+      for (const Directive &D : Within)
+        for (const Clause &Each : D.Clauses)
           for (const Operand &Item : Each.Operands)
             if (Each.Kind == Kind && U.Out.Source.spell(Item.Range) == Var.getName())
               return true;

@@ -11,8 +11,10 @@ Editor::Editor(const Unit &U) : U(U) {
     Regions.insert(U.Tokens.rangeOf(Region.Body->getSourceRange()));
 }
 
+/// The ranges do not overlap.
 static bool holds(const std::set<TokenRange> &Ranges, TokenIndex Index) {
-  return llvm::any_of(Ranges, [&](TokenRange Range) { return Range.contains(Index); });
+  const auto Next = Ranges.lower_bound({Index + 1, 0});
+  return Next != Ranges.begin() && std::prev(Next)->contains(Index);
 }
 
 bool Editor::isInRegion(SourceLocation Loc) const {

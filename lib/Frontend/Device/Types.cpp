@@ -447,8 +447,9 @@ static void spellDependent(const Unit &U, const FunctionDecl &Pattern, const Spe
 }
 
 bool isClosureInSomeInstance(const Unit &U, const ParmVarDecl &Parameter) {
-  const FunctionDecl &Pattern = patternOf(*cast<FunctionDecl>(Parameter.getDeclContext()));
-  return llvm::any_of(U.Regions, [&](const RegionSite &Region) {
+  const auto &Owner = *cast<FunctionDecl>(Parameter.getDeclContext());
+  const FunctionDecl &Pattern = patternOf(Owner);
+  return &Pattern != &Owner && llvm::any_of(U.Regions, [&](const RegionSite &Region) {
     return &patternOf(*Region.Owner) == &Pattern &&
            llvm::any_of(Region.Owner->parameters(), [&](const ParmVarDecl *Other) {
              const auto *Class = Other->getType().getNonReferenceType()->getAsCXXRecordDecl();
