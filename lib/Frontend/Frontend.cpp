@@ -19,16 +19,10 @@ namespace acc2cuda {
 namespace {
 
 /// Finds the regions, the functions that hold directives, and the declare directives outside them.
-class DirectiveFinder : public ConstDynamicRecursiveASTVisitor {
+class DirectiveFinder : public UserCodeVisitor {
 public:
-  explicit DirectiveFinder(Unit &U) : U(U), Declares(U) {
+  explicit DirectiveFinder(Unit &U) : UserCodeVisitor(U.Tokens), U(U), Declares(U) {
     ShouldVisitTemplateInstantiations = true;
-  }
-
-  bool TraverseDecl(const Decl *D) override {
-    if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
-      return true;
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
   /// Bodies are searched from their functions, which know whether they are dependent.

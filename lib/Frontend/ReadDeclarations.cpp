@@ -108,18 +108,11 @@ bool isPlainConstant(const VarDecl &V) {
       !(T->isIntegralOrEnumerationType() || T->isRealFloatingType()) || Init->isValueDependent() ||
       !Init->isEvaluatable(V.getASTContext()))
     return false;
-  std::vector<const clang::Stmt *> Pending{Init};
-  while (!Pending.empty()) {
-    const clang::Stmt *Next = Pending.back();
-    Pending.pop_back();
-    const auto *Use = dyn_cast<DeclRefExpr>(Next);
+  return !anyPart(Init, [&](const clang::Stmt &Part) {
+    const auto *Use = dyn_cast<DeclRefExpr>(&Part);
     const auto *Other = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-    if (Other != nullptr && (Other == &V || !isPlainConstant(*Other)))
-      return false;
-    llvm::copy_if(Next->children(), std::back_inserter(Pending),
-                  [](const clang::Stmt *Child) { return Child != nullptr; });
-  }
-  return true;
+    return Other != nullptr && (Other == &V || !isPlainConstant(*Other));
+  });
 }
 
 void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {

@@ -343,17 +343,12 @@ Expr *FunctionReader::lambda(const LambdaExpr &Lambda) {
         passed(Init, IsReference ? U.AST.getLValueReferenceType(Captured) : QualType()));
   }
   // The function's static variables are not captured, but a kernel must still be given them.
-  std::vector<const clang::Stmt *> Pending{Lambda.getBody()};
-  while (!Pending.empty()) {
-    const clang::Stmt *Next = Pending.back();
-    Pending.pop_back();
-    const auto *Use = dyn_cast<DeclRefExpr>(Next);
+  forEachPart(Lambda.getBody(), [&](const clang::Stmt &Part) {
+    const auto *Use = dyn_cast<DeclRefExpr>(&Part);
     const auto *Var = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
     if (Var != nullptr && Var->isStaticLocal())
       Operands.push_back(expression(Use));
-    llvm::copy_if(Next->children(), std::back_inserter(Pending),
-                  [](const clang::Stmt *Child) { return Child != nullptr; });
-  }
+  });
   return make(ExprKind::Other, Lambda, std::move(Operands));
 }
 

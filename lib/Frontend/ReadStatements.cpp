@@ -58,25 +58,18 @@ const Function &UnitReader::function(const FunctionDecl &F) {
 }
 
 void UnitReader::noteConstexprBranches(const FunctionDecl &F) {
-  for (const FunctionDecl *Version : {&F, &patternOf(F)}) {
-    std::vector<const clang::Stmt *> Pending{Version->getBody()};
-    while (!Pending.empty()) {
-      const clang::Stmt *Next = Pending.back();
-      Pending.pop_back();
-      if (Next == nullptr)
-        continue;
-      llvm::append_range(Pending, Next->children());
-      const auto *If = dyn_cast<IfStmt>(Next);
+  for (const FunctionDecl *Version : {&F, &patternOf(F)})
+    forEachPart(Version->getBody(), [&](const clang::Stmt &Part) {
+      const auto *If = dyn_cast<IfStmt>(&Part);
       if (If == nullptr || !If->isConstexpr())
-        continue;
+        return;
       if (Version != &F) {
         Branches.try_emplace({If->getIfLoc(), 0}, If->getThen());
         Branches.try_emplace({If->getIfLoc(), 1}, If->getElse());
       } else if (const auto Kept = If->getNondiscardedCase(U.AST)) {
         Branches[{If->getIfLoc(), *Kept == If->getThen() ? 0 : 1}] = *Kept;
       }
-    }
-  }
+    });
 }
 
 const clang::Stmt *UnitReader::constexprBranch(SourceLocation If, unsigned Which) const {

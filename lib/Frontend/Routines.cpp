@@ -13,15 +13,9 @@ struct Candidate {
   const FunctionDecl *Function;
 };
 
-class CandidateFinder : public ConstDynamicRecursiveASTVisitor {
+class CandidateFinder : public UserCodeVisitor {
 public:
-  explicit CandidateFinder(const Unit &U) : U(U) {}
-
-  bool TraverseDecl(const Decl *D) override {
-    if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
-      return true;
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
-  }
+  using UserCodeVisitor::UserCodeVisitor;
 
   bool VisitFunctionDecl(const FunctionDecl *F) override {
     Found.push_back({F, F});
@@ -37,10 +31,13 @@ public:
   }
 
   std::vector<Candidate> Found;
-
-private:
-  const Unit &U;
 };
+
+std::vector<Candidate> candidatesIn(const Unit &U) {
+  CandidateFinder Finder(U.Tokens);
+  Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
+  return std::move(Finder.Found);
+}
 
 bool isNamed(const NamedDecl &D, StringRef Name) {
   Name.consume_front("::");
@@ -151,24 +148,23 @@ void matchRoutines(Unit &U) {
   const auto IsRoutine = [](const Directive &D) { return D.Kind == DirectiveKind::Routine; };
   if (llvm::none_of(U.Out.Directives, IsRoutine))
     return;
-  CandidateFinder Finder(U);
-  Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
+  const std::vector<Candidate> Candidates = candidatesIn(U);
   std::map<TokenIndex, const FunctionDecl *> ByPlace;
-  for (const Candidate &Each : Finder.Found)
+  for (const Candidate &Each : Candidates)
     if (const auto Index = U.Tokens.indexOf(Each.Declaration->getLocation()))
       ByPlace.emplace(*Index, Each.Function);
 
   for (const Directive &D : llvm::make_filter_range(U.Out.Directives, IsRoutine)) {
     const auto Next = ByPlace.lower_bound(D.Range.End);
     if (!D.RoutineName.empty())
-      matchByName(U, D, Finder.Found);
+      matchByName(U, D, Candidates);
     else if (Next != ByPlace.end() && leadsTo(U.Out.Source, D.Range.End, Next->first))
       assign(U, *Next->second, D);
     else
       U.Out.Report.error(D.Range.Begin, "a routine directive must stand just before a function, or "
                                         "name one: 'routine(name)'");
     if (const Clause *Bind = D.find(ClauseKind::Bind))
-      for (const Candidate &Each : Finder.Found)
+      for (const Candidate &Each : Candidates)
         if (isNamed(*Each.Declaration, Bind->Names.front()))
           U.Bindings[&D] = Each.Function;
   }
@@ -178,9 +174,7 @@ void matchRoutines(Unit &U) {
 void checkHostCalls(Unit &U, const llvm::DenseSet<const FunctionDecl *> *OnDevice) {
   if (llvm::none_of(llvm::make_second_range(U.Routines), isNohost))
     return;
-  CandidateFinder Finder(U);
-  Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
-  for (const Candidate &Each : Finder.Found) {
+  for (const Candidate &Each : candidatesIn(U)) {
     const FunctionDecl &F = *Each.Function;
     // A function with no directive that device code reaches becomes nohost through such a call.
     const Directive *Own = U.routineOf(F);

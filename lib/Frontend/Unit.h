@@ -51,6 +51,35 @@ struct Unit {
   std::optional<Level> levelOf(const clang::FunctionDecl &F) const;
 };
 
+/// Visits the declarations in the user's files, and no others.
+class UserCodeVisitor : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  explicit UserCodeVisitor(const TokenRecorder &Tokens) : Tokens(Tokens) {}
+
+  bool TraverseDecl(const clang::Decl *D) override {
+    if (D != nullptr && !llvm::isa<clang::TranslationUnitDecl>(D) &&
+        !Tokens.isUserCode(D->getLocation()))
+      return true;
+    return clang::ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+private:
+  const TokenRecorder &Tokens;
+};
+
+/// Whether S, or any statement or expression in it, passes a test. Parents are tested first.
+inline bool anyPart(const clang::Stmt *S, llvm::function_ref<bool(const clang::Stmt &)> Test) {
+  return S != nullptr &&
+         (Test(*S) || llvm::any_of(S->children(), [&](auto *Part) { return anyPart(Part, Test); }));
+}
+
+inline void forEachPart(const clang::Stmt *S, llvm::function_ref<void(const clang::Stmt &)> Visit) {
+  anyPart(S, [&](const clang::Stmt &Part) {
+    Visit(Part);
+    return false;
+  });
+}
+
 /// The declaration as the user wrote it: F itself, or the template that F instantiates.
 const clang::FunctionDecl &patternOf(const clang::FunctionDecl &F);
 

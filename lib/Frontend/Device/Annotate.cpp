@@ -8,14 +8,10 @@ namespace acc2cuda {
 namespace {
 
 /// Everything in the user's files that annotation depends on, instantiations included.
-class Survey : public ConstDynamicRecursiveASTVisitor {
+class Survey : public UserCodeVisitor {
 public:
-  explicit Survey(const Unit &U) : U(U) { ShouldVisitTemplateInstantiations = true; }
-
-  bool TraverseDecl(const Decl *D) override {
-    if (D != nullptr && !isa<TranslationUnitDecl>(D) && !U.Tokens.isUserCode(D->getLocation()))
-      return true;
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  explicit Survey(const Unit &U) : UserCodeVisitor(U.Tokens), U(U) {
+    ShouldVisitTemplateInstantiations = true;
   }
 
   bool VisitFunctionDecl(const FunctionDecl *F) override {

@@ -153,15 +153,12 @@ struct Outline {
 };
 
 const LambdaExpr *findLambda(const clang::Stmt *S, const TagDecl &Closure) {
-  if (S == nullptr)
-    return nullptr;
-  const auto *Lambda = dyn_cast<LambdaExpr>(S);
-  if (Lambda != nullptr && Lambda->getLambdaClass() == &Closure)
-    return Lambda;
-  for (const clang::Stmt *Child : S->children())
-    if (const LambdaExpr *Found = findLambda(Child, Closure))
-      return Found;
-  return nullptr;
+  const LambdaExpr *Last = nullptr;
+  const auto Makes = [&](const clang::Stmt &Part) {
+    Last = dyn_cast<LambdaExpr>(&Part);
+    return Last != nullptr && Last->getLambdaClass() == &Closure;
+  };
+  return anyPart(S, Makes) ? Last : nullptr;
 }
 
 const LambdaExpr *lambdaOf(const TagDecl &Closure) {

@@ -14,7 +14,7 @@ namespace acc2cuda {
 /// The words of a list with one space between them.
 llvm::StringSet<> wordsOf(llvm::StringRef List);
 
-// DeviceCode.cpp
+// Editor.cpp
 
 /// Collects edits, once each however many instantiations ask, and files each under the copy of the
 /// text that the device runs: the kernel's for a region and for C, else the file's own.
@@ -57,6 +57,8 @@ private:
   std::set<std::tuple<bool, TokenRange, std::string, std::string, std::optional<std::string>>> Seen;
 };
 
+// Names.cpp
+
 /// How code at the end of the file names a global.
 std::string hostName(const Unit &U, const clang::VarDecl &V);
 /// The name of the pointer through which routines reach a global.
@@ -64,7 +66,7 @@ std::string symbolOf(const Unit &U, const clang::VarDecl &V);
 /// The name that a bind clause gives to a function's device code; empty if there is none.
 std::string boundName(const Unit &U, const clang::FunctionDecl &F);
 
-// CallGraph.cpp
+// Sites.cpp
 
 /// A piece of code that runs on the device: a compute region or a function's definition.
 struct Site {
@@ -84,15 +86,6 @@ struct Site {
 
   const clang::Stmt *body() const { return Region != nullptr ? Region->Body : Function->getBody(); }
 };
-
-struct CallGraph {
-  std::deque<Site> Sites;
-  /// Routines that device code calls and another file defines.
-  llvm::SetVector<const clang::FunctionDecl *> Imported;
-};
-
-/// Follows every call, and reports what no device can run.
-CallGraph buildCallGraph(const Unit &U);
 
 /// Reports an error at the user's line nearest to Loc, with the calls that lead there.
 void refuse(const Unit &U, const Site &In, clang::SourceLocation Loc, const std::string &Message);
@@ -122,6 +115,17 @@ bool isExported(const Unit &U, const clang::FunctionDecl &F);
 
 /// Whether the user wrote a CUDA keyword such as `__device__` on a declaration.
 bool hasCudaKeyword(const Unit &U, const clang::FunctionDecl &F, llvm::StringRef Keyword);
+
+// CallGraph.cpp
+
+struct CallGraph {
+  std::deque<Site> Sites;
+  /// Routines that device code calls and another file defines.
+  llvm::SetVector<const clang::FunctionDecl *> Imported;
+};
+
+/// Follows every call, and reports what no device can run.
+CallGraph buildCallGraph(const Unit &U);
 
 // Library.cpp
 

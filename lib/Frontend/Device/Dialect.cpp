@@ -32,12 +32,6 @@ static bool hasDesignator(const InitListExpr &List) {
   });
 }
 
-static bool contains(const clang::Stmt &S, llvm::function_ref<bool(const clang::Stmt &)> Test) {
-  return Test(S) || llvm::any_of(S.children(), [&](const clang::Stmt *Child) {
-           return Child != nullptr && contains(*Child, Test);
-         });
-}
-
 /// Whether C++ converts one pointer type to the other by itself.
 static bool convertsInCxx(const ASTContext &AST, QualType From, QualType To) {
   if (!From->isPointerType() || !To->isPointerType())
@@ -421,7 +415,7 @@ private:
     const auto InScope = [&](SourceLocation Loc) {
       return Scope.contains(U.Tokens.indexOf(Loc).value_or(0));
     };
-    return contains(*Path.front(), [&](const clang::Stmt &Jump) {
+    return anyPart(Path.front(), [&](const clang::Stmt &Jump) {
       if (InScope(Jump.getBeginLoc()))
         return false;
       if (const auto *Goto = dyn_cast<GotoStmt>(&Jump))
