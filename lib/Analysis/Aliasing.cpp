@@ -47,12 +47,22 @@ static bool typesMayAlias(const Type *A, const Type *B) {
   return IsByte(A) || IsByte(B) || (A->Kind == B->Kind && A->Size == B->Size);
 }
 
+/// Whether writing one member may store to the bytes of another.
+static bool shareStorage(const Step &A, const Step &B) {
+  const auto IsBitField = [](const Step &Member) {
+    return Member.Whole && std::ranges::any_of(Member.Whole->Fields, [&](const Field &Each) {
+             return Each.IsBitField && Each.Name == Member.Name;
+           });
+  };
+  return (A.Whole && A.Whole->IsUnion) || (IsBitField(A) && IsBitField(B));
+}
+
 /// Pairs the subscripts of two paths from the start of one object. False if they part at a member.
 static bool pairSteps(std::span<const Step> First, std::span<const Step> Second, Overlap &Found) {
   for (size_t At = 0; At < std::min(First.size(), Second.size()); ++At) {
     const Step &A = First[At];
     const Step &B = Second[At];
-    if (A.Kind != B.Kind || (A.Whole && A.Whole->IsUnion && A.Name != B.Name)) {
+    if (A.Kind != B.Kind || (A.Name != B.Name && shareStorage(A, B))) {
       Found.IsOneArray = false;
       return true;
     }
@@ -98,7 +108,8 @@ static bool isRestrictedFrom(const Trace &T, const Place &A, const Place &B) {
   if (isNamed(B))
     return true;
   // Of any other pointer, code that is out of sight may have made a copy.
-  if (A.objectLength() != 1 || A.Root->Where == Storage::Global || A.Root->IsReference)
+  if (A.objectLength() != 1 || A.Root->Where == Storage::Global || A.Root->IsReference ||
+      !T.Around->Variables.contains(A.Root))
     return false;
   const bool IsArgument =
       B.Root->Where == Storage::Parameter && B.objectLength() <= 1 &&

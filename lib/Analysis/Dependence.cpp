@@ -359,9 +359,9 @@ Dependence findDependence(const DependenceQuery &Query, const Surroundings &Know
             .Remedy = "add '#pragma acc loop independent' if its iterations are independent"};
   // A plan asks about each loop several times.
   const auto Listed = [](const VariableSet &Set) { return std::vector(Set.begin(), Set.end()); };
-  const auto [Answer, IsNew] =
-      memoOf(Loop).Dependences.try_emplace({&T, Query.Unsynchronised, Listed(Query.Handled),
-                                            Listed(Known.KnownAtLaunch), Known.PointersAreSafe});
+  const auto [Answer, IsNew] = memoOf(Loop).Dependences.try_emplace(
+      {&T, Query.Unsynchronised, Listed(Query.Handled), Listed(Known.KnownAtLaunch),
+       Listed(Known.Structs), Known.PointersAreSafe, Known.MayAskDevice});
   if (IsNew)
     Answer->second = DependenceFinder(Query, Known, T, *Traced).run();
   return Answer->second;

@@ -13,7 +13,7 @@ static bool mayLoseSightOf(const Trace &T, const Variable &Base, Use Leak) {
   const bool HasDeeperPointers = holdsPointers(Pointee) || hasKind(Base.Ty, TypeKind::Container);
   return ((Used.Own | Used.Through) & Leak) || (Used.IsMentioned && HasDeeperPointers) ||
          (Base.IsReference && Used.IsMentioned && hasKind(Base.Ty, TypeKind::Pointer)) ||
-         (Base.Where == Storage::Global && T.Inside->GlobalsRead.contains(globalKey(Base)));
+         T.Inside->calleesRead(Base);
 }
 
 static bool startsFrom(const Access &A, const Variable &Base) {

@@ -167,7 +167,7 @@ bool ValueFollower::isReadBy(const Uses &Used) const {
   const VariableUse Its = Used.of(V);
   if ((IsPointee ? Its.Through : Its.Own) & (Reads | Leaks | IsReturned))
     return true;
-  if (V.Where == Storage::Global && Used.GlobalsRead.contains(globalKey(V)))
+  if (V.Where == Storage::Global && Used.calleesRead(V))
     return true;
   return HasEscaped && ((Used.throughPointers() & Reads) ||
                         std::ranges::any_of(Used.Variables, [](const auto &Entry) {

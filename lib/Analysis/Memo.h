@@ -19,9 +19,9 @@ struct AnalysisMemo {
   std::shared_ptr<const Trace> Traced;
   std::optional<std::map<std::string, const Stmt *>> Labels;
   std::map<DirectiveKind, std::vector<const Stmt *>> Directives;
-  /// By the kernel's trace, the unsynchronised loops, what is handled and known, and -Msafeptr.
+  /// By the kernel's trace, the unsynchronised loops, what is handled, and the Surroundings.
   std::map<std::tuple<const Trace *, std::vector<const Stmt *>, std::vector<const Variable *>,
-                      std::vector<const Variable *>, bool>,
+                      std::vector<const Variable *>, std::vector<const Variable *>, bool, bool>,
            Dependence>
       Dependences;
 };

@@ -53,9 +53,7 @@ private:
 
 bool ReductionFinder::depends(const Expr &E) const {
   const Uses Used = usesOf(E);
-  return Used.of(V).IsMentioned ||
-         (V.Where == Storage::Global &&
-          (Used.GlobalsRead.contains(globalKey(V)) || Used.GlobalsWritten.contains(globalKey(V))));
+  return Used.of(V).IsMentioned || Used.calleesRead(V) || Used.calleesWrite(V);
 }
 
 /// Whether terms can be regrouped although each partial result is converted to V's type.

@@ -96,9 +96,7 @@ static bool mayChange(const Trace &T, const Access &Write, const Access &Load) {
   const Place &Held = Load.Where;
   if (Held.objectLength() == 0 && Write.Where.Root != Held.Root) {
     if (!Write.Where.Root)
-      return (T.Inside->of(*Held.Root).Own & LeaksWritable) ||
-             (Held.Root->Where == Storage::Global &&
-              T.Inside->GlobalsWritten.contains(globalKey(*Held.Root)));
+      return (T.Inside->of(*Held.Root).Own & LeaksWritable) || T.Inside->calleesWrite(*Held.Root);
     // A reference may stand for an element that a loop writes, but the loop's own test finds that.
     if (Held.Root->IsReference && walksArray(Write.Where))
       return false;

@@ -58,20 +58,32 @@ Polynomial Tracer::number(const Expr &E) {
   return Integer.Number ? *std::move(Integer.Number) : unknownNumber(E.Ty);
 }
 
+Place Tracer::ownPlace(const Variable &Named) {
+  if (const auto Alias = Aliases.find(&Named); Alias != Aliases.end())
+    return Alias->second;
+  const Variable &V = canonical(Named);
+  return {.Root = &V, .IsConcealed = !Result.Inside->Variables.contains(&V)};
+}
+
+Place Tracer::placeInCallee(const Variable &V) {
+  if (V.Where != Storage::Captured && V.Where != Storage::This)
+    return ownPlace(V);
+  if (V.IsReference)
+    return unknownPlace();
+  if (V.IsCapturedByReference) {
+    const Variable *Original = originalOf(V);
+    return Original ? ownPlace(*Original) : unknownPlace();
+  }
+  // What a lambda copies is a member of its closure.
+  Place Capture = member(Frames.back().Closure.value_or(unknownPlace()), V.Name, nullptr);
+  Capture.IsConcealed = true;
+  return Capture;
+}
+
 Place Tracer::place(const Expr &E) {
   switch (E.Kind) {
-  case ExprKind::Variable: {
-    if (const auto Alias = Aliases.find(E.Var); Alias != Aliases.end())
-      return Alias->second;
-    const Variable &V = canonical(*E.Var);
-    if (Frames.empty() || (V.Where != Storage::Captured && V.Where != Storage::This) ||
-        Held.contains(&V))
-      return {.Root = &V, .IsConcealed = !Result.Inside->Variables.contains(&V)};
-    // A lambda's captures are members of its closure.
-    Place Capture = member(Frames.back().Closure.value_or(unknownPlace()), V.Name, nullptr);
-    Capture.IsConcealed = true;
-    return V.IsReference ? unknownPlace() : Capture;
-  }
+  case ExprKind::Variable:
+    return Frames.empty() || Held.contains(E.Var) ? ownPlace(*E.Var) : placeInCallee(*E.Var);
   case ExprKind::Member: {
     Place Result = member(place(*E.Operands[0]), E.Name, E.Operands[0]->Ty);
     Result.IsConcealed |= !Frames.empty();

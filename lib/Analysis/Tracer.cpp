@@ -13,7 +13,7 @@ Tracer::Tracer(const Stmt &Scope, const std::set<const Expr *> &Changing)
   Result.Around = &usesAround(Scope);
   Result.Contexts.emplace_back();
   for (const auto &[V, Used] : Result.Inside->Variables)
-    canonical(*V);
+    noteDeclaration(canonical(*V));
   markUntracked(*Result.Inside);
 }
 
@@ -28,6 +28,19 @@ const Variable &Tracer::canonical(const Variable &V) {
   return V.Where == Storage::Global ? *Globals.try_emplace(globalKey(V), &V).first->second : V;
 }
 
+void Tracer::noteDeclaration(const Variable &V) {
+  if (!V.Declared)
+    return;
+  if (const auto Entry = Declarations.try_emplace(*V.Declared, &V).first; Entry->second != &V)
+    Entry->second = nullptr;
+}
+
+/// The one variable that stands for all captures by reference of the same one, if it can be told.
+const Variable *Tracer::originalOf(const Variable &Capture) {
+  return Capture.Declared ? Declarations.try_emplace(*Capture.Declared, &Capture).first->second
+                          : nullptr;
+}
+
 void Tracer::markUntracked(const Uses &Used) {
   for (const auto &[V, Its] : Used.Variables)
     if (Its.IsWrittenByAddress)
@@ -37,10 +50,11 @@ void Tracer::markUntracked(const Uses &Used) {
 /// Whether every change of the variable is an assignment that names it, so that Held can follow it.
 bool Tracer::isTracked(const Variable &V) const {
   return !V.IsReference && !V.Ty->IsVolatile && !Untracked.contains(&V) &&
-         !(V.Where == Storage::Global && Result.Inside->GlobalsWritten.contains(globalKey(V)));
+         !Result.Inside->calleesWrite(V);
 }
 
 void Tracer::addLocal(const Variable &V) {
+  noteDeclaration(V);
   DeclaredAt[&V] = depth();
   Result.Locals.insert(&V);
   Aliases.erase(&V);

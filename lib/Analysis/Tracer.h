@@ -74,6 +74,8 @@ private:
   Polynomial number(const Expr &E);
   Place pointee(const Expr &E);
   Place place(const Expr &E);
+  Place ownPlace(const Variable &Named);
+  Place placeInCallee(const Variable &V);
   Place firstElement(const Expr &Sequence);
   Place follow(const Place &Holder, const Expr &E);
   Value load(const Place &From, const Expr &E);
@@ -101,6 +103,8 @@ private:
 
   // Tracer.cpp.
   const Variable &canonical(const Variable &V);
+  const Variable *originalOf(const Variable &Capture);
+  void noteDeclaration(const Variable &V);
   bool isTracked(const Variable &V) const;
   void markUntracked(const Uses &Used);
   void addLocal(const Variable &V);
@@ -133,6 +137,8 @@ private:
   std::map<const Variable *, unsigned> DeclaredAt;
   std::set<const Variable *> Untracked;
   std::map<std::string, const Variable *> Globals;
+  /// By the name in the declaration; null where several instantiations or a pack share that.
+  std::map<TokenIndex, const Variable *> Declarations;
   std::map<std::pair<std::string, std::vector<Polynomial>>, Polynomial> Derived;
   std::vector<Copy> Copies;
   const Expr *AtomicTarget = nullptr;

@@ -62,7 +62,7 @@ std::vector<const Stmt *> statementsOf(const Stmt &S) {
 
 std::string globalKey(const Variable &V) {
   return std::to_string(V.Declared.value_or(0)) +
-         V.HostName.substr(V.HostName.find_first_not_of(':'));
+         V.HostName.substr(V.HostName.starts_with("::") ? 2 : 0);
 }
 
 const Stmt *breakOutOf(const Stmt &S) {

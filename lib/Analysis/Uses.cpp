@@ -16,6 +16,14 @@ VariableUse Uses::of(const Variable &V) const {
   return Found == Variables.end() ? VariableUse{} : Found->second;
 }
 
+bool Uses::calleesRead(const Variable &V) const {
+  return !GlobalsRead.empty() && GlobalsRead.contains(globalKey(V));
+}
+
+bool Uses::calleesWrite(const Variable &V) const {
+  return !GlobalsWritten.empty() && GlobalsWritten.contains(globalKey(V));
+}
+
 Use Uses::throughPointers() const {
   Use All = Indirect;
   for (const auto &[V, Used] : Variables)

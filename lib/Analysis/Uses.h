@@ -42,7 +42,7 @@ struct Uses {
   std::map<const Variable *, VariableUse> Variables;
   /// Of memory that neither Own nor Through accounts for.
   Use Indirect = 0;
-  /// The globalKey of each global that callees touch.
+  /// The globalKey of each global that callees touch, and of each variable that lambdas capture.
   std::set<std::string> GlobalsRead;
   std::set<std::string> GlobalsWritten;
   bool CallsUnknown = false;
@@ -50,6 +50,8 @@ struct Uses {
   bool HasReturn = false;
 
   VariableUse of(const Variable &V) const;
+  bool calleesRead(const Variable &V) const;
+  bool calleesWrite(const Variable &V) const;
   /// Indirect and every Through.
   Use throughPointers() const;
 };

@@ -20,13 +20,20 @@ bool isWritable(QualType T) {
          !T->getPointeeType().isConstQualified();
 }
 
+bool isComparator(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return T->isFunctionPointerType() ||
+         (Class != nullptr &&
+          !(Class->isInStdNamespace() && Class->getName() == "initializer_list"));
+}
+
 Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
   Name.consume_front("__builtin_");
   if (llvm::is_contained({"modf", "modff", "frexp", "frexpf", "remquo", "remquof", "sincos",
                           "sincosf", "swap", "fill"},
                          Name))
     return Purity::WritesArguments;
-  if (llvm::is_contained({"acc_on_device", "lgamma", "lgammaf", "min", "max", "clamp"}, Name))
+  if (llvm::is_contained({"acc_on_device", "lgamma", "lgammaf"}, Name))
     return Purity::Pure;
 
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
@@ -34,6 +41,10 @@ Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
   const auto AnyParameter = [&](auto Test) {
     return llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) { return Test(P->getType()); });
   };
+  // A comparator, or a class's own `<`, may do anything.
+  if (llvm::is_contained({"min", "max", "clamp"}, Name) && !HasObject &&
+      F.getReturnType().getNonReferenceType()->isScalarType() && !AnyParameter(isComparator))
+    return Purity::Pure;
   if (AnyParameter(isWritable) || F.isVariadic() || F.getReturnType()->isVoidType())
     return Purity::Anything;
   if (HasObject && Method->isConst() &&
@@ -68,6 +79,20 @@ Storage storageOf(const ValueDecl &D, const FunctionDecl *Owner) {
   if (Owner == nullptr || Context->getLocation() != Owner->getLocation())
     return Storage::Captured;
   return isa<ParmVarDecl>(D) ? Storage::Parameter : Storage::Local;
+}
+
+Visibility visibilityOf(AccessSpecifier Access) {
+  if (Access == AS_private)
+    return Visibility::Class;
+  return Access == AS_protected ? Visibility::Heirs : Visibility::Everywhere;
+}
+
+bool capturesByReference(const FunctionDecl &Owner, const ValueDecl &D) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Owner);
+  return Method != nullptr && Method->getParent()->isLambda() &&
+         llvm::any_of(Method->getParent()->captures(), [&](const LambdaCapture &Each) {
+           return Each.getCaptureKind() == LCK_ByRef && Each.getCapturedVar() == &D;
+         });
 }
 
 /// The parameters that a pack expands to all stand at the same place.
@@ -144,9 +169,15 @@ void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {
     return;
   if (Class != nullptr && Class->hasDefinition())
     for (const CXXBaseSpecifier &Base : Class->bases())
-      llvm::append_range(Result.Fields, type(Base.getType())->Fields);
+      for (Field Inherited : type(Base.getType())->Fields) {
+        Inherited.Seen = Inherited.Seen >= Visibility::Class
+                             ? Visibility::Base
+                             : std::max(Inherited.Seen, visibilityOf(Base.getAccessSpecifier()));
+        Result.Fields.push_back(std::move(Inherited));
+      }
   for (const FieldDecl *Member : Record.fields())
-    Result.Fields.push_back({Member->getNameAsString(), type(Member->getType())});
+    Result.Fields.push_back({Member->getNameAsString(), type(Member->getType()),
+                             visibilityOf(Member->getAccess()), Member->isBitField()});
 }
 
 const Type *UnitReader::type(QualType T) {
@@ -259,6 +290,8 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   Variable &Result = newVariable(D.getNameAsString(), T);
   Entry = &Result;
   Result.Where = Where;
+  Result.IsCapturedByReference =
+      Where == Storage::Captured && Owner != nullptr && capturesByReference(*Owner, D);
   Result.Declared = U.Tokens.indexOf(First->getLocation());
   Result.Name = deviceName(U, Result.HostName);
   if (Where == Storage::Global) {

@@ -1,5 +1,6 @@
 // Copies expressions, in the reduced forms that Syntax.h describes.
 
+#include "Quiet.h"
 #include "Reader.h"
 
 using namespace clang;
@@ -18,34 +19,6 @@ bool keepsEveryValue(QualType From, QualType To, const ASTContext &AST) {
 const clang::Expr *undecayed(const clang::Expr *E) {
   const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
   return Cast != nullptr && Cast->getCastKind() == CK_ArrayToPointerDecay ? Cast->getSubExpr() : E;
-}
-
-/// Whether a constructor does nothing but give its own members values.
-bool onlyInitialises(const CXXConstructorDecl &Constructor) {
-  const ASTContext &AST = Constructor.getASTContext();
-  if (Constructor.isTrivial())
-    return true;
-  const auto *Definition = dyn_cast_or_null<CXXConstructorDecl>(Constructor.getDefinition());
-  const auto *Body =
-      Definition != nullptr ? dyn_cast_or_null<CompoundStmt>(Definition->getBody()) : nullptr;
-  if (Body == nullptr || !Constructor.getParent()->hasTrivialDestructor())
-    return false;
-  const auto IsQuiet = [&](const clang::Expr *E) {
-    const auto *Inner = dyn_cast<CXXConstructExpr>(E->IgnoreImplicit());
-    if (Inner == nullptr)
-      return !E->HasSideEffects(AST);
-    return onlyInitialises(*Inner->getConstructor()) &&
-           llvm::none_of(Inner->arguments(),
-                         [&](const clang::Expr *Arg) { return Arg->HasSideEffects(AST); });
-  };
-  const auto AssignsMember = [&](const clang::Stmt *S) {
-    const auto *Assign = dyn_cast<BinaryOperator>(S);
-    const auto *Member = Assign != nullptr ? dyn_cast<MemberExpr>(Assign->getLHS()) : nullptr;
-    return Member != nullptr && isa<CXXThisExpr>(Member->getBase()) && IsQuiet(Assign->getRHS());
-  };
-  return llvm::all_of(Body->body(), AssignsMember) &&
-         llvm::all_of(Definition->inits(),
-                      [&](const CXXCtorInitializer *Init) { return IsQuiet(Init->getInit()); });
 }
 
 bool isIterator(QualType T) {
@@ -81,6 +54,12 @@ Expr *FunctionReader::wrap(ExprKind Kind, const Expr *Operand, QualType T) {
            .Operands = {Operand},
            .IsReadOnly = Kind == ExprKind::AddressOf && T->isPointerType() &&
                          U.AST.getBaseElementType(T->getPointeeType()).isConstQualified()});
+}
+
+Expr *FunctionReader::withDestructor(Expr *Value, QualType T) {
+  return Value->Kind == ExprKind::Opaque || isQuietlyDestroyed(T)
+             ? Value
+             : wrap(ExprKind::Opaque, Value, T);
 }
 
 Expr *FunctionReader::passed(const clang::Expr *E, QualType To) {
@@ -220,6 +199,19 @@ Expr *FunctionReader::member(const MemberExpr &Access) {
   return wrap(ExprKind::Dereference, Result, Access.getType());
 }
 
+/// `object.*pointer` lies somewhere in an object whose address has got out.
+Expr *FunctionReader::memberByPointer(const BinaryOperator &Op) {
+  const clang::Expr *Object = Op.getLHS();
+  const Expr *Address = Op.getOpcode() == BO_PtrMemI
+                            ? expression(Object)
+                            : passed(Object, U.AST.getLValueReferenceType(Object->getType()));
+  Expr *Sum = make(ExprKind::Other, Op, {Address, expression(Op.getRHS())});
+  if (!Op.isGLValue())
+    return Sum;
+  Sum->Ty = Shared.type(U.AST.getPointerType(Op.getType()));
+  return wrap(ExprKind::Dereference, Sum, Op.getType());
+}
+
 /// The operators of containers, their iterators and complex numbers act like the built-in ones, and
 /// so does any trivial assignment.
 Expr *FunctionReader::libraryOperator(const CXXOperatorCallExpr &Call) {
@@ -302,14 +294,15 @@ Expr *FunctionReader::construction(const CXXConstructExpr &Construct) {
   if (Constructor.isCopyOrMoveConstructor() && (Constructor.isTrivial() || Construct.isElidable()))
     return expression(Construct.getArg(0));
   const bool IsValue = Shared.type(Construct.getType())->Kind == TypeKind::Complex;
+  const bool IsQuiet = IsValue || isQuiet(Constructor);
   std::vector<const Expr *> Operands;
   for (const auto [Index, Argument] : llvm::enumerate(Construct.arguments())) {
-    const bool IsTyped = !IsValue && Index < Constructor.getNumParams();
+    const bool IsTyped = !IsValue && Index < Constructor.getNumParams() &&
+                         (!IsQuiet || keepsAddress(Constructor, Index));
     Operands.push_back(
         passed(Argument, IsTyped ? Constructor.getParamDecl(Index)->getType() : QualType()));
   }
-  return make(IsValue || onlyInitialises(Constructor) ? ExprKind::Other : ExprKind::Opaque,
-              Construct, std::move(Operands));
+  return make(IsQuiet ? ExprKind::Other : ExprKind::Opaque, Construct, std::move(Operands));
 }
 
 /// Whether all that S does with a variable is to load its value.
@@ -364,6 +357,8 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
     return name(E, *Use->getDecl());
   if (const auto *Op = dyn_cast<UnaryOperator>(&E))
     return unary(*Op);
+  if (const auto *Op = dyn_cast<BinaryOperator>(&E); Op != nullptr && Op->isPtrMemOp())
+    return memberByPointer(*Op);
   if (const auto *Op = dyn_cast<BinaryOperator>(&E))
     return make(Op->isAssignmentOp() ? ExprKind::Assign : ExprKind::Binary, E,
                 {expression(Op->getLHS()), expression(Op->getRHS())}, Op->getOpcodeStr());
@@ -392,12 +387,23 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
     return make(ExprKind::Binary, E,
                 {expression(Rewritten->getLHS()), expression(Rewritten->getRHS())},
                 Rewritten->getOpcodeStr());
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
-    return make(Default->HasSideEffects(U.AST) ? ExprKind::Opaque : ExprKind::Constant, E);
+  if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(E))
+    return make(isQuiet(E, U.AST) ? ExprKind::Constant : ExprKind::Opaque, E);
+  if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&E))
+    return withDestructor(expression(Temporary->getSubExpr()), E.getType());
+  if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(&E))
+    return make(isQuiet(*Copy->getSubExpr(), U.AST) ? ExprKind::Other : ExprKind::Opaque, E,
+                {expression(Copy->getCommonExpr()->getSourceExpr())});
   if (const auto *Selection = dyn_cast<GenericSelectionExpr>(&E))
     return make(ExprKind::Other, E, {expression(Selection->getResultExpr())});
   if (const clang::Expr *Inner = E.IgnoreImplicit(); Inner != &E && !isa<ImplicitCastExpr>(E))
     return expression(cast<clang::Expr>(*E.child_begin()));
+  if (const auto *List = dyn_cast<InitListExpr>(&E);
+      List != nullptr && List->hasArrayFiller() && !isQuiet(*List->getArrayFiller(), U.AST)) {
+    std::vector<const Expr *> Operands;
+    gather(E, Operands);
+    return make(ExprKind::Opaque, E, std::move(Operands));
+  }
   if (isa<UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr, PredefinedExpr, OpaqueValueExpr,
           ImaginaryLiteral, CXXNoexceptExpr>(E) ||
       E.children().empty())
@@ -405,10 +411,10 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
 
   std::vector<const Expr *> Operands;
   gather(E, Operands);
-  const bool IsQuiet = E.isInstantiationDependent() ||
-                       isa<InitListExpr, CompoundLiteralExpr, BinaryConditionalOperator,
-                           CXXParenListInitExpr, ArrayInitLoopExpr, CXXRewrittenBinaryOperator,
-                           CXXStdInitializerListExpr, OffsetOfExpr, ChooseExpr>(E);
+  const bool IsQuiet =
+      E.isInstantiationDependent() ||
+      isa<InitListExpr, CompoundLiteralExpr, BinaryConditionalOperator, CXXParenListInitExpr,
+          CXXRewrittenBinaryOperator, CXXStdInitializerListExpr, OffsetOfExpr, ChooseExpr>(E);
   return make(IsQuiet ? ExprKind::Other : ExprKind::Opaque, E, std::move(Operands),
               isa<InitListExpr>(E) ? "{}" : "");
 }

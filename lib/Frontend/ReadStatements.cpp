@@ -1,6 +1,7 @@
 // Copies functions and their statements, turning each marker back into its directive.
 
 #include "Pragmas.h"
+#include "Quiet.h"
 #include "Reader.h"
 
 using namespace clang;
@@ -143,9 +144,11 @@ void FunctionReader::addDeclarators(const VarDecl &V, TokenIndex Begin, Stmt &Re
   const clang::Expr *Written = V.getInit();
   const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Written);
   if (Construct != nullptr && Construct->getNumArgs() == 0 &&
-      Construct->getConstructor()->isTrivial() && !Construct->requiresZeroInitialization())
+      Construct->getConstructor()->isTrivial() && !Construct->requiresZeroInitialization() &&
+      isQuietlyDestroyed(V.getType()))
     Written = nullptr;
-  const Expr *Init = Written != nullptr ? passed(Written, V.getType()) : nullptr;
+  const Expr *Init =
+      Written != nullptr ? withDestructor(passed(Written, V.getType()), V.getType()) : nullptr;
   if (Decomposition == nullptr)
     Result.Declarators.push_back({Declared, Init, Range});
   else

@@ -65,6 +65,7 @@ private:
   Expr *conversion(const clang::CastExpr &Cast);
   Expr *unary(const clang::UnaryOperator &Op);
   Expr *member(const clang::MemberExpr &Access);
+  Expr *memberByPointer(const clang::BinaryOperator &Op);
   Expr *name(const clang::Expr &E, const clang::ValueDecl &D);
   Expr *call(const clang::CallExpr &Call);
   Expr *libraryOperator(const clang::CXXOperatorCallExpr &Call);
@@ -74,6 +75,8 @@ private:
              llvm::StringRef Name = {});
   /// E's value, or its address if it is bound to a reference of type To.
   Expr *passed(const clang::Expr *E, clang::QualType To);
+  /// Value, with whatever destroying a T may do.
+  Expr *withDestructor(Expr *Value, clang::QualType T);
   Expr *wrap(ExprKind Kind, const Expr *Operand, clang::QualType T);
   void gather(const clang::Stmt &S, std::vector<const Expr *> &Operands);
 

@@ -2,6 +2,8 @@
 
 #include "Region.h"
 
+#include "acc2cuda/Analysis/Members.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -222,32 +224,70 @@ private:
            (Object->Var != nullptr && isSharedWithProgram(C, *Object->Var));
   }
 
+  void attach(const Variable &Object, const std::string &Text, const Type &T) {
+    DataItem Item{.Action = ClauseKind::NoCreate,
+                  .Form = DataForm::Pointee,
+                  .Name = Text,
+                  .Base = Text,
+                  .BaseType = &T,
+                  .Attaches = true,
+                  .Depth = ~0U};
+    const bool IsVector = T.Kind == TypeKind::Container;
+    if (IsVector) {
+      Item.Action = actionFor(Object, T.IsConst);
+      Item.Form = DataForm::Section;
+      Item.Dimensions = {{"0", Text + ".size()"}};
+    }
+    add(std::move(Item), IsVector);
+  }
+
   /// A struct that this region copies in holds host pointers, until they are attached.
   void addMembers() {
+    if (C.Options.HeapIsManaged)
+      return;
     std::set<std::string> Seen;
+    const auto IsNew = [&](llvm::StringRef Text) {
+      Text.consume_front("this->");
+      return !isNamed(Text.str()) && !isNamed("this->" + Text.str()) && Seen.emplace(Text).second;
+    };
     walkExpressions(*C.Body, [&](const Expr &E) {
       const bool IsVector = E.Ty->Kind == TypeKind::Container && !E.Ty->IsView;
-      if (E.Kind != ExprKind::Member || E.Range.empty() ||
-          (E.Ty->Kind != TypeKind::Pointer && !IsVector) || !isReachableOnHost(E))
-        return true;
-      const std::string Text = C.spell(E.Range);
-      if (isNamed(Text) || !Seen.insert(Text).second || C.Options.HeapIsManaged)
-        return true;
-      DataItem Item{.Action = ClauseKind::NoCreate,
-                    .Form = DataForm::Pointee,
-                    .Name = Text,
-                    .Base = Text,
-                    .BaseType = E.Ty,
-                    .Attaches = true,
-                    .Depth = ~0U};
-      if (IsVector) {
-        Item.Action = actionFor(*rootVariable(E), E.Ty->IsConst);
-        Item.Form = DataForm::Section;
-        Item.Dimensions = {{"0", Text + ".size()"}};
-      }
-      add(std::move(Item), IsVector);
+      if (E.Kind == ExprKind::Member && !E.Range.empty() &&
+          (E.Ty->Kind == TypeKind::Pointer || IsVector) && isReachableOnHost(E) &&
+          rootVariable(E) != nullptr && IsNew(C.spell(E.Range)))
+        attach(*rootVariable(E), C.spell(E.Range), *E.Ty);
       return true;
     });
+    for (const ReachedMember &Each : membersReachedByCalls(*C.Body)) {
+      const Variable &Object = *Each.Object;
+      const bool IsOfThis = Object.Where == Storage::This;
+      const std::string Text = Object.HostName + (IsOfThis ? "->" : ".") + Each.Path;
+      if (!(IsOfThis || isSharedWithProgram(C, Object)) || !IsNew(Text))
+        continue;
+      // One text serves every instantiation, and another's object may have no such member.
+      if (Each.IsAccessible && (IsOfThis || !isInTemplate()))
+        attach(Object, Text, *Each.Ty);
+      else if (!Default.DefaultPresent && visibleClause(C, Object) != ClauseKind::Present &&
+               !isInSomeClause(Text.substr(Text.find_last_of(".>") + 1)))
+        C.P.Report.warning(At, "a function that this region calls uses '" + Text +
+                                   "', which no clause names, so it holds a host address; map it "
+                                   "with 'enter data' and write 'present(" +
+                                   Object.HostName + ")' here, or build with -gpu=managed");
+    }
+  }
+
+  bool isInTemplate() const {
+    return !C.Owner.Place.TemplateParameters.empty() || !C.Owner.Place.Selector.empty();
+  }
+
+  /// Whether any directive of the file has an operand that ends in this name.
+  bool isInSomeClause(const std::string &Member) const {
+    for (const Directive &D : C.P.Directives)
+      for (const Clause &Each : D.Clauses)
+        for (const Operand &Item : Each.Operands)
+          if (C.P.Source.Tokens[Item.Base.End - 1].Text == Member)
+            return true;
+    return false;
   }
 
   void addRoutineGlobals() {

@@ -45,9 +45,14 @@ enum class TypeKind : std::uint8_t {
   Other,
 };
 
+/// Who can name a member: all code, the class and its heirs, the class, or only one of its bases.
+enum class Visibility : std::uint8_t { Everywhere, Heirs, Class, Base };
+
 struct Field {
   std::string Name;
   const Type *Ty = nullptr;
+  Visibility Seen = Visibility::Everywhere;
+  bool IsBitField = false;
 };
 
 struct Type {
@@ -99,6 +104,8 @@ struct Variable {
   bool IsReference = false;
   /// Of a pointer or a reference.
   bool IsRestrict = false;
+  /// It is Captured, and is the very variable that the function around the lambda has.
+  bool IsCapturedByReference = false;
   /// The name in its declaration, where that is in the user's files.
   std::optional<TokenIndex> Declared;
   /// Its value, if it is an integer constant.
@@ -180,7 +187,7 @@ enum class ExprKind : std::uint8_t {
   Cast,
   /// Operands are the arguments, the object first. Target is null for an indirect call.
   Call,
-  /// Evaluates its Operands and has no other effect: an initialiser list, a trivial copy.
+  /// Evaluates its Operands and has no other effect: an initialiser list, a simple constructor.
   Other,
   /// Evaluates its Operands and may do anything else.
   Opaque,

@@ -287,6 +287,12 @@ private:
       destroy(T, Loc);
   }
 
+  /// Such text runs in a region without being copied into its kernel.
+  bool isInDefaultValue(const clang::Expr &E) const {
+    const std::optional<TokenIndex> At = U.Tokens.indexOf(E.getExprLoc());
+    return Current->Region != nullptr && At && *At < Current->Region->Pragma->Range.Begin;
+  }
+
   void visitName(const clang::Expr &E, const clang::Stmt *Parent) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
       const auto *Method = dyn_cast<CXXMethodDecl>(Name->getDecl());
@@ -303,6 +309,10 @@ private:
       ForeignPointer |= Current->Region != nullptr || !isa<ParmVarDecl>(Var);
     if (Var->getTLSKind() != VarDecl::TLS_None)
       fail(E.getExprLoc(), "the device has no thread-local " + Name + "; copy it to a local first");
+    if (isInDefaultValue(E) && Var->hasGlobalStorage() &&
+        !Var->isUsableInConstantExpressions(U.AST) && !isPlainConstant(*Var))
+      fail(E.getExprLoc(), "a compute region cannot use a default value that names the global " +
+                               Name + "; write the value out in the region");
     const VarDecl *Global = fetchedGlobal(U, *Current, E);
     if (Global == nullptr || Replaced.contains(Current->Function))
       return;

@@ -96,3 +96,12 @@ template <class... Arrays> void clear(Arrays *...arrays) {
   ((arrays[0] = 0), ...);
 }
 template void clear(int *, float *);
+
+int offset;
+// CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a compute region cannot use a default value that names the global 'offset'
+static int shifted(int x, int by = offset) { return x + by; }
+
+void defaults(int *out) {
+#pragma acc serial copy(out[0 : 1])
+  out[0] = shifted(1);
+}

@@ -173,6 +173,20 @@ TEST(Dependence, Calls) {
   EXPECT_EQ(parallel("C++ EACH(i, n) { auto set = [&] { a[0] = i; }; set(); }"), "maybe");
 }
 
+TEST(Dependence, CodeThatRunsUnseen) {
+  const std::string Copy = "C++ struct C { double v; C(const double &from) : v(from) {} }; @";
+  EXPECT_EQ(parallel(Copy + "EACH(i, n) a[i] = C(a[i]).v;"), "yes");
+  EXPECT_EQ(parallel(Copy + "EACH(i, n) a[i] = C(a[i + 1]).v;"), "no");
+  EXPECT_EQ(parallel("C++ struct C { double v; C(int at) : v(U[at]) {} }; @"
+                     "EACH(i, n) U[i] = C(i + 1).v;"),
+            "maybe");
+  EXPECT_EQ(parallel("C++ struct C { double v; ~C() {} }; @ EACH(i, n) a[i] = C{1}.v;"), "yes");
+  EXPECT_EQ(parallel("C++ EACH(i, n) { auto set = [&](int at) { a[at] = 0; }; set(i); }"), "yes");
+  EXPECT_EQ(parallel("struct { unsigned lo : 4, hi : 4; } bits[100]; @"
+                     "EACH(i, n) { bits[i].lo = 0; bits[i + 1].hi = 0; }"),
+            "maybe");
+}
+
 TEST(Dependence, Containers) {
   EXPECT_EQ(
       parallel("C++\n#include <vector>\n"

@@ -1,0 +1,25 @@
+// Finds the members that lead to other memory, and that code reaches only through its calls.
+
+#ifndef ACC2CUDA_ANALYSIS_MEMBERS_H
+#define ACC2CUDA_ANALYSIS_MEMBERS_H
+
+#include "acc2cuda/Program/Syntax.h"
+
+namespace acc2cuda {
+
+/// A pointer or a vector, such as `matrix.data` for `matrix(i, j)`.
+struct ReachedMember {
+  /// A struct, or `this`.
+  const Variable *Object = nullptr;
+  /// "data", or "inner.data".
+  std::string Path;
+  const Type *Ty = nullptr;
+  /// Whether the code that makes the call may name it too.
+  bool IsAccessible = false;
+};
+
+std::vector<ReachedMember> membersReachedByCalls(const Stmt &S);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_ANALYSIS_MEMBERS_H

@@ -1,0 +1,58 @@
+// Picks out of a trace the pointers and vectors that callees load from the caller's objects.
+
+#include "acc2cuda/Analysis/Members.h"
+
+#include "Trace.h"
+#include "Trees.h"
+
+#include <ranges>
+
+namespace acc2cuda {
+
+static std::optional<ReachedMember> memberAt(const Place &Where) {
+  // `this->data` is a member of the first element that `this` leads to.
+  const bool IsOfThis = Where.Root->Where == Storage::This;
+  ReachedMember Found{.Object = Where.Root,
+                      .Ty = IsOfThis ? Where.Root->Ty->Element : Where.Root->Ty,
+                      .IsAccessible = true};
+  for (const Step &Next : Where.Steps | std::views::drop(IsOfThis ? 2 : 0)) {
+    if (Next.Kind != Step::Member || Found.Ty->Kind != TypeKind::Record || Found.Ty->IsUnion ||
+        Next.Name.empty() || std::ranges::count(Found.Ty->Fields, Next.Name, &Field::Name) != 1)
+      return std::nullopt;
+    const Field &Member = *std::ranges::find(Found.Ty->Fields, Next.Name, &Field::Name);
+    Found.IsAccessible &= IsOfThis && Found.Path.empty() ? Member.Seen != Visibility::Base
+                                                         : Member.Seen == Visibility::Everywhere;
+    Found.Path += (Found.Path.empty() ? "" : ".") + Next.Name;
+    Found.Ty = Member.Ty;
+  }
+  const bool Leads = Found.Ty->Kind == TypeKind::Pointer ||
+                     (Found.Ty->Kind == TypeKind::Container && !Found.Ty->IsView);
+  return Leads && !Found.Path.empty() ? std::optional(Found) : std::nullopt;
+}
+
+std::vector<ReachedMember> membersReachedByCalls(const Stmt &S) {
+  std::vector<ReachedMember> Members;
+  // Most regions call nothing, and need no trace.
+  bool Calls = false;
+  walkExpressions(S, [&](const Expr &E) {
+    Calls |= definitionOf(E) != nullptr;
+    return !Calls;
+  });
+  if (!Calls)
+    return Members;
+  const Trace &T = traceOf(S);
+  for (const Access &Each : T.Accesses) {
+    const Place &Where = Each.Where;
+    if (Each.IsWrite || Each.IsPrivate || !Where.IsConcealed || Where.IsVague ||
+        !T.Inside->Variables.contains(Where.Root) || T.Locals.contains(Where.Root))
+      continue;
+    const std::optional<ReachedMember> Found = memberAt(Where);
+    if (Found && std::ranges::none_of(Members, [&](const ReachedMember &Known) {
+          return Known.Object == Found->Object && Known.Path == Found->Path;
+        }))
+      Members.push_back(*Found);
+  }
+  return Members;
+}
+
+} // namespace acc2cuda
