@@ -124,14 +124,19 @@ static bool isLoneScalar(const Place &P) {
          P.Steps.back().Kind == Step::Member;
 }
 
+/// Whether V is a container to which no pointer or reference can lead.
+static bool isUnsharedContainer(const Trace &T, const Variable &V) {
+  return hasKind(V.Ty, TypeKind::Container) && V.Where <= Storage::Parameter &&
+         !(T.Around->of(V).Own & Leaks);
+}
+
 /// Whether something about A, which is reached by another route than B, keeps the two apart.
 static bool excludes(const Trace &T, const Place &A, const Type *TypeOfA, const Place &B) {
   if (!A.Root)
     return false;
   const bool IsLocal = A.objectLength() == 0 && T.Locals.contains(A.Root);
   // The device has its own copy of a scalar, which no pointer from the host leads to.
-  const bool IsScalar =
-      isNamed(A) && (A.Root->Ty->isScalar() || hasKind(A.Root->Ty, TypeKind::Container));
+  const bool IsScalar = isNamed(A) && (A.Root->Ty->isScalar() || isUnsharedContainer(T, *A.Root));
   if (!B.Root)
     return IsScalar && !IsLocal && !T.Inside->of(*A.Root).IsAddressed;
   if (IsLocal || IsScalar || (isNamed(A) && isNamed(B)) || isRestrictedFrom(T, A, B))

@@ -22,19 +22,22 @@ static bool startsFrom(const Access &A, const Variable &Base) {
                            Base.Where == Storage::Global && globalKey(*Root) == globalKey(Base));
 }
 
+/// Whether a write whose place the trace does not know may be to what Base leads to.
+static bool mayWriteUnseen(const Trace &T, const Variable &Base) {
+  const VariableUse Used = T.Inside->of(Base);
+  return (Used.Through & AnyWrite) || (!Base.Ty->isScalar() && (Used.Own & AnyWrite)) ||
+         mayLoseSightOf(T, Base, LeaksWritable);
+}
+
 bool mayWriteThrough(const Stmt &S, const Variable &Base) {
   const Trace &T = traceOf(S);
-  const VariableUse Used = T.Inside->of(Base);
   if (T.IsTangled)
-    return (Used.Through & (AnyWrite | LeaksWritable)) ||
-           (!Base.Ty->isScalar() && (Used.Own & (AnyWrite | LeaksWritable))) ||
-           mayLoseSightOf(T, Base, LeaksWritable);
+    return mayWriteUnseen(T, Base);
   return std::ranges::any_of(T.Accesses, [&](const Access &A) {
     if (!A.IsWrite)
       return false;
     if (!A.Where.Root)
-      return mayLoseSightOf(T, Base, LeaksWritable) ||
-             (Base.Where == Storage::Global && T.Inside->CallsUnknown);
+      return mayWriteUnseen(T, Base) || (Base.Where == Storage::Global && T.Inside->CallsUnknown);
     return startsFrom(A, Base) &&
            (A.Where.objectLength() > 0 || !hasKind(Base.Ty, TypeKind::Pointer));
   });
@@ -215,7 +218,7 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Sur
   std::vector<const Access *> Accesses;
   for (const Access &Each : T.Accesses) {
     const Place &Where = Each.Where;
-    if (!Where.Root && mayLoseSightOf(T, Pointer, Leaks))
+    if (!Where.Root && (T.Lost.contains(&Pointer) || mayLoseSightOf(T, Pointer, Leaks)))
       return std::nullopt;
     if (!startsFrom(Each, Pointer) || Each.IsPrivate || Where.objectLength() < At)
       continue;
@@ -227,7 +230,7 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Sur
   if (Accesses.empty())
     return std::nullopt;
 
-  const bool IsWritten = std::ranges::any_of(Accesses, &Access::IsWrite);
+  const bool IsWritten = mayWriteThrough(S, Pointer);
   std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, At).find();
   if (Result) {
     Result->IsWritten = IsWritten;

@@ -152,6 +152,8 @@ struct Trace {
   const Uses *Around = nullptr;
   /// The variables that the statement or its callees declare.
   std::set<const Variable *> Locals;
+  /// The roots of addresses that went into a value of which nothing is known, as in `c ? p : q`.
+  std::set<const Variable *> Lost;
   /// Locals that stand for objects with no name.
   std::list<Variable> Temporaries;
   /// A jump that the trace cannot follow; nothing else is then to be trusted.

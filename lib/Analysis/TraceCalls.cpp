@@ -110,8 +110,11 @@ std::optional<Tracer::Value> Tracer::enter(const Expr &E, const Function &Defini
   const auto IsSettled = [&](const Polynomial &P) { return Result.depthOf(P) <= depth(); };
   if (Results.size() != 1 || (Results[0].Number && !IsSettled(*Results[0].Number)) ||
       (Results[0].Target &&
-       !std::ranges::all_of(Results[0].Target->Steps, IsSettled, &Step::Index)))
+       !std::ranges::all_of(Results[0].Target->Steps, IsSettled, &Step::Index))) {
+    for (const Value &Each : Results)
+      loseSightOf(Each);
     return Value{};
+  }
   return Results[0];
 }
 

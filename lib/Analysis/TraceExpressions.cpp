@@ -252,7 +252,7 @@ Tracer::Value Tracer::choice(const Expr &E) {
   const size_t Then = Result.Accesses.size();
   assume(Condition.IfTrue);
   const unsigned ThenContext = When;
-  const Value First = value(*E.Operands[1]);
+  Value First = value(*E.Operands[1]);
 
   When = Outside;
   const Values ThenValues = std::exchange(Held, Before);
@@ -264,7 +264,11 @@ Tracer::Value Tracer::choice(const Expr &E) {
   When = Outside;
   join(ThenValues);
   mergeBranches(Then, Else, ThenContext, ElseContext);
-  return First == Second ? First : Value{};
+  if (First == Second)
+    return First;
+  loseSightOf(First);
+  loseSightOf(Second);
+  return {};
 }
 
 static unsigned arrayRank(const Type *Ty) {

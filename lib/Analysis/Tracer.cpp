@@ -120,6 +120,11 @@ Tracer::Value Tracer::unknown(const Type *Ty) {
   return {};
 }
 
+void Tracer::loseSightOf(const Value &Address) {
+  if (Address.Target && Address.Target->Root)
+    Result.Lost.insert(Address.Target->Root);
+}
+
 /// A mask of the outermost Count loops.
 static std::uint64_t outermost(unsigned Count) {
   return Count < 64 ? (std::uint64_t{1} << Count) - 1 : ~std::uint64_t{0};

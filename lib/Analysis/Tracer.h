@@ -115,6 +115,7 @@ private:
   Polynomial unknownNumber(const Type *Ty, std::vector<Polynomial> From = {});
   Place unknownPlace();
   Value unknown(const Type *Ty);
+  void loseSightOf(const Value &Address);
   void record(const Place &Where, const Expr &E, bool IsWrite, const Type *Ty);
   void block(const Obstacle &Found);
   const Context &context() const { return Result.Contexts[When]; }

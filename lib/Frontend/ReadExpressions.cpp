@@ -21,6 +21,15 @@ const clang::Expr *undecayed(const clang::Expr *E) {
   return Cast != nullptr && Cast->getCastKind() == CK_ArrayToPointerDecay ? Cast->getSubExpr() : E;
 }
 
+/// Members are known by name, so those of a base must not be taken for others of the same name.
+bool hasNamesakes(const Type &Base, const Type &Derived) {
+  if (Base.Kind == TypeKind::Pointer)
+    return hasNamesakes(*Base.Element, *Derived.Element);
+  return llvm::any_of(Base.Fields, [&](const Field &Member) {
+    return std::ranges::count(Derived.Fields, Member.Name, &Field::Name) > 1;
+  });
+}
+
 bool isIterator(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return Class != nullptr && Class->getIdentifier() != nullptr &&
@@ -130,11 +139,13 @@ Expr *FunctionReader::conversion(const CastExpr &Cast) {
   case CK_NoOp:
   case CK_FunctionToPointerDecay:
   case CK_BuiltinFnToFnPtr:
-  case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase:
   case CK_UserDefinedConversion:
   case CK_ConstructorConversion:
     Changes = false;
+    break;
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+    Changes = hasNamesakes(*Shared.type(Cast.getType()), *Shared.type(From->getType()));
     break;
   case CK_IntegralCast:
     Changes = !keepsEveryValue(From->getType(), Cast.getType(), U.AST) &&
@@ -398,15 +409,14 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
     return make(ExprKind::Other, E, {expression(Selection->getResultExpr())});
   if (const clang::Expr *Inner = E.IgnoreImplicit(); Inner != &E && !isa<ImplicitCastExpr>(E))
     return expression(cast<clang::Expr>(*E.child_begin()));
-  if (const auto *List = dyn_cast<InitListExpr>(&E);
-      List != nullptr && List->hasArrayFiller() && !isQuiet(*List->getArrayFiller(), U.AST)) {
-    std::vector<const Expr *> Operands;
-    gather(E, Operands);
-    return make(ExprKind::Opaque, E, std::move(Operands));
-  }
+  const auto *List = dyn_cast<InitListExpr>(&E);
+  if (List != nullptr && List->isGLValue() && List->getNumInits() == 1)
+    return expression(List->getInit(0));
+  const bool HasUnseenFiller =
+      List != nullptr && List->hasArrayFiller() && !isQuiet(*List->getArrayFiller(), U.AST);
   if (isa<UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr, PredefinedExpr, OpaqueValueExpr,
           ImaginaryLiteral, CXXNoexceptExpr>(E) ||
-      E.children().empty())
+      (E.children().empty() && !HasUnseenFiller))
     return make(ExprKind::Constant, E);
 
   std::vector<const Expr *> Operands;
@@ -415,8 +425,8 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
       E.isInstantiationDependent() ||
       isa<InitListExpr, CompoundLiteralExpr, BinaryConditionalOperator, CXXParenListInitExpr,
           CXXRewrittenBinaryOperator, CXXStdInitializerListExpr, OffsetOfExpr, ChooseExpr>(E);
-  return make(IsQuiet ? ExprKind::Other : ExprKind::Opaque, E, std::move(Operands),
-              isa<InitListExpr>(E) ? "{}" : "");
+  return make(IsQuiet && !HasUnseenFiller ? ExprKind::Other : ExprKind::Opaque, E,
+              std::move(Operands), List != nullptr ? "{}" : "");
 }
 
 } // namespace acc2cuda

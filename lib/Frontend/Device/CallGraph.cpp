@@ -236,6 +236,10 @@ private:
           fail(Loc, "device code cannot declare the variable-length array " + Name +
                         "; give it a constant size, or declare it before the region and name it "
                         "in a private clause");
+    if (Var.hasAttr<CleanupAttr>())
+      fail(Loc,
+           "the device has no 'cleanup' attribute; call the function at the end of the scope of " +
+               Name);
     if (Var.hasLocalStorage())
       destroy(Var.getType(), Loc);
   }

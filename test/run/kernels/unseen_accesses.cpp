@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace {
 
@@ -79,6 +80,47 @@ void pointers_to_members() {
   CHECK_EACH(N, objects[i].value == i);
 }
 
+void choices(int *even, int *odd) {
+  int a[N] = {}, b[N] = {};
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    (i % 2 != 0 ? a[i] : b[i]) += 1;
+    (i % 2 != 0 ? odd[i] : even[i]) += 1;
+  }
+  CHECK_EACH(N, a[i] == i % 2 && b[i] == 1 - i % 2 && odd[i] == a[i] && even[i] == b[i]);
+}
+
+void references() {
+  int a[N] = {};
+  std::vector<int> values(N);
+  std::vector<int> &same = values;
+#pragma acc kernels
+  {
+    for (int i = 1; i < N; i++) {
+      int &element{a[i]};
+      element = a[i - 1] + 1;
+    }
+    for (int i = 1; i < N; i++)
+      same[i] = values[i - 1] + 1;
+  }
+  CHECK_EACH(N, a[i] == i && values[i] == i);
+}
+
+template <int Number> struct Axis {
+  int offset = Number;
+};
+
+struct Plane : Axis<0>, Axis<1> {};
+
+void namesakes() {
+  Plane both;
+  int a[N] = {};
+#pragma acc kernels
+  for (int i = 0; i < N - 1; i++)
+    a[i + both.Axis<1>::offset] = a[i + both.Axis<0>::offset] + 1;
+  CHECK_EACH(N, a[i] == i);
+}
+
 } // namespace
 
 int main() {
@@ -86,5 +128,9 @@ int main() {
   destructors();
   lambdas();
   pointers_to_members();
+  int even[N] = {}, odd[N] = {};
+  choices(even, odd);
+  references();
+  namesakes();
   return verdict();
 }

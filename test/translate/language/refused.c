@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+void release(int *);
+
 #pragma acc routine seq
 int next(void) {
   // CHECK: refused.c:[[@LINE+2]]:14: error: the static variable 'last' would be shared
@@ -24,6 +26,8 @@ void work(int n, int *out) {
     fprintf(stderr, "%d\n", i);
     // CHECK: [[@LINE+1]]:5: error: the host's assembly language cannot run on the device
     __asm__("nop");
+    // CHECK: [[@LINE+1]]:9: error: the device has no 'cleanup' attribute
+    int guard __attribute__((cleanup(release))) = i;
     out[i] = scratch[0];
   }
 }

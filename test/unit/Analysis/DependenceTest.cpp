@@ -275,9 +275,10 @@ TEST(Extents, MayOverrunUnlessBothEndsAreSurelyTouched) {
 }
 
 TEST(Extents, NoneUnlessEverySubscriptIsBounded) {
-  for (const char *Code : {"EACH(i, n) s += a[index[i]];", "EACH(i, n) { if (a[i] < 0) break; }",
-                           "double *q = a; EACH(i, n) *q++ = a[0];",
-                           "ACC(routine seq) void far(double *); @ EACH(i, n) far(&a[i]);"})
+  for (const char *Code :
+       {"EACH(i, n) s += a[index[i]];", "EACH(i, n) { if (a[i] < 0) break; }",
+        "double *q = a; EACH(i, n) *q++ = a[0];", "EACH(i, n) (m ? a : b)[i] = a[0];",
+        "ACC(routine seq) void far(double *); @ EACH(i, n) far(&a[i]);"})
     EXPECT_EQ(extent(Code), "none") << Code;
   EXPECT_EQ(
       extent("void grow(int y) { if (y) grow(y - 1); else g++; } @ grow(n); EACH(i, g) a[i] = 0;"),
