@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+include(cmake/Cuda.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer uses only those before it.

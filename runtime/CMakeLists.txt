@@ -9,7 +9,6 @@
 # lib/libacc2cuda_rt_check.a for -acc-check.
 
 find_package(Threads REQUIRED)
-find_package(CUDAToolkit 13 QUIET)
 find_library(ACC2CUDA_BOOST_CONTEXT libboost_context.a REQUIRED)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
@@ -80,8 +79,6 @@ target_link_libraries(acc2cuda_rt_check PUBLIC acc2cuda_rt_headers)
 if(CUDAToolkit_FOUND)
   acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/nvtx.cpp cuda/parallel_copy.cpp)
   target_link_libraries(acc2cuda_rt_cuda PUBLIC CUDA::cudart_static)
-else()
-  message(STATUS "CUDA Toolkit 13 was not found, so there will be no runtime for -acc=gpu")
 endif()
 
 add_library(acc2cuda_rt_heap OBJECT heap/entry_points.cpp heap/heap.cpp)

@@ -15,7 +15,6 @@ add_test(NAME unit/DeviceTest/standalone
                  -DN=1 -DM=1 -DT=1 -DI=1 -include acc2cuda/device.h -I${runtime}/include /dev/null)
 
 # The same kernels for a GPU. The program reports itself skipped where there is none.
-find_package(CUDAToolkit 13 QUIET)
 if(CUDAToolkit_FOUND)
   foreach(source IN LISTS portable_sources)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${source}.gpu.o)

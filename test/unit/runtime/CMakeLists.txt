@@ -2,7 +2,6 @@
 # more than once.
 
 find_package(GTest REQUIRED)
-find_package(CUDAToolkit 13 QUIET)
 cmake_path(SET runtime NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../../runtime)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_compile_options(-Wno-missing-field-initializers)
