@@ -37,7 +37,8 @@ static bool concernsParser(StringRef Flag) {
            !Flag.contains("split");
   return (Flag.consume_front("-fno-") || Flag.consume_front("-f")) &&
          llvm::is_contained({"exceptions", "rtti", "ms-extensions", "gnu89-inline", "fast-math",
-                             "char8_t", "operator-names", "access-control"},
+                             "finite-math-only", "PIC", "pic", "PIE", "pie", "char8_t",
+                             "operator-names", "access-control"},
                             Flag);
 }
 
@@ -129,6 +130,20 @@ static bool isDebugBuild(const Options &Opts) {
   return !Debug.empty() && Debug != "-g0";
 }
 
+/// The macros that an -O flag defines. The flag itself would have the C library's headers replace
+/// functions with forms that no kernel can call, so the front end shows these to the user's files.
+static Arguments optimisationMacros(const Options &Opts) {
+  const StringRef Level = Opts.lastFlag("-O");
+  if (Level.empty() || Level == "-O0")
+    return {};
+  Arguments Flags = {"-DACC2CUDA_HOST__OPTIMIZE__"};
+  if (Level == "-Os" || Level == "-Oz")
+    Flags.emplace_back("-DACC2CUDA_HOST__OPTIMIZE_SIZE__");
+  if (Level == "-Ofast")
+    Flags.emplace_back("-ffast-math");
+  return Flags;
+}
+
 TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
                                   const HostDefaults &Host, const Input &Source) {
   const std::string Resources = Tools.parserResources();
@@ -136,6 +151,7 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   // mistakes that Clang takes for errors and GCC does not.
   Arguments Flags = {"-resource-dir=" + Resources, "-nostdlibinc", "-Wno-everything",
                      Host.Standard};
+  append(Flags, optimisationMacros(Opts));
   append(Flags, select(translatedFlags(Opts, Tools, Source.language()), concernsParser));
   // With -fopenmp Clang would wrap statements in nodes of its own.
   if (!Host.OpenMP.empty())

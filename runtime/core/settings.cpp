@@ -40,15 +40,14 @@ std::optional<int> environmentNumber(const std::string &name, int least) {
   return static_cast<int>(value);
 }
 
-namespace {
-
-/// The cores that this process may run on, which under a batch system are not all of them.
 int availableCores() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) == 0)
     return CPU_COUNT(&cores);
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
+
+namespace {
 
 // OpenMP's runtime may bind the main thread to one core once it starts.
 const int coresAtStart = availableCores();

@@ -15,6 +15,9 @@ std::string environmentText(const std::string &name);
 /// The same as a number, which is an error unless it is at least `least`.
 std::optional<int> environmentNumber(const std::string &name, int least);
 
+/// The cores that this thread may run on, which under a batch system are not all of them.
+int availableCores();
+
 } // namespace acc2cuda::runtime
 
 #endif // ACC2CUDA_RUNTIME_CORE_SETTINGS_H

@@ -1,13 +1,13 @@
 // Large copies of pageable memory. One thread's memcpy is several times slower than the bus, so
 // several threads each move chunks through two pinned buffers, filling one while the other travels.
 
+#include "core/settings.h"
 #include "cuda/copies.h"
 
 #include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <sched.h>
 #include <system_error>
 #include <thread>
 #include <vector>
@@ -51,12 +51,6 @@ bool addLane(int device, std::vector<Lane> &lanes) {
   for (cudaEvent_t &event : lane.events)
     check(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
   return true;
-}
-
-/// New threads inherit the caller's cores, which may be one under OpenMP or MPI.
-size_t usableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : mostLanes;
 }
 
 class Job {
@@ -131,7 +125,9 @@ private:
 bool copyInParallel(int device, const Copy &copy, cudaStream_t stream) {
   if (!copy.box.contiguous() || copy.box.width < leastBytes)
     return false;
-  const size_t wanted = std::min({mostLanes, usableCores(), copy.box.width / leastBytesPerLane});
+  // New threads inherit the caller's cores, which may be one under OpenMP or MPI.
+  const size_t wanted = std::min(
+      {mostLanes, static_cast<size_t>(availableCores()), copy.box.width / leastBytesPerLane});
   if (wanted < 2)
     return false;
   auto &[mutex, lanes] = lanesOf(device);

@@ -18,8 +18,9 @@ public:
 
   void FileChanged(SourceLocation Loc, FileChangeReason, SrcMgr::CharacteristicKind,
                    FileID) override {
-    if (const MacroInfo *Version = infoOf("ACC2CUDA_HOST_GCC"); Masks.empty() && Version != nullptr)
-      makeMasks(*Version);
+    // The command line's macros are all known once its text gives way to a file.
+    if (Masks.empty() && PP.getSourceManager().getPresumedLoc(Loc).getFilename()[0] != '<')
+      makeMasks();
     if (Masks.empty() || Tokens.isUserCode(Loc) == IsMasked)
       return;
     IsMasked = !IsMasked;
@@ -52,8 +53,16 @@ private:
 
   MacroInfo *infoOf(StringRef Name) const { return PP.getMacroInfo(PP.getIdentifierInfo(Name)); }
 
+  void makeMasks() {
+    if (const MacroInfo *Version = infoOf("ACC2CUDA_HOST_GCC"))
+      maskAsGcc(*Version);
+    for (const StringRef Name : {"__OPTIMIZE__", "__OPTIMIZE_SIZE__"})
+      if (MacroInfo *Hosts = infoOf(("ACC2CUDA_HOST" + Name).str()))
+        Masks.push_back({PP.getIdentifierInfo(Name), nullptr, Hosts});
+  }
+
   /// The driver gives the version of a host compiler that is GCC, as 13 or 13.3.0.
-  void makeMasks(const MacroInfo &Version) {
+  void maskAsGcc(const MacroInfo &Version) {
     const std::string Text = Version.tokens_empty() ? "" : PP.getSpelling(Version.tokens().front());
     StringRef Rest = Text;
     for (const StringRef Name : {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"}) {
