@@ -2,6 +2,8 @@
 
 #include "Context.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -134,6 +136,33 @@ bool mayBePresent(const PlanContext &C, const Variable &V) {
 bool mayBePresentUnseen(const PlanContext &C, const Variable &V) {
   return C.isKernels() && isSharedWithProgram(C, V) && !V.Ty->IsConst && isPlainNumber(*V.Ty) &&
          (V.Where == Storage::Global || V.IsReference || isAddressedIn(*C.Owner.Code->Body, V));
+}
+
+GlobalUse useByRoutines(const PlanContext &C, const Variable &V) {
+  if (C.Construct == nullptr || V.Where != Storage::Global)
+    return GlobalUse::None;
+  // Each function has its own Variable for a global. Taking a namesake for V is only cautious.
+  const auto LastWord = [](llvm::StringRef Name) { return Name.substr(Name.rfind(':') + 1); };
+  const auto IsSame = [&](const Variable *Other) {
+    return Other->Where == Storage::Global && LastWord(Other->HostName) == LastWord(V.HostName);
+  };
+  GlobalUse Result = GlobalUse::None;
+  llvm::SetVector<const Stmt *> Bodies;
+  Bodies.insert(C.Body);
+  for (size_t Next = 0; Next < Bodies.size(); ++Next)
+    walkExpressions(*Bodies[Next], [&](const Expr &E) {
+      if (E.Target != nullptr && E.Target->Definition != nullptr)
+        Bodies.insert(E.Target->Definition->Body);
+      return true;
+    });
+  for (const Stmt *Body : llvm::drop_begin(Bodies)) {
+    const Effects Does = effectsOf(*Body);
+    if (llvm::any_of(Does.Written, IsSame) || llvm::any_of(Does.Escaped, IsSame))
+      return GlobalUse::Writes;
+    if (llvm::any_of(Does.Mentioned, IsSame))
+      Result = GlobalUse::Reads;
+  }
+  return Result;
 }
 
 bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V) {

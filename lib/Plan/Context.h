@@ -139,6 +139,11 @@ bool mayBePresent(const PlanContext &C, const Variable &V);
 /// other functions may have put on the device.
 bool mayBePresentUnseen(const PlanContext &C, const Variable &V);
 
+enum class GlobalUse : std::uint8_t { None, Reads, Writes };
+
+/// What the routines that the region calls, as far as this file defines them, do with the global V.
+GlobalUse useByRoutines(const PlanContext &C, const Variable &V);
+
 /// Whether anything in or after the region may read the value that V has when S ends.
 bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V);
 

@@ -52,10 +52,12 @@ void warnIfPointerIsLost(const PlanContext &C) {
   const VariableSet Written = effectsOf(*C.Body).Written;
   for (const Variable *V : exposedVariables(C, *C.Body))
     if (C.isKernels() && V->Ty->Kind == TypeKind::Pointer && Written.contains(V) &&
-        !C.declares(*V) && isReadAfter(*C.Construct, *V, *C.Owner.Code->Body))
+        !C.declares(*V) &&
+        (isReadAfter(*C.Construct, *V, *C.Owner.Code->Body) ||
+         useByRoutines(C, *V) != GlobalUse::None))
       C.P.Report.warning(C.Construct->Range.Begin,
                          "this region changes its own copy of the pointer " + quoted(*V) +
-                             ", and the code after it sees the old value");
+                             ", and other code sees the old value");
 }
 
 } // namespace

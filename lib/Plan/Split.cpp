@@ -271,9 +271,13 @@ bool keepsGangLoopInOrder(const PlanContext &C) {
 
 void findDataOnDevice(PlanContext &C, const VariableSet &Exposed) {
   const VariableSet Reduced = variablesIn(clausesOf(*C.Construct), ClauseKind::Reduction);
+  const VariableSet Written = effectsOf(*C.Body).Written;
   for (const Variable *V : Exposed) {
+    // The region and its routines must see each other's changes.
+    const bool IsExchanged =
+        useByRoutines(C, *V) >= (Written.contains(V) ? GlobalUse::Reads : GlobalUse::Writes);
     const bool IsPresentScalar = V->Ty->isScalar() && isSharedWithProgram(C, *V) &&
-                                 (mayBePresent(C, *V) || Reduced.contains(V));
+                                 (mayBePresent(C, *V) || Reduced.contains(V) || IsExchanged);
     // Gangs can share one copy of firstprivate data that none of them changes.
     const bool IsConstantCopy = privateClause(C, *V) == ClauseKind::Firstprivate &&
                                 V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&

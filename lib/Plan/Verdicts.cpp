@@ -58,58 +58,67 @@ bool isWorkingSpace(const PlanContext &C, const Stmt &Body, const Variable &V) {
          !mayBePresent(C, V) && isScratchArray(Body, V);
 }
 
+/// Enters V in the verdict if the loop writes it. Returns whether it needs no more thought.
+bool classify(const PlanContext &C, const Variable &V, const Effects &Does, LoopVerdict &Result) {
+  const LoopSite &Site = *Result.Site;
+  const Stmt &Body = Site.body();
+  std::optional<ReductionOperator> Operator = enclosingReduction(Site, V);
+  if (!Does.Written.contains(&V) && !(Operator && mayWriteThrough(Body, V)))
+    return false;
+  // A routine would not see the iteration's own copy.
+  if (!Operator && !Result.IsPromised && useByRoutines(C, V) != GlobalUse::None &&
+      isSharedWithProgram(C, V))
+    return false;
+  const auto Carry = [&] {
+    if (V.Ty->isScalar())
+      Result.Carried.insert(&V);
+    return false;
+  };
+  // Each thread works out the loop's start for itself, perhaps after others have finished.
+  if (Result.Header.First != nullptr && effectsOf(*Result.Header.First).Read.contains(&V))
+    return Carry();
+
+  const bool IsScratch = !Operator && isWorkingSpace(C, Body, V);
+  if (!Operator && !IsScratch && !V.Ty->isScalar() && V.Ty->Kind != TypeKind::Record)
+    return false;
+  const bool IsFresh =
+      IsScratch || !readsIncomingValue(Body, V) || (Result.IsPromised && isAssignedFirst(Body, V));
+  if (!Operator && !IsFresh)
+    Operator = accumulation(C, Body, V);
+  if (Operator) {
+    Result.Inferred[&V] = *Operator;
+    return true;
+  }
+  if (!IsFresh)
+    return Carry();
+  if (!IsScratch && isNeededAfter(C, *Site.Loop, V)) {
+    if (assignsAlike(Body, V, *Site.Loop))
+      Result.Kept.insert(&V);
+    else if (Result.IsPromised && Does.Read.contains(&V))
+      Result.Lost.insert(&V);
+    else
+      return false; // A flag that some iteration may set.
+  }
+  Result.Temporaries.insert(&V);
+  return true;
+}
+
 /// Sorts the scalars that the loop writes, and returns those that need no more thought.
 VariableSet classifyScalars(const PlanContext &C, LoopVerdict &Result) {
   const LoopSite &Site = *Result.Site;
-  const Stmt &Body = Site.body();
-  const Effects Does = effectsOf(Body);
-  const VariableSet Atomics = atomicTargets(Body);
+  const Effects Does = effectsOf(Site.body());
+  const VariableSet Atomics = atomicTargets(Site.body());
   VariableSet Handled = variablesIn(Site.Clauses, ClauseKind::Reduction);
   Handled.merge(variablesIn(Site.Clauses, ClauseKind::Private));
   const Variable &Index = *Result.Header.Index;
   Handled.insert(&Index);
-  // Each thread works out the loop's start for itself, perhaps after others have finished.
-  const Expr *First = Result.Header.First;
-  const VariableSet InStart = First != nullptr ? effectsOf(*First).Read : VariableSet();
   if (!isDeclaredIn(Index, Site.Loop->Range) && !Site.isMarked() &&
       isNeededAfter(C, *Site.Loop, Index))
     (startsAfresh(Result.Header) ? Result.Kept : Result.Carried).insert(&Index);
-
-  for (const Variable *V : exposedVariables(C, Body)) {
-    if (Handled.contains(V) || isDeclaredIn(*V, Site.Loop->Range) || Atomics.contains(V))
-      continue;
-    std::optional<ReductionOperator> Operator = enclosingReduction(Site, *V);
-    if (!Does.Written.contains(V) && !(Operator && mayWriteThrough(Body, *V)))
-      continue;
-    if (InStart.contains(V)) {
-      if (V->Ty->isScalar())
-        Result.Carried.insert(V);
-      continue;
-    }
-    const bool IsScratch = !Operator && isWorkingSpace(C, Body, *V);
-    if (!Operator && !IsScratch && !V->Ty->isScalar() && V->Ty->Kind != TypeKind::Record)
-      continue;
-    const bool IsFresh = IsScratch || !readsIncomingValue(Body, *V) ||
-                         (Result.IsPromised && isAssignedFirst(Body, *V));
-    if (!Operator && !IsFresh)
-      Operator = accumulation(C, Body, *V);
-    const bool IsNeeded = !Operator && !IsScratch && IsFresh && isNeededAfter(C, *Site.Loop, *V);
-    if (Operator) {
-      Result.Inferred[V] = *Operator;
-    } else if (!IsFresh) {
-      if (V->Ty->isScalar())
-        Result.Carried.insert(V);
-      continue;
-    } else if (IsNeeded && !assignsAlike(Body, *V, *Site.Loop) &&
-               !(Result.IsPromised && Does.Read.contains(V))) {
-      continue; // A flag that some iteration may set.
-    } else {
-      Result.Temporaries.insert(V);
-      if (IsNeeded)
-        (assignsAlike(Body, *V, *Site.Loop) ? Result.Kept : Result.Lost).insert(V);
-    }
-    Handled.insert(V);
-  }
+  for (const Variable *V : exposedVariables(C, Site.body()))
+    if (!Handled.contains(V) && !isDeclaredIn(*V, Site.Loop->Range) && !Atomics.contains(V) &&
+        classify(C, *V, Does, Result))
+      Handled.insert(V);
   return Handled;
 }
 

@@ -39,6 +39,42 @@ void adds_two(int &value, int expected) {
   CHECK_EACH(N, a[i] == expected);
 }
 
+int level;
+int get_level() { return level; }
+void set_level(int value) { level = value; }
+
+void shares_a_global_with_routines() {
+  int a[N];
+#pragma acc kernels
+  {
+    level = 5;
+    for (int i = 0; i < N; i++)
+      a[i] = get_level();
+  }
+  CHECK_EACH(N, a[i] == 5);
+
+#pragma acc kernels
+  for (level = 1; level < 4; level++)
+    for (int i = 0; i < N; i++)
+      a[i] += get_level();
+  CHECK_EACH(N, a[i] == 11);
+
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    level = i;
+    a[i] = get_level();
+  }
+  CHECK_EACH(N, a[i] == i);
+
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    set_level(-i);
+    a[i] = level;
+  }
+  CHECK_EACH(N, a[i] == -i);
+  CHECK(level == 1 - N);
+}
+
 void changes_a_copy_of_a_qualified_name() {
   int a[N];
 #pragma acc parallel
@@ -81,6 +117,7 @@ int main() {
   int absent = 1;
   adds_two(absent, 3);
   CHECK(absent == 3);
+  shares_a_global_with_routines();
   changes_a_copy_of_a_qualified_name();
   moves_what_a_loop_reduces_into();
   return verdict();

@@ -98,6 +98,20 @@ static void loops_that_only_seem_dependent(int count) {
     }
   }
   CHECK_EACH(count, values[i] == i && out[i] == i);
+
+  // These accesses are too near for a check at launch, so one gang runs the region.
+#pragma acc parallel private(scratch) copy(values) copyout(out)
+  {
+#pragma acc loop
+    for (int i = 0; i < count / 10; i++)
+      values[i] += values[i + 2];
+#pragma acc loop gang
+    for (int i = 0; i < 40; i++) {
+      scratch[0] = -i;
+      out[i] = scratch[0];
+    }
+  }
+  CHECK(values[0] == 2 && values[1] == 4 && out[39] == -39);
 }
 
 static void a_plain_loop_leaves_the_gangs_to_the_loop_within(void) {
