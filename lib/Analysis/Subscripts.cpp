@@ -220,7 +220,7 @@ std::optional<Condition> SubscriptTest::fewIterations(const HostText &Host) cons
     if (const std::optional<Range> Gap =
             RangeFinder(T, Host).find(Difference, Meeting.NonNegative, false))
       for (const Polynomial &Side : {Gap->Least - 1, -Gap->Greatest - 1})
-        if (!Side.constant() && isPossible({Side, GetsThatFar}))
+        if (Side.degree() == 1 && isPossible({Side, GetsThatFar}))
           return Condition{Host.nonNegative(Side), Host.nonNegative(Side, HostText::Prose)};
   return std::nullopt;
 }

@@ -44,7 +44,10 @@ static std::string parallel(const std::string &Code, bool PointersAreSafe = fals
 TEST(Dependence, OneDimension) {
   EXPECT_EQ(parallel("EACH(i, n) a[i] += 1;"), "yes");
   EXPECT_EQ(parallel("EACH(i, n) a[i + 1] = a[i];"), "no");
-  EXPECT_EQ(parallel("EACH(i, n) a[i] = a[i + 1000];"), "no");
+  EXPECT_EQ(parallel("EACH(i, n) a[i] = a[i + 1000];"), "no (n <= 1000)");
+  EXPECT_EQ(parallel("EACH(i, n) a[i] = a[i + 1000] + a[i + 50];"), "no (n <= 1000) (n <= 50)");
+  EXPECT_EQ(parallel("EACH(i, n) a[i] = a[i + 1000] + a[i + 7];"), "no");
+  EXPECT_EQ(parallel("EACH(i, n) EACH(j, 100) a[i * 100 + j] = a[(i + 1) * 100 + j];"), "no, yes");
   EXPECT_EQ(parallel("EACH(i, 50) a[i] = a[i + 50];"), "yes");
   EXPECT_EQ(parallel("EACH(i, n) a[2 * i] = a[4 * i + 1];"), "yes");
   EXPECT_EQ(parallel("EACH(i, n) a[i] = a[i + n];"), "yes");
