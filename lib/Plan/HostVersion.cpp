@@ -33,6 +33,19 @@ void addCopy(const PlanContext &C, const Stmt &Scope, HostCopy Copy,
     Copies.push_back(std::move(Copy));
 }
 
+/// OpenMP hides all of an array from a loop that reduces into one element of it.
+bool usesOtherElements(const ClauseUse &Use, const Operand &Element, const Stmt &Loop) {
+  const Variable *Array = Use.variableOf(Element);
+  const Expr &Index = Use.at(Element.Subscripts.front().Start);
+  bool Found = false;
+  walkExpressions(Loop, [&](const Expr &E) {
+    Found = Found || E.Var == Array;
+    return E.Kind != ExprKind::Subscript || E.Operands[0]->Var != Array ||
+           !isSameExpression(*E.Operands[1], Index);
+  });
+  return Found;
+}
+
 std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Verdict) {
   const LoopSite &Site = *Verdict.Site;
   Threading Result{.Condition = conjunction(Verdict.Conditions)};
@@ -46,8 +59,10 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
         T = T->Element;
       Fits = Fits && T != nullptr && !T->IsClass;
       std::string Text = C.spell(Item.Range);
-      if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection)
+      if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection) {
         Text.insert(Text.size() - 1, ":1");
+        Fits = Fits && !usesOtherElements(Use, Item, *Site.Loop);
+      }
       if (!llvm::is_contained(llvm::make_second_range(Result.Reductions), Text))
         Result.Reductions.emplace_back(Use.Written->Operator, Text);
       if (V != nullptr)
@@ -84,7 +99,7 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
     return Result;
   C.P.Report.warning(Site.Loop->Range.Begin,
                      "this loop runs on one core: host threads cannot have private sections, or "
-                     "reduce into members and classes");
+                     "reduce into members, classes, or an element of an array that has other uses");
   return std::nullopt;
 }
 

@@ -46,10 +46,24 @@ static void seq_around_a_parallel_loop(void) {
   CHECK_EACH(N, a[i / X][i % X] == i / X);
 }
 
+static void an_element_and_its_namesake(void) {
+  int cells[3] = {0}, k = 1;
+#pragma acc parallel loop reduction(+:cells[k]) copy(cells)
+  for (int i = 0; i < 100; i++) {
+    cells[k] += 2;
+    if (i == 3) {
+      int k = 2;
+      cells[k] = 9;
+    }
+  }
+  CHECK(cells[1] == 200 && cells[2] == 9);
+}
+
 int main(void) {
   sizes(3);
   a_two_dimensional_grid();
   the_users_word_and_privates();
   seq_around_a_parallel_loop();
+  an_element_and_its_namesake();
   return verdict();
 }

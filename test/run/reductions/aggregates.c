@@ -58,19 +58,6 @@ static void an_array_over_lanes(void) {
   CHECK_EACH(10, out[i] == 50 - i);
 }
 
-static void an_element_and_its_namesake(void) {
-  int cells[3] = {0}, k = 1;
-#pragma acc parallel loop reduction(+:cells[k]) copy(cells)
-  for (int i = 0; i < 100; i++) {
-    cells[k] += 2;
-    if (i == 3) {
-      int k = 2;
-      cells[k] = 9;
-    }
-  }
-  CHECK(cells[1] == 200 && cells[2] == 9);
-}
-
 int main(void) {
   an_array();
   a_section(4);
@@ -78,6 +65,5 @@ int main(void) {
   an_element(1);
   a_struct();
   an_array_over_lanes();
-  an_element_and_its_namesake();
   return verdict();
 }
