@@ -132,7 +132,7 @@ private:
              });
     };
     return Place.Class->DefinesFunction || Given.UsesThis ||
-           llvm::any_of(Place.Class->MemberNames, IsMember);
+           llvm::any_of(*Place.Class->MemberNames, IsMember);
   }
 
   /// The body becomes a member of the class, so that it sees all that the function sees. The kernel

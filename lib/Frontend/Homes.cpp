@@ -89,7 +89,12 @@ OwningClass describeClass(const Unit &U, const FunctionDecl &Method) {
                      .DefinesFunction = Method.getLexicalDeclContext()->isRecord(),
                      .ThisIsConst =
                          isa<CXXMethodDecl>(Method) && cast<CXXMethodDecl>(Method).isConst()};
-  addMemberNames(*Class, Result.MemberNames);
+  std::shared_ptr<std::set<std::string>> &Names = U.MemberNames[Class];
+  if (Names == nullptr) {
+    Names = std::make_shared<std::set<std::string>>();
+    addMemberNames(*Class, *Names);
+  }
+  Result.MemberNames = Names;
   if (Result.DefinesFunction)
     return Result;
   TokenRange Qualifier = U.Tokens.rangeOf(Method.getQualifierLoc().getSourceRange());

@@ -40,6 +40,8 @@ std::vector<Candidate> candidatesIn(const Unit &U) {
 }
 
 bool isNamed(const NamedDecl &D, StringRef Name) {
+  if (D.getIdentifier() != nullptr && !Name.ends_with(D.getName()))
+    return false;
   Name.consume_front("::");
   const std::string Qualified = D.getQualifiedNameAsString();
   return Qualified == Name || StringRef(Qualified).ends_with("::" + Name.str());

@@ -35,6 +35,12 @@ struct Unit {
   /// The function that the bind clause of a routine directive names.
   llvm::DenseMap<const Directive *, const clang::FunctionDecl *> Bindings;
 
+  /// Answers that every function of a class, or every instantiation of a template, asks for.
+  mutable std::map<std::pair<const clang::FunctionDecl *, bool (*)(clang::QualType)>, bool>
+      ArgumentTests;
+  mutable std::map<const clang::CXXRecordDecl *, std::shared_ptr<std::set<std::string>>>
+      MemberNames;
+
   /// A directive inside a function reaches Clang as `if (its expressions) ; else body`, and the
   /// body of one that has none is an empty statement. Returns null for any other statement.
   const Directive *directiveOf(const clang::Stmt *S) const {

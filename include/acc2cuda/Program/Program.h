@@ -49,7 +49,8 @@ struct OwningClass {
   TokenIndex ClosingBrace = 0;
   bool DefinesFunction = false;
   bool ThisIsConst = false;
-  std::set<std::string> MemberNames;
+  /// One set serves all of the class's functions.
+  std::shared_ptr<const std::set<std::string>> MemberNames;
 };
 
 /// Where a function stands, and so where its kernels go.

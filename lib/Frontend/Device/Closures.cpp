@@ -152,25 +152,33 @@ struct Outline {
   std::string Visits;
 };
 
-const LambdaExpr *findLambda(const clang::Stmt *S, const TagDecl &Closure) {
-  const LambdaExpr *Last = nullptr;
-  const auto Makes = [&](const clang::Stmt &Part) {
-    Last = dyn_cast<LambdaExpr>(&Part);
-    return Last != nullptr && Last->getLambdaClass() == &Closure;
-  };
-  return anyPart(S, Makes) ? Last : nullptr;
-}
+/// Finds the expression that makes a closure, searching each function or namespace once.
+class LambdaIndex {
+public:
+  const LambdaExpr *find(const TagDecl &Closure) {
+    const DeclContext *Scope = Closure.getDeclContext();
+    if (!Searched.insert(Scope).second)
+      return Lambdas.lookup(&Closure);
+    if (const auto *Owner = dyn_cast<FunctionDecl>(Scope))
+      search(Owner->getBody());
+    else if (Scope->isFileContext())
+      for (const Decl *Sibling : Scope->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(Sibling))
+          search(Var->getInit());
+    return Lambdas.lookup(&Closure);
+  }
 
-const LambdaExpr *lambdaOf(const TagDecl &Closure) {
-  if (const auto *Owner = dyn_cast<FunctionDecl>(Closure.getDeclContext()))
-    return findLambda(Owner->getBody(), Closure);
-  if (Closure.getDeclContext()->isFileContext())
-    for (const Decl *Sibling : Closure.getDeclContext()->decls())
-      if (const auto *Var = dyn_cast<VarDecl>(Sibling))
-        if (const LambdaExpr *Found = findLambda(Var->getInit(), Closure))
-          return Found;
-  return nullptr;
-}
+private:
+  void search(const clang::Stmt *S) {
+    forEachPart(S, [&](const clang::Stmt &Part) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(&Part))
+        Lambdas[Lambda->getLambdaClass()] = Lambda;
+    });
+  }
+
+  llvm::DenseSet<const DeclContext *> Searched;
+  llvm::DenseMap<const TagDecl *, const LambdaExpr *> Lambdas;
+};
 
 const FunctionDecl *ownerOf(const TagDecl &Tag) {
   return dyn_cast_or_null<FunctionDecl>(Tag.getParentFunctionOrMethod());
@@ -216,6 +224,13 @@ public:
                Method != nullptr && Each.IsUsers && Method->getParent()->isLambda())
         Needed.add(*Method->getParent());
     }
+    if (Needed.Found.empty())
+      return;
+    for (const Site &Each : Graph.Sites) {
+      noteLinks(Each);
+      if (Each.Function != nullptr)
+        DeviceFunctions.insert(Each.Function->getLocation());
+    }
     for (size_t Next = 0; Next < Needed.Found.size(); ++Next) {
       const TagDecl &Tag = *Needed.Found[Next];
       if (!U.Tokens.isUserCode(Tag.getLocation()))
@@ -236,12 +251,12 @@ public:
   }
 
 private:
-  TokenRange textOf(const TagDecl &Tag) const {
-    const LambdaExpr *Lambda = isClosure(Tag) ? lambdaOf(Tag) : nullptr;
+  TokenRange textOf(const TagDecl &Tag) {
+    const LambdaExpr *Lambda = isClosure(Tag) ? Lambdas.find(Tag) : nullptr;
     return U.Tokens.rangeOf(Lambda != nullptr ? Lambda->getSourceRange() : Tag.getSourceRange());
   }
 
-  Surroundings survey(ArrayRef<const TagDecl *> Instances) const {
+  Surroundings survey(ArrayRef<const TagDecl *> Instances) {
     Surroundings Found(U, textOf(*Instances.front()));
     for (const TagDecl *Tag : Instances) {
       if (!isClosure(*Tag)) {
@@ -278,8 +293,12 @@ private:
     U.Out.Report.error(U.Tokens.indexOf(Loc).value_or(0), Message);
   }
 
-  Home homeOf(const TagDecl &Tag) const {
-    return ownerOf(Tag) != nullptr ? findHome(U, *ownerOf(Tag)) : Home{.Top = topOf(U, Tag)};
+  const Home &homeOf(const TagDecl &Tag) {
+    const FunctionDecl *Owner = ownerOf(Tag);
+    const auto [Entry, IsNew] = Homes.try_emplace(Owner != nullptr ? cast<Decl>(Owner) : &Tag);
+    if (IsNew)
+      Entry->second = Owner != nullptr ? findHome(U, *Owner) : Home{.Top = topOf(U, Tag)};
+    return Entry->second;
   }
 
   /// Declares again, as members, the aliases and constants of the function that the text names.
@@ -309,7 +328,7 @@ private:
   /// Puts the class where the function can name it, and returns that name.
   std::string place(const TagDecl &Tag, const std::string &Name,
                     ArrayRef<TemplateParameter> Parameters, TextEdit Body) {
-    const Home Place = homeOf(Tag);
+    const Home &Place = homeOf(Tag);
     const std::string Head = header(Parameters);
     const bool NeedsHiding =
         U.Out.Source.Tokens[Place.Top].Place.File == 0 && !Tag.isInAnonymousNamespace();
@@ -371,24 +390,24 @@ private:
     Edits.addEverywhere({.Range = Text, .Replacement = Import});
   }
 
-  /// The members of a class that device code names, and that lead to other data.
+  void noteLinks(const Site &In) {
+    forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
+      const auto *Access = dyn_cast<MemberExpr>(&S);
+      const auto *Member =
+          Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
+      if (Member != nullptr && U.Tokens.isUserCode(Member->getLocation()) &&
+          (Member->getType()->isObjectPointerType() || isStdClass(Member->getType(), "vector")))
+        LinksByClass[Member->getParent()->getCanonicalDecl()].insert(Member);
+    });
+  }
+
   std::vector<std::string> linksOf(QualType T, bool OnlyPublic) const {
-    const RecordDecl *Record = T->getAsRecordDecl();
-    std::vector<std::string> Links;
-    if (Record == nullptr || !U.Tokens.isUserCode(Record->getLocation()))
-      return Links;
-    for (const Site &Each : Graph.Sites)
-      forEachEvaluated(U, Each, [&](const clang::Stmt &S, const clang::Stmt *) {
-        const auto *Access = dyn_cast<MemberExpr>(&S);
-        const auto *Member =
-            Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
-        if (Member != nullptr && declaresSameEntity(Member->getParent(), Record) &&
-            (Member->getType()->isObjectPointerType() || isStdClass(Member->getType(), "vector")) &&
-            (!OnlyPublic || Member->getAccess() == AS_public) &&
-            !llvm::is_contained(Links, Member->getName()))
-          Links.push_back(Member->getNameAsString());
-      });
-    return Links;
+    std::vector<std::string> Result;
+    if (const RecordDecl *Record = T->getAsRecordDecl())
+      for (const FieldDecl *Member : LinksByClass.lookup(Record->getCanonicalDecl()))
+        if (!OnlyPublic || Member->getAccess() == AS_public)
+          Result.push_back(Member->getNameAsString());
+    return Result;
   }
 
   void captureThis(const LambdaExpr &Lambda, const LambdaCapture &Capture,
@@ -526,28 +545,25 @@ private:
                          !Result->isDependentType() &&
                          (!U.AST.getLangOpts().CPlusPlus14 ||
                           (Result->isVoidType() && !Call.isTemplateInstantiation()));
-    const bool RunsOnDevice = llvm::any_of(Graph.Sites, [&](const Site &Each) {
-      return Each.Function != nullptr && Each.Function->getLocation() == Call.getLocation();
-    });
     return (Parameters.empty() ? "" : "  " + header(Parameters)) + "  " +
-           (RunsOnDevice ? "__host__ __device__ " : "") +
+           (DeviceFunctions.contains(Call.getLocation()) ? "__host__ __device__ " : "") +
            (IsSpelt ? typeName(U, Result.getCanonicalType()) : "auto") + " " + Signature;
   }
 
   void hoistLambda(const LocalType &Type) {
     const TagDecl &Closure = *Type.Instances.front();
-    const LambdaExpr *First = lambdaOf(Closure);
+    const LambdaExpr *First = Lambdas.find(Closure);
     if (First == nullptr) {
       fail(Closure.getLocation(), "a lambda that runs on the device must be written in the body of "
                                   "a function, or initialise a global");
       return;
     }
     const Surroundings Found = survey(Type.Instances);
-    const Home Place = homeOf(Closure);
+    const Home &Place = homeOf(Closure);
     Outline Out{.Parameters = Place.TemplateParameters};
     llvm::StringSet<> Captured;
     for (const TagDecl *Instance : Type.Instances) {
-      const LambdaExpr &Lambda = *lambdaOf(*Instance);
+      const LambdaExpr &Lambda = *Lambdas.find(*Instance);
       for (const LambdaCapture &Capture : Lambda.captures()) {
         if (Capture.capturesThis() && Captured.insert("this").second)
           captureThis(Lambda, Capture, Found, Out);
@@ -581,6 +597,11 @@ private:
   const CallGraph &Graph;
   Editor &Edits;
   LocalTypes Needed;
+  LambdaIndex Lambdas;
+  std::map<const Decl *, Home> Homes;
+  llvm::DenseSet<SourceLocation> DeviceFunctions;
+  /// The members that device code names, and that lead to other data.
+  llvm::DenseMap<const TagDecl *, llvm::SetVector<const FieldDecl *>> LinksByClass;
   /// By the end of their text, so that each comes after those it needs.
   std::map<TokenIndex, LocalType> Types;
   /// For each class already hoisted, the members that give another class its names.

@@ -268,7 +268,7 @@ const ValueDecl &asWritten(const ValueDecl &D) {
     return Pattern != nullptr ? *Pattern : D;
   }
   const FunctionDecl &Pattern = patternOf(outermostFunction(*Owner));
-  if (&Pattern == Owner)
+  if (&Pattern == &outermostFunction(*Owner) && &patternOf(*Owner) == Owner)
     return D;
   const FunctionDecl &Text =
       Pattern.getDefinition() != nullptr ? *Pattern.getDefinition() : Pattern;
@@ -360,12 +360,15 @@ static bool anyArgument(const Unit &U, const FunctionDecl &Pattern, bool (*Test)
              return Each.getKind() == TemplateArgument::Type && Test(Each.getAsType());
            });
   };
-  return llvm::any_of(U.Regions, [&](const RegionSite &Region) {
-    const FunctionDecl &F = outermostFunction(*Region.Owner);
-    const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
-    return &patternOf(F) == &Pattern && (AnyOf(F.getTemplateSpecializationArgs()) ||
-                                         (Class != nullptr && AnyOf(&Class->getTemplateArgs())));
-  });
+  const auto [Answer, IsNew] = U.ArgumentTests.try_emplace({&Pattern, Test});
+  if (IsNew)
+    Answer->second = llvm::any_of(U.Regions, [&](const RegionSite &Region) {
+      const FunctionDecl &F = outermostFunction(*Region.Owner);
+      const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+      return &patternOf(F) == &Pattern && (AnyOf(F.getTemplateSpecializationArgs()) ||
+                                           (Class != nullptr && AnyOf(&Class->getTemplateArgs())));
+    });
+  return Answer->second;
 }
 
 /// A template argument can bring a reference, a const or a stand-in that the text does not show.
