@@ -1,9 +1,10 @@
-// Picks out of a trace the pointers and vectors that callees load from the caller's objects.
+// Picks out of a trace the pointers and vectors that are loaded from an object under another name.
 
 #include "acc2cuda/Analysis/Members.h"
 
 #include "Trace.h"
 #include "Trees.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 #include <ranges>
 
@@ -30,21 +31,27 @@ static std::optional<ReachedMember> memberAt(const Place &Where) {
   return Leads && !Found.Path.empty() ? std::optional(Found) : std::nullopt;
 }
 
-std::vector<ReachedMember> membersReachedByCalls(const Stmt &S) {
-  std::vector<ReachedMember> Members;
-  // Most regions call nothing, and need no trace.
-  bool Calls = false;
-  walkExpressions(S, [&](const Expr &E) {
-    Calls |= definitionOf(E) != nullptr;
-    return !Calls;
+/// Most regions have no callee, reference or copy that could stand for an object.
+static bool hasOtherNames(const Stmt &S) {
+  bool Found = std::ranges::any_of(usesOf(S).Variables, [](const auto &Entry) {
+    return Entry.second.IsDeclared && (Entry.first->IsReference || holdsPointers(Entry.first->Ty));
   });
-  if (!Calls)
+  walkExpressions(S, [&](const Expr &E) {
+    Found |= definitionOf(E) != nullptr;
+    return !Found;
+  });
+  return Found;
+}
+
+std::vector<ReachedMember> membersReachedIndirectly(const Stmt &S) {
+  std::vector<ReachedMember> Members;
+  if (!hasOtherNames(S))
     return Members;
   const Trace &T = traceOf(S);
   for (const Access &Each : T.Accesses) {
     const Place &Where = Each.Where;
-    if (Each.IsWrite || Each.IsPrivate || !Where.IsConcealed || Where.IsVague ||
-        !T.Inside->Variables.contains(Where.Root) || T.Locals.contains(Where.Root))
+    if (Each.IsWrite || Each.IsPrivate || rootVariable(*Each.Written) == Where.Root ||
+        Where.IsVague || !T.Inside->Variables.contains(Where.Root) || T.Locals.contains(Where.Root))
       continue;
     const std::optional<ReachedMember> Found = memberAt(Where);
     if (Found && std::ranges::none_of(Members, [&](const ReachedMember &Known) {

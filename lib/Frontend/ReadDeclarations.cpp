@@ -76,7 +76,7 @@ Storage storageOf(const ValueDecl &D, const FunctionDecl *Owner) {
   const auto *Context = dyn_cast<FunctionDecl>(D.getDeclContext());
   if (Context == nullptr)
     return Storage::Global;
-  if (Owner == nullptr || Context->getLocation() != Owner->getLocation())
+  if (Owner == nullptr || Context->getLocation() != Owner->getLocation() || D.isInitCapture())
     return Storage::Captured;
   return isa<ParmVarDecl>(D) ? Storage::Parameter : Storage::Local;
 }
@@ -192,7 +192,9 @@ const Type *UnitReader::type(QualType T) {
     return &Result;
 
   const QualType Innermost = U.AST.getBaseElementType(T);
-  Result.IsConst = Innermost.isConstQualified();
+  const CXXRecordDecl *Class = Innermost->getAsCXXRecordDecl();
+  Result.IsConst = Innermost.isConstQualified() &&
+                   (Class == nullptr || !Class->hasDefinition() || !Class->hasMutableFields());
   Result.IsVolatile = Innermost.isVolatileQualified();
   Result.IsRestrict = T.isRestrictQualified();
   Result.IsSigned = T->isSignedIntegerOrEnumerationType();

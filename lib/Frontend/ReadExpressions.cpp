@@ -84,8 +84,14 @@ Expr *FunctionReader::passed(const clang::Expr *E, QualType To) {
 }
 
 void FunctionReader::gather(const clang::Stmt &S, std::vector<const Expr *> &Operands) {
+  // In these, an operand that is not loaded is bound to a reference.
+  const bool Binds = isa<InitListExpr, CXXParenListInitExpr, CallExpr>(S) &&
+                     !cast<clang::Expr>(S).isInstantiationDependent();
   for (const clang::Stmt *Child : S.children()) {
-    if (const auto *E = dyn_cast_or_null<clang::Expr>(Child))
+    const auto *E = dyn_cast_or_null<clang::Expr>(Child);
+    if (E != nullptr && Binds && E->isGLValue() && !isa<StringLiteral>(E->IgnoreParens()))
+      Operands.push_back(passed(E, U.AST.getLValueReferenceType(E->getType())));
+    else if (E != nullptr)
       Operands.push_back(expression(E));
     else if (Child != nullptr)
       gather(*Child, Operands);

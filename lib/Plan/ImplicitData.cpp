@@ -258,7 +258,7 @@ private:
         attach(*rootVariable(E), C.spell(E.Range), *E.Ty);
       return true;
     });
-    for (const ReachedMember &Each : membersReachedByCalls(*C.Body)) {
+    for (const ReachedMember &Each : membersReachedIndirectly(*C.Body)) {
       const Variable &Object = *Each.Object;
       const bool IsOfThis = Object.Where == Storage::This;
       const std::string Text = Object.HostName + (IsOfThis ? "->" : ".") + Each.Path;
@@ -269,7 +269,7 @@ private:
         attach(Object, Text, *Each.Ty);
       else if (!Default.DefaultPresent && visibleClause(C, Object) != ClauseKind::Present &&
                !isInSomeClause(Text.substr(Text.find_last_of(".>") + 1)))
-        C.P.Report.warning(At, "a function that this region calls uses '" + Text +
+        C.P.Report.warning(At, "this region reaches '" + Text +
                                    "', which no clause names, so it holds a host address; map it "
                                    "with 'enter data' and write 'present(" +
                                    Object.HostName + ")' here, or build with -gpu=managed");

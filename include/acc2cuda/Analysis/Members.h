@@ -1,4 +1,5 @@
-// Finds the members that lead to other memory, and that code reaches only through its calls.
+// Finds the members that lead to other memory, and that code reaches through a call, a reference
+// or a copy of their object.
 
 #ifndef ACC2CUDA_ANALYSIS_MEMBERS_H
 #define ACC2CUDA_ANALYSIS_MEMBERS_H
@@ -14,11 +15,11 @@ struct ReachedMember {
   /// "data", or "inner.data".
   std::string Path;
   const Type *Ty = nullptr;
-  /// Whether the code that makes the call may name it too.
+  /// Whether the code that names Object may name it too.
   bool IsAccessible = false;
 };
 
-std::vector<ReachedMember> membersReachedByCalls(const Stmt &S);
+std::vector<ReachedMember> membersReachedIndirectly(const Stmt &S);
 
 } // namespace acc2cuda
 

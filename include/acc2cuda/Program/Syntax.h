@@ -60,6 +60,7 @@ struct Type {
   /// In bytes; 0 if not a constant.
   std::uint64_t Size = 0;
   bool IsSigned = false;
+  /// No part of it can change, so it has no mutable member.
   bool IsConst = false;
   bool IsVolatile = false;
   bool IsRestrict = false;

@@ -1,4 +1,4 @@
-// A pointer or a vector that a region reaches only through a call is attached like any other.
+// A pointer or a vector that a region reaches through a call or a copy is attached like any other.
 
 #include "../check.h"
 
@@ -56,8 +56,13 @@ int main() {
 #pragma acc parallel loop
     for (int i = 0; i < N; i++)
       cell(&grid, i) = i;
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) {
+      const Grid copy = grid;
+      copy.cells[i] += 1;
+    }
   }
-  CHECK_EACH(N, cells[i] == i);
+  CHECK_EACH(N, cells[i] == i + 1);
   CHECK(grid.cells == cells);
   return verdict();
 }

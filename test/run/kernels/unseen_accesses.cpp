@@ -106,6 +106,37 @@ void references() {
   CHECK_EACH(N, a[i] == i && values[i] == i);
 }
 
+struct Bound {
+  int &element;
+};
+
+struct Tally {
+  mutable int count;
+  void add(int more) const { count += more; }
+};
+
+void add_to(int &element, int more) { element += more; }
+
+void only_writes() {
+  int a[N] = {}, b[N] = {}, c[N] = {};
+  const Tally tallies[N] = {};
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    const Bound bound{a[i]};
+    bound.element = i;
+  }
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    [row = b, i] { row[i] = i; }();
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    void (*const change)(int &, int) = add_to;
+    change(c[i], i);
+    tallies[i].add(i);
+  }
+  CHECK_EACH(N, a[i] == i && b[i] == i && c[i] == i && tallies[i].count == i);
+}
+
 template <int Number> struct Axis {
   int offset = Number;
 };
@@ -131,6 +162,7 @@ int main() {
   int even[N] = {}, odd[N] = {};
   choices(even, odd);
   references();
+  only_writes();
   namesakes();
   return verdict();
 }

@@ -20,7 +20,7 @@ public:
 };
 
 void clear(Forgetful &one, Careful &other, int n) {
-// CHECK: [[@LINE+1]]:1: warning: a function that this region calls uses 'one.lost', which no clause names
+// CHECK: [[@LINE+1]]:1: warning: this region reaches 'one.lost', which no clause names
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
     one(i) = other(i);
