@@ -324,13 +324,6 @@ std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, T
          (IsDeduced ? "" : "<" + Index.OnDevice.declare("") + ">") + "(" + Arguments + ")";
 }
 
-Lines exposure(const Emitter &E, const DeviceBody &Body) {
-  Lines Addresses;
-  for (const Variable *V : Body.Exposed)
-    Addresses.push_back((V->Ty->Kind == TypeKind::Pointer ? "" : "&") + V->Name);
-  return Addresses.empty() ? Lines() : Lines{call(E.library("expose"), Addresses) + ";"};
-}
-
 Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
                       const Edits &Renames, TokenIndex To) {
   return BodyEditor(E, Body, BodyBegin, Renames, To).run();

@@ -50,9 +50,7 @@ private:
       const CrashNote Note(P.Source, Begin, "writing '" + F.Source->Code->Name + "'");
       if (!F.Routine)
         continue;
-      Edits Made = deviceBodyEdits(E, *F.Routine, Begin, {}, Begin);
-      if (const Lines Opening = exposure(E, *F.Routine); !Opening.empty())
-        Made.insert(Made.begin(), surround(E, F.Source->Code->Body->Range, Opening, {}));
+      const Edits Made = deviceBodyEdits(E, *F.Routine, Begin, {}, Begin);
       if (isFirst(Begin, Made))
         llvm::append_range(Routines, Made);
     }

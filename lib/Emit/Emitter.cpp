@@ -161,6 +161,16 @@ void forEachMention(llvm::ArrayRef<const Stmt *> Statements,
     });
 }
 
+std::string withRegion(const Emitter &E, std::string Condition) {
+  static constexpr llvm::StringRef Prefix = "acc2cuda_this_";
+  for (size_t At = 0; (At = Condition.find(Prefix.str(), At)) != std::string::npos;) {
+    const llvm::StringRef Word =
+        llvm::StringRef(Condition).substr(At + Prefix.size()).take_while(llvm::isAlpha);
+    Condition.replace(At, Prefix.size() + Word.size(), E.name(Word.str()));
+  }
+  return Condition;
+}
+
 std::string marginOf(const Emitter &E, TokenRange Range) {
   const auto Begin = [](const Directive &D) { return D.Range.Begin; };
   TokenIndex First = Range.Begin;

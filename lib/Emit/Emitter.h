@@ -81,6 +81,9 @@ bool isSame(const Edits &Left, const Edits &Right);
 /// An edit that puts lines before and after a statement, within new braces.
 TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After);
 
+/// An expression from the plan, with this file's names for `acc2cuda_this_region` and its kin.
+std::string withRegion(const Emitter &E, std::string Condition);
+
 /// The indentation of a statement, which may open with directives at the margin.
 std::string marginOf(const Emitter &E, TokenRange Range);
 
@@ -115,9 +118,6 @@ Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
 /// The edits that carry out a body's plan. Renames already give each variable its device name.
 Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
                       const Edits &Renames, TokenIndex To);
-
-/// The statement, if any, that opens a body with exposed parameters.
-Lines exposure(const Emitter &E, const DeviceBody &Body);
 
 /// A loop's iterations as a range of the device library.
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);
@@ -203,9 +203,6 @@ struct KernelText {
 KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K);
 
 // Shape.cpp
-
-/// An expression from the plan, with this file's names for `acc2cuda_this_region` and its kin.
-std::string withRegion(const Emitter &E, std::string Condition);
 
 /// The statements that choose a kernel's grid and block.
 Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given);

@@ -61,9 +61,11 @@ private:
   }
 
   std::string declaration(const Lines &Parameters) const {
+    // Asking for one resident block frees the registers that an unrolled loop's loads need.
+    const char *Blocks = K.Body.Unrolled.empty() ? "" : ", 1";
     return origin(E.P.Source, Region.Construct->Range.Begin) +
            call("static __global__ void __launch_bounds__(" + std::to_string(K.Launch.MaxThreads) +
-                    ")\n" + Name,
+                    Blocks + ")\n" + Name,
                 Parameters);
   }
 

@@ -114,7 +114,6 @@ private:
     for (const Argument &Each : Given.Arguments)
       if (!Each.Binding.empty())
         Setup.push_back(Each.Binding);
-    llvm::append_range(Setup, exposure(E, K.Body));
     for (const PrivateCopy &Copy : K.Privates)
       llvm::append_range(Setup, declarePrivate(E, Copy, K.Body, K.Range.Begin));
     for (const auto &[V, Depth, IsIndex] : K.LastValues)

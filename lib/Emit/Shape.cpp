@@ -17,16 +17,6 @@ std::string axisOf(const AxisRequest &Request, const std::string &Check) {
 
 } // namespace
 
-std::string withRegion(const Emitter &E, std::string Condition) {
-  static constexpr llvm::StringRef Prefix = "acc2cuda_this_";
-  for (size_t At = 0; (At = Condition.find(Prefix.str(), At)) != std::string::npos;) {
-    const llvm::StringRef Word =
-        llvm::StringRef(Condition).substr(At + Prefix.size()).take_while(llvm::isAlpha);
-    Condition.replace(At, Prefix.size() + Word.size(), E.name(Word.str()));
-  }
-  return Condition;
-}
-
 Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
   const LaunchPlan &Launch = K.Launch;
   Lines Result;

@@ -265,8 +265,7 @@ Variable &FunctionReader::newVariable(std::string Name, QualType T) {
                                                .Name = Name,
                                                .HostName = std::move(Name),
                                                .Ty = Shared.type(T),
-                                               .IsReference = T->isReferenceType(),
-                                               .IsRestrict = T.isRestrictQualified()});
+                                               .IsReference = T->isReferenceType()});
 }
 
 Variable &FunctionReader::thisPointer(QualType T) {

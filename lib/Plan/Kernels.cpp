@@ -58,9 +58,10 @@ public:
     if (C.Options.Optimise) {
       planGathering(C, Root, Result);
       planBatching(C, Root, Plan, Result);
-      planUnrolling(C, Root, Plan, Result);
     }
     planRestrict(C, Root, Result);
+    if (C.Options.Optimise)
+      planUnrolling(C, Root, Plan, Result);
   }
 
 private:
@@ -227,7 +228,6 @@ DeviceBody planRoutine(const PlanContext &C) {
     Walked.Body.Declarations.push_back(std::move(Parameters));
   for (const CacheSite &Site : Walked.Caches)
     reportUnstaged(C, *Site.Directive, "a routine does not know the bounds of its arrays");
-  planExposure(*C.Owner.Code, Walked.Body);
   return std::move(Walked.Body);
 }
 

@@ -396,9 +396,11 @@ private:
     Loop.WaitsAfter = Changes && (!Here.IsLast || Room.hasTeamMemory());
     if ((Spread.Along & axis::Block) == 0)
       return;
+    // Device code can change a vector's elements, and never the vector.
+    const auto IsVector = [](const Type &T) { return T.Kind == TypeKind::Container && !T.IsView; };
     for (const Variable *V : written(Does, S.Range, &S))
-      if (!isInMemory(*V, Here) && !isAccumulator(*V, Inner) && !Result.Hidden[&S].contains(V) &&
-          isReadAfter(S, *V, *C.Body))
+      if (!isInMemory(*V, Here) && !IsVector(*V->Ty) && !isAccumulator(*V, Inner) &&
+          !Result.Hidden[&S].contains(V) && isReadAfter(S, *V, *C.Body))
         Loop.Merged.push_back(V);
   }
 

@@ -1,8 +1,11 @@
 // Decides which of a kernel's parameters are `__restrict__`.
 //
-// The user's own `restrict` does not simply carry over. In a kernel it would also deny the copies
-// of the pointer that the host made before the region, and nvcc takes it to mean that no other
-// thread writes the data, so that a value read before a barrier still holds after it.
+// The user's own `restrict` does not carry over, since nvcc reads more into it than C does:
+// - it denies the copies of the pointer that the host made before the region;
+// - a value read before a barrier is taken to hold after it, whatever other threads wrote;
+// - if the kernel never writes through the pointer, a load that may be from it or from another
+//   array, as in `c ? a[i] : b[i]`, bypasses the thread's own stores to the other.
+// So only written arrays are marked, which is enough to keep them apart from those that are read.
 
 #include "Schedule.h"
 #include "acc2cuda/Analysis/Routes.h"
@@ -19,19 +22,38 @@ bool hasBarriers(const DeviceBody &Body) {
          });
 }
 
-/// nvcc passes a local pointer's `restrict` on to the parameter that the pointer is made from.
-bool declaresRestrict(const Stmt &S) {
-  return llvm::any_of(effectsOf(S).Declared, [](const Variable *V) { return V->IsRestrict; });
+bool isPointer(const Variable &V) { return V.Ty->Kind == TypeKind::Pointer; }
+
+/// Whether an lvalue lies in the array that V is or points to, with no other pointer between.
+bool isElementOf(const Expr &Place, const Variable &V) {
+  if (Place.Kind != ExprKind::Subscript && Place.Kind != ExprKind::Dereference &&
+      Place.Kind != ExprKind::Member)
+    return false;
+  const Expr &Whole = *Place.Operands[0];
+  return Whole.Var == &V || (Whole.Ty->Kind != TypeKind::Pointer && isElementOf(Whole, V));
 }
 
-bool isPointer(const Variable &V) { return V.Ty->Kind == TypeKind::Pointer; }
+/// Whether S stores through V under no condition, which a compiler might find to be false.
+bool surelyStores(const Stmt &S, const Variable &V) {
+  if (S.Kind == StmtKind::Expression) {
+    const Expr &E = *S.Value;
+    return (E.Kind == ExprKind::Assign || E.Kind == ExprKind::Increment) &&
+           isElementOf(*E.Operands[0], V);
+  }
+  if (S.Kind == StmtKind::For) {
+    const std::optional<CountedLoop> Header = countedLoop(S);
+    if (!Header || constantTrips(*Header).value_or(1) < 1)
+      return false;
+  } else if (S.Kind != StmtKind::Block && S.Kind != StmtKind::Directive) {
+    return false;
+  }
+  return llvm::any_of(S.Children, [&](const Stmt *Child) { return surelyStores(*Child, V); });
+}
 
 /// A parameter by which a kernel comes to the program's memory.
 struct Route {
   const Variable *Var = nullptr;
   bool IsWritten = false;
-  /// It can be declared `__restrict__`, and no thread looks through it at another's work.
-  bool IsEligible = false;
 
   bool isObject() const { return !isPointer(*Var) && !Var->IsReference; }
   bool isRestrict() const { return isPointer(*Var) && Var->Ty->IsRestrict; }
@@ -56,15 +78,17 @@ public:
       } else if (IsAddress || Each.How == Passing::Reference) {
         const bool IsWritten =
             Does.Written.contains(&V) || Does.Escaped.contains(&V) || mayWriteThrough(Root, V);
-        Routes.push_back({&V, IsWritten, canQualify(V) && !(IsWritten && hasBarriers(K.Body))});
+        Routes.push_back({&V, IsWritten});
       }
     }
   }
 
   void run() {
+    if (Routes.size() + (HasHiddenRoutes ? 1 : 0) < 2 || hasBarriers(K.Body))
+      return;
     std::vector<const Variable *> Eligible;
     for (const Route &Each : Routes)
-      if (Each.IsEligible && (Each.isRestrict() || C.Options.Optimise)) {
+      if (isEligible(Each) && (Each.isRestrict() || C.Options.Optimise)) {
         Eligible.push_back(Each.Var);
         if (isExclusive(Each))
           K.Restricted.push_back(Each.Var);
@@ -84,20 +108,27 @@ private:
            Element->Size != 0 && !Element->IsVolatile;
   }
 
-  /// Whether One's `restrict` keeps Other away, which it does unless Other is made from it.
+  bool isEligible(const Route &One) const {
+    const bool OthersAreWritten = HasHiddenRoutes || llvm::any_of(Routes, [&](const Route &Other) {
+                                    return &Other != &One && Other.IsWritten;
+                                  });
+    return One.IsWritten && canQualify(*One.Var) &&
+           (!OthersAreWritten || surelyStores(Root, *One.Var));
+  }
+
+  /// Whether One's `restrict` keeps Other away, which it does unless Other is made from it
+  /// and may write the data.
   bool forbids(const Route &One, const Route &Other) const {
     return One.isRestrict() &&
-           (Other.isObject() || Other.isRestrict() || !mayBeCopied(Root, *One.Var) ||
+           (One.Var->Ty->Element->IsConst || Other.isObject() || Other.isRestrict() ||
+            !mayBeCopied(Root, *One.Var) ||
             (One.Var->Where != Storage::Global && isAsPassed(Root, *Other.Var)));
   }
 
   bool isExclusive(const Route &One) const {
-    // Nothing may write what is read through a restrict pointer to const.
-    if (One.isRestrict() && One.Var->Ty->Element->IsConst)
-      return true;
     const auto IsHarmless = [&](const Route &Other) {
-      return &Other == &One || (!One.IsWritten && !Other.IsWritten) ||
-             (One.isObject() && Other.isObject()) || forbids(One, Other) || forbids(Other, One);
+      return &Other == &One || (One.isObject() && Other.isObject()) || forbids(One, Other) ||
+             forbids(Other, One);
     };
     return (!HasHiddenRoutes || (One.isRestrict() && !mayBeCopied(Root, *One.Var))) &&
            llvm::all_of(Routes, IsHarmless);
@@ -114,7 +145,9 @@ private:
       if (!Found && S.isLoop() && !Spread.contains(&S)) {
         const VariableSet Named = effectsOf(S).Mentioned;
         const auto IsNamed = [&](const Route &Each) { return Named.contains(Each.Var); };
-        const auto IsStoredTo = [&](const Route &Each) { return mayWriteThrough(S, *Each.Var); };
+        const auto IsStoredTo = [&](const Route &Each) {
+          return isEligible(Each) && mayWriteThrough(S, *Each.Var);
+        };
         Found = llvm::count_if(Routes, IsNamed) > 1 && llvm::any_of(Routes, IsStoredTo);
       }
       return !Found;
@@ -138,7 +171,7 @@ private:
     for (const Variable *V : K.IfSeparate ? K.IfSeparate->Restricted : K.Restricted)
       if (!V->Ty->IsRestrict)
         Names.push_back(quoted(*V));
-    if (!Names.empty() && Routes.size() > 1)
+    if (!Names.empty())
       C.P.Report.remark(Root.Range.Begin, "schedule",
                         "the kernel declares " + llvm::join(Names, ", ") + " __restrict__" +
                             (K.IfSeparate ? ", where a check at launch finds its arrays separate"
@@ -163,21 +196,6 @@ std::vector<std::string> promisesOf(const Kernel &K) {
 
 void planRestrict(const PlanContext &C, const Stmt &Root, Kernel &K) {
   RestrictPlanner(C, Root, K).run();
-  if (hasBarriers(K.Body) && declaresRestrict(Root))
-    for (const Parameter &Each : K.Parameters)
-      if (!Each.IsResult && Each.How != Passing::Value && Each.How != Passing::CurrentValue &&
-          Each.How != Passing::Object)
-        K.Body.Exposed.push_back(Each.Var);
-}
-
-void planExposure(const Function &Routine, DeviceBody &Body) {
-  if (!hasBarriers(Body))
-    return;
-  const VariableSet Named = effectsOf(*Routine.Body).Mentioned;
-  const bool ExposesAll = declaresRestrict(*Routine.Body);
-  for (const Variable *V : Routine.Parameters)
-    if (Named.contains(V) && (V->IsRestrict || (ExposesAll && (isPointer(*V) || V->IsReference))))
-      Body.Exposed.push_back(V);
 }
 
 void reconcileRestrict(Plan &Whole) {

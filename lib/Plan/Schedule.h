@@ -168,7 +168,6 @@ void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
 // Restrict.cpp
 
 void planRestrict(const PlanContext &C, const Stmt &Root, Kernel &K);
-void planExposure(const Function &Routine, DeviceBody &Body);
 
 // Unroll.cpp
 

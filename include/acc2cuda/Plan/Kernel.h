@@ -187,8 +187,6 @@ struct DeviceBody {
   std::vector<CachedWindow> Caches;
   /// Sequential loops to unroll further than nvcc would.
   std::vector<const Stmt *> Unrolled;
-  /// Parameters to whose data the compiler must expect a change at any barrier, `restrict` or not.
-  std::vector<const Variable *> Exposed;
   /// The threads of a nest meet in its body, so all of a block take the same number of turns.
   bool IsInLockstep = false;
   /// The most workers that a gang can have.

@@ -103,8 +103,6 @@ struct Variable {
   const Type *Ty = nullptr;
   Storage Where = Storage::Local;
   bool IsReference = false;
-  /// Of a pointer or a reference.
-  bool IsRestrict = false;
   /// It is Captured, and is the very variable that the function around the lambda has.
   bool IsCapturedByReference = false;
   /// The name in its declaration, where that is in the user's files.

@@ -260,9 +260,10 @@ public:
   }
 
   void translateWords() {
+    // lib/Plan/Restrict.cpp says why `restrict` goes.
     static const llvm::StringMap<StringRef> Keywords = {
-        {"restrict", "__restrict__"}, {"_Bool", "bool"}, {"register", ""}, {"auto", ""},
-        {"_Alignas", "alignas"},      {"_Noreturn", ""}};
+        {"restrict", ""}, {"__restrict", ""}, {"__restrict__", ""},    {"_Bool", "bool"},
+        {"register", ""}, {"auto", ""},       {"_Alignas", "alignas"}, {"_Noreturn", ""}};
     for (TokenIndex Index = Text.Begin; Index < Text.End; ++Index) {
       const Token &Word = U.Out.Source.Tokens[Index];
       if (Word.Kind != TokenKind::Word)

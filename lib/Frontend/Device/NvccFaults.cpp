@@ -22,6 +22,47 @@ static void dropPurity(const Unit &U, const FunctionDecl &F, Editor &Edits) {
         Edits.addEverywhere({.Range = {Name.End - 1, Name.End}, .Replacement = "__unused__"});
 }
 
+/// Takes a variable's own `restrict` from its declaration, be it a word there or part of a typedef.
+static void dropRestrict(const Unit &U, const VarDecl &Var, Editor &Edits) {
+  const QualType T = Var.getType();
+  const TokenRange Before = U.Tokens.rangeOf({Var.getBeginLoc(), Var.getLocation()});
+  if (!T.isRestrictQualified() || Before.empty())
+    return;
+  for (TokenIndex At = Before.End - 1; At-- > Before.Begin;) {
+    const StringRef Word = U.Out.Source.Tokens[At].Text;
+    if (Word == "*" || Word == "&" || Word == "&&" || Word == "," || Word == ">")
+      break;
+    if (Word == "__restrict" || Word == "__restrict__")
+      Edits.replace(TokenRange{At, At + 1}, "");
+  }
+  if (!T.getLocalUnqualifiedType().isRestrictQualified())
+    return;
+  const auto *Owner = dyn_cast<FunctionDecl>(Var.getDeclContext());
+  if (!isa<ParmVarDecl>(Var) || !Owner->isTemplateInstantiation()) {
+    const TypeLoc Written = Var.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+    Edits.wrap(Written.getSourceRange(), "acc2cuda::Unrestricted<", ">");
+  } else if (!Owner->isConstexprSpecified()) {
+    // Another spelling of the type would upset deduction.
+    Edits.wrap(Owner->getBody()->getBeginLoc(), "",
+               " acc2cuda::expose(" + std::string(T->isReferenceType() ? "&" : "") +
+                   deviceName(U, Var.getName()) + ");");
+  }
+}
+
+/// lib/Plan/Restrict.cpp says what nvcc makes of `restrict`, and puts it back where that is safe.
+static void dropRestrict(const Unit &U, const Site &In, Editor &Edits) {
+  if (In.Function != nullptr)
+    for (const ParmVarDecl *Parameter : In.Function->parameters())
+      if (Parameter->isReferenced())
+        dropRestrict(U, *Parameter, Edits);
+  forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+      for (const Decl *Each : Declaration->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(Each); Var != nullptr && !Var->isImplicit())
+          dropRestrict(U, *Var, Edits);
+  });
+}
+
 /// Whether an unnamed namespace in Scope could be taken for another.
 static bool isOpenTo(const DeclContext &Outer, const DeclContext &Scope) {
   const auto *Space = dyn_cast<NamespaceDecl>(&Scope);
@@ -59,9 +100,13 @@ static void nameNamespaces(const Unit &U, const DeclContext &Scope, Editor &Edit
 }
 
 void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits) {
-  for (const Site &Each : Graph.Sites)
-    if (Each.Function != nullptr && Each.IsUsers && losesResult(*Each.Function))
+  for (const Site &Each : Graph.Sites) {
+    if (!Each.IsUsers)
+      continue;
+    dropRestrict(U, Each, Edits);
+    if (Each.Function != nullptr && losesResult(*Each.Function))
       dropPurity(U, *Each.Function, Edits);
+  }
   for (const FunctionDecl *F : Graph.Imported)
     if (losesResult(*F))
       dropPurity(U, *F, Edits);

@@ -107,7 +107,7 @@ public:
     if (!keepsName(T))
       return spell(T.getSingleStepDesugaredType(U.AST));
     std::string Name = U.Out.IsCxx ? nameInCxx(*Bare) : nameInC(*Bare);
-    if (T.isLocalRestrictQualified())
+    if (T.isLocalRestrictQualified() && U.Out.IsCxx)
       Name += " __restrict__";
     return {(T.isLocalConstQualified() ? "const " : "") +
                 std::string(T.isLocalVolatileQualified() ? "volatile " : "") + Name,
@@ -115,13 +115,13 @@ public:
   }
 
 private:
-  static std::string pointerQualifiers(QualType T) {
+  std::string pointerQualifiers(QualType T) const {
     llvm::SmallVector<StringRef> Words;
     if (T.isConstQualified())
       Words.push_back("const");
     if (T.isVolatileQualified())
       Words.push_back("volatile");
-    if (T.isRestrictQualified())
+    if (T.isRestrictQualified() && U.Out.IsCxx)
       Words.push_back("__restrict__");
     return llvm::join(Words, " ");
   }

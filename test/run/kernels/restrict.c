@@ -22,20 +22,22 @@ static void across_barriers(int *restrict a, only seen) {
   }
 }
 
-static void through_local(int *a, int *seen) {
-#pragma acc parallel num_gangs(1) vector_length(Lanes) copy(a[0:1]) copyout(seen[0:Lanes])
+static void through_locals(int *a, int *b, int *seen) {
+#pragma acc parallel num_gangs(1) vector_length(Lanes) copy(a[0:1], b[0:1]) copyout(seen[0:Lanes])
   {
     int *restrict first = a;
-    const int before = *first;
-    *first = before + 1;
+    only second = b;
+    const int before = *first + *second;
+    ++*first;
+    ++*second;
 #pragma acc loop vector
     for (int i = 0; i < Lanes; i++)
-      seen[i] = *first - before;
+      seen[i] = *first + *second - before;
   }
 }
 
 #pragma acc routine vector
-static void bump(int *restrict first, int *restrict seen) {
+static void bump(only first, int *restrict seen) {
   const int before = *first;
   *first = before + 1;
 #pragma acc loop vector
@@ -69,6 +71,37 @@ static void running_sums(const int *from, int *to) {
   }
 }
 
+// A load is from an array that is only read, or from what the thread has just stored.
+static void choose(int rows, const int *restrict edge, int *restrict a) {
+#pragma acc parallel loop copyin(edge[0:Size]) copy(a[0:Size])
+  for (int column = 0; column < Lanes; column++) {
+#pragma acc loop seq
+    for (int at = column; at < rows * Lanes; at += Lanes)
+      a[at] = 1 + (at % Size < Lanes ? edge[at] : a[at - Lanes]);
+  }
+}
+
+static void count_down(int at, int end, const int *restrict edge, int *restrict a) {
+  for (; at < end; at += Lanes)
+    a[at] = 1 + (at % Size < Lanes ? edge[at] : a[at - Lanes]);
+}
+
+typedef const int *restrict only_read;
+
+static void count_down_again(int at, int end, only_read edge, only a) {
+  for (; at < end; at += Lanes)
+    a[at] = 1 + (at % Size < Lanes ? edge[at] : a[at - Lanes]);
+}
+
+static void choose_in_routines(int rows, const int *edge, int *a) {
+#pragma acc parallel loop copyin(edge[0:Size]) copy(a[0:Size])
+  for (int column = 0; column < Lanes; column += 2)
+    count_down(column, rows * Lanes, edge, a);
+#pragma acc parallel loop copyin(edge[0:Size]) copy(a[0:Size])
+  for (int column = 1; column < Lanes; column += 2)
+    count_down_again(column, rows * Lanes, edge, a);
+}
+
 static int first[Size], second[Size];
 #pragma acc declare create(second)
 
@@ -95,8 +128,16 @@ int main(void) {
     CHECK_EACH(Size, seen[i] == 1);
   }
   FILL(seen, Size, 0);
-  through_local(a, seen);
-  CHECK_EACH(Lanes, seen[i] == 1);
+  through_locals(a, a + 1, seen);
+  CHECK_EACH(Lanes, seen[i] == 2);
+
+  int edge[Size] = {0};
+  void (*const choices[])(int, const int *, int *) = {choose, choose_in_routines};
+  for (int which = 0; which < 2; which++) {
+    FILL(a, Size, -Size);
+    choices[which](Gangs, edge, a);
+    CHECK_EACH(Size, a[i] == i / Lanes + 1);
+  }
 
   FILL(a, Size, 0);
   FILL(seen, Size, 0);

@@ -74,9 +74,18 @@ void pairs(int n, const float *restrict at, float *restrict force) {
     for (int j = 0; j < n; j++)
       sum += at[j] - at[i];
 #pragma acc loop seq
+    // CHECK: :[[@LINE+1]]:5: remark: unrolled 8 times
     for (int j = 0; j < n; j++)
       force[i] += sum * at[j];
   }
+}
+
+void spread_out(int n, float **at, float *force) {
+#pragma acc parallel loop present(at, force)
+  for (int i = 0; i < n; i++)
+#pragma acc loop seq
+    for (int j = 0; j < n; j++)
+      force[i] += at[i][j];
 }
 
 static void step(int n, double *a) {

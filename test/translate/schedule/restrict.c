@@ -1,4 +1,5 @@
-// A parameter is __restrict__ only where nothing else leads to its data, another thread included.
+// A parameter is __restrict__ only where the kernel writes its data and nothing else leads there,
+// another thread included.
 // RUN: %acc2cuda -Minfo=accel %s -o %t.cu 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s < %t.cu
 // RUN: %acc2cuda %s -o %t.cu -- -O0 && FileCheck %s --check-prefix=PLAIN < %t.cu
@@ -8,10 +9,10 @@
 
 int x[9], y[9];
 
-// CHECK: named_line{{[0-9]+}}(int (&__restrict__ x)[9], int (&__restrict__ y)[9])
+// CHECK: named_line{{[0-9]+}}(int (&__restrict__ x)[9], int (&y)[9])
 void named(void) {
 #pragma acc parallel loop
-  // REMARK: [[@LINE+1]]:3: remark: the kernel declares 'x', 'y' __restrict__, since its arrays cannot
+  // REMARK: [[@LINE+1]]:3: remark: the kernel declares 'x' __restrict__, since its arrays cannot
   for (int i = 0; i < 9; i++)
     x[i] = y[i];
 }
@@ -25,10 +26,10 @@ void pointers(int *a, int *b) {
 }
 
 // CHECK: checked_line{{[0-9]+}}(int *a, int *b)
-// CHECK: checked_line{{[0-9]+}}_separate(int *__restrict__ a, int *__restrict__ b)
+// CHECK: checked_line{{[0-9]+}}_separate(int *__restrict__ a, int *b)
 void checked(int *a, int *b) {
 #pragma acc parallel loop present(a, b)
-  // REMARK: [[@LINE+1]]:3: remark: the kernel declares 'a', 'b' __restrict__, where a check at launch
+  // REMARK: [[@LINE+1]]:3: remark: the kernel declares 'a' __restrict__, where a check at launch
   for (int i = 0; i < 9; i++)
 #pragma acc loop seq
     for (int k = 0; k < 9; k++)
@@ -42,7 +43,7 @@ void rows(int **b) {
     x[i] = b[i][0];
 }
 
-// CHECK: promised_line{{[0-9]+}}(int *__restrict__ a, int *__restrict__ b)
+// CHECK: promised_line{{[0-9]+}}(int *__restrict__ a, int *b)
 void promised(int *restrict a, int *b) {
 #pragma acc parallel loop present(a, b)
   for (int i = 0; i < 9; i++)
@@ -57,7 +58,18 @@ void copied(int *restrict a) {
     a[i] = b[i];
 }
 
-// CHECK: team_line{{[0-9]+}}(int *a, const int *__restrict__ b)
+// A store that may be optimised away leaves an array that is only read.
+// CHECK: unsure_line{{[0-9]+}}(int *__restrict__ a, int *b)
+void unsure(int *restrict a, int *restrict b) {
+#pragma acc parallel loop present(a, b)
+  for (int i = 0; i < 9; i++) {
+    a[i] += 1;
+    if (a[i] > 0)
+      b[i] = 0;
+  }
+}
+
+// CHECK: team_line{{[0-9]+}}(int *a, const int *b)
 void team(int *restrict a, const int *restrict b) {
 #pragma acc parallel loop gang present(a, b)
   for (int g = 0; g < 9; g++) {

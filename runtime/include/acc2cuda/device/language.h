@@ -198,6 +198,25 @@ ACC2CUDA_INLINE void initialise(Value &variable,
   __builtin_memcpy(detail::address_of(variable), detail::address_of(initial), sizeof(Value));
 }
 
+namespace detail {
+template <class Value> struct WithoutRestrict : Is<Value> {};
+template <class Value> struct WithoutRestrict<Value *__restrict__> : Is<Value *> {};
+template <class Value> struct WithoutRestrict<Value *const __restrict__> : Is<Value *const> {};
+} // namespace detail
+
+/// nvcc takes the data of a `restrict` pointer for unchanging where it is not, so device code goes
+/// without the qualifier.
+template <class Value> using Unrestricted = typename detail::WithoutRestrict<Value>::Type;
+
+/// Undoes a `restrict` that must stay, by showing the pointer to code that might do anything.
+template <class Target> ACC2CUDA_INLINE void expose(Target *pointer) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : : "l"(pointer) : "memory");
+#else
+  static_cast<void>(pointer);
+#endif
+}
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_LANGUAGE_H

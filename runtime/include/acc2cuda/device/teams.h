@@ -125,29 +125,6 @@ template <unsigned Axes> ACC2CUDA_INLINE void sync() {
     detail::block_barrier();
 }
 
-namespace detail {
-
-template <class Target> ACC2CUDA_INLINE int expose_one(Target *pointer) {
-#ifdef __CUDA_ARCH__
-  asm volatile("" : : "l"(pointer) : "memory");
-#else
-  asm volatile("" : : "r"(pointer) : "memory");
-#endif
-  return 0;
-}
-
-/// A class that stands for a pointer carries no `restrict`.
-template <class Other> ACC2CUDA_INLINE int expose_one(const Other & /*unused*/) { return 0; }
-
-} // namespace detail
-
-/// Tells the compiler that other threads write through these pointers. It would otherwise keep what
-/// it read through a `restrict` pointer across a barrier.
-template <class... Pointers> ACC2CUDA_INLINE void expose(Pointers... pointers) {
-  const int each[] = {detail::expose_one(pointers)...};
-  static_cast<void>(each);
-}
-
 /// Whether this is the first thread along the axes, which may include those of gangs.
 template <unsigned Axes> ACC2CUDA_INLINE bool leader() { return detail::thread_index<Axes>() == 0; }
 
