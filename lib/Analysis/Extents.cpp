@@ -142,7 +142,9 @@ bool ExtentFinder::overwrites(const Access &Write, const Range &Whole, RangeFind
         !std::ranges::all_of(Its->Given, [&](auto &P) { return Finder.proves(Whole.Given, P); }))
       return false;
   }
-  return readsOnlyAfter(Write);
+  const std::vector<Step> &Steps = Write.Where.Steps;
+  const Type *Holder = Steps.back().Whole ? Steps.back().Whole : Steps[At - 1].Whole;
+  return Holder->Element->Size == Write.Ty->Size && readsOnlyAfter(Write);
 }
 
 Extent ExtentFinder::spell(const Range &Whole, const Facts &Assumed) const {

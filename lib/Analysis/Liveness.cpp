@@ -216,7 +216,8 @@ Fate ValueFollower::through(const Expr *E) {
       return {.IsRead = true};
     break;
   case ExprKind::Assign:
-    if (isSubject(*E->Operands[0]))
+    // An assignment through a base class leaves the rest of the object as it is.
+    if (isSubject(*E->Operands[0]) && E->Ty->Size == E->Operands[0]->Ty->Size)
       return Operand(1).then({.IsRead = E->Name != "="});
     if (!usesOf(*E->Operands[0]).of(V).IsMentioned && !isExposed() && !isPointer(*E))
       return Operand(1);
@@ -344,6 +345,7 @@ Fate ValueFollower::through(const Stmt &S) {
   case StmtKind::Expression:
     return through(S.Value);
   case StmtKind::Declaration:
+    Result = through(S.Value);
     for (const Declarator &Declared : S.Declarators) {
       Result.then(through(Declared.Init));
       Result.Falls &= Declared.Var != &V || V.Where == Storage::Global;

@@ -177,6 +177,9 @@ Tracer::Value Tracer::assignment(const Expr &E, Place &Assigned) {
       New = {};
   }
   store(Assigned, Target, New);
+  // Through a base class, only a part of the object is written.
+  if (Access &Stored = Result.Accesses.back(); Stored.Ty && hasKind(E.Ty, TypeKind::Record))
+    Stored.Ty = E.Ty;
   return E.IsPostfix ? Old : New;
 }
 

@@ -352,6 +352,8 @@ bool Tracer::statement(const Stmt &S) {
     value(*S.Value);
     return true;
   case StmtKind::Declaration:
+    if (S.Value)
+      value(*S.Value);
     declare(S);
     return true;
   case StmtKind::If:

@@ -64,7 +64,11 @@ Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
       (ID != 0 && (Builtins.isConst(ID) || Builtins.isConstWithoutErrnoAndExceptions(ID) ||
                    Builtins.isConstWithoutExceptions(ID))) ||
       (F.isInStdNamespace() && F.getNumParams() > 0 && isNumber(F.getReturnType()));
-  if (IsMathematical && !AnyParameter([](QualType T) { return !isNumber(T); }))
+  // std::cref and its like keep the address of their argument.
+  const QualType Result = F.getReturnType();
+  const bool MayKeep = (Result->isReferenceType() || !isNumber(Result)) &&
+                       AnyParameter([](QualType T) { return T->isLValueReferenceType(); });
+  if (IsMathematical && !MayKeep && !AnyParameter([](QualType T) { return !isNumber(T); }))
     return Purity::Pure;
   return F.hasAttr<PureAttr>() ? Purity::Reads : Purity::Anything;
 }

@@ -116,24 +116,29 @@ Expr *FunctionReader::name(const clang::Expr &E, const ValueDecl &D) {
   return Result;
 }
 
-Expr *FunctionReader::withRowLengths(const Expr *Pointer, QualType T) {
-  Expr Result{.Range = Pointer->Range, .Ty = Shared.type(T), .Operands = {Pointer}};
-  for (const ArrayType *Row = U.AST.getAsArrayType(T->getPointeeType()); Row != nullptr;
-       Row = U.AST.getAsArrayType(Row->getElementType()))
+void FunctionReader::addLengths(QualType T, std::vector<const Expr *> &Lengths) {
+  for (; T->isVariablyModifiedType() && (T->isPointerType() || T->isArrayType());
+       T = T->isPointerType() ? T->getPointeeType() : U.AST.getAsArrayType(T)->getElementType())
     // The lengths in the type of a callee's parameter are the callee's to read.
-    if (const auto *Vla = dyn_cast<VariableArrayType>(Row);
-        Vla != nullptr && Vla->getSizeExpr() != nullptr &&
+    if (const VariableArrayType *Vla = U.AST.getAsVariableArrayType(T);
+        Vla != nullptr && Vla->getSizeExpr() != nullptr && Owner != nullptr &&
         U.Tokens.rangeOf(Owner->getSourceRange())
             .contains(U.Tokens.rangeOf(Vla->getSizeExpr()->getSourceRange())))
-      Result.Operands.push_back(expression(Vla->getSizeExpr()));
+      Lengths.push_back(expression(Vla->getSizeExpr()));
+}
+
+Expr *FunctionReader::withRowLengths(const Expr *Pointer, QualType T) {
+  Expr Result{.Range = Pointer->Range, .Ty = Shared.type(T), .Operands = {Pointer}};
+  addLengths(T, Result.Operands);
   return &U.Out.Expressions.emplace_back(std::move(Result));
 }
 
 Expr *FunctionReader::conversion(const CastExpr &Cast) {
   const clang::Expr *From = Cast.getSubExpr();
   Expr *Operand = expression(From);
-  if (InRegion && Cast.getCastKind() == CK_BitCast && Cast.getType()->isVariablyModifiedType() &&
-      !From->getType()->isVariablyModifiedType())
+  const bool IsHostsOwn = isa<ExplicitCastExpr>(Cast) && !Shared.runsOnDevice(Owner);
+  if ((InRegion || IsHostsOwn) && Cast.getCastKind() == CK_BitCast &&
+      Cast.getType()->isVariablyModifiedType() && !From->getType()->isVariablyModifiedType())
     return withRowLengths(Operand, Cast.getType());
   bool Changes = true;
   switch (Cast.getCastKind()) {
@@ -415,6 +420,12 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
     return make(ExprKind::Other, E, {expression(Selection->getResultExpr())});
   if (const clang::Expr *Inner = E.IgnoreImplicit(); Inner != &E && !isa<ImplicitCastExpr>(E))
     return expression(cast<clang::Expr>(*E.child_begin()));
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
+      Size != nullptr && Size->isArgumentType() && Size->getArgumentType()->isVariableArrayType()) {
+    std::vector<const Expr *> Lengths;
+    addLengths(Size->getArgumentType(), Lengths);
+    return make(ExprKind::Other, E, std::move(Lengths));
+  }
   const auto *List = dyn_cast<InitListExpr>(&E);
   if (List != nullptr && List->isGLValue() && List->getNumInits() == 1)
     return expression(List->getInit(0));

@@ -156,6 +156,28 @@ void FunctionReader::addDeclarators(const VarDecl &V, TokenIndex Begin, Stmt &Re
       Result.Declarators.push_back({&variable(*Binding), Init, Range});
 }
 
+void FunctionReader::fillDeclaration(const DeclStmt &S, Stmt &Result) {
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  std::vector<const Expr *> Lengths;
+  for (const Decl *D : S.decls()) {
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(D); Alias != nullptr && !InRegion)
+      addLengths(Alias->getUnderlyingType(), Lengths);
+    const auto *V = dyn_cast<VarDecl>(D);
+    if (V == nullptr)
+      continue;
+    TokenIndex Begin = U.Tokens.indexOf(V->getLocation()).value_or(Result.Range.Begin);
+    while (Begin > Result.Range.Begin &&
+           llvm::is_contained({"*", "&", "&&", "("}, StringRef(Tokens[Begin - 1].Text)))
+      --Begin;
+    addDeclarators(*V, Begin, Result);
+    if (!InRegion)
+      addLengths(V->getType(), Lengths);
+  }
+  if (!Lengths.empty())
+    Result.Value = &U.Out.Expressions.emplace_back(Expr{
+        .Range = Result.Range, .Ty = Shared.type(U.AST.VoidTy), .Operands = std::move(Lengths)});
+}
+
 void FunctionReader::fillIf(const IfStmt &If, Stmt &Result) {
   addInit(Result, If.getInit());
   addCondition(If.getCond(), If.getConditionVariable(), Result);
@@ -244,14 +266,7 @@ Stmt *FunctionReader::statement(const clang::Stmt *S) {
   if (const auto *E = dyn_cast<clang::Expr>(S)) {
     Result.Value = expression(E);
   } else if (Declarations != nullptr) {
-    for (const Decl *D : Declarations->decls())
-      if (const auto *V = dyn_cast<VarDecl>(D)) {
-        TokenIndex Begin = U.Tokens.indexOf(V->getLocation()).value_or(Result.Range.Begin);
-        while (Begin > Result.Range.Begin &&
-               llvm::is_contained({"*", "&", "&&", "("}, StringRef(Tokens[Begin - 1].Text)))
-          --Begin;
-        addDeclarators(*V, Begin, Result);
-      }
+    fillDeclaration(*Declarations, Result);
   } else {
     fillControl(*S, Result);
   }

@@ -19,6 +19,7 @@ public:
   const Function &function(const clang::FunctionDecl &F);
   const Type *type(clang::QualType T);
   const Callee *callee(const clang::FunctionDecl &F);
+  bool runsOnDevice(const clang::FunctionDecl *F) const { return OnDevice.contains(F); }
 
   /// Remembers the branches that F's `if constexpr` statements kept. One kernel serves every
   /// instantiation, so each needs to see the branches that it discarded itself.
@@ -54,12 +55,15 @@ private:
   void fillControl(const clang::Stmt &S, Stmt &Result);
   void fillIf(const clang::IfStmt &If, Stmt &Result);
   void addCondition(const clang::Expr *Test, const clang::VarDecl *Declared, Stmt &Result);
+  void fillDeclaration(const clang::DeclStmt &S, Stmt &Result);
   void addDeclarators(const clang::VarDecl &V, TokenIndex Begin, Stmt &Result);
   void addChild(Stmt &Parent, const clang::Stmt *Child);
   void addInit(Stmt &Parent, const clang::Stmt *Init);
 
   Expr *expression(const clang::Expr *E);
   Expr *convert(const clang::Expr &E);
+  /// Adds the lengths in T that are not constants.
+  void addLengths(clang::QualType T, std::vector<const Expr *> &Lengths);
   /// A pointer made into one to variable-length rows, which reads their lengths.
   Expr *withRowLengths(const Expr *Pointer, clang::QualType T);
   Expr *conversion(const clang::CastExpr &Cast);

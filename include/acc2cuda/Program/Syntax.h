@@ -211,7 +211,8 @@ enum class StmtKind : std::uint8_t {
   Empty,
   /// Evaluates Value.
   Expression,
-  /// Declares Declarators, which is empty if it declares only types.
+  /// Declares Declarators, which is empty if it declares only types. Outside regions, Value holds
+  /// the lengths of any variable-length arrays in them.
   Declaration,
   /// Children, in order.
   Block,

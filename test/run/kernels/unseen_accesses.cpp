@@ -4,6 +4,7 @@
 #include "../check.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -137,6 +138,34 @@ void only_writes() {
   CHECK_EACH(N, a[i] == i && b[i] == i && c[i] == i && tallies[i].count == i);
 }
 
+struct Basic {
+  int value = 0;
+};
+
+struct Extended : Basic {
+  int more = 7;
+};
+
+void base_only(Extended *__restrict objects) {
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    static_cast<Basic &>(objects[i]) = Basic();
+  CHECK_EACH(N, objects[i].more == 7);
+}
+
+void read_afterwards() {
+  int a[N];
+  int last = 0, kept = 0;
+  const auto view = std::cref(kept);
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    last = kept = i;
+    a[i] = last + kept;
+  }
+  char sized[last + 1];
+  CHECK(sizeof sized == N && view.get() == N - 1 && a[1] == 2);
+}
+
 template <int Number> struct Axis {
   int offset = Number;
 };
@@ -163,6 +192,9 @@ int main() {
   choices(even, odd);
   references();
   only_writes();
+  Extended objects[N];
+  base_only(objects);
+  read_afterwards();
   namesakes();
   return verdict();
 }
