@@ -74,10 +74,11 @@ void lambdas() {
 
 void pointers_to_members() {
   Copied objects[N];
-  int Copied::*member = &Copied::value;
 #pragma acc kernels
-  for (int i = 1; i < N; i++)
+  for (int i = 1; i < N; i++) {
+    int Copied::*member = &Copied::value;
     objects[i].*member = objects[i - 1].*member + 1;
+  }
   CHECK_EACH(N, objects[i].value == i);
 }
 
