@@ -4,6 +4,8 @@
 
 #include "Gaps.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -31,8 +33,10 @@ public:
       moveTo(Index);
       const std::optional<TokenIndex> Replaced = openEdits(Index);
       Index = Replaced ? *Replaced : printToken(Index);
+      const size_t End = Text.size();
       for (; !Open.empty() && Open.back()->Range.End <= Index; Open.pop_back())
         Text += Open.back()->After;
+      HasLeftLine = Text.find('\n', End) != std::string::npos;
     }
     return std::move(Text);
   }
@@ -70,6 +74,8 @@ private:
       Text += Between.upTo(placeOf(Index), Above);
     else
       Text += (Above.empty() ? "" : "\n" + Above) + (needsSpace(Index) ? " " : "");
+    if (HasLeftLine && Text.find('\n', Start) == std::string::npos)
+      Text += '\n';
     if (Index == Range.Begin || Text.find('\n', Start) != std::string::npos)
       Text += origin(Source, Index);
   }
@@ -87,6 +93,14 @@ private:
            Previous.Kind == TokenKind::Number;
   }
 
+  /// Keeps a word apart from one that an edit has left before it.
+  void append(llvm::StringRef Piece) {
+    const auto IsInWord = [](char Letter) { return llvm::isAlnum(Letter) || Letter == '_'; };
+    if (!Text.empty() && !Piece.empty() && IsInWord(Text.back()) && IsInWord(Piece.front()))
+      Text += ' ';
+    Text += Piece;
+  }
+
   /// Returns where to go on, if one of the edits replaces tokens.
   std::optional<TokenIndex> openEdits(TokenIndex Index) {
     for (const TextEdit &Edit : Edits) {
@@ -94,7 +108,7 @@ private:
         break;
       if (Edit.IsAbove || Edit.Range.End > Range.End)
         continue;
-      Text += Edit.Before;
+      append(Edit.Before);
       if (Edit.Before.find('\n') != std::string::npos)
         Text += origin(Source, Index);
       if (Edit.Range.empty()) {
@@ -104,7 +118,7 @@ private:
       Open.push_back(&Edit);
       if (!Edit.Replacement)
         continue;
-      Text += *Edit.Replacement;
+      append(*Edit.Replacement);
       for (TokenIndex Skipped = Index; Skipped < Edit.Range.End; ++Skipped)
         Text += Between.skip(placeOf(Skipped));
       return Edit.Range.End;
@@ -117,21 +131,21 @@ private:
     const FileRange Place = placeOf(Index);
     Between.skip(Place);
     if (!Tok.Expansion) {
-      Text += verbatim(Tok.Text, /*IsToken=*/true);
+      append(verbatim(Tok.Text, /*IsToken=*/true));
       return Index + 1;
     }
     const Expansion &Whole = Source.Expansions[*Tok.Expansion];
     if (!Opened.contains(*Tok.Expansion) && KeepsMacro(Whole)) {
-      Text += verbatim(llvm::StringRef(Source.Files[Place.File].Text).slice(Place.Begin, Place.End),
-                       /*IsToken=*/true);
+      append(verbatim(llvm::StringRef(Source.Files[Place.File].Text).slice(Place.Begin, Place.End),
+                      /*IsToken=*/true));
       return Whole.Tokens.End;
     }
     // `-NEGATIVE` must not become a decrement.
     const bool MayFuse =
         Tok.Kind == TokenKind::Punctuation && llvm::StringRef("+-*&").contains(Tok.Text[0]);
     const bool IsFirst = Index == Whole.Tokens.Begin && Index != Range.Begin;
-    Text += (IsFirst && MayFuse && !Text.ends_with(' ') ? " " : "") + verbatim(Tok.Text, true) +
-            (Index + 1 == Whole.Tokens.End && MayFuse ? " " : "");
+    append((IsFirst && MayFuse && !Text.ends_with(' ') ? " " : "") + verbatim(Tok.Text, true) +
+           (Index + 1 == Whole.Tokens.End && MayFuse ? " " : ""));
     return Index + 1;
   }
 
@@ -143,6 +157,8 @@ private:
   /// The expansions that must be printed token by token.
   std::set<unsigned> Opened;
   std::vector<const TextEdit *> Open;
+  /// An edit has added lines after the last token, so the rest of that token's line starts anew.
+  bool HasLeftLine = false;
   std::string Text;
 };
 

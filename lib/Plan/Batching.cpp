@@ -28,6 +28,21 @@ bool isLocalScalar(const Kernel &K, const Variable &V) {
          llvm::none_of(K.Parameters, [&](const Parameter &Each) { return Each.Var == &V; });
 }
 
+/// The batched form moves declarations between scopes, which must not make one hide another.
+bool reusesName(const Stmt &Root) {
+  Effects Does = effectsOf(Root);
+  Does.Mentioned.merge(Does.Declared);
+  std::set<std::string> Names;
+  return !llvm::all_of(Does.Mentioned,
+                       [&](const Variable *V) { return Names.insert(V->Name).second; });
+}
+
+bool isDeclaredInInnerScope(const Variable &V, const Stmt &Body) {
+  return llvm::any_of(Body.Children, [&](const Stmt *S) {
+    return S->Kind != StmtKind::Declaration && isDeclaredIn(V, S->Range);
+  });
+}
+
 } // namespace
 
 void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K) {
@@ -66,7 +81,7 @@ void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
   Batching Result{.Body = &Body, .Inner = *Shared, .InnerLoop = &Loop};
   Does.Written.merge(Does.Declared);
   for (const Variable *V : Does.Written)
-    if (V != Steps->Index && !isDeclaredIn(*V, Loop.Range))
+    if (V != Steps->Index && !isDeclaredInInnerScope(*V, Body))
       Result.Carried.push_back(V);
   const auto IsFit = [&](const Variable *V) { return isLocalScalar(K, *V); };
   const auto DeclaresTypes = [](const Stmt *S) {
@@ -81,7 +96,7 @@ void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
   if (Does.WritesIndirectly || Does.CallsUnknown || !Does.Escaped.empty() ||
       Result.Carried.size() > MostCarried || !llvm::all_of(Result.Carried, IsFit) ||
       llvm::any_of(Body.Children, DeclaresTypes) || llvm::any_of(Transient, IsReadLater) ||
-      (Result.Index != nullptr && !IsFit(Result.Index)))
+      reusesName(Root) || (Result.Index != nullptr && !IsFit(Result.Index)))
     return;
   for (const AxisRequest &Request : K.Launch.Grid)
     Result.Grid.push_back({.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) +

@@ -46,18 +46,27 @@ bool usesOtherElements(const ClauseUse &Use, const Operand &Element, const Stmt 
   return Found;
 }
 
+bool isReducibleOnHost(const Variable &V) {
+  const Type *T = V.Ty;
+  while (T->Element != nullptr && T->Kind != TypeKind::Complex && !T->IsClass)
+    T = T->Element;
+  return !T->IsClass;
+}
+
 std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Verdict) {
   const LoopSite &Site = *Verdict.Site;
+  if (Verdict.Header.Bound->Ty->Kind == TypeKind::Floating) {
+    C.P.Report.warning(Verdict.Header.Bound->Range.Begin,
+                       "this loop runs on one core: host threads need a bound that is an integer");
+    return std::nullopt;
+  }
   Threading Result{.Condition = conjunction(Verdict.Conditions)};
   bool Fits = true;
   VariableSet Reduced = variablesIn(Site.Clauses, ClauseKind::Reduction);
   const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses) {
     forEachOperand(Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
       const Variable *V = Use.variableOf(Item);
-      const Type *T = V != nullptr ? V->Ty : nullptr;
-      while (T != nullptr && T->Element != nullptr && T->Kind != TypeKind::Complex && !T->IsClass)
-        T = T->Element;
-      Fits = Fits && T != nullptr && !T->IsClass;
+      Fits = Fits && V != nullptr && isReducibleOnHost(*V);
       std::string Text = C.spell(Item.Range);
       if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection) {
         Text.insert(Text.size() - 1, ":1");
@@ -72,8 +81,10 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
   AddClauses(Site.Clauses);
   AddClauses(clausesOf(*C.Construct));
   for (const auto &[V, Operator] : Verdict.Inferred)
-    if (Reduced.insert(V).second)
+    if (Reduced.insert(V).second) {
       Result.Reductions.emplace_back(Operator, V->HostName);
+      Fits = Fits && isReducibleOnHost(*V);
+    }
 
   // Whatever an inner loop or the region keeps private needs a copy in each thread too.
   const Effects Does = effectsOf(*Site.Loop);

@@ -181,7 +181,7 @@ private:
 };
 
 bool needsTeams(const PlanContext &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> Links) {
-  unsigned Contiguous = 0;
+  Strides Best;
   for (const LoopVerdict &Link : Links) {
     const ClauseUse Gang = Link.Site->find(ClauseKind::Gang);
     if (Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
@@ -193,12 +193,13 @@ bool needsTeams(const PlanContext &C, const Stmt &Root, llvm::ArrayRef<LoopVerdi
     if (&Link != &Links.back() &&
         (IsCache(&Link.Site->body()) || llvm::any_of(Link.Site->body().Children, IsCache)))
       return true;
-    if (Link.IsParallel)
-      Contiguous = std::max(Contiguous, stridesOf(*Link.Site->Loop).Contiguous);
+    if (const Strides Own = stridesOf(*Link.Site->Loop);
+        Link.IsParallel && Own.Contiguous >= Best.Contiguous)
+      Best = Own;
   }
   const Stmt &Inner = Links.back().Site->body();
   return levelsWithin(C, Inner) != 0 ||
-         (Links.front().Kept.empty() && wantsLanes(C, Inner, Root, Contiguous));
+         (Links.front().Kept.empty() && wantsLanes(C, Inner, Root, Best));
 }
 
 /// The parallel loops, innermost axis first, in at most three groups.
@@ -279,15 +280,17 @@ AxisRequest request(const PlanContext &C, const Stmt &Root, const SpreadLoop &Gr
 
 } // namespace
 
-bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous) {
+bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, const Strides &Around) {
   bool Wants = false;
   walk(Body, [&](const Stmt &S) {
     const LoopSite *Site = Wants ? nullptr : C.siteOf(S);
     if (Site == nullptr || (!Site->HasDirective && Site->Head == nullptr && !C.Options.Optimise))
       return !Wants;
     const bool IsAsked = Site->HasDirective || Site->Head != nullptr;
-    const unsigned Own = stridesOf(S).Contiguous;
-    if (IsAsked ? Contiguous > 0 && Own <= Contiguous : Own <= 2 * Contiguous)
+    const Strides Own = stridesOf(S);
+    const bool IsBetter = Own.Contiguous > Around.Contiguous ||
+                          (Own.Contiguous == Around.Contiguous && Own.Strided < Around.Strided);
+    if (IsAsked ? Around.Contiguous > 0 && !IsBetter : Own.Contiguous <= 2 * Around.Contiguous)
       return true;
     const LoopVerdict Verdict = judge(C, *Site, Root);
     Wants = Verdict.IsParallel && !isShort(Verdict) && Verdict.Kept.empty();

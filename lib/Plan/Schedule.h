@@ -56,9 +56,9 @@ bool outgrowsItsGangs(const PlanContext &C);
 /// threads must work in teams.
 std::optional<Schedule> scheduleNest(const PlanContext &C, const Stmt &Root);
 
-/// Whether Body holds a loop that a team's lanes would run better than one thread that takes
-/// Contiguous accesses from the loops around it.
-bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, unsigned Contiguous);
+/// Whether Body holds a loop that a team's lanes would run better than one thread of a loop
+/// around it that has these strides.
+bool wantsLanes(const PlanContext &C, const Stmt &Body, const Stmt &Root, const Strides &Around);
 
 // TeamSchedule.cpp
 

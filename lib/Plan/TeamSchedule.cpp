@@ -131,7 +131,7 @@ private:
     const bool IsAsked = Site.isMarked();
     if (!Verdict.IsParallel || (!Verdict.IsPromised && !Verdict.Kept.empty()))
       return 0;
-    if (!IsAsked && !IsOutermost && !wantsLanes(C, *Site.Loop, Root, 0))
+    if (!IsAsked && !IsOutermost && !wantsLanes(C, *Site.Loop, Root, {}))
       return 0;
     // Its threads would take the gangs from a loop within, which every gang would then run.
     if (!IsAsked && Count == Gangs::Redundant && (Free & axis::Gang) != 0 &&
@@ -151,7 +151,7 @@ private:
     if ((Along & axis::Gangs) == 0 && (IsAsked || Count != Gangs::Redundant))
       Along |= Allowed & axis::Gang;
     const bool HasInner = Inner != 0 || (Own == 0 && (Free & Threads & ~Along) == 0) ||
-                          wantsLanes(C, Spread.body(), Root, stridesOf(*Site.Loop).Contiguous);
+                          wantsLanes(C, Spread.body(), Root, stridesOf(*Site.Loop));
     if (HasInner && Along == 0)
       Along = (Allowed & axis::Worker) != 0 || Inner != 0 ? Allowed & axis::Worker : Free & Threads;
     if (HasInner && (Along & axis::Gang) != 0 && hasRaggedRows(C, Root, Spread) &&

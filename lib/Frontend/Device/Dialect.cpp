@@ -251,7 +251,7 @@ public:
     if (const clang::Stmt *Statement = keepingStatement()) {
       const std::string Name =
           "literal_" + std::to_string(U.Tokens.rangeOf(E->getSourceRange()).Begin - Text.Begin);
-      Edits.wrap(SourceRange(Statement->getBeginLoc()), Type + " " + Name + "; ");
+      Edits.wrap(Statement->getSourceRange(), Type + " " + Name + "; ");
       Before = "(" + Name + " = " + Before;
       After = "}).get()";
     }

@@ -383,6 +383,8 @@ static void spellDependent(const Unit &U, const FunctionDecl &Pattern, const Spe
   });
   if (Lowers || (HidesMore && !T->isPointerType() && !T->isArrayType()))
     V.OnDevice = {"acc2cuda::OnDevice<" + Name + ">", ""};
+  else if (V.Ty->IsRestrict && !T->isPointerType())
+    V.OnDevice = {"acc2cuda::Unrestricted<" + V.OnDevice.declare("") + ">", ""};
   if (Lowers)
     V.ReferenceOnDevice = {"acc2cuda::Lowered<" + Name + "> &", ""};
   if (Lowers || elementOf(U.AST, T).isNull())

@@ -16,6 +16,8 @@ public:
       visitRangeLoop(*Loop);
     else if (const auto *Call = dyn_cast<CallExpr>(&S))
       visitCall(*Call);
+    else if (const auto *Name = dyn_cast<PredefinedExpr>(&S))
+      keepFunctionName(*Name);
     else if (const VarDecl *Var = namedVariable(S))
       visitVariable(cast<clang::Expr>(S), *Var, Parent);
     else if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
@@ -30,6 +32,14 @@ private:
   bool isWritten(const DeclRefExpr &Name) const {
     const std::optional<TokenIndex> At = U.Tokens.indexOf(Name.getLocation());
     return At && U.Out.Source.Tokens[*At].Text == Name.getDecl()->getNameAsString();
+  }
+
+  /// A kernel has a name of its own. The one in a library's macro, as in `assert`, may stay.
+  void keepFunctionName(const PredefinedExpr &Name) {
+    const SourceManager &SM = U.AST.getSourceManager();
+    if (In.Region != nullptr && Name.getIdentKind() <= PredefinedIdentKind::Function &&
+        Name.getFunctionName() != nullptr && !SM.isInSystemMacro(Name.getLocation()))
+      Edits.replace(Name.getSourceRange(), '"' + Name.getFunctionName()->getString().str() + '"');
   }
 
   void visitFunction(const DeclRefExpr &Name, const FunctionDecl &F) {
@@ -48,6 +58,13 @@ private:
   }
 
   void visitVariable(const clang::Expr &E, const VarDecl &Var, const clang::Stmt *Parent) {
+    if (const RecordDecl *Union = Var.getType()->getAsRecordDecl();
+        Union != nullptr && Union->isAnonymousStructOrUnion() &&
+        (Var.isFileVarDecl() || (In.Region != nullptr && !Edits.isInRegion(Var.getBeginLoc())))) {
+      refuse(U, In, E.getExprLoc(),
+             "device code cannot use an anonymous union that is declared outside it; name it");
+      return;
+    }
     if (isCopiedConstant(U, In, Var)) {
       const std::string Copy = symbolOf(U, Var) + "_copy";
       Edits.wrap(SourceRange(In.body()->getBeginLoc()), "",

@@ -28,6 +28,39 @@ static void check_product(int rows, int columns, int depth) {
   free(a), free(b), free(c);
 }
 
+// The outputs' variables keep their scopes.
+static void check_scopes(void) {
+  enum { Rows = 259, Columns = 517, Depth = 7 };
+  static int a[Rows][Depth], b[Depth][Columns], hidden[Rows][Columns], nested[Rows][Columns];
+  for (int k = 0; k < Depth; k++) {
+    FILL(b[k], Columns, 1);
+    for (int i = 0; i < Rows; i++)
+      a[i][k] = 1;
+  }
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < Rows; i++)
+    for (int j = 0; j < Columns; j++) {
+      int k = i + j, sum = 0;
+      for (int k = 0; k < Depth; k++)
+        sum += a[i][k] * b[k][j];
+      hidden[i][j] = sum + k;
+    }
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < Rows; i++)
+    for (int j = 0; j < Columns; j++) {
+      int sum = j;
+      if (i > 0) {
+        const int more = i;
+        sum += more;
+      }
+      for (int k = 0; k < Depth; k++)
+        sum += a[i][k] * b[k][j];
+      nested[i][j] = sum;
+    }
+  CHECK_EACH(Rows * Columns, hidden[i / Columns][i % Columns] == Depth + i / Columns + i % Columns);
+  CHECK_EACH(Rows * Columns, nested[i / Columns][i % Columns] == Depth + i / Columns + i % Columns);
+}
+
 static void count(int n, const int *keys, int bins, int *counts) {
 #pragma acc parallel loop copyin(keys[0:n]) copy(counts[0:bins])
   for (int i = 0; i < n; i++) {
@@ -123,5 +156,6 @@ int main(void) {
   int counts[50] = {0}, seen[50];
   count_and_look(50, counts, counts, seen);
   CHECK_EACH(50, counts[i] == 1 && seen[i] == 1);
+  check_scopes();
   return verdict();
 }

@@ -105,3 +105,14 @@ void defaults(int *out) {
 #pragma acc serial copy(out[0 : 1])
   out[0] = shifted(1);
 }
+
+int punned() {
+  union {
+    int whole[4];
+    float real[4];
+  };
+#pragma acc serial
+  // CHECK: [[@LINE+1]]:3: error: device code cannot use an anonymous union that is declared outside it
+  whole[0] = 1;
+  return whole[0];
+}
