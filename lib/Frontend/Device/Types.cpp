@@ -383,8 +383,6 @@ static void spellDependent(const Unit &U, const FunctionDecl &Pattern, const Spe
   });
   if (Lowers || (HidesMore && !T->isPointerType() && !T->isArrayType()))
     V.OnDevice = {"acc2cuda::OnDevice<" + Name + ">", ""};
-  else if (V.Ty->IsRestrict && !T->isPointerType())
-    V.OnDevice = {"acc2cuda::Unrestricted<" + V.OnDevice.declare("") + ">", ""};
   if (Lowers)
     V.ReferenceOnDevice = {"acc2cuda::Lowered<" + Name + "> &", ""};
   if (Lowers || elementOf(U.AST, T).isNull())
@@ -433,6 +431,8 @@ void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D,
     V.ElementOnDevice = Spell.spell(Element);
   if (T->isDependentType())
     spellDependent(U, Pattern, Spell, Declared, V);
+  if (T->isDependentType() && !T->isPointerType() && Actual.isRestrictQualified())
+    V.OnDevice = {"acc2cuda::Unrestricted<" + V.OnDevice.declare("") + ">", ""};
 }
 
 } // namespace acc2cuda
