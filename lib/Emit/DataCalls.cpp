@@ -24,6 +24,15 @@ std::string conditionOf(const Emitter &E, const Directive &D) {
   return (If.empty() ? "" : "(" + If + ") && ") + "!(" + Self + ")";
 }
 
+bool isOneStruct(const DataItem &Item) {
+  if (Item.BaseType == nullptr || Item.Form == DataForm::Pointee)
+    return false;
+  if (Item.Form == DataForm::Object)
+    return Item.BaseType->Kind == TypeKind::Record;
+  return Item.BaseType->Kind == TypeKind::Pointer &&
+         Item.BaseType->Element->Kind == TypeKind::Record && Item.Dimensions[0].Length == "1";
+}
+
 std::string actionOf(const DataItem &Item, const Directive &D) {
   static const std::map<ClauseKind, std::string> Actions{{ClauseKind::Copy, "COPY"},
                                                          {ClauseKind::Copyin, "COPYIN"},
@@ -47,6 +56,7 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
                                     {D.has(ClauseKind::Finalize), "FINALIZE"},
                                     {D.has(ClauseKind::IfPresent), "IF_PRESENT"},
                                     {Item.IsImplicit, "IMPLICIT"},
+                                    {Item.IsImplicit && isOneStruct(Item), "STRUCT"},
                                     {Item.IsResult, "RESULT"},
                                     {Item.MayOverrun, "MAY_OVERRUN"},
                                     {Item.Form == DataForm::Pointee, "POINTEE"},
@@ -56,12 +66,23 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
   return Text;
 }
 
+/// No implicit conversion drops `restrict` from what an address leads to.
+std::string untyped(const std::string &Address, const Type *Target) {
+  while (Target != nullptr && Target->Kind == TypeKind::Array && !Target->IsClass)
+    Target = Target->Element;
+  return Target != nullptr && Target->IsRestrict ? "(const void *)" + Address : Address;
+}
+
+std::string addressOf(const DataItem &Item) { return untyped("&" + Item.Base, Item.BaseType); }
+
 /// The address of a section's element 0.
 std::string baseOf(const DataItem &Item) {
   if (Item.Form == DataForm::Object)
-    return "&" + Item.Base;
-  if (Item.BaseType == nullptr || !Item.BaseType->IsClass)
+    return addressOf(Item);
+  if (Item.BaseType == nullptr)
     return Item.Base;
+  if (!Item.BaseType->IsClass)
+    return untyped(Item.Base, Item.BaseType->Element);
   return Item.BaseType->Kind == TypeKind::Record ? "&" + Item.Base + "[0]" : Item.Base + ".data()";
 }
 
@@ -80,9 +101,9 @@ std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D)
   const std::string Region = "&" + regionOf(E, D);
   const std::string Name = stringLiteral(Item.Name);
   if (Item.Action == ClauseKind::Attach)
-    return call(Function + "_attach", {Region, Name, "&" + Item.Base}) + ";";
+    return call(Function + "_attach", {Region, Name, addressOf(Item)}) + ";";
   if (Item.Action == ClauseKind::Detach)
-    return call(Function + "_detach", {Region, actionOf(Item, D), Name, "&" + Item.Base}) + ";";
+    return call(Function + "_detach", {Region, actionOf(Item, D), Name, addressOf(Item)}) + ";";
 
   Lines Dimensions;
   std::string Element = Item.Base;
@@ -99,10 +120,68 @@ std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D)
                   actionOf(Item, D),
                   Name,
                   baseOf(Item),
-                  Item.Attaches ? "&" + Item.Base : "0",
+                  Item.Attaches ? addressOf(Item) : "0",
                   std::to_string(Dimensions.size())};
   llvm::append_range(Arguments, Dimensions);
   return call(Function, Arguments) + ";";
+}
+
+/// The outermost object that stores E as a member, or null if E is no member.
+const Expr *objectStoring(const Expr &E) {
+  const Expr *Object = &E;
+  bool IsMember = false;
+  while (Object->Kind == ExprKind::Member ||
+         (Object->Kind == ExprKind::Subscript && Object->Operands[0]->Ty->Kind == TypeKind::Array &&
+          Object->Operands[0]->Ty->Size != 0)) {
+    IsMember = IsMember || Object->Kind == ExprKind::Member;
+    Object = Object->Operands[0];
+  }
+  return IsMember && Object->Kind <= ExprKind::Dereference ? Object : nullptr;
+}
+
+/// The arguments of acc2cuda_members_of, if the operand names a member's own bytes.
+std::optional<Lines> structAround(const Emitter &E, const Stmt &Construct, const Operand &Item) {
+  const Expr &Base = *Construct.Arguments.at(Item.Base);
+  const Expr *Object = objectStoring(Base);
+  if (Object == nullptr || Base.Ty->Kind == TypeKind::Pointer ||
+      Base.Ty->Kind == TypeKind::Container ||
+      (Base.Ty->Kind == TypeKind::Record && !Item.Subscripts.empty()))
+    return std::nullopt;
+  std::string Text = E.spell(Object->Range);
+  std::string Address = "&" + Text;
+  if (Object->Kind == ExprKind::Dereference) {
+    const Expr &Pointer = *Object->Operands[0];
+    // `p->x` and a reference member have no `*` of their own in the text.
+    if (Pointer.Var != nullptr) {
+      Address = Pointer.Var->HostName;
+      Text = "*" + Address;
+    } else if (E.P.Source.Tokens[Object->Range.End].Text == "->") {
+      Text = "*(" + Text + ")";
+      Address = "&" + Text;
+    }
+  }
+  std::string Bytes = "sizeof " + Text;
+  const bool IsFlexible = Base.Ty->Kind == TypeKind::Array && Base.Ty->Size == 0;
+  if (IsFlexible && !Item.Subscripts.empty() && !Item.Subscripts[0].Length.empty()) {
+    const Subscript &Part = Item.Subscripts[0];
+    Bytes += " + (" + (Part.Start.empty() ? "0" : E.spell(Part.Start)) + " + (" +
+             E.spell(Part.Length) + ")) * sizeof " + E.spell(Item.Base) + "[0]";
+  }
+  return Lines{"&" + regionOf(E, *Construct.Pragma), Address, Bytes};
+}
+
+Lines memberCalls(const Emitter &E, const Stmt &Construct) {
+  Lines Result;
+  for (const Clause &Each : Construct.Pragma->Clauses) {
+    if (Each.Kind > ClauseKind::Create || Construct.Pragma->Kind == DirectiveKind::ExitData)
+      continue;
+    for (const Operand &Item : Each.Operands)
+      if (const std::optional<Lines> Arguments = structAround(E, Construct, Item))
+        if (const std::string Call = call("acc2cuda_members_of", *Arguments) + ";";
+            !llvm::is_contained(Result, Call))
+          Result.push_back(Call);
+  }
+  return Result;
 }
 
 Lines deviceCalls(const Emitter &E, const Directive &D) {
@@ -184,7 +263,7 @@ Lines beginRegion(const Emitter &E, const Directive &D) {
 }
 
 Lines dataCalls(const Emitter &E, const ConstructPlan &Plan) {
-  Lines Result;
+  Lines Result = memberCalls(E, *Plan.Construct);
   for (const DataItem &Item : Plan.Data)
     Result.push_back(dataCall(E, Item, *Plan.Construct->Pragma));
   return Result;

@@ -109,7 +109,9 @@ private:
   Lines registrations(const std::function<std::string(size_t)> &SymbolOf) const {
     Lines Calls;
     for (const auto [Index, Global] : llvm::enumerate(P.Device.Globals)) {
-      const std::string Name = stringLiteral(Global.HostName) + ", &" + Global.HostName;
+      // No implicit conversion drops `restrict`.
+      const std::string Name = stringLiteral(Global.HostName) +
+                               (Global.IsPointer ? ", (const void *)&" : ", &") + Global.HostName;
       if (Global.IsConstant && !Global.IsInDeclare)
         Calls.push_back("acc2cuda_declare(ACC2CUDA_COPYIN, " + Name + ", sizeof " +
                         Global.HostName + ", __FILE__, __LINE__);");

@@ -13,6 +13,13 @@ unsigned variableRank(const Type &T) {
   return 1 + std::max(variableRank(*Element), 1U);
 }
 
+/// Whether E compares V with another pointer, or is the distance between the two.
+bool measuresAgainst(const Expr &E, const Variable &V) {
+  static const std::set<std::string> Operators{"<", "<=", ">", ">=", "==", "!=", "-"};
+  return E.Kind == ExprKind::Binary && Operators.contains(E.Name) &&
+         E.Ty->Kind != TypeKind::Pointer && (E.Operands[0]->Var == &V || E.Operands[1]->Var == &V);
+}
+
 class SignatureBuilder {
 public:
   SignatureBuilder(const Emitter &E, const Kernel &K) : E(E), K(K) {}
@@ -60,7 +67,39 @@ private:
     add(Name, {Type, ""}, std::move(Value), Type);
   }
 
-  std::string deviceAddress(const Parameter &Each, const std::string &Host) const {
+  /// Whether the kernel only measures other pointers against V, as against an array's end.
+  bool isLimit(const Variable &V) const {
+    std::set<const Expr *> Measures;
+    bool IsFollowed = false;
+    const auto Visit = [&](const Expr &Part) {
+      IsFollowed = IsFollowed || Part.Var == &V;
+      if (!measuresAgainst(Part, V))
+        return true;
+      Measures.insert(&Part);
+      for (const Expr *Other : Part.Operands)
+        if (Other->Var != &V)
+          walk(*Other, [&](const Expr &Inner) { return !(IsFollowed |= Inner.Var == &V); });
+      return false;
+    };
+    bool Orders = false;
+    for (const Stmt *S : K.Statements) {
+      walkExpressions(*S, Visit);
+      walk(*S, [&](const Stmt &Each) {
+        return !(Orders |= Each.isLoop() && Measures.contains(Each.Value));
+      });
+    }
+    const auto IsOrdering = [](const Expr *Each) {
+      return Each->Name != "==" && Each->Name != "!=";
+    };
+    return !IsFollowed && (Orders || llvm::any_of(Measures, IsOrdering));
+  }
+
+  std::string deviceAddress(const Parameter &Each, std::string Host) const {
+    const Type &T = *Each.Var->Ty;
+    if (T.Element != nullptr && T.Element->IsRestrict && !T.IsClass)
+      Host = "(const void *)" + Host;
+    if (Each.How == Passing::Address && isLimit(*Each.Var))
+      return "ACC2CUDA_DEVICE_LIMIT(" + E.region() + ", " + Host + ")";
     if (Each.How == Passing::DeviceAddress)
       return "(void *)" + Host;
     if (Each.How == Passing::Temporary)

@@ -51,6 +51,16 @@ bool isInvariant(const PlanContext &C, const Variable &V, const Stmt &Kernel, co
          privateClause(C, V) != ClauseKind::Private;
 }
 
+/// A pointer without its casts and offsets.
+const Expr &startOf(const Expr &Pointer) {
+  if (Pointer.Kind == ExprKind::Cast ||
+      (Pointer.Kind == ExprKind::Binary && (Pointer.Name == "+" || Pointer.Name == "-")))
+    for (const Expr *Operand : Pointer.Operands)
+      if (Operand->Ty->Kind == TypeKind::Pointer)
+        return startOf(*Operand);
+  return Pointer;
+}
+
 } // namespace
 
 std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V) {
@@ -209,26 +219,40 @@ std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt 
   const Effects Does = effectsOf(Root);
   VariableSet Others;
   bool IsOpaque = Does.CallsUnknown;
-  walkExpressions(Root, [&](const Expr &E) {
-    if (E.Kind == ExprKind::Call) {
-      const Effects Call = effectsOf(E);
-      IsOpaque = IsOpaque || (E.Target != nullptr && !E.Target->FromSystem &&
-                              (Call.WritesIndirectly || (!OnlyWrites && Call.ReadsIndirectly)));
-    }
-    const bool Follows = E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference;
-    const Variable *Base = Follows ? rootVariable(E) : &V;
+  // Place is reached by way of the pointer or array From.
+  const auto Add = [&](const Expr &Place, const Expr &From) {
+    const Variable *Base = rootVariable(Place);
     const bool IsOwn =
-        Base != nullptr && isDeclaredIn(*Base, Root.Range) && owningVariable(E) != nullptr;
+        Base != nullptr && isDeclaredIn(*Base, Root.Range) && owningVariable(Place) != nullptr;
     if (Base == &V || IsOwn || (OnlyWrites && Base != nullptr && !mayWriteThrough(Root, *Base)))
-      return true;
-    const Expr &From = *E.Operands[0];
+      return;
     const bool IsPointer = Base != nullptr && Base->Ty->Kind == TypeKind::Pointer;
     IsOpaque = IsOpaque || Base == nullptr || isDeclaredIn(*Base, Root.Range) ||
                Base->Ty->IsClass ||
                (IsPointer && (Does.Written.contains(Base) || C.OnDevice.contains(Base))) ||
                (From.Ty->Kind == TypeKind::Pointer && From.Var == nullptr);
-    if (!IsOpaque && !Base->Ty->IsRestrict && (IsPointer || V.Ty->Kind == TypeKind::Pointer))
+    if (!IsOpaque && !Base->Ty->IsRestrict &&
+        (IsPointer || V.Ty->Kind == TypeKind::Pointer || Base->IsReference || V.IsReference))
       Others.insert(Base);
+  };
+  walkExpressions(Root, [&](const Expr &E) {
+    if (E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference)
+      Add(E, *E.Operands[0]);
+    if (E.Kind == ExprKind::Call) {
+      const Effects Call = effectsOf(E);
+      IsOpaque = IsOpaque || (E.Target != nullptr && !E.Target->FromSystem &&
+                              (Call.WritesIndirectly || (!OnlyWrites && Call.ReadsIndirectly)));
+      for (const Expr *Argument : E.Operands)
+        if (E.Target != nullptr && E.Target->FromSystem &&
+            E.Target->Touches >= (OnlyWrites ? Purity::WritesArguments : Purity::Reads) &&
+            Argument->Ty->Kind == TypeKind::Pointer && Argument->Kind != ExprKind::Constant) {
+          const Expr &Start = startOf(*Argument);
+          if (Start.Kind != ExprKind::AddressOf)
+            Add(Expr{.Kind = ExprKind::Dereference, .Operands = {&Start}}, Start);
+          else if (Start.Operands[0]->Ty->Kind == TypeKind::Array)
+            Add(*Start.Operands[0], *Start.Operands[0]);
+        }
+    }
     return true;
   });
   if (IsOpaque)

@@ -264,7 +264,12 @@ std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stm
         continue;
       if (Kind == ClauseKind::Attach || Kind == ClauseKind::Detach) {
         const std::string Name = P.Source.spell(Written.Range);
-        Items.push_back({.Action = Kind, .Name = Name, .Base = Name, .Depth = ~0U});
+        Items.push_back({.Action = Kind,
+                         .Name = Name,
+                         .Base = Name,
+                         .BaseType = Written.Subscripts.empty() ? Use.at(Written.Base).Ty
+                                                                : Use.at(Written.Base).Ty->Element,
+                         .Depth = ~0U});
       } else if (std::optional<DataItem> Item = ItemReader(P, Owner, Use, Written).read()) {
         P.Report.remark(Written.Range.Begin, "data", describe(*Item));
         Items.push_back(std::move(*Item));
@@ -288,9 +293,15 @@ std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &U
 void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
   if (Kind == DirectiveKind::Update)
     return;
+  // A pointer that may write what other items bring comes after them all.
+  const auto Stage = [](const DataItem &Item) {
+    return std::pair(Item.IsImplicit && Item.Form == DataForm::Pointee &&
+                         Item.Action == ClauseKind::Copy,
+                     Item.MayOverrun);
+  };
   std::ranges::stable_sort(Items, [&](const DataItem &Left, const DataItem &Right) {
-    if (Left.MayOverrun != Right.MayOverrun)
-      return Right.MayOverrun;
+    if (Stage(Left) != Stage(Right))
+      return Stage(Left) < Stage(Right);
     return Kind == DirectiveKind::ExitData ? Left.Depth > Right.Depth : Left.Depth < Right.Depth;
   });
 }

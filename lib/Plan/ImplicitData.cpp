@@ -29,6 +29,7 @@ public:
         addVariable(*V, Parameters);
     addMembers();
     addRoutineGlobals();
+    addWriters();
   }
 
 private:
@@ -50,7 +51,36 @@ private:
   ClauseKind actionFor(const Variable &V, bool IsConst) const {
     if (Default.DefaultPresent && !V.Ty->isScalar() && !IsConst)
       return ClauseKind::Present;
-    return IsConst || !mayWriteThrough(*C.Body, V) ? ClauseKind::Copyin : ClauseKind::Copy;
+    return IsConst ||
+                   !(mayWriteThrough(*C.Body, V) || (!V.Ty->isScalar() && hasClosureThatWrites()))
+               ? ClauseKind::Copyin
+               : ClauseKind::Copy;
+  }
+
+  /// The host cannot name the pointers that a closure holds, to ask where they lead.
+  bool hasClosureThatWrites() const {
+    return llvm::any_of(Result.Kernels, [&](const Kernel &K) {
+      return llvm::any_of(K.Parameters, [&](const Parameter &Each) {
+        return Each.Var->Ty->Kind == TypeKind::Closure && mayWriteThrough(*C.Body, *Each.Var);
+      });
+    });
+  }
+
+  /// Notes a pointer that kernels may write through, and that has no section of its own.
+  void noteWriter(const std::string &Text, const Type *T) {
+    if (T == nullptr || T->Element == nullptr || !T->Element->IsConst)
+      Writers.push_back({.Form = DataForm::Pointee, .Name = Text, .Base = Text, .BaseType = T});
+  }
+
+  /// What is copied in alone, because nothing writes it by its own name, may be what they lead to.
+  void addWriters() {
+    const auto IsOnlyCopiedIn = [](const DataItem &Item) {
+      return Item.IsImplicit && !Item.IsCovered && Item.Action == ClauseKind::Copyin &&
+             Item.BaseType != nullptr && (Item.Form != DataForm::Object || !Item.BaseType->IsConst);
+    };
+    if (llvm::any_of(Result.Data, IsOnlyCopiedIn))
+      for (DataItem &Each : Writers)
+        add(std::move(Each), false);
   }
 
   /// The array, if a loop reduces into a part of it that the host changes between launches.
@@ -121,17 +151,58 @@ private:
       Item.Action = actionFor(V, V.Ty->Element->IsConst);
       Item.Form = DataForm::Section;
       Item.Dimensions = {{"0", IsThis ? "1" : V.HostName + ".size()"}};
-      add(std::move(Item), !Visible);
+      addUnlessMembersSuffice(V, std::move(Item), !Visible);
     } else if (How == Passing::Address) {
       if (!Visible || isBareInClause(V))
         addPointer(V, std::move(Item));
+      if (!Visible && !isNamed(V.HostName) && mayWriteThrough(*C.Body, V))
+        noteWriter(V.HostName, V.Ty);
     } else if (llvm::any_of(Uses, [](const Parameter &P) { return P.How == Passing::Reference; })) {
       Item.Action = IsOnlyResult ? ClauseKind::Copy : actionFor(V, V.Ty->IsConst);
       if (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V))
         Item.Action = ClauseKind::Copy;
       Item.IsResult = IsOnlyResult && V.Ty->isScalar();
-      add(std::move(Item), !Visible);
+      addUnlessMembersSuffice(V, std::move(Item), !Visible);
     }
+  }
+
+  /// A struct need not move if clauses name each of its members that the region uses.
+  void addUnlessMembersSuffice(const Variable &V, DataItem Item, bool IsWorthSaying) {
+    bool UsesMore = false;
+    bool UsesNamed = false;
+    walkExpressions(*C.Body, [&](const Expr &E) {
+      UsesMore = UsesMore || E.Var == &V;
+      if (!isStoredIn(E, V) || !isSurelyMapped(E))
+        return true;
+      UsesNamed = true;
+      return false;
+    });
+    const bool Suffice = UsesNamed && !UsesMore;
+    if (Suffice)
+      Item.Action = ClauseKind::NoCreate;
+    add(std::move(Item), IsWorthSaying && !Suffice);
+  }
+
+  /// Whether E is a member that has its bytes in V, or in the struct that V points to.
+  static bool isStoredIn(const Expr &E, const Variable &V) {
+    if (E.Kind != ExprKind::Member || E.Ty->Size == 0 || E.Ty->Kind == TypeKind::Pointer ||
+        E.Ty->Kind == TypeKind::Container)
+      return false;
+    const Expr &Object = *E.Operands[0];
+    return Object.Var == &V || isStoredIn(Object, V) ||
+           (Object.Kind == ExprKind::Dereference && Object.Operands[0]->Var == &V);
+  }
+
+  bool isSurelyMapped(const Expr &Member) const {
+    for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
+      if (Inner->Pragma != nullptr && (Inner == C.Construct || !Inner->Pragma->has(ClauseKind::If)))
+        for (const ClauseUse &Use : clausesOf(*Inner))
+          if (Use.Written->Kind <= ClauseKind::Create || Use.Written->Kind == ClauseKind::Present)
+            for (const Operand &Item : Use.Written->Operands)
+              if (isSameExpression(Use.at(Item.Base), Member) &&
+                  (Item.Subscripts.empty() || Member.Ty->Kind == TypeKind::Array))
+                return true;
+    return false;
   }
 
   void reportMissingClause(const Variable &V) const {
@@ -161,17 +232,20 @@ private:
       return;
     Item.Form = DataForm::Section;
     Item.Depth = 1;
-    const bool HasOwnLength =
-        V.DeclaredLength || (V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V));
-    const std::optional<Extent> Touched = extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
-    if (Touched && !(Touched->MayOverrun && HasOwnLength)) {
+    const bool IsOneStruct =
+        V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V) && !isMovedFrom(V);
+    // `a[1]` is how programs declare an array whose length they do not know.
+    const bool HasOwnLength = V.DeclaredLength > 1U || IsOneStruct;
+    const std::optional<Extent> Touched =
+        usesUnnamedTail(V) ? std::nullopt : extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    if (Touched && !(Touched->MayOverrun && IsOneStruct)) {
       Item.Dimensions = {{Touched->Start, Touched->Length}};
       Item.Action = Touched->IsWritten ? ClauseKind::Copy : ClauseKind::Copyin;
       Item.MayOverrun = Touched->MayOverrun;
       // Another name for the same memory may read it before it is written.
       if (Touched->IsOverwritten && (V.Ty->IsRestrict || !readsThroughOthers(V)))
         Item.Action = ClauseKind::Copyout;
-    } else if (HasOwnLength) {
+    } else if (HasOwnLength && !usesUnnamedTail(V)) {
       Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
       Item.Action = actionFor(V, V.Ty->Element->IsConst);
     } else {
@@ -180,15 +254,57 @@ private:
       return;
     }
     Item.Name += "[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]";
-    add(std::move(Item));
+    addUnlessMembersSuffice(V, std::move(Item), true);
+  }
+
+  /// Whether the region counts from the pointer V to other elements than the first.
+  bool isMovedFrom(const Variable &V) const {
+    bool Found = effectsOf(*C.Body).Written.contains(&V);
+    walkExpressions(*C.Body, [&](const Expr &E) {
+      const bool Counts = (E.Kind == ExprKind::Subscript && E.Operands[1]->Value != 0) ||
+                          (E.Kind == ExprKind::Binary && E.Ty->Kind == TypeKind::Pointer);
+      Found = Found || (Counts && (E.Operands[0]->Var == &V || E.Operands[1]->Var == &V));
+      return true;
+    });
+    return Found;
+  }
+
+  /// Whether the region may use a flexible array member of V's struct, to which no clause gives a
+  /// length.
+  bool usesUnnamedTail(const Variable &V) const {
+    const std::vector<Field> &Fields = V.Ty->Element->Fields;
+    if (Fields.empty() || Fields.back().Ty->Kind != TypeKind::Array || Fields.back().Ty->Size != 0)
+      return false;
+    const auto IsTail = [&](const Expr &E) {
+      return E.Kind == ExprKind::Member && E.Name == Fields.back().Name;
+    };
+    bool Uses = false;
+    walkExpressions(*C.Body, [&](const Expr &E) {
+      Uses = Uses || IsTail(E) || (E.Target != nullptr && !E.Target->FromSystem);
+      return true;
+    });
+    forEachVisibleBase(
+        [&](const Expr &Base) { Uses = Uses && !(IsTail(Base) && rootVariable(Base) == &V); });
+    return Uses;
+  }
+
+  llvm::SmallVector<const DeviceGlobal *> routineGlobals() const {
+    llvm::SmallVector<const DeviceGlobal *> Globals;
+    const auto Needed = C.P.Device.GlobalsOfRegion.find(C.Construct->Pragma);
+    if (Needed != C.P.Device.GlobalsOfRegion.end())
+      for (const unsigned Index : Needed->second)
+        if (!C.P.Device.Globals[Index].IsConstant)
+          Globals.push_back(&C.P.Device.Globals[Index]);
+    return Globals;
   }
 
   bool readsThroughOthers(const Variable &V) const {
     const Effects Does = effectsOf(*C.Body);
-    return llvm::any_of(Does.Read, [&](const Variable *Other) {
-      return Other != &V && !C.declares(*Other) && !Other->Ty->IsRestrict &&
-             Other->Ty->Kind >= TypeKind::Pointer;
-    });
+    return !routineGlobals().empty() || Does.CallsUnknown ||
+           llvm::any_of(Does.Read, [&](const Variable *Other) {
+             return Other != &V && !C.declares(*Other) && !Other->Ty->IsRestrict &&
+                    Other->Ty->Kind >= TypeKind::Pointer;
+           });
   }
 
   /// Calls Visit on the base of each operand in the clauses on and around the construct.
@@ -237,8 +353,17 @@ private:
       Item.Action = actionFor(Object, T.IsConst);
       Item.Form = DataForm::Section;
       Item.Dimensions = {{"0", Text + ".size()"}};
+    } else if (mayWriteThrough(*C.Body, Object)) {
+      noteWriter(Text, &T);
     }
     add(std::move(Item), IsVector);
+  }
+
+  /// Such a member is a pointer in the tree, which is followed with no `*`, and with no `->` after.
+  bool isReferenceMember(const Expr &E) const {
+    return E.Kind == ExprKind::Dereference && E.Operands[0]->Kind == ExprKind::Member &&
+           !E.Range.empty() && E.Range == E.Operands[0]->Range &&
+           C.P.Source.Tokens[E.Range.End].Text != "->";
   }
 
   /// A struct that this region copies in holds host pointers, until they are attached.
@@ -251,6 +376,14 @@ private:
       return !isNamed(Text.str()) && !isNamed("this->" + Text.str()) && Seen.emplace(Text).second;
     };
     walkExpressions(*C.Body, [&](const Expr &E) {
+      if (isReferenceMember(E) && isReachableOnHost(*E.Operands[0]) && rootVariable(E) != nullptr) {
+        if (const std::string Text = C.spell(E.Range); Seen.insert(Text).second)
+          C.P.Report.error(E.Range.Begin, "'" + Text +
+                                              "' is a reference member, which holds a host "
+                                              "address on the device; bind a local reference to it "
+                                              "before the region, and use that");
+        return false;
+      }
       const bool IsVector = E.Ty->Kind == TypeKind::Container && !E.Ty->IsView;
       if (E.Kind == ExprKind::Member && !E.Range.empty() &&
           (E.Ty->Kind == TypeKind::Pointer || IsVector) && isReachableOnHost(E) &&
@@ -291,25 +424,34 @@ private:
   }
 
   void addRoutineGlobals() {
-    const auto Needed = C.P.Device.GlobalsOfRegion.find(C.Construct->Pragma);
-    if (Needed == C.P.Device.GlobalsOfRegion.end())
-      return;
-    for (const unsigned Index : Needed->second) {
-      const DeviceGlobal &Global = C.P.Device.Globals[Index];
-      if (Global.IsConstant || Global.IsInDeclare)
+    for (const DeviceGlobal *Each : routineGlobals()) {
+      const DeviceGlobal &Global = *Each;
+      if (Global.IsInDeclare)
         continue;
       if (Global.Declared > At) {
         C.P.Report.error(At, "a routine that this region calls uses '" + Global.HostName +
                                  "', which is declared later; name it in a declare directive");
         continue;
       }
+      const bool IsTableOfPointers = Global.IsReadOnly && !Global.IsPointer && !Global.IsVector;
+      if (IsTableOfPointers &&
+          !isInSomeClause(Global.HostName.substr(Global.HostName.rfind(':') + 1)))
+        C.P.Report.error(At, "a routine that this region calls uses '" + Global.HostName +
+                                 "', whose pointers hold host addresses; map its rows, as in "
+                                 "'copyin(" +
+                                 Global.HostName +
+                                 "[0:rows][0:length])', or make it an array of arrays");
       const auto IsWhole = [&](const DataItem &Item) {
         return Item.Base == Global.HostName && Item.Form == DataForm::Object && Item.IsImplicit;
       };
       std::erase_if(Result.Data, IsWhole);
-      add({.Action = Global.IsPointer || Global.IsVector ? ClauseKind::Copyin : ClauseKind::Copy,
+      // The plan does not know a global's qualifiers, and these are the ones that ask the most.
+      static const Type Pointer{.Kind = TypeKind::Pointer, .IsConst = true, .IsRestrict = true};
+      add({.Action = Global.IsPointer || Global.IsVector || Global.IsReadOnly ? ClauseKind::Copyin
+                                                                              : ClauseKind::Copy,
            .Name = Global.HostName,
-           .Base = Global.HostName});
+           .Base = Global.HostName,
+           .BaseType = Global.IsPointer ? &Pointer : nullptr});
       static const Type Vector{.Kind = TypeKind::Container, .IsClass = true};
       if (Global.IsVector && !C.Options.HeapIsManaged)
         add({.Action = Global.IsReadOnly ? ClauseKind::Copyin : ClauseKind::Copy,
@@ -321,11 +463,14 @@ private:
              .Attaches = true,
              .Depth = ~0U},
             false);
+      if (Global.IsPointer && effectsOf(*C.Body).WritesIndirectly)
+        noteWriter(Global.HostName, nullptr);
       if (Global.IsPointer)
         add({.Action = ClauseKind::NoCreate,
              .Form = DataForm::Pointee,
              .Name = Global.HostName,
              .Base = Global.HostName,
+             .BaseType = &Pointer,
              .Attaches = true,
              .Depth = ~0U},
             false);
@@ -336,6 +481,7 @@ private:
   ConstructPlan &Result;
   Modifiers Default;
   TokenIndex At;
+  std::vector<DataItem> Writers;
 };
 
 } // namespace

@@ -48,16 +48,21 @@ void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
 
 /// Run in order, the code would leave the pointer changed, and a kernels region promises as much of
 /// its other scalars.
-void warnIfPointerIsLost(const PlanContext &C) {
+void reportLostPointers(const PlanContext &C) {
   const VariableSet Written = effectsOf(*C.Body).Written;
-  for (const Variable *V : exposedVariables(C, *C.Body))
-    if (C.isKernels() && V->Ty->Kind == TypeKind::Pointer && Written.contains(V) &&
-        !C.declares(*V) &&
-        (isReadAfter(*C.Construct, *V, *C.Owner.Code->Body) ||
-         useByRoutines(C, *V) != GlobalUse::None))
-      C.P.Report.warning(C.Construct->Range.Begin,
-                         "this region changes its own copy of the pointer " + quoted(*V) +
-                             ", and other code sees the old value");
+  for (const Variable *V : exposedVariables(C, *C.Body)) {
+    if (!C.isKernels() || V->Ty->Kind != TypeKind::Pointer || !Written.contains(V) ||
+        C.declares(*V))
+      continue;
+    const std::string Change = "this region changes its own copy of the pointer " + quoted(*V);
+    if (C.Options.ForDevice && useByRoutines(C, *V) != GlobalUse::None)
+      C.P.Report.error(C.Construct->Range.Begin,
+                       Change + ", and the routines that it calls would see the old value; pass "
+                                "it to them, or change it between regions");
+    else if (isReadAfter(*C.Construct, *V, *C.Owner.Code->Body) ||
+             useByRoutines(C, *V) != GlobalUse::None)
+      C.P.Report.warning(C.Construct->Range.Begin, Change + ", and other code sees the old value");
+  }
 }
 
 } // namespace
@@ -69,7 +74,7 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
   checkLoops(C);
   if (hasErrorIn(P, Construct))
     return {.Construct = &Construct};
-  warnIfPointerIsLost(C);
+  reportLostPointers(C);
   ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
   if (!Options.ForDevice)
     return Result;

@@ -269,15 +269,33 @@ bool keepsGangLoopInOrder(const PlanContext &C) {
   return Found;
 }
 
+/// The variables whose new values the function's other asynchronous regions may have yet to bring
+/// back. A queued upload sees those values, and a kernel's argument would not.
+VariableSet resultsInFlight(const PlanContext &C) {
+  VariableSet Result;
+  if (!C.isKernels() || !C.find(ClauseKind::Async))
+    return Result;
+  for (const DirectiveKind Kind :
+       {DirectiveKind::Parallel, DirectiveKind::ParallelLoop, DirectiveKind::Kernels,
+        DirectiveKind::KernelsLoop, DirectiveKind::Serial, DirectiveKind::SerialLoop})
+    for (const Stmt *Other : directivesIn(*C.Owner.Code->Body, Kind))
+      if (Other != C.Construct && Other->Pragma->has(ClauseKind::Async))
+        Result.merge(effectsOf(*Other).Written);
+  return Result;
+}
+
 void findDataOnDevice(PlanContext &C, const VariableSet &Exposed) {
   const VariableSet Reduced = variablesIn(clausesOf(*C.Construct), ClauseKind::Reduction);
   const VariableSet Written = effectsOf(*C.Body).Written;
+  const VariableSet InFlight = resultsInFlight(C);
   for (const Variable *V : Exposed) {
+    const bool IsAwaited = InFlight.contains(V) && readsIncomingValue(*C.Body, *V);
     // The region and its routines must see each other's changes.
     const bool IsExchanged =
         useByRoutines(C, *V) >= (Written.contains(V) ? GlobalUse::Reads : GlobalUse::Writes);
-    const bool IsPresentScalar = V->Ty->isScalar() && isSharedWithProgram(C, *V) &&
-                                 (mayBePresent(C, *V) || Reduced.contains(V) || IsExchanged);
+    const bool IsPresentScalar =
+        V->Ty->isScalar() && isSharedWithProgram(C, *V) &&
+        (mayBePresent(C, *V) || Reduced.contains(V) || IsExchanged || IsAwaited);
     // Gangs can share one copy of firstprivate data that none of them changes.
     const bool IsConstantCopy = privateClause(C, *V) == ClauseKind::Firstprivate &&
                                 V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&

@@ -101,6 +101,12 @@ void acc2cuda_update(acc2cuda_region *region, int action, const char *name,
   va_end(dimensions);
 }
 
+void acc2cuda_members_of(acc2cuda_region *region, const volatile void *object,
+                         acc2cuda_size bytes) {
+  if (region->on_device)
+    region->state->structs.push_back(rangeOf(object, bytes));
+}
+
 void acc2cuda_map_attach(acc2cuda_region *region, const char *name, const volatile void *pointer) {
   perform(region, [&](Region &state) {
     if (attachToPointee(state, 0, addressOf(pointer)))

@@ -51,29 +51,60 @@ bool isShared(Region &region, const Item &item, Direction direction, bool moves)
   return deviceCanReach(kind);
 }
 
-Mapping allocateMapping(Region &region, const Item &item, Range range, Storage storage) {
+/// Returns the counterpart of `range.begin`.
+Address allocate(Region &region, const Item &item, Range range) {
   Device &device = *region.device;
   const size_t offset = range.begin % keptAlignment;
-  Address memory = storage == Storage::Result ? device.takeResultSlot() : 0;
-  if (memory) {
-    region.sharesMemory = true;
-  } else {
-    storage = Storage::Owned;
-    // On the synchronous queue, which all others follow: any of them may use the data next.
-    memory = device.tryToAllocate(offset + range.size(), device.sync);
-    if (!memory)
-      device.failToAllocate(item.name, range.size());
-    emit({.type = acc_ev_alloc,
-          .implicit = (item.action & ACC2CUDA_IMPLICIT) != 0,
-          .data = {item.name, range.size(), range.begin, memory + offset}});
+  // On the synchronous queue, which all others follow: any of them may use the data next.
+  const Address memory = device.tryToAllocate(offset + range.size(), device.sync);
+  if (!memory)
+    device.failToAllocate(item.name, range.size());
+  emit({.type = acc_ev_alloc,
+        .implicit = (item.action & ACC2CUDA_IMPLICIT) != 0,
+        .data = {item.name, range.size(), range.begin, memory + offset}});
+  return memory + offset;
+}
+
+/// The room that a struct's other members have for these bytes, if any.
+std::shared_ptr<const Room> findRoom(PresentTable &table, Range range) {
+  for (const Mapping *neighbour : table.around(range.begin))
+    if (neighbour && neighbour->room && neighbour->room->host.contains(range))
+      return neighbour->room;
+  return nullptr;
+}
+
+/// Null unless the bytes are part of a struct.
+std::shared_ptr<const Room> roomFor(Region &region, const Item &item, Range range) {
+  if (auto room = findRoom(region.device->table, range))
+    return room;
+  Range whole = range;
+  bool isMember = false;
+  for (const Range each : region.structs) {
+    isMember |= each.contains(range);
+    whole = each.contains(range) ? whole.hull(each) : whole;
   }
-  return {.host = range,
-          .device = memory + offset,
-          .base = item.base,
-          .name = item.name,
-          .site = region.site,
-          .storage = storage,
-          .creator = region.serial};
+  return isMember ? std::make_shared<const Room>(Room{whole, allocate(region, item, whole)})
+                  : nullptr;
+}
+
+Mapping allocateMapping(Region &region, const Item &item, Range range, Storage storage) {
+  Mapping mapping = {.host = range,
+                     .base = item.base,
+                     .name = item.name,
+                     .site = region.site,
+                     .creator = region.serial,
+                     .room = roomFor(region, item, range)};
+  if (mapping.room) {
+    mapping.device = mapping.room->device + (range.begin - mapping.room->host.begin);
+  } else if (const Address slot =
+                 storage == Storage::Result ? region.device->takeResultSlot() : 0) {
+    region.sharesMemory = true;
+    mapping.storage = storage;
+    mapping.device = slot + (range.begin % keptAlignment);
+  } else {
+    mapping.device = allocate(region, item, range);
+  }
+  return mapping;
 }
 
 Mapping &create(Region &region, const Item &item) {
@@ -95,11 +126,8 @@ Mapping &merge(Region &region, const Item &item, Range range) {
   Mapping merged = allocateMapping(region, item, range, Storage::Owned);
   applyPatches(region);
   for (Mapping *part : parts) {
-    copy(region, part->name,
-         {Direction::WithinDevice,
-          merged.toDevice(part->host.begin),
-          part->device,
-          {part->host.size()}});
+    if (const Address to = merged.toDevice(part->host.begin); to != part->device)
+      copy(region, part->name, {Direction::WithinDevice, to, part->device, {part->host.size()}});
     merged.structuredCount += part->structuredCount;
     merged.dynamicCount += part->dynamicCount;
     merged.attachments.merge(part->attachments);
@@ -246,21 +274,9 @@ void fill(Region &region, const Item &item) {
   }
 }
 
-} // namespace
-
-void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
-                const Piece &piece) {
-  Item item = makeItem(action, name, piece);
-  item.undoneAtEnd = lifetime == Lifetime::Structured;
-  if (action & ACC2CUDA_POINTEE) {
-    if (!resolvePointee(region, item) && !(action & (ACC2CUDA_NO_CREATE | ACC2CUDA_IF_PRESENT)))
-      failNotPresent(*region.device, name, {item.base, item.base});
-  } else if (!item.section.empty()) {
-    item.mapping = findOrCreate(region, item);
-  } else if (item.base && lifetime == Lifetime::Dynamic) {
-    region.device->emptyArrays.insert(item.base);
-  }
-
+/// Counts the item's reference, fills its mapping, and attaches its pointer.
+void hold(Region &region, Lifetime lifetime, Item item, const Piece &piece) {
+  const int action = item.action;
   bool counts = true;
   if (Mapping *mapping = item.mapping) {
     if (lifetime == Lifetime::Structured) {
@@ -279,6 +295,92 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
                               : attachToPointee(region, action, piece.pointer)))
     item.pointer = piece.pointer;
   region.items.push_back(item);
+}
+
+/// Whether data that no clause names must be put together from members that are present. A kernel
+/// has one address for it, so they must lie on the device as they do on the host.
+bool isPresentInParts(Region &region, const Item &item) {
+  PresentTable &table = region.device->table;
+  const Range range = item.section.range();
+  auto parts = table.overlapping(range);
+  if (parts.empty() || parts.front().host.contains(range))
+    return false;
+  const std::shared_ptr<const Room> room = findRoom(table, range);
+  if (room && std::ranges::all_of(parts, [&](const Mapping &part) { return part.room == room; }))
+    return true;
+  const bool isScattered = std::ranges::any_of(parts, [&](const Mapping &part) {
+    return !isNew(region, part) && (part.room || (item.action & ACC2CUDA_STRUCT));
+  });
+  // Where the kernels use only members that clauses name, one mapping may hold them all.
+  const bool needsMore = std::ranges::distance(parts) > 1 || !(item.action & ACC2CUDA_NO_CREATE);
+  if (isScattered && needsMore)
+    failPartlyPresent(*region.device, item.name, range);
+  return false;
+}
+
+/// Uses the members that are present, and maps what lies between them until the region ends.
+void enterInParts(Region &region, const Item &whole, Piece piece) {
+  const Range range = whole.section.range();
+  for (Address next = range.begin; next < range.end;) {
+    Item item = whole;
+    if (item.action & ACC2CUDA_PRESENT)
+      item.action = ACC2CUDA_COPY | ACC2CUDA_IMPLICIT;
+    Mapping *part = region.device->table.around(next).back();
+    const bool isGap = !part || part->host.begin > next;
+    const Address end =
+        part ? std::min(range.end, isGap ? part->host.begin : part->host.end) : range.end;
+    item.section = Section(Range{std::exchange(next, end), end});
+    if (isGap && (item.action & ACC2CUDA_NO_CREATE))
+      continue;
+    if (!isGap && !isNew(region, *part))
+      item.action &= ~(copiesIn | copiesOut);
+    item.mapping = isGap ? &create(region, item) : part;
+    hold(region, Lifetime::Structured, item, piece);
+    piece.pointer = 0;
+  }
+}
+
+/// Kernels may write through a pointer into data that the region's implicit items take for read
+/// only. It may really be so, and therefore only the bytes that change come back.
+void expectWritesThrough(Region &region, Address pointer) {
+  const Mapping *mapping = pointer ? findPointee(region, pointer).mapping : nullptr;
+  if (!mapping || !isNew(region, *mapping) ||
+      std::ranges::any_of(region.items, [&](const Item &item) {
+        return item.mapping == mapping && !(item.action & ACC2CUDA_IMPLICIT);
+      }))
+    return;
+  for (Item &item : region.items) {
+    if (item.mapping == mapping && (item.action & ACC2CUDA_COPY) == ACC2CUDA_COPYIN) {
+      item.action |= ACC2CUDA_COPYOUT;
+      keepOriginal(region, item);
+    }
+  }
+}
+
+} // namespace
+
+void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
+                const Piece &piece) {
+  Item item = makeItem(action, name, piece);
+  item.undoneAtEnd = lifetime == Lifetime::Structured;
+  const bool isImplicit = (action & ACC2CUDA_IMPLICIT) != 0;
+  if (action & ACC2CUDA_POINTEE) {
+    if (isImplicit && (action & ACC2CUDA_COPYOUT)) {
+      expectWritesThrough(region, item.base);
+      return;
+    }
+    if (!resolvePointee(region, item) && !(action & (ACC2CUDA_NO_CREATE | ACC2CUDA_IF_PRESENT)))
+      failNotPresent(*region.device, name, {item.base, item.base});
+  } else if (!item.section.empty()) {
+    if (isImplicit && !(action & ACC2CUDA_MAY_OVERRUN) && isPresentInParts(region, item)) {
+      enterInParts(region, item, piece);
+      return;
+    }
+    item.mapping = findOrCreate(region, item);
+  } else if (item.base && lifetime == Lifetime::Dynamic) {
+    region.device->emptyArrays.insert(item.base);
+  }
+  hold(region, lifetime, item, piece);
 }
 
 void exitPiece(Region &region, int action, const char *name, const Piece &piece) {
@@ -359,9 +461,17 @@ void undoItems(Region &region) {
       transfer(region, item, Direction::ToHost);
     previous = item.original ? nullptr : &item;
   }
-  for (const Item &item : items)
-    if (item.deletes)
-      region.device->erase(*item.mapping, *region.queue);
+  std::vector<std::weak_ptr<const Room>> rooms;
+  for (const Item &item : items) {
+    if (!item.deletes)
+      continue;
+    if (item.mapping->room && !region.synchronous())
+      rooms.emplace_back(item.mapping->room);
+    region.device->erase(*item.mapping, *region.queue);
+  }
+  // Another queue may be the next to use the place that a member has left.
+  if (std::ranges::any_of(rooms, [](const auto &room) { return !room.expired(); }))
+    region.wait();
 }
 
 } // namespace acc2cuda::runtime

@@ -85,8 +85,10 @@ void Device::expose(Queue &queue) {
 void Device::finish(Queue &queue, uint64_t submitted) {
   const std::scoped_lock lock(mutex);
   queue.finished = std::max(queue.finished, submitted);
-  if (queue.finished == queue.submitted)
+  if (queue.finished == queue.submitted) {
     queue.launchCount = 0;
+    queue.scalarsInFlight.clear();
+  }
   if (&queue != &sync && !queue.busy())
     std::erase(busy, &queue);
 }
@@ -251,11 +253,19 @@ void Device::erase(Mapping &mapping, Queue &user) {
   noteChange(mapping);
   const DataDetails data = {mapping.name, mapping.host.size(), mapping.host.begin, mapping.device};
   const Storage storage = mapping.storage;
+  const std::shared_ptr<const Room> room = mapping.room;
   table.erase(mapping);
   emit({.type = acc_ev_delete, .device = this, .data = data});
   const Address memory = data.device - (data.host % keptAlignment);
   if (storage == Storage::Result) {
     resultSlots.push_back(memory);
+  } else if (room) {
+    if (room.use_count() > 1)
+      return;
+    release(room->device - (room->host.begin % keptAlignment), user);
+    emit({.type = acc_ev_free,
+          .device = this,
+          .data = {data.name, room->host.size(), room->host.begin, room->device}});
   } else if (storage == Storage::Owned) {
     release(memory, user);
     emit({.type = acc_ev_free, .device = this, .data = data});

@@ -41,6 +41,9 @@ struct Queue {
   std::array<Launch, 8> launches = {};
   size_t launchCount = 0;
 
+  /// The host's scalars that get new values when the queue is waited for.
+  std::set<Address> scalarsInFlight;
+
   bool busy() const { return exposed || submitted != finished; }
   void remember(const Launch &launch);
 };

@@ -39,16 +39,58 @@ Pointee amongItems(const Region &region, Address base) {
               name, describe(*pointee.mapping).c_str(), describe(*pointee.rival).c_str()));
 }
 
+Address allocationOf(const Mapping &mapping) {
+  if (mapping.storage == Storage::Borrowed)
+    return 0;
+  return mapping.room ? mapping.room->device : mapping.device;
+}
+
 /// The start of the mapping or allocation that a host or device address leads into, or 0.
 Address allocationOf(const Region &region, Address address) {
   Device &device = *region.device;
   if (const Pointee pointee = findPointee(region, address); pointee.mapping)
-    return pointee.rival || pointee.mapping->storage == Storage::Borrowed ? 0
-                                                                          : pointee.mapping->device;
+    return pointee.rival ? 0 : allocationOf(*pointee.mapping);
   if (const Mapping *mapping = device.table.holdingDevice(address))
-    return mapping->storage == Storage::Borrowed ? 0 : mapping->device;
+    return allocationOf(*mapping);
   const Address block = device.blockHolding(address);
   return block ? block : managedBlockHolding(address).begin;
+}
+
+bool names(const Region &region, const Mapping *mapping) {
+  return std::ranges::find(region.items, mapping, &Item::mapping) != region.items.end();
+}
+
+/// What a pointer that only bounds others belongs to. Where one mapping ends and another begins,
+/// it is the one that the nearest clause names.
+Pointee findLimit(const Region &region, const char *name, Address limit) {
+  const Pointee next = findPointee(region, limit);
+  Mapping *ended = region.device->table.holding(limit - 1);
+  if (!ended || (next.mapping && next.mapping->toDevice(0) == ended->toDevice(0)))
+    return next;
+  if (!next.mapping)
+    return {.mapping = ended};
+  if (ended->host.end != limit)
+    return next;
+  for (const Region *each = &region; each; each = each->outer) {
+    if (names(*each, ended) && names(*each, next.mapping))
+      break;
+    if (names(*each, ended))
+      return {.mapping = ended};
+    if (names(*each, next.mapping))
+      return next;
+  }
+  fail(acc_error_partly_present,
+       format("'%s' may be the end of one array or the start of the next, which lie apart on the "
+              "device\none:  %s\nnext: %s\nwork it out inside the region, or count with an index",
+              name, describe(*ended).c_str(), describe(*next.mapping).c_str()));
+}
+
+/// A flexible array member that was mapped after its struct has no place behind it.
+void checkTail(Device &device, const char *name, const Mapping &mapping, Address address) {
+  const Mapping *tail = device.table.around(mapping.host.end).back();
+  if (tail && tail->room && tail->room->host.begin == address &&
+      tail->toDevice(0) != mapping.toDevice(0))
+    failPartlyPresent(device, name, tail->room->host);
 }
 
 } // namespace
@@ -129,10 +171,13 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
     return pointerTo(address);
   Region &state = *region->state;
   const std::scoped_lock lock(state.device->mutex);
-  const Pointee pointee = findPointee(state, address);
+  const Pointee pointee =
+      flags & ACC2CUDA_LIMIT ? findLimit(state, name, address) : findPointee(state, address);
   if (pointee.rival && state.computes())
     failAmbiguous(name, pointee);
   if (pointee.mapping) {
+    if (state.computes())
+      checkTail(*state.device, name, *pointee.mapping, address);
     if (state.comparison)
       state.comparison->reach(*pointee.mapping);
     return pointerTo(pointee.mapping->toDevice(address));
@@ -164,8 +209,12 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
     }
     const bool kernelsMayWrite =
         state.queue->busy() && backend::kindOf(address) == MemoryKind::Managed;
+    const bool isInFlight =
+        std::ranges::any_of(state.device->busyQueues(), [&](const Queue *queue) {
+          return queue->scalarsInFlight.contains(address);
+        });
     lock.unlock();
-    if (kernelsMayWrite)
+    if (kernelsMayWrite || isInFlight)
       state.wait();
   }
   std::memmove(value, pointerTo(address), bytes);

@@ -45,6 +45,12 @@ Mapping *PresentTable::holdingDevice(Address device) {
   return device - mapping->device < mapping->host.size() ? mapping : nullptr;
 }
 
+std::array<Mapping *, 2> PresentTable::around(Address host) {
+  const auto next = firstEndingAfter(host);
+  return {next != byHost.begin() ? &std::prev(next)->second : nullptr,
+          next != byHost.end() ? &next->second : nullptr};
+}
+
 std::string PresentTable::describeNear(Range host) {
   if (byHost.empty())
     return "\nnothing is present on this device";

@@ -6,7 +6,9 @@
 #include "core/error.h"
 #include "core/memory.h"
 
+#include <array>
 #include <map>
+#include <memory>
 #include <memory_resource>
 #include <ranges>
 
@@ -28,6 +30,12 @@ enum class Storage : uint8_t {
   Borrowed
 };
 
+/// One allocation for a struct, which the mappings of its members share.
+struct Room {
+  Range host;
+  Address device = 0;
+};
+
 struct Mapping {
   Range host;
   /// The counterpart of `host.begin`.
@@ -45,6 +53,8 @@ struct Mapping {
   Range uploaded = {};
   /// By the host address of the pointer.
   std::map<Address, Attachment> attachments;
+  /// Null unless it is part of a struct. The last mapping in a room frees it.
+  std::shared_ptr<const Room> room;
 
   Address toDevice(Address address) const { return device + (address - host.begin); }
   bool referenced() const { return structuredCount != 0 || dynamicCount != 0; }
@@ -62,6 +72,8 @@ public:
   /// Null unless one mapping holds all of the range.
   Mapping *holding(Range host);
   Mapping *holdingDevice(Address device);
+  /// The last mapping that ends by an address, and the one after it. Either may be null.
+  std::array<Mapping *, 2> around(Address host);
 
   auto all() { return std::views::values(byHost); }
   /// In order of address.

@@ -75,6 +75,7 @@ void close(Region &region) {
   region.device = nullptr;
   region.queue = nullptr;
   region.items.clear();
+  region.structs.clear();
   region.temporaries.clear();
   region.inFlight = region.touchesHost = region.sharesMemory = region.mayRunAhead = false;
   thisThread.innermost = region.outer;

@@ -53,6 +53,8 @@ struct acc2cuda_region_state {
   uint64_t generation = 0;
 
   std::vector<acc2cuda::runtime::Item> items;
+  /// Those whose members the items name.
+  std::vector<acc2cuda::runtime::Range> structs;
   std::vector<acc2cuda::runtime::Patch> patches;
   std::vector<Address> temporaries;
   /// Null unless the host is to run the region too.

@@ -70,6 +70,8 @@ void copy(Region &region, const char *name, const Copy &copy, int action) {
          .implicit = (action & ACC2CUDA_IMPLICIT) != 0,
          .data = {name, copy.box.bytes(), up ? copy.from : copy.to, up ? copy.to : copy.from}});
     region.touchesHost = true;
+    if (!up && !region.synchronous() && copy.box.bytes() <= sizeof(long double))
+      region.queue->scalarsInFlight.insert(copy.to);
   }
   // A program that has the stream may wait for it with CUDA, and expect its data then.
   const bool block =

@@ -94,13 +94,19 @@ enum {
   ACC2CUDA_IMPLICIT = 1 << 10,
   /* One thread touches the data, once: a reduction's result. It may live in pinned host memory. */
   ACC2CUDA_RESULT = 1 << 11,
-  /* The data is whatever mapping `base` leads to; there are no dimensions. */
+  /* The data is whatever mapping `base` leads to; there are no dimensions. With ACC2CUDA_IMPLICIT
+   * and ACC2CUDA_COPY it maps nothing, and says that kernels may write through `base`: their
+   * changes come back even if the region's other implicit items only copy that data in. */
   ACC2CUDA_POINTEE = 1 << 12,
   /* `pointer` is a std::vector, whose three pointers are attached together. */
   ACC2CUDA_VECTOR = 1 << 13,
   /* The section holds all that the region may touch, and may be longer than the array. Only the
    * bytes that the device changes come back. These items follow all others. */
-  ACC2CUDA_MAY_OVERRUN = 1 << 14
+  ACC2CUDA_MAY_OVERRUN = 1 << 14,
+  /* With ACC2CUDA_IMPLICIT: the data is one struct, for which no part can stand. */
+  ACC2CUDA_STRUCT = 1 << 15,
+  /* For acc2cuda_device_address: the pointer only bounds others, and may be one past the end. */
+  ACC2CUDA_LIMIT = 1 << 16
 };
 
 /* One `[start:length]`, whose elements are `stride` bytes apart. If `indirect`, the elements of the
@@ -147,6 +153,10 @@ void acc2cuda_exit(acc2cuda_region *region, int action, const char *name, const 
 void acc2cuda_update(acc2cuda_region *region, int action, const char *name,
                      const volatile void *base, const volatile void *pointer, int rank, ...);
 
+/* Comes before items that name members stored in this struct. They get their places in one
+ * allocation of its size, so that a kernel can reach them all from the struct's address. */
+void acc2cuda_members_of(acc2cuda_region *region, const volatile void *object, acc2cuda_size bytes);
+
 /* The attach clause until the region ends; attach on enter data; detach on exit data. */
 void acc2cuda_map_attach(acc2cuda_region *region, const char *name, const volatile void *pointer);
 void acc2cuda_enter_attach(acc2cuda_region *region, const char *name, const volatile void *pointer);
@@ -168,6 +178,8 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
 #define ACC2CUDA_DEVICE(region, host) acc2cuda_device_address(&(region), 0, #host, host)
 #define ACC2CUDA_DEVICE_IF_PRESENT(region, host)                                                   \
   acc2cuda_device_address(&(region), ACC2CUDA_IF_PRESENT, #host, host)
+#define ACC2CUDA_DEVICE_LIMIT(region, host)                                                        \
+  acc2cuda_device_address(&(region), ACC2CUDA_LIMIT, #host, host)
 #define ACC2CUDA_CURRENT(region, host)                                                             \
   __extension__({                                                                                  \
     ACC2CUDA_UNCHECKED(__typeof__(host) acc2cuda_value[1] = {host});                               \

@@ -11,7 +11,9 @@
 
 // A global in a routine, as an lvalue. The name comes in parentheses.
 #define ACC2CUDA_FETCH(global, address)                                                            \
-  ACC2CUDA_GLOBAL(global, static_cast<::acc2cuda::Unreferenced<decltype(global)> *>(address))
+  ACC2CUDA_GLOBAL(                                                                                 \
+      global, static_cast<::acc2cuda::Unrestricted<::acc2cuda::Unreferenced<decltype(global)>> *>( \
+                  address))
 
 // A constexpr function's own copy of a constexpr table.
 #define ACC2CUDA_COPY_CONSTANT(copy, table)                                                        \
