@@ -20,6 +20,41 @@ bool measuresAgainst(const Expr &E, const Variable &V) {
          E.Ty->Kind != TypeKind::Pointer && (E.Operands[0]->Var == &V || E.Operands[1]->Var == &V);
 }
 
+/// Whether such a measure treats V as the higher pointer. Loop is the loop that it controls, if
+/// any.
+bool takesForEnd(const Expr &Measure, const Variable &V, const Stmt *Loop) {
+  const bool IsLeft = Measure.Operands[0]->Var == &V;
+  if (Measure.Name == "!=")
+    return Loop != nullptr && (Loop->Step == nullptr || !Loop->Step->Name.starts_with('-'));
+  if (Measure.Name == "-")
+    return IsLeft;
+  return Measure.Name == (IsLeft ? ">" : "<") ||
+         (Loop == nullptr && Measure.Name == (IsLeft ? "<=" : ">="));
+}
+
+/// Whether the kernel only measures other pointers against V, as against an array's end.
+bool isLimit(const Kernel &K, const Variable &V) {
+  std::map<const Expr *, const Stmt *> LoopOf;
+  int OtherUses = 0;
+  bool IsEnd = false;
+  for (const Stmt *Root : K.Statements) {
+    walk(*Root, [&](const Stmt &S) {
+      if (S.isLoop())
+        LoopOf[S.Value] = &S;
+      return true;
+    });
+    walkExpressions(*Root, [&](const Expr &E) {
+      OtherUses += E.Var == &V ? 1 : 0;
+      if (measuresAgainst(E, V)) {
+        --OtherUses;
+        IsEnd = IsEnd || takesForEnd(E, V, LoopOf[&E]);
+      }
+      return true;
+    });
+  }
+  return IsEnd && OtherUses == 0;
+}
+
 class SignatureBuilder {
 public:
   SignatureBuilder(const Emitter &E, const Kernel &K) : E(E), K(K) {}
@@ -67,38 +102,11 @@ private:
     add(Name, {Type, ""}, std::move(Value), Type);
   }
 
-  /// Whether the kernel only measures other pointers against V, as against an array's end.
-  bool isLimit(const Variable &V) const {
-    std::set<const Expr *> Measures;
-    bool IsFollowed = false;
-    const auto Visit = [&](const Expr &Part) {
-      IsFollowed = IsFollowed || Part.Var == &V;
-      if (!measuresAgainst(Part, V))
-        return true;
-      Measures.insert(&Part);
-      for (const Expr *Other : Part.Operands)
-        if (Other->Var != &V)
-          walk(*Other, [&](const Expr &Inner) { return !(IsFollowed |= Inner.Var == &V); });
-      return false;
-    };
-    bool Orders = false;
-    for (const Stmt *S : K.Statements) {
-      walkExpressions(*S, Visit);
-      walk(*S, [&](const Stmt &Each) {
-        return !(Orders |= Each.isLoop() && Measures.contains(Each.Value));
-      });
-    }
-    const auto IsOrdering = [](const Expr *Each) {
-      return Each->Name != "==" && Each->Name != "!=";
-    };
-    return !IsFollowed && (Orders || llvm::any_of(Measures, IsOrdering));
-  }
-
   std::string deviceAddress(const Parameter &Each, std::string Host) const {
     const Type &T = *Each.Var->Ty;
     if (T.Element != nullptr && T.Element->IsRestrict && !T.IsClass)
       Host = "(const void *)" + Host;
-    if (Each.How == Passing::Address && isLimit(*Each.Var))
+    if (Each.How == Passing::Address && isLimit(K, *Each.Var))
       return "ACC2CUDA_DEVICE_LIMIT(" + E.region() + ", " + Host + ")";
     if (Each.How == Passing::DeviceAddress)
       return "(void *)" + Host;

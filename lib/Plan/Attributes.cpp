@@ -61,6 +61,21 @@ const Expr &startOf(const Expr &Pointer) {
   return Pointer;
 }
 
+/// Calls Visit on what each pointer or array among a call's arguments leads to, and on that pointer
+/// or array.
+void forEachPlacePassed(const Expr &Call,
+                        llvm::function_ref<void(const Expr &, const Expr &)> Visit) {
+  for (const Expr *Argument : Call.Operands) {
+    if (Argument->Ty->Kind != TypeKind::Pointer || Argument->Kind == ExprKind::Constant)
+      continue;
+    const Expr &Start = startOf(*Argument);
+    if (Start.Kind != ExprKind::AddressOf)
+      Visit(Expr{.Kind = ExprKind::Dereference, .Operands = {&Start}}, Start);
+    else if (Start.Operands[0]->Ty->Kind == TypeKind::Array)
+      Visit(*Start.Operands[0], *Start.Operands[0]);
+  }
+}
+
 } // namespace
 
 std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V) {
@@ -236,22 +251,14 @@ std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt 
       Others.insert(Base);
   };
   walkExpressions(Root, [&](const Expr &E) {
-    if (E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference)
+    if (E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference) {
       Add(E, *E.Operands[0]);
-    if (E.Kind == ExprKind::Call) {
+    } else if (E.Target != nullptr && !E.Target->FromSystem) {
       const Effects Call = effectsOf(E);
-      IsOpaque = IsOpaque || (E.Target != nullptr && !E.Target->FromSystem &&
-                              (Call.WritesIndirectly || (!OnlyWrites && Call.ReadsIndirectly)));
-      for (const Expr *Argument : E.Operands)
-        if (E.Target != nullptr && E.Target->FromSystem &&
-            E.Target->Touches >= (OnlyWrites ? Purity::WritesArguments : Purity::Reads) &&
-            Argument->Ty->Kind == TypeKind::Pointer && Argument->Kind != ExprKind::Constant) {
-          const Expr &Start = startOf(*Argument);
-          if (Start.Kind != ExprKind::AddressOf)
-            Add(Expr{.Kind = ExprKind::Dereference, .Operands = {&Start}}, Start);
-          else if (Start.Operands[0]->Ty->Kind == TypeKind::Array)
-            Add(*Start.Operands[0], *Start.Operands[0]);
-        }
+      IsOpaque = IsOpaque || Call.WritesIndirectly || (!OnlyWrites && Call.ReadsIndirectly);
+    } else if (E.Target != nullptr &&
+               E.Target->Touches >= (OnlyWrites ? Purity::WritesArguments : Purity::Reads)) {
+      forEachPlacePassed(E, Add);
     }
     return true;
   });

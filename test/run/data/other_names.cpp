@@ -110,8 +110,13 @@ void ends() {
 #pragma acc parallel loop reduction(+:sum) present(first[0:N])
   for (int *p = first; p < end; p++)
     sum += *p;
-#pragma acc exit data delete(first[0:N], second[0:N])
   CHECK(sum == N);
+  int *top = data + (2 * N) - 1;
+#pragma acc parallel loop reduction(+:sum) present(first[0:N], second[0:N])
+  for (int *p = top; p >= second; p--)
+    sum += *p;
+  CHECK(sum == 101 * N);
+#pragma acc exit data delete(first[0:N], second[0:N])
 
   std::vector<int> values(N, 1);
   auto begin = values.begin();
