@@ -2,6 +2,8 @@
 
 #include "Emitter.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -236,12 +238,19 @@ private:
       Result.push_back(surround(E, S.Parent->Range, {}, {}));
       Result.push_back({.Range = Opening, .Replacement = ""});
     }
+    const std::vector<Token> &Tokens = E.P.Source.Tokens;
+    // A typedef takes no `alignas`.
+    const bool IsAligned =
+        llvm::any_of(llvm::seq(Specifiers.Begin, Specifiers.End), [&](TokenIndex At) {
+          return Tokens[At].Text == "alignas" || Tokens[At].Text == "_Alignas";
+        });
     for (const Declarator &Declared : S.Declarators) {
       const Variable &V = *Declared.Var;
       const auto Copy =
           llvm::find_if(Each.Copies, [&](const PrivateCopy &C) { return C.Var == &V; });
       const bool IsShared = Copy != Each.Copies.end();
-      const std::string Keyword = IsShared && !Copy->IsInitialised ? "typedef " : "";
+      const bool DeclaresType = IsShared && !Copy->IsInitialised && !IsAligned;
+      const std::string Keyword = DeclaresType ? "typedef " : "";
       if (&Declared == &S.Declarators.front())
         Result.push_back({.Range = {S.Range.Begin, S.Range.Begin}, .Before = Keyword});
       else
@@ -251,13 +260,19 @@ private:
       if (IsShared) {
         const std::string Name = E.name(V.Name + (Copy->IsInitialised ? "_value" : "_type"));
         Result.push_back({.Range = {*V.Declared, *V.Declared + 1}, .Replacement = Name});
-        After = share(*Copy, Each.Team, Name);
+        After = share(*Copy, Each.Team,
+                      DeclaresType || Copy->IsInitialised ? Name : "decltype(" + Name + ")");
       }
       const bool IsLast = &Declared == &S.Declarators.back();
       if (IsLast)
         llvm::append_range(After, Header);
+      // Attributes may stand before the comma or semicolon.
+      TokenIndex End = Declared.Range.End;
+      for (int Depth = 0; Depth > 0 || (Tokens[End].Text != "," && Tokens[End].Text != ";"); ++End)
+        Depth +=
+            static_cast<int>(Tokens[End].Text == "(") - static_cast<int>(Tokens[End].Text == ")");
       Result.push_back(
-          {.Range = {Declared.Range.End, Declared.Range.End + 1},
+          {.Range = {End, End + 1},
            .Replacement = ";" + continued(lines(After), Margin) + (IsLast ? "" : "\n")});
     }
   }

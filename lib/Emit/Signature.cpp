@@ -208,7 +208,9 @@ private:
   std::string bytesOf(const PrivateCopy &Copy) const {
     const Variable &V = *Copy.Var;
     if (Copy.Section)
-      return "(" + Copy.Section->Length + ") * sizeof " + V.HostName + "[0]";
+      return "(" + Copy.Section->Length + ") * " +
+             (isDeclaredIn(V, K.Range) ? std::to_string(V.Ty->Element->Size)
+                                       : "sizeof " + V.HostName + "[0]");
     // The host may have no name for what an earlier kernel declared.
     const auto IsTemporary = [&](const Parameter &Each) {
       return Each.Var == &V && Each.How == Passing::Temporary;

@@ -78,6 +78,14 @@ bool reachesOut(const clang::Stmt &S, const ASTContext &AST) {
   return Default != nullptr && !isQuiet(*Default->getExpr(), AST);
 }
 
+/// Whether a member gets an address within its own object, whose bytes then mean nothing elsewhere.
+bool pointsIntoItself(const clang::Expr *Value) {
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Value))
+    Value = Default->getExpr();
+  return Value->getType()->isPointerType() &&
+         anyPart(Value, [](const clang::Stmt &Part) { return isa<CXXThisExpr>(Part); });
+}
+
 } // namespace
 
 bool isQuiet(const clang::Expr &E, const ASTContext &AST) {
@@ -109,11 +117,13 @@ bool isQuiet(const CXXConstructorDecl &Constructor) {
     const auto *Assign = dyn_cast<BinaryOperator>(S);
     const auto *Member = Assign != nullptr ? dyn_cast<MemberExpr>(Assign->getLHS()) : nullptr;
     return Member != nullptr && isa<CXXThisExpr>(Member->getBase()) && !reachesOut(*Member, AST) &&
-           isQuiet(*Assign->getRHS(), AST);
+           isQuiet(*Assign->getRHS(), AST) && !pointsIntoItself(Assign->getRHS());
   };
   return llvm::all_of(Body->body(), AssignsMember) &&
          llvm::all_of(Definition->inits(),
-                      [&](auto *Each) { return isQuiet(*Each->getInit(), AST); }) &&
+                      [&](auto *Each) {
+                        return isQuiet(*Each->getInit(), AST) && !pointsIntoItself(Each->getInit());
+                      }) &&
          llvm::none_of(Definition->parameters(), [&](const ParmVarDecl *Each) {
            return Each->getType()->isReferenceType() &&
                   useOfParameter(Constructor, Each->getFunctionScopeIndex()) == (Loaded | Kept);

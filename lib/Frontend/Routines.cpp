@@ -56,6 +56,9 @@ bool leadsTo(const SourceText &Source, TokenIndex From, TokenIndex Name) {
 }
 
 void assign(Unit &U, const FunctionDecl &F, const Directive &D) {
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(F) && levelOfRoutine(D) != Level::Seq)
+    U.Out.Report.error(D.Range.Begin, "a constructor or destructor can only be a seq routine; move "
+                                      "its parallel loops to a member function");
   const auto [Entry, IsNew] = U.Routines.try_emplace(patternOf(F).getFirstDecl(), &D);
   if (IsNew)
     return;

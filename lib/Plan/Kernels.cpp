@@ -215,8 +215,8 @@ DeviceBody planRoutine(const PlanContext &C) {
   VariableSet InMemory;
   TeamDeclaration Parameters{C.Body, Plan.Threads == axis::Vector ? axis::Vector : axis::Block};
   for (const Variable *V : exposedVariables(C, *C.Body)) {
-    const bool NeedsCopy =
-        V->Where == Storage::Parameter && Room.mustBeShared(*V, *C.Body, Plan.Threads);
+    const bool NeedsCopy = V->Where == Storage::Parameter && !V->IsReference &&
+                           Room.mustBeShared(*V, *C.Body, Plan.Threads);
     if (NeedsCopy)
       Parameters.Copies.push_back(Room.place({.Var = V, .IsInitialised = true}, Parameters.Team,
                                              V->Declared.value_or(C.Body->Range.Begin)));
@@ -226,6 +226,8 @@ DeviceBody planRoutine(const PlanContext &C) {
   Lowered Walked = lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {});
   if (!Parameters.Copies.empty())
     Walked.Body.Declarations.push_back(std::move(Parameters));
+  if (Room.hasTeamMemory())
+    checkRecursion(C);
   for (const CacheSite &Site : Walked.Caches)
     reportUnstaged(C, *Site.Directive, "a routine does not know the bounds of its arrays");
   return std::move(Walked.Body);

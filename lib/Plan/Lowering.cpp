@@ -52,6 +52,10 @@ public:
       lowerControl(S, Here);
   }
 
+  void noteAccumulator(const Reduction &R) {
+    Accumulated.insert(R.Mentions.begin(), R.Mentions.end());
+  }
+
   Lowered Result;
 
 private:
@@ -72,7 +76,8 @@ private:
   /// The variables from outside Range that code writes.
   VariableSet written(const Effects &Does, TokenRange Range, const Stmt *S) const {
     VariableSet Result = Does.Written;
-    const VariableSet Exposed = S != nullptr ? exposedVariables(C, *S) : Does.Written;
+    const VariableSet Exposed =
+        S != nullptr ? exposedVariables(C, *S, {}, Accumulated) : Does.Written;
     std::erase_if(
         Result, [&](const Variable *V) { return isDeclaredIn(*V, Range) || !Exposed.contains(V); });
     return Result;
@@ -150,7 +155,30 @@ private:
                         [&](const Expr *Part) { return storesTeamResult(*Part, Here); });
   }
 
-  void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom) {
+  /// The lanes of a routine that is given an accumulator each add to their own, as in a loop.
+  void combineAround(const Expr &Call, const Scope &Here, const Stmt *Statement) {
+    LoopPlan Around{.Spread = {.Along = Here.Team & Plan.Threads}, .Team = Here.Team};
+    const Effects Does = effectsOf(Call);
+    for (Reduction Each : Here.Accumulators)
+      if (Each.IsGangWide && (Does.WritesIndirectly || Does.Written.contains(Each.Copy.Var)) &&
+          hasOtherNames(Each, Root)) {
+        Each.IsInPlace = true;
+        Around.Reductions.push_back(std::move(Each));
+      }
+    if (Around.Reductions.empty())
+      return;
+    if (Statement == nullptr) {
+      reportMixedCall(Call.Range.Begin);
+      return;
+    }
+    Around.Range = Statement->Range;
+    Result.Body.Loops.push_back(std::move(Around));
+  }
+
+  /// Statement is set if the call is one.
+  void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom,
+               const Stmt *Statement = nullptr) {
+    combineAround(Call, Here, Statement);
     Result.Body.Calls.push_back({&Call, HoistedFrom,
                                  Call.Target->Parallelism == Level::Vector &&
                                      Here.Team != axis::Vector &&
@@ -163,7 +191,7 @@ private:
         return changesMemory(effectsOf(*Part), Here, {});
       };
       if (IsConditional || E.Ty->Size == 0 || llvm::any_of(E.Operands, IsImpure))
-        reportMixedCall(E);
+        reportMixedCall(E.Range.Begin);
       addCall(E, Here, &From);
       return;
     }
@@ -173,9 +201,9 @@ private:
       hoistCalls(*Part, Here, From, IsConditional || (Branches && Part != E.Operands[0]));
   }
 
-  void reportMixedCall(const Expr &E) const {
-    C.P.Report.error(E.Range.Begin, "this expression both calls a parallel routine and changes "
-                                    "memory; give the call a statement of its own");
+  void reportMixedCall(TokenIndex At) const {
+    C.P.Report.error(At, "this expression both calls a parallel routine and changes "
+                         "memory; give the call a statement of its own");
   }
 
   /// An expression that the whole team arrives at. Statement is set if it is one.
@@ -188,14 +216,14 @@ private:
     const bool IsPlace = E->Kind >= ExprKind::Subscript && E->Kind <= ExprKind::AddressOf;
     if (storesTeamResult(*E, Here)) {
       if (Statement == nullptr) {
-        reportMixedCall(*E);
+        reportMixedCall(E->Range.Begin);
         return;
       }
       hoistCalls(*E, Here, *Statement, false);
       addSingle(*Statement, Does, Here);
     } else if (Does.CallLevel != Level::Seq || (HasEffect && (IsPlace || E->Name == "{}"))) {
       if (isTeamCall(*E))
-        addCall(*E, Here, nullptr);
+        addCall(*E, Here, nullptr, Statement);
       for (const Expr *Part : E->Operands)
         lowerExpression(Part, Here);
     } else if (HasEffect && E->Kind == ExprKind::Opaque && E->Ty->IsClass) {
@@ -211,8 +239,11 @@ private:
 
   void lowerDeclaration(const Stmt &S, Scope &Here) {
     TeamDeclaration Shared{&S, Here.Team};
+    const Expr *Previous = nullptr;
     for (const Declarator &Each : S.Declarators) {
-      lowerExpression(Each.Init, Here);
+      // The names of a structured binding have one initialiser between them.
+      if (std::exchange(Previous, Each.Init) != Each.Init)
+        lowerExpression(Each.Init, Here);
       if (Each.Var->Where == Storage::Global || C.OnDevice.contains(Each.Var)) {
         Here.InMemory.insert(Each.Var);
       } else if (Room.mustBeShared(*Each.Var, *S.Parent, Here.Team)) {
@@ -221,12 +252,10 @@ private:
         Here.InMemory.insert(Each.Var);
       }
     }
-    if (Shared.Copies.empty())
-      return;
-    if (S.Parent->Kind != StmtKind::Block && S.Parent->Init != &S)
-      C.P.Report.error(S.Range.Begin, "the lanes below share " + quoted(*Shared.Copies[0].Var) +
-                                          ", so declare it in a statement of its own");
-    Result.Body.Declarations.push_back(std::move(Shared));
+    if (Here.Team != 0)
+      checkTeamDeclaration(C, Shared);
+    if (!Shared.Copies.empty())
+      Result.Body.Declarations.push_back(std::move(Shared));
   }
 
   void lowerDirective(const Stmt &S, Scope &Here) {
@@ -234,6 +263,8 @@ private:
       const auto Match = matchAtomic(S);
       if (const auto *Operation = std::get_if<AtomicOperation>(&Match))
         Result.Body.Atomics.push_back({&S, *Operation});
+      if (Here.Team != 0)
+        reportMixedCall(S.Children.front()->Range.Begin);
       return;
     }
     if (S.Pragma->Kind == DirectiveKind::Cache)
@@ -309,7 +340,8 @@ private:
 
   bool mentions(const Stmt &Loop, const Reduction &R) const {
     if (R.Target.empty())
-      return exposedVariables(C, Loop).contains(R.Copy.Var);
+      return exposedVariables(C, Loop).contains(R.Copy.Var) ||
+             (effectsOf(Loop).WritesIndirectly && hasOtherNames(R, Root));
     return llvm::any_of(R.Mentions, [&](TokenRange Each) { return Loop.Range.contains(Each); });
   }
 
@@ -321,6 +353,7 @@ private:
         Outer.IsInPlace = true;
         Loop.Reductions.push_back(std::move(Outer));
       }
+    checkReducedSections(C, Site, Root);
     for (Reduction &Own : reductionsOf(C, Site, &Spread.Verdicts.front())) {
       const Variable &V = *Own.Copy.Var;
       const auto Outer = llvm::find_if(Inner.Accumulators, [&](const Reduction &Each) {
@@ -345,6 +378,7 @@ private:
       if (!Own.IsInPlace)
         Own.Copy = Room.place(std::move(Own.Copy), 0, Loop.Range.Begin);
       Inner.InMemory.erase(&V);
+      noteAccumulator(Own);
       Inner.Accumulators.push_back(Own);
       Loop.Reductions.push_back(std::move(Own));
     }
@@ -408,6 +442,8 @@ private:
   const Stmt &Root;
   const Schedule &Plan;
   PrivateMemory &Room;
+  /// The elements and members in whose place an accumulator stands.
+  std::set<TokenRange> Accumulated;
   /// Some thread of the team may still be reading memory that it need not wait for.
   bool MayHaveRead;
 };
@@ -421,6 +457,8 @@ Lowered lowerBody(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
   Scope Top{Plan.Threads != 0 ? Team : 0, std::move(InMemory), Accumulators.vec(),
             C.Construct != nullptr};
   Lowering Walk(C, Root, Plan, Room);
+  for (const Reduction &Each : Accumulators)
+    Walk.noteAccumulator(Each);
   Walk.lower(Root, Top);
   return std::move(Walk.Result);
 }

@@ -18,6 +18,29 @@ std::uint64_t constantBytes(const PrivateCopy &Copy) {
   return IsNumber && Copy.Section->IsConstant ? Length * Copy.Var->Ty->Element->Size : 0;
 }
 
+/// Whether S may update atomically, through a pointer or in a callee, a variable whose address it
+/// takes.
+bool hasIndirectAtomic(const Stmt &S, std::set<const Function *> &Callees) {
+  bool Found = false;
+  for (const Stmt *Atomic : directivesIn(S, DirectiveKind::Atomic)) {
+    const auto Match = matchAtomic(*Atomic);
+    if (const auto *Operation = std::get_if<AtomicOperation>(&Match)) {
+      const Variable *Target = owningVariable(*Operation->Target);
+      Found =
+          Found || Target == nullptr || Target->IsReference || Target->Where == Storage::Captured;
+    }
+  }
+  walkExpressions(S, [&](const Expr &E) {
+    if (E.Kind == ExprKind::Call && (E.Target == nullptr || !E.Target->FromSystem)) {
+      const Function *Next = E.Target != nullptr ? E.Target->Definition : nullptr;
+      Found = Found || Next == nullptr ||
+              (Callees.insert(Next).second && hasIndirectAtomic(*Next->Body, Callees));
+    }
+    return !Found;
+  });
+  return Found;
+}
+
 } // namespace
 
 bool isUnchangedObject(const Stmt &S, const Variable &V) {
@@ -28,10 +51,17 @@ bool isUnchangedObject(const Stmt &S, const Variable &V) {
 }
 
 bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team) const {
-  if (Team == 0 || V.IsReference || V.IsDeviceConstant)
+  if (Team == 0 || V.IsDeviceConstant)
     return false;
   const bool IsScalar = V.Ty->isScalar();
-  if (IsScalar && !effectsOf(Scope).Written.contains(&V))
+  const auto MayChange = [&] {
+    const Effects Does = effectsOf(Scope);
+    return Does.Written.contains(&V) || (Does.Escaped.contains(&V) && Does.WritesIndirectly);
+  };
+  // One thread writes through a reference for all, and so through a private copy of one.
+  if (V.IsReference)
+    return !isDeclaredIn(V, Scope.Range) && MayChange();
+  if (IsScalar && !MayChange())
     return false;
   bool IsShared = !IsScalar && (V.Ty->Size == 0 || V.Ty->Size > LocalLimit);
   const auto Check = [&](const Expr *E) {
@@ -46,6 +76,8 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
     if (Spread == Plan.Loops.end() || (Spread->second.Along & axis::Block) == 0) {
       for (const Declarator &Each : S.Declarators) {
         Check(Each.Init);
+        IsShared = IsShared || (S.Kind == StmtKind::RangeFor && Each.Var->IsReference &&
+                                !Each.Var->Ty->IsConst && owningVariable(*S.Value) == &V);
         IsShared = IsShared ||
                    (Each.Init != nullptr && Each.Var->IsReference && !Each.Init->IsReadOnly &&
                     rootVariable(*Each.Init) == &V && effectsOf(*Each.Init).Addressed.contains(&V));
@@ -58,7 +90,9 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
         Spread->second.Verdicts.front().Temporaries.contains(&V))
       return false;
     const Effects Does = effectsOf(S);
+    std::set<const Function *> Callees;
     IsShared = IsShared || atomicTargets(S).contains(&V) ||
+               (Does.Addressed.contains(&V) && hasIndirectAtomic(S, Callees)) ||
                (!IsScalar && (Does.Written.contains(&V) || Does.Escaped.contains(&V)));
     return false;
   });

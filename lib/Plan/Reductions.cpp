@@ -178,6 +178,21 @@ std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
   return Result;
 }
 
+bool hasOtherNames(const Reduction &R, const Stmt &Scope) {
+  const Variable *V = R.Copy.Var;
+  bool Found = false;
+  std::set<const Expr *> Subscripted;
+  if (R.Copy.Section || !V->Ty->isScalar())
+    walkExpressions(Scope, [&](const Expr &E) {
+      if (E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference)
+        Subscripted.insert(E.Operands[0]);
+      Found = Found || (E.Kind == ExprKind::AddressOf && rootVariable(E) == V) ||
+              (E.Var == V && V->Ty->isScalar() && !Subscripted.contains(&E));
+      return !Found;
+    });
+  return Found;
+}
+
 std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root,
                                         const Schedule &Plan) {
   std::vector<Reduction> Result;

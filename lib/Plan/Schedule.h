@@ -85,6 +85,9 @@ std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Us
 std::vector<Reduction> reductionsOf(const PlanContext &C, const LoopSite &Site,
                                     const LoopVerdict *Verdict);
 
+/// Whether Scope may reach an array or a struct that it reduces into by another name.
+bool hasOtherNames(const Reduction &R, const Stmt &Scope);
+
 /// Those that combine across the gangs of a kernel.
 std::vector<Reduction> kernelReductions(const PlanContext &C, const Stmt &Root,
                                         const Schedule &Plan);
@@ -120,6 +123,13 @@ private:
   unsigned Count = 0;
   bool HasTeamMemory = false;
 };
+
+// TeamRules.cpp
+
+void checkTeamDeclaration(const PlanContext &C, const TeamDeclaration &Shared);
+void checkReducedSections(const PlanContext &C, const LoopSite &Site, const Stmt &Root);
+/// For a routine that has team memory.
+void checkRecursion(const PlanContext &C);
 
 // Lowering.cpp
 

@@ -7,6 +7,8 @@ namespace acc2cuda {
 namespace {
 
 constexpr Axes Threads = axis::Worker | axis::Vector;
+/// A routine keeps shared memory for this many workers, so its callers bring no more.
+constexpr std::int64_t RoutineWorkers = 8;
 constexpr std::array OutermostFirst{axis::Gang3, axis::Gang2, axis::Gang, axis::Worker,
                                     axis::Vector};
 
@@ -199,9 +201,13 @@ private:
       Workers = Text.empty() ? std::clamp<std::int64_t>(128 / Lanes, 4, 32) : Value.value_or(1024);
       Launch.Workers = Text.empty() ? std::to_string(Workers) : Text;
       // Shared memory for workers' privates is sized when compiling.
-      if (Launch.Synchronises && Workers > 32)
-        Launch.Workers = Value ? "32" : "(" + Text + ") < 32 ? (" + Text + ") : 32";
-      Workers = std::clamp<std::int64_t>(Workers, 1, Launch.Synchronises ? 32 : 1024);
+      const std::int64_t Most = CallsRoutines ? RoutineWorkers : 32;
+      const std::string Limit = std::to_string(Most);
+      if (Launch.Synchronises && Workers > Most)
+        Launch.Workers = Value || Text.empty()
+                             ? Limit
+                             : "(" + Text + ") < " + Limit + " ? (" + Text + ") : " + Limit;
+      Workers = std::clamp<std::int64_t>(Workers, 1, Launch.Synchronises ? Most : 1024);
     }
     Result.MaxWorkers = std::bit_ceil<unsigned>(Workers);
     Launch.MaxThreads = std::min(Result.MaxWorkers * std::bit_ceil<unsigned>(Lanes), 1024U);
@@ -290,7 +296,7 @@ Schedule scheduleRoutine(const PlanContext &C) {
   Scheduler.assign(*C.Body, Free, false);
   Scheduler.Result.Threads = Free & Threads;
   Scheduler.Result.HasSeveralGangs = (Free & axis::Gang) != 0;
-  Scheduler.Result.MaxWorkers = 32;
+  Scheduler.Result.MaxWorkers = RoutineWorkers;
   return std::move(Scheduler.Result);
 }
 

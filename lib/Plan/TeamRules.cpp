@@ -1,0 +1,109 @@
+// Reports code between the levels of a nest whose data a team cannot share.
+
+#include "Schedule.h"
+
+namespace acc2cuda {
+namespace {
+
+/// Whether E is a temporary or a compound literal, of which each thread has its own.
+bool isUnnamed(const Expr &E) {
+  if (E.Kind == ExprKind::Cast)
+    return isUnnamed(*E.Operands[0]);
+  return E.Kind == ExprKind::Other || E.Kind == ExprKind::Unary || E.Kind == ExprKind::Binary ||
+         E.Kind == ExprKind::Constant;
+}
+
+bool leadsToUnnamed(const Expr &E) {
+  if (E.Kind == ExprKind::Cast)
+    return leadsToUnnamed(*E.Operands[0]);
+  return E.Kind == ExprKind::AddressOf && !E.IsReadOnly && isUnnamed(*E.Operands[0]);
+}
+
+bool isJumpedOver(const Stmt &Declaration) {
+  return llvm::any_of(Declaration.Parent->Children, [&](const Stmt *Later) {
+    const Stmt *Label = Later->Range.Begin > Declaration.Range.Begin ? jumpInto(*Later) : nullptr;
+    bool IsFromBefore = Label != nullptr && Label->Kind == StmtKind::Case;
+    if (Label != nullptr)
+      walk(*Declaration.Parent, [&](const Stmt &S) {
+        IsFromBefore = IsFromBefore || (S.Kind == StmtKind::Goto && S.Name == Label->Name &&
+                                        S.Range.Begin < Declaration.Range.Begin);
+        return true;
+      });
+    return IsFromBefore;
+  });
+}
+
+bool calls(const Function &From, const Function &To, std::set<const Function *> &Seen) {
+  bool Found = false;
+  walkExpressions(*From.Body, [&](const Expr &E) {
+    const Function *Next = E.Target != nullptr ? E.Target->Definition : nullptr;
+    Found = Found || Next == &To ||
+            (Next != nullptr && Seen.insert(Next).second && calls(*Next, To, Seen));
+    return !Found;
+  });
+  return Found;
+}
+
+} // namespace
+
+void checkTeamDeclaration(const PlanContext &C, const TeamDeclaration &Shared) {
+  const Stmt &S = *Shared.Declaration;
+  for (const Declarator &Each : S.Declarators) {
+    const Variable &V = *Each.Var;
+    const auto Writes = [&](const Stmt *Other) {
+      return Other != &S &&
+             (V.IsReference ? effectsOf(*Other).Written.contains(&V) : mayWriteThrough(*Other, V));
+    };
+    if (Each.Init != nullptr && leadsToUnnamed(*Each.Init) &&
+        llvm::any_of(S.Parent->Children, Writes))
+      C.P.Report.error(Each.Init->Range.Begin,
+                       "the lanes below cannot share an object that has no name; declare a "
+                       "variable for what " +
+                           quoted(V) + " leads to");
+  }
+  if (Shared.Copies.empty())
+    return;
+  const auto Refuse = [&](const std::string &Remedy) {
+    C.P.Report.error(S.Range.Begin,
+                     "the lanes below share " + quoted(*Shared.Copies[0].Var) + ", so " + Remedy);
+  };
+  const auto SharesText = [](const Declarator &One, const Declarator &Other) {
+    return One.Range == Other.Range;
+  };
+  const bool IsInBlock = S.Parent->Kind == StmtKind::Block;
+  if (!IsInBlock && S.Parent->Init != &S)
+    Refuse("declare it in a statement of its own");
+  else if (std::ranges::adjacent_find(S.Declarators, SharesText) != S.Declarators.end())
+    Refuse("declare it without a structured binding");
+  else if (IsInBlock && isJumpedOver(S))
+    Refuse("no jump may pass its declaration; put braces around its uses");
+}
+
+void checkReducedSections(const PlanContext &C, const LoopSite &Site, const Stmt &Root) {
+  const auto Varies = [&](const Variable *V) {
+    return isDeclaredIn(*V, Root.Range) ||
+           (V->Ty->isScalar() && effectsOf(Root).Written.contains(V));
+  };
+  forEachOperand(
+      Site.Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
+        for (const Subscript &Each : Item.Subscripts)
+          for (const TokenRange Part : {Each.Start, Each.Length})
+            if (Each.IsSection && !Part.empty() && C.Construct != nullptr && !Use.at(Part).Value &&
+                llvm::any_of(effectsOf(Use.at(Part)).Mentioned, Varies))
+              C.P.Report.error(Part.Begin,
+                               "the bounds of a reduced section must be known before the "
+                               "kernel starts; point a local pointer at its first element, and "
+                               "give the greatest length");
+      });
+}
+
+void checkRecursion(const PlanContext &C) {
+  const Function &Routine = *C.Owner.Code;
+  if (std::set<const Function *> Seen; calls(Routine, Routine, Seen))
+    C.P.Report.error(Routine.Body->Range.Begin,
+                     "'" + Routine.Name +
+                         "' is recursive, and its calls would have one copy between them of the "
+                         "variables that its lanes share; pass in memory for each call");
+}
+
+} // namespace acc2cuda
