@@ -176,6 +176,23 @@ static std::optional<Overlap> overlapOf(const Trace &T, const Place &A, const Ty
   return Found;
 }
 
+/// Whether a pointer or reference made outside the traced statement may lead into V.
+static bool isExposed(const Trace &T, const Variable &V) {
+  return V.IsReference ||
+         (!V.Ty->IsConst && (V.Where > Storage::Parameter || (T.Around->of(V).Own & Leaks)));
+}
+
+bool mayBeScalar(const Trace &T, const Access &A, const Variable &V, bool PointersAreSafe) {
+  const Place &P = A.Where;
+  if (P.Root == &V || !isExposed(T, V) || !typesMayAlias(A.Ty, V.Ty))
+    return false;
+  if (P.objectLength() == 0 ? !isExposed(T, *P.Root) : PointersAreSafe || holderOf(P)->IsRestrict)
+    return false;
+  // An object of its own is no part of another, nor an element of an array.
+  return V.IsReference || (!isNamed(P) && !walksArray(P) && !ownsElements(holderOf(P)) &&
+                           std::ranges::count(withinObject(P), Step::Member, &Step::Kind) == 0);
+}
+
 std::optional<Overlap> overlapOf(const Trace &T, const Access &First, const Access &Second,
                                  const AliasRules &Rules) {
   return overlapOf(T, First.Where, First.Ty, Second.Where, Second.Ty, Rules);

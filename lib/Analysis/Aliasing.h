@@ -32,6 +32,9 @@ struct Overlap {
 std::optional<Overlap> overlapOf(const Trace &T, const Access &First, const Access &Second,
                                  const AliasRules &Rules);
 
+/// Whether an access that starts from another variable may be to the scalar V, on the host.
+bool mayBeScalar(const Trace &T, const Access &A, const Variable &V, bool PointersAreSafe);
+
 /// Whether the place is an element whose subscript is not a constant.
 bool walksArray(const Place &P);
 

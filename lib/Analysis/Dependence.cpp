@@ -48,6 +48,7 @@ private:
   std::optional<HostObject> memberPointer(const Place &P) const;
   std::optional<std::string> hostBytes(const HostObject &Object, bool &IsTight) const;
   void addCondition(Condition New);
+  void ruleOutWrapping(const Access &A);
   void refuse(Verdict Result, const Access &Write, const Access &Other, const Overlap &How);
   Obstacle explain(Verdict Result, const Access &Write, const Access &Other,
                    const Overlap &How) const;
@@ -184,6 +185,22 @@ void DependenceFinder::addCondition(Condition New) {
     Found.Conditions.push_back(std::move(New));
 }
 
+/// An unsigned offset may stand for a negative one, by making the subscript wrap.
+void DependenceFinder::ruleOutWrapping(const Access &A) {
+  const Facts &Bounds = T.contextOf(A).Known;
+  for (const Polynomial &Subscript : A.Where.subscripts()) {
+    for (const Symbol S : Subscript.symbols()) {
+      const SymbolInfo &Info = T.info(S);
+      if (Info.Kind != SymbolKind::Stored || Info.Ty->IsSigned || Info.Ty->Size != 4 ||
+          !Host.canSpell(S) || T.depthOf(Subscript) == 0 ||
+          std::ranges::any_of(Bounds, [&](const Polynomial &P) { return P.mentions(S); }))
+        continue;
+      const Polynomial Room = Polynomial(INT32_MAX) - Polynomial::of(S);
+      addCondition({Host.nonNegative(Room), Host.nonNegative(Room, HostText::Prose)});
+    }
+  }
+}
+
 /// Adds a check that two objects do not overlap, if the host can make one.
 bool DependenceFinder::separate(const Overlap &How) {
   const auto Find = [&](const Place &P) {
@@ -295,6 +312,11 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
   const bool Differ = plainlyDiffer(T, Loop, Write, How->Subscripts, Rules.SharedDepth);
   if (Differ && (How->NeedsEqualSubscripts || IsRefused))
     return;
+
+  if (!IsRefused) {
+    ruleOutWrapping(Write);
+    ruleOutWrapping(Other);
+  }
 
   std::optional<SubscriptTest> Test;
   if (How->NeedsEqualSubscripts) {

@@ -45,6 +45,12 @@ bool mayWriteThrough(const Stmt &S, const Variable &Base) {
 
 namespace {
 
+/// A subscript, on one way through the choices that it depends on.
+struct Case {
+  Polynomial Subscript;
+  Guard When;
+};
+
 class ExtentFinder {
 public:
   ExtentFinder(const Trace &T, const Surroundings &Known, std::vector<const Access *> Accesses,
@@ -69,6 +75,8 @@ private:
   /// Where the answer turns on a comparison of the host's values, it gives one for each outcome.
   std::optional<Extent> find(const Facts &Assumed, unsigned QuestionsLeft);
 
+  bool addRanges(const Access &A, const Facts &Assumed, RangeFinder &Finder,
+                 std::vector<Range> &Ranges) const;
   Extent spell(const Range &Whole, const Facts &Assumed) const;
   bool overwrites(const Access &Write, const Range &Whole, RangeFinder &Finder) const;
   std::optional<Polynomial> denseCount(const Polynomial &Subscript, const Context &When,
@@ -163,6 +171,55 @@ Extent ExtentFinder::spell(const Range &Whole, const Facts &Assumed) const {
   return {Host.spell(Whole.Least), Test.empty() ? Length : "(" + Test + " ? " + Length + " : 0)"};
 }
 
+/// Splits a case until its subscript depends on no choice, or there would be too many.
+static std::vector<Case> casesOf(const Trace &T, Case Whole) {
+  constexpr size_t MaxCases = 32;
+  std::vector<Case> Result = {std::move(Whole)};
+  for (size_t At = 0; At < Result.size() && Result.size() < MaxCases;) {
+    const std::set<Symbol> Symbols = Result[At].Subscript.symbols();
+    const auto Chosen = std::find_if(Symbols.rbegin(), Symbols.rend(),
+                                     [&](Symbol S) { return !T.info(S).Arms.empty(); });
+    if (Chosen == Symbols.rend()) {
+      ++At;
+      continue;
+    }
+    const Case Split = std::move(Result[At]);
+    Result.erase(Result.begin() + At);
+    for (const Arm &Each : T.info(*Chosen).Arms) {
+      Case &Part = Result.emplace_back(Split.Subscript.substituted(*Chosen, Each.Value), Each.When);
+      Part.When.IsExact &= Split.When.IsExact;
+      for (const Polynomial &Fact : Split.When.Known)
+        Part.When.Known.push_back(Fact.substituted(*Chosen, Each.Value));
+    }
+  }
+  return Result;
+}
+
+/// Returns false if some of the elements that the access touches have no bounds.
+bool ExtentFinder::addRanges(const Access &A, const Facts &Assumed, RangeFinder &Finder,
+                             std::vector<Range> &Ranges) const {
+  const Context &When = T.contextOf(A);
+  const std::vector<Case> Cases = casesOf(T, {A.Where.Steps[At].Index, {When.Known, !When.Doubt}});
+  std::optional<Range> Whole = Finder.find(A, At);
+  if (Whole)
+    Ranges.push_back(*std::move(Whole));
+  if (Whole || Cases.size() == 1)
+    return Whole.has_value();
+  for (const auto &[Subscript, Given] : Cases) {
+    const Facts All = T.withDefinitions(Given.Known + When.Implied, {Subscript});
+    if (!mayBeSolvable({All + Assumed}))
+      continue;
+    std::optional<Range> Its =
+        Given.IsExact ? Finder.find(Subscript, Given.Known, true) : std::nullopt;
+    if (!Its)
+      Its = Finder.find(Subscript, All, false);
+    if (!Its)
+      return false;
+    Ranges.push_back(*std::move(Its));
+  }
+  return true;
+}
+
 std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned QuestionsLeft) {
   RangeFinder Finder(T, Host, Assumed);
   std::vector<Range> Ranges;
@@ -172,10 +229,7 @@ std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned Question
     if (!Seen.emplace(Each->When, Each->Where.Steps[At].Index).second ||
         !mayBeSolvable({T.factsAt(*Each) + Assumed}))
       continue;
-    std::optional<Range> Its = Finder.find(*Each, At);
-    AllAreBounded &= Its.has_value();
-    if (Its)
-      Ranges.push_back(*std::move(Its));
+    AllAreBounded &= addRanges(*Each, Assumed, Finder, Ranges);
   }
   if (AllAreBounded && Ranges.empty())
     return Extent{"0", "0", false, true};

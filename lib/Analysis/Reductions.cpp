@@ -84,10 +84,15 @@ bool ReductionFinder::keepsOperator(const Expr &Cast, ReductionOperator By) cons
   case ReductionOperator::Or:
     return To->Kind == TypeKind::Bool || From->Kind == TypeKind::Bool || To->Size >= From->Size;
   case ReductionOperator::Max:
-  case ReductionOperator::Min:
-    // Rounding keeps the order of values, and wrapping does not.
-    return To->Kind == TypeKind::Floating ||
-           (From->Kind == TypeKind::Floating && To->Kind == TypeKind::Integer);
+  case ReductionOperator::Min: {
+    // Rounding keeps the order of values, and wrapping does not. An integer must come back as it
+    // was, even the greatest, from which a thread's minimum starts.
+    const auto Holds = [&](const Type *Ty) {
+      return Ty->Kind == TypeKind::Floating && (!isIntegral(V.Ty) || Ty->Size > V.Ty->Size);
+    };
+    return Holds(To) || (Holds(From) && To->Kind == TypeKind::Integer && To->Size >= V.Ty->Size &&
+                         To->IsSigned == V.Ty->IsSigned && isIntegral(V.Ty));
+  }
   default:
     if (V.Ty->Kind == TypeKind::Bool)
       return isIntegral(To) && isIntegral(From);
@@ -180,11 +185,49 @@ bool ReductionFinder::statement(const Stmt &S) {
   return std::ranges::all_of(statementsOf(S), [&](const Stmt *Inner) { return statement(*Inner); });
 }
 
+static bool isTruthValue(const Expr &E) {
+  if (E.Value)
+    return *E.Value == 0 || *E.Value == 1;
+  if (E.Kind == ExprKind::Cast && isTruthValue(*E.Operands[0]))
+    return true;
+  return hasKind(E.Ty, TypeKind::Bool) ||
+         ((E.Kind == ExprKind::Binary || E.Kind == ExprKind::Unary) &&
+          isOneOf(E.Name, {"!", "&&", "||", "==", "!=", "<", "<=", ">", ">="}));
+}
+
+/// Whether the function around S shows that V is only ever 0 or 1.
+static bool holdsTruthValues(const Stmt &S, const Variable &V) {
+  if (V.Ty->Kind == TypeKind::Bool)
+    return true;
+  if (S.Parent)
+    return holdsTruthValues(*S.Parent, V);
+  bool Holds = V.Where == Storage::Local && !V.IsReference && !usesOf(S).of(V).IsWrittenByAddress &&
+               !(usesOf(S).of(V).Own & LeaksWritable);
+  walk(S, [&](const Stmt &Each) {
+    for (const Declarator &Declared : Each.Declarators)
+      if (Declared.Var == &V)
+        Holds &=
+            Each.Kind != StmtKind::RangeFor && (!Declared.Init || isTruthValue(*Declared.Init));
+    return Holds;
+  });
+  walkExpressions(S, [&](const Expr &E) {
+    if ((E.Kind == ExprKind::Assign || E.Kind == ExprKind::Increment) && names(*E.Operands[0], V))
+      Holds &= isOneOf(E.Name, {"=", "&=", "|="}) && isTruthValue(*E.Operands[1]);
+    return Holds;
+  });
+  return Holds;
+}
+
 std::optional<ReductionOperator> reductionOf(const Stmt &S, const Variable &V) {
   if (!V.Ty || V.Ty->Kind > TypeKind::Complex || V.Ty->IsVolatile)
     return std::nullopt;
   ReductionFinder Finder(V);
-  return Finder.statement(S) ? Finder.Found : std::nullopt;
+  if (!Finder.statement(S))
+    return std::nullopt;
+  // Combining the threads' results would make 1 of a 5 that no iteration updates.
+  const bool IsLogical =
+      Finder.Found == ReductionOperator::And || Finder.Found == ReductionOperator::Or;
+  return !IsLogical || holdsTruthValues(S, V) ? Finder.Found : std::nullopt;
 }
 
 } // namespace acc2cuda

@@ -24,6 +24,18 @@ enum class SymbolKind : std::uint8_t {
   Unknown,
 };
 
+/// What is known on one side of a test, and whether that is all that the test says.
+struct Guard {
+  Facts Known;
+  bool IsExact = false;
+};
+
+/// One of the values that a choice may yield.
+struct Arm {
+  Polynomial Value;
+  Guard When;
+};
+
 struct SymbolInfo {
   SymbolKind Kind = SymbolKind::Unknown;
   /// It keeps its value for a whole iteration of the innermost of this many loops.
@@ -34,6 +46,8 @@ struct SymbolInfo {
   /// How the host spells it, if it can, provided that it knows Holder's value.
   std::string HostText;
   const Variable *Holder = nullptr;
+  /// Of an Unknown that is the outcome of a choice.
+  std::vector<Arm> Arms;
 };
 
 /// One step on the way from a variable to a location.

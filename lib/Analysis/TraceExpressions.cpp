@@ -271,7 +271,7 @@ Tracer::Value Tracer::choice(const Expr &E) {
     return First;
   loseSightOf(First);
   loseSightOf(Second);
-  return {};
+  return either(First, Second, Condition, E.Ty);
 }
 
 static unsigned arrayRank(const Type *Ty) {
@@ -342,7 +342,7 @@ Tracer::Value Tracer::value(const Expr &E) {
   return E.Name == "{}" && E.Operands.size() == 1 && E.Ty->isScalar() ? Last : Value{};
 }
 
-Tracer::Guard Tracer::differs(const Polynomial &Difference) const {
+Guard Tracer::differs(const Polynomial &Difference) const {
   if (Result.proves(context().Known, Difference))
     return {{Difference - 1}, true};
   if (Result.proves(context().Known, -Difference))

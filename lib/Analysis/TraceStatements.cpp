@@ -32,6 +32,19 @@ void Tracer::join(const Values &Other) {
     Held[V] = unknown(V->Ty);
 }
 
+/// The same at the end of an `else`, where a number that differs is one of the two.
+void Tracer::joinBranches(const Values &IfTrue, const Test &Condition) {
+  const Values IfFalse = Held;
+  join(IfTrue);
+  for (const auto &[V, Second] : IfFalse) {
+    const auto First = IfTrue.find(V);
+    if (First != IfTrue.end() && First->second.Number && Second.Number && First->second != Second &&
+        Held[V].Number)
+      Result.Symbols[*Held[V].Number->symbols().begin() / 2].Arms = {
+          {*First->second.Number, Condition.IfTrue}, {*Second.Number, Condition.IfFalse}};
+  }
+}
+
 /// Evaluates a variable's initialiser. Used covers all the code that can name the variable.
 Tracer::Initial Tracer::initial(const Variable &V, const Expr *Init, const Uses &Used) {
   if (V.IsReference)
@@ -114,7 +127,7 @@ bool Tracer::branch(const Stmt &If) {
       Held = std::move(ThenValues);
     return true;
   }
-  join(ThenValues);
+  joinBranches(ThenValues, Condition);
   if (AfterThen != ThenContext || AfterElse != ElseContext)
     assume({});
   return ThenFalls;

@@ -108,6 +108,17 @@ Polynomial Tracer::unknownNumber(const Type *Ty, std::vector<Polynomial> From) {
   return newSymbol({.Depth = depth(), .Operands = std::move(From), .Ty = Ty});
 }
 
+/// The outcome of a choice between two numbers; for other values, nothing is known.
+Tracer::Value Tracer::either(const Value &IfTrue, const Value &IfFalse, const Test &Condition,
+                             const Type *Ty) {
+  if (!IfTrue.Number || !IfFalse.Number || !isIntegral(Ty))
+    return {};
+  return {.Number = newSymbol({.Depth = depth(),
+                               .Ty = Ty,
+                               .Arms = {{*IfTrue.Number, Condition.IfTrue},
+                                        {*IfFalse.Number, Condition.IfFalse}}})};
+}
+
 Place Tracer::unknownPlace() {
   return {.Steps = {{.Kind = Step::Follow, .Index = unknownNumber(nullptr)}, {}}};
 }

@@ -33,11 +33,6 @@ private:
     std::optional<Place> Alias;
   };
 
-  /// What is known on one side of a test, and whether that is all that the test says.
-  struct Guard {
-    Facts Known;
-    bool IsExact = false;
-  };
   struct Test {
     Guard IfTrue;
     Guard IfFalse;
@@ -68,6 +63,7 @@ private:
   void boundCounter(const Polynomial &Span, const Polynomial &Stride);
   void forgetWrites(const Uses &Used);
   void join(const Values &Other);
+  void joinBranches(const Values &IfTrue, const Test &Condition);
 
   // TraceExpressions.cpp.
   Value value(const Expr &E);
@@ -113,6 +109,7 @@ private:
   Polynomial stored(const Place &At, const Type *Ty, const std::string &Suffix = "");
   Polynomial quotient(const Polynomial &Dividend, const Polynomial &Divisor);
   Polynomial unknownNumber(const Type *Ty, std::vector<Polynomial> From = {});
+  Value either(const Value &IfTrue, const Value &IfFalse, const Test &Condition, const Type *Ty);
   Place unknownPlace();
   Value unknown(const Type *Ty);
   void loseSightOf(const Value &Address);

@@ -92,10 +92,19 @@ std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable 
   return "ACC2CUDA_FETCH_TEMPORARY(" + E.region() + ", " + Type + ", " + temporaryName(E, V) + ")";
 }
 
+Lines aliasChecks(const ConstructPlan &Plan) {
+  Lines Calls;
+  for (const ScalarAlias &Each : Plan.Aliases)
+    Calls.push_back(call("ACC2CUDA_REQUIRE_APART",
+                         {Each.Scalar->HostName, Each.First, Each.Stride, Each.Count}) +
+                    ";");
+  return Calls;
+}
+
 /// What the host does when the region runs on a device.
 Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
   const Stmt &Body = *Plan.Construct->Children.front();
-  Lines Statements;
+  Lines Statements = aliasChecks(Plan);
   for (const HostResult &Each : Plan.HostResults)
     if (Each.StartsFromDevice)
       Statements.push_back(Each.Var->HostName + " = " + currentValue(E, *Each.Var) + ";");
@@ -225,8 +234,16 @@ RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
   const auto HasCheck = [](const HostLoop &Loop) {
     return Loop.Threads && !Loop.Threads->Condition.empty();
   };
-  if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
+  const auto HasThreads = [](const HostLoop &Loop) { return Loop.Threads.has_value(); };
+  const auto Agrees = [&](const Instance &Each) {
+    return aliasChecks(*Each.Plan) == aliasChecks(Plan);
+  };
+  const bool ChecksAliases = !E.Options.ForDevice && llvm::all_of(Instances, Agrees) &&
+                             !Plan.Aliases.empty() && llvm::any_of(Plan.Fallback.Loops, HasThreads);
+  if (E.Options.ForDevice || ChecksAliases || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
+  if (ChecksAliases)
+    Opening += lines(aliasChecks(Plan));
   if (E.Options.ForDevice) {
     Opening += "\n" + block("if (" + E.region() + ".on_device)", Launches) +
                (Plan.IsCompared ? "\nif (acc2cuda_host_turn(&" + E.region() + ")) {" : " else {") +

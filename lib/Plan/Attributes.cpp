@@ -164,11 +164,15 @@ bool mayBePresentUnseen(const PlanContext &C, const Variable &V) {
 }
 
 GlobalUse useByRoutines(const PlanContext &C, const Variable &V) {
-  if (C.Construct == nullptr || V.Where != Storage::Global)
+  const bool MayBeCaptured = C.isKernels() && V.Declared && V.Ty->isScalar() && !C.declares(V) &&
+                             isAddressedIn(*C.Owner.Code->Body, V);
+  if (C.Construct == nullptr || (V.Where != Storage::Global && !MayBeCaptured))
     return GlobalUse::None;
   // Each function has its own Variable for a global. Taking a namesake for V is only cautious.
   const auto LastWord = [](llvm::StringRef Name) { return Name.substr(Name.rfind(':') + 1); };
   const auto IsSame = [&](const Variable *Other) {
+    if (V.Where != Storage::Global)
+      return Other->IsCapturedByReference && Other->Declared == V.Declared;
     return Other->Where == Storage::Global && LastWord(Other->HostName) == LastWord(V.HostName);
   };
   GlobalUse Result = GlobalUse::None;
@@ -181,6 +185,9 @@ GlobalUse useByRoutines(const PlanContext &C, const Variable &V) {
       return true;
     });
   for (const Stmt *Body : llvm::drop_begin(Bodies)) {
+    // A lambda made in the region captures the region's own copy.
+    if (V.Where != Storage::Global && C.Body->Range.contains(Body->Range))
+      continue;
     const Effects Does = effectsOf(*Body);
     if (llvm::any_of(Does.Written, IsSame) || llvm::any_of(Does.Escaped, IsSame))
       return GlobalUse::Writes;

@@ -141,7 +141,8 @@ bool mayBePresentUnseen(const PlanContext &C, const Variable &V);
 
 enum class GlobalUse : std::uint8_t { None, Reads, Writes };
 
-/// What the routines that the region calls, as far as this file defines them, do with the global V.
+/// What the routines that the region calls, as far as this file defines them, do with the global V;
+/// or what lambdas made outside a kernels region do with a scalar that they capture by reference.
 GlobalUse useByRoutines(const PlanContext &C, const Variable &V);
 
 /// Whether anything in or after the region may read the value that V has when S ends.

@@ -76,6 +76,8 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
     return {.Construct = &Construct};
   reportLostPointers(C);
   ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
+  if (C.isKernels())
+    Result.Aliases = scalarAliasesIn(*C.Body, surroundingsOf(C, *C.Body));
   if (!Options.ForDevice)
     return Result;
   if (!Owner.Place.Obstacle.empty())

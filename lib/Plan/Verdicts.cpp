@@ -58,6 +58,17 @@ bool isWorkingSpace(const PlanContext &C, const Stmt &Body, const Variable &V) {
          !mayBePresent(C, V) && isScratchArray(Body, V);
 }
 
+/// Whether the region's code around a loop makes a pointer, reference or lambda that leads to V.
+bool escapesAround(const PlanContext &C, const Stmt &Inner, const Variable &V) {
+  if (&Inner == C.Body || Inner.Parent == nullptr)
+    return false;
+  const auto Leaks = [&](const Stmt *Beside) {
+    return Beside != &Inner && !unwrapped(*Beside).isLoop() && isAddressedIn(*Beside, V) &&
+           effectsOf(*Beside).Escaped.contains(&V);
+  };
+  return llvm::any_of(Inner.Parent->Children, Leaks) || escapesAround(C, *Inner.Parent, V);
+}
+
 /// Enters V in the verdict if the loop writes it. Returns whether it needs no more thought.
 bool classify(const PlanContext &C, const Variable &V, const Effects &Does, LoopVerdict &Result) {
   const LoopSite &Site = *Result.Site;
@@ -65,9 +76,10 @@ bool classify(const PlanContext &C, const Variable &V, const Effects &Does, Loop
   std::optional<ReductionOperator> Operator = enclosingReduction(Site, V);
   if (!Does.Written.contains(&V) && !(Operator && mayWriteThrough(Body, V)))
     return false;
-  // A routine would not see the iteration's own copy.
-  if (!Operator && !Result.IsPromised && useByRoutines(C, V) != GlobalUse::None &&
-      isSharedWithProgram(C, V))
+  // A routine would not see the iteration's own copy, nor would a pointer made earlier.
+  if (!Operator && !Result.IsPromised &&
+      ((useByRoutines(C, V) != GlobalUse::None && isSharedWithProgram(C, V)) ||
+       (isAddressedIn(*C.Body, V) && escapesAround(C, *Site.Loop, V))))
     return false;
   const auto Carry = [&] {
     if (V.Ty->isScalar())

@@ -285,3 +285,19 @@ int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_in
   return one_begin >= one_end || other_begin >= other_end ||
          one_end <= Wide{distance} + other_begin || Wide{distance} + other_end <= one_begin;
 }
+
+void acc2cuda_require_apart(const char *name, const volatile void *scalar, const char *first_name,
+                            const volatile void *first, acc2cuda_size bytes, acc2cuda_size stride,
+                            acc2cuda_int count) {
+  if (count <= 0 || addressOf(scalar) < addressOf(first))
+    return;
+  const Address offset = addressOf(scalar) - addressOf(first);
+  const Address index = stride ? offset / stride : 0;
+  if (index >= static_cast<Address>(count) || offset - index * stride >= bytes)
+    return;
+  fail(acc_error_invalid_argument,
+       format(
+           "'%s' is the same memory as '%s'%s, and this region changes it under one of the names\n"
+           "use one name for it in the region, or copy '%s' to a local variable first",
+           name, first_name, index ? " or a later element" : "", name));
+}

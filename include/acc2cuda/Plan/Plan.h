@@ -4,6 +4,7 @@
 #ifndef ACC2CUDA_PLAN_PLAN_H
 #define ACC2CUDA_PLAN_PLAN_H
 
+#include "acc2cuda/Analysis/ScalarAliases.h"
 #include "acc2cuda/Plan/Kernel.h"
 
 namespace acc2cuda {
@@ -113,6 +114,8 @@ struct ConstructPlan {
   /// Where the host reads a scalar that is, or may be, in device memory.
   std::vector<const Expr *> Fetches;
   HostVersion Fallback;
+  /// Threads have their own copies of scalars, so the program stops if one of these is real.
+  std::vector<ScalarAlias> Aliases;
   /// Nothing that the host does next could tell whether the kernels have finished.
   bool RunsAhead = false;
   /// For -gpu=autocompare: the host runs the region after the device has.

@@ -247,6 +247,14 @@ int acc2cuda_all_separate(acc2cuda_region *region, int count, ...);
 int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,
                    const volatile void *other, acc2cuda_int other_begin, acc2cuda_int other_end);
 
+/* Stops the program if a scalar lies in one of `count` objects, which start at `first` and are
+ * `stride` bytes apart. */
+void acc2cuda_require_apart(const char *name, const volatile void *scalar, const char *first_name,
+                            const volatile void *first, acc2cuda_size bytes, acc2cuda_size stride,
+                            acc2cuda_int count);
+#define ACC2CUDA_REQUIRE_APART(scalar, first, stride, count)                                       \
+  acc2cuda_require_apart(#scalar, &(scalar), #first, &(first), sizeof(first), stride, count)
+
 /* Globals. Both may be called before main, in any order, and more than once for a variable. */
 
 /* A declare directive at file scope: the data is present on each device from the time the device is

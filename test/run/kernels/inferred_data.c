@@ -87,7 +87,39 @@ static void through_an_accessor(void) {
   CHECK_EACH(N, to[at(i / 20, i % 20, 15)] == i);
 }
 
+static void periodic(int *to, const int *from, int n) {
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    to[i] = from[i == 0 ? n - 1 : i - 1] + from[i + 1 < n ? i + 1 : 0];
+}
+
+static void periodic_plane(int *to, const int *from, int width, int height) {
+#pragma acc parallel loop collapse(2)
+  for (int y = 0; y < height; y++) {
+    for (int x = 0; x < width; x++) {
+      const int up = y > 0 ? y - 1 : height - 1;
+      int right = x + 1;
+      if (right == width)
+        right = 0;
+      to[y * width + x] = from[up * width + x] + from[y * width + right];
+    }
+  }
+}
+
+static void chosen_subscripts(int width, int height) {
+  const int n = width * height;
+  int from[N], to[N];
+  FILL(from, N, i);
+  periodic(to, from, n);
+  CHECK_EACH(n, to[i] == (i + n - 1) % n + (i + 1) % n);
+  periodic_plane(to, from, width, height);
+  CHECK_EACH(n, to[i] == (i + n - width) % n + i / width * width + (i + 1) % width);
+}
+
 int main(void) {
+  chosen_subscripts(20, 15);
+  chosen_subscripts(1, 1);
+  chosen_subscripts(0, 3);
   offsets();
   unwritten_elements_survive();
   bounds_past_the_array();

@@ -52,7 +52,17 @@ static void a_marked_loop_that_may_be_short(int n) {
   CHECK_EACH(N, a[i] == (i < n + 100 ? i / 100 : 0));
 }
 
+static void an_offset_that_wraps(unsigned offset) {
+  int a[N];
+  FILL(a, N, 1);
+#pragma acc kernels
+  for (unsigned i = 1; i < N; i++)
+    a[i] += a[i + offset];
+  CHECK_EACH(N, a[i] == i + 1);
+}
+
 int main(void) {
+  an_offset_that_wraps(-1U);
   pointers();
   pointers_that_overlap_and_are_not_present();
   rows(50);

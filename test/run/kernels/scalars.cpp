@@ -93,9 +93,116 @@ void indices_of_a_deep_nest(int planes, int rows) {
   CHECK(cells[19][0][19][19] == j);
 }
 
+void an_integer_that_passes_through_a_float() {
+  float a[N];
+  FILL(a, N, i == 7 ? 3 : 1e30F);
+  int least = 7;
+#pragma acc kernels
+  for (int i = 0; i < N; i++)
+    least = fminf(least, a[i]);
+  CHECK(least == 3);
+}
+
+void logic_on_other_numbers(int limit) {
+  int all = 5;
+#pragma acc kernels
+  for (int i = 0; i < N; i++)
+    if (i > limit)
+      all = all && i > 0;
+  CHECK(all == (limit < N ? 1 : 5));
+}
+
+void captured_outside_the_region() {
+  int a[N], b[N];
+  int shared = 0;
+  const auto get = [&] { return shared; };
+  const auto advance = [&] { shared += 1; };
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    shared = i;
+    a[i] = get();
+  }
+#pragma acc kernels
+  for (int i = 0; i < N; i++) {
+    advance();
+    b[i] = shared;
+  }
+  CHECK_EACH(N, a[i] == i && b[i] == N + i);
+  CHECK(shared == 2 * N - 1);
+}
+
+void aliases_made_in_the_region() {
+  int a[N], b[N];
+  int count = 0;
+#pragma acc kernels
+  {
+    const int *view = &count;
+    for (int i = 0; i < N; i++) {
+      count += 1;
+      a[i] = *view;
+    }
+  }
+#pragma acc kernels
+  {
+    int last = 0;
+    const auto get = [&] { return last; };
+    for (int i = 0; i < N; i++) {
+      last = i;
+      b[i] = get();
+    }
+  }
+  CHECK_EACH(N, a[i] == i + 1 && b[i] == i);
+}
+
+struct Body {
+  int mass, place;
+};
+
+struct World {
+  int step;
+  int *heights;
+
+  void rise(int n, const int &by, int &sum) {
+#pragma acc kernels copy(heights[0:n])
+    for (int i = 0; i < n; i++) {
+      heights[i] += by * step;
+      sum += i;
+    }
+  }
+};
+
+void push(Body *bodies, int *a, int n, const int &by) {
+#pragma acc kernels
+  for (int i = 1; i < n; i++) {
+    bodies[i].place += by;
+    a[i] += by;
+  }
+}
+
+void references_to_neighbours() {
+  Body bodies[N];
+  int a[N];
+  FILL(bodies, N, Body{2, 0});
+  FILL(a, N, 3);
+  push(bodies, a, N, bodies[5].mass);
+  push(bodies, a, N, a[0]);
+  CHECK_EACH(N, i == 0 || (bodies[i].place == 5 && a[i] == 8));
+
+  World world{2, a};
+  int sum = 0;
+  world.rise(10, world.step, sum);
+  CHECK(a[9] == 12 && sum == 45);
+}
+
 } // namespace
 
 int main() {
+  an_integer_that_passes_through_a_float();
+  logic_on_other_numbers(N);
+  logic_on_other_numbers(5);
+  captured_outside_the_region();
+  aliases_made_in_the_region();
+  references_to_neighbours();
   arithmetic();
   extremes();
   logic();

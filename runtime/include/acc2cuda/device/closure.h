@@ -102,11 +102,14 @@ public:
 
   /// A capture by reference of a scalar that the lambda only reads.
   template <class Value> void read(const char *name, Value *const &address) const {
-    const auto now = current_value(region_, *address);
-    if (detail::HoldingOf<detail::Plain<Value>>::value == detail::Holding::Pointer)
+    if (detail::HoldingOf<detail::Plain<Value>>::value == detail::Holding::Pointer) {
       copy(name, address, *address);
-    else
+    } else if (const void *const present = where_present(name, address)) {
+      store(address, present); // The kernel may change it there.
+    } else {
+      const auto now = current_value(region_, *address);
       store(address, acc2cuda_temporary(region_, &now, sizeof now));
+    }
   }
 
   /// Any other capture by reference.
@@ -139,6 +142,14 @@ private:
   /// No copy comes back to a const object, which may lie in read-only memory.
   template <class Value> static int action() {
     return detail::Same<const Value, Value>::value ? ACC2CUDA_COPYIN : ACC2CUDA_COPY;
+  }
+
+  const void *where_present(const char *name, const volatile void *host) const {
+    const acc2cuda_bounds bounds = acc2cuda_mapped_bounds(region_, host, 1);
+    if (!bounds.begin)
+      return nullptr;
+    const void *const device = acc2cuda_device_address(region_, 0, name, host);
+    return device >= bounds.begin && device < bounds.end ? device : nullptr;
   }
 
   template <class Container> static acc2cuda_dimension span_of(const Container &container) {
