@@ -341,6 +341,9 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   }
   if (Owner != nullptr && !T->isDependentType())
     spellVariable(U, *Owner, D, Result);
+  // nvcc's launch stub does not match a kernel whose parameters spell a pointer to a member.
+  if (T.getNonReferenceType()->getPointeeOrArrayElementType()->isMemberPointerType())
+    Result.TypeIsVisible = false;
   return Result;
 }
 

@@ -60,10 +60,23 @@ void nested_unnamed_namespaces() {
   CHECK_EACH(N, a[i] == i + 1);
 }
 
+struct Point {
+  int x, y;
+};
+
+void pointer_to_a_member(int Point::*member) {
+  Point points[N] = {};
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    points[i].*member = i;
+  CHECK_EACH(N, points[i].x == 0 && points[i].y == i);
+}
+
 } // namespace
 } // namespace
 
 int main() {
+  pointer_to_a_member(&Point::y);
   results_of_pure_functions();
   closure_in_a_used_namespace();
   nested_unnamed_namespaces();
