@@ -198,13 +198,14 @@ static std::vector<Case> casesOf(const Trace &T, Case Whole) {
 /// Returns false if some of the elements that the access touches have no bounds.
 bool ExtentFinder::addRanges(const Access &A, const Facts &Assumed, RangeFinder &Finder,
                              std::vector<Range> &Ranges) const {
+  if (std::optional<Range> Whole = Finder.find(A, At)) {
+    Ranges.push_back(*std::move(Whole));
+    return true;
+  }
   const Context &When = T.contextOf(A);
   const std::vector<Case> Cases = casesOf(T, {A.Where.Steps[At].Index, {When.Known, !When.Doubt}});
-  std::optional<Range> Whole = Finder.find(A, At);
-  if (Whole)
-    Ranges.push_back(*std::move(Whole));
-  if (Whole || Cases.size() == 1)
-    return Whole.has_value();
+  if (Cases.size() == 1)
+    return false;
   for (const auto &[Subscript, Given] : Cases) {
     const Facts All = T.withDefinitions(Given.Known + When.Implied, {Subscript});
     if (!mayBeSolvable({All + Assumed}))

@@ -7,6 +7,7 @@
 #include "core/transfer.h"
 
 #include <cstdarg>
+#include <utility>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -293,7 +294,7 @@ void acc2cuda_require_apart(const char *name, const volatile void *scalar, const
     return;
   const Address offset = addressOf(scalar) - addressOf(first);
   const Address index = stride ? offset / stride : 0;
-  if (index >= static_cast<Address>(count) || offset - index * stride >= bytes)
+  if (std::cmp_greater_equal(index, count) || offset - index * stride >= bytes)
     return;
   fail(acc_error_invalid_argument,
        format(
