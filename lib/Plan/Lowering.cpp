@@ -97,8 +97,13 @@ private:
 
   std::vector<const Variable *> changedCopies(const Effects &Does, const Scope &Here,
                                               TokenRange Range, const Stmt *S) const {
+    VariableSet Written = written(Does, Range, S);
+    // The name of a section's accumulator is a pointer to the thread's own elements.
+    for (const Reduction &Each : Here.Accumulators)
+      if (Each.Copy.Section && Each.Copy.Var->Ty->Kind == TypeKind::Array)
+        Written.erase(Each.Copy.Var);
     std::vector<const Variable *> Changed;
-    for (const Variable *V : written(Does, Range, S))
+    for (const Variable *V : Written)
       if (!isInMemory(*V, Here) && (S == nullptr || !V->Ty->isScalar() || isAccumulator(*V, Here) ||
                                     isReadAfter(*S, *V, *C.Body)))
         Changed.push_back(V);

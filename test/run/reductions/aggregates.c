@@ -58,6 +58,20 @@ static void an_array_over_lanes(void) {
   CHECK_EACH(10, out[i] == 50 - i);
 }
 
+// The first lane alone runs a statement that also changes memory.
+static void variable_length_between_levels(int n) {
+  int sums[n], marks[8];
+  FILL(sums, n, 0);
+#pragma acc parallel loop gang reduction(+:sums) copyout(marks)
+  for (int g = 0; g < 8; g++) {
+    sums[0] += 1, marks[g] = g;
+#pragma acc loop vector reduction(+:sums)
+    for (int i = 0; i < 40; i++)
+      sums[1] += 1;
+  }
+  CHECK(sums[0] == 8 && sums[1] == 8 * 40);
+}
+
 int main(void) {
   an_array();
   a_section(4);
@@ -65,5 +79,6 @@ int main(void) {
   an_element(1);
   a_struct();
   an_array_over_lanes();
+  variable_length_between_levels(2);
   return verdict();
 }
