@@ -25,8 +25,10 @@ std::string conditionOf(const Emitter &E, const Directive &D) {
 }
 
 bool isOneStruct(const DataItem &Item) {
-  if (Item.BaseType == nullptr || Item.Form == DataForm::Pointee)
+  if (Item.BaseType == nullptr)
     return false;
+  if (Item.Form == DataForm::Pointee)
+    return !Item.Dimensions.empty();
   if (Item.Form == DataForm::Object)
     return Item.BaseType->Kind == TypeKind::Record;
   return Item.BaseType->Kind == TypeKind::Pointer &&

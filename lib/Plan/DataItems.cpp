@@ -295,7 +295,7 @@ void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
     return;
   // A pointer that may write what other items bring comes after them all.
   const auto Stage = [](const DataItem &Item) {
-    return std::pair(Item.IsImplicit && Item.Form == DataForm::Pointee &&
+    return std::pair(Item.IsImplicit && Item.Form == DataForm::Pointee && Item.Dimensions.empty() &&
                          Item.Action == ClauseKind::Copy,
                      Item.MayOverrun);
   };

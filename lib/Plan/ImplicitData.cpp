@@ -27,6 +27,9 @@ public:
     for (const auto &[V, Parameters] : Uses)
       if (!C.declares(*V) && !privateClause(C, *V))
         addVariable(*V, Parameters);
+    for (const auto &[V, Parameters] : Uses)
+      if (Parameters.front().How == Passing::Address && !C.declares(*V) && !privateClause(C, *V))
+        addRestOfStruct(*V);
     addMembers();
     addRoutineGlobals();
     addWriters();
@@ -166,8 +169,29 @@ private:
     }
   }
 
+  /// A pointer without bounds finds its struct even if only the first member is present.
+  void addRestOfStruct(const Variable &V) {
+    const auto HasBounds = [&](const DataItem &Item) {
+      return Item.Base == V.HostName && Item.Form == DataForm::Section;
+    };
+    if (V.Ty->Kind != TypeKind::Pointer || V.Where == Storage::This ||
+        V.Ty->Element->Kind != TypeKind::Record || V.Ty->Element->Size == 0 ||
+        visibleClause(C, V) == ClauseKind::Deviceptr || llvm::any_of(Result.Data, HasBounds) ||
+        isMovedFrom(V) || membersSuffice(V))
+      return;
+    const bool IsWritten = !V.Ty->Element->IsConst && mayWriteThrough(*C.Body, V);
+    add({.Action = IsWritten ? ClauseKind::Copy : ClauseKind::Copyin,
+         .Form = DataForm::Pointee,
+         .Name = V.HostName + "[0:1]",
+         .Base = V.HostName,
+         .BaseType = V.Ty,
+         .Dimensions = {{"0", "1"}},
+         .Depth = 1},
+        false);
+  }
+
   /// A struct need not move if clauses name each of its members that the region uses.
-  void addUnlessMembersSuffice(const Variable &V, DataItem Item, bool IsWorthSaying) {
+  bool membersSuffice(const Variable &V) const {
     bool UsesMore = false;
     bool UsesNamed = false;
     walkExpressions(*C.Body, [&](const Expr &E) {
@@ -177,7 +201,11 @@ private:
       UsesNamed = true;
       return false;
     });
-    const bool Suffice = UsesNamed && !UsesMore;
+    return UsesNamed && !UsesMore;
+  }
+
+  void addUnlessMembersSuffice(const Variable &V, DataItem Item, bool IsWorthSaying) {
+    const bool Suffice = membersSuffice(V);
     if (Suffice)
       Item.Action = ClauseKind::NoCreate;
     add(std::move(Item), IsWorthSaying && !Suffice);

@@ -297,6 +297,15 @@ void hold(Region &region, Lifetime lifetime, Item item, const Piece &piece) {
   region.items.push_back(item);
 }
 
+/// Whether members of a struct are present on their own, and lie as they do on the host.
+bool hasMembersInRoom(PresentTable &table, Range range) {
+  auto parts = table.overlapping(range);
+  if (parts.empty() || parts.front().host.contains(range))
+    return false;
+  const std::shared_ptr<const Room> room = findRoom(table, range);
+  return room && std::ranges::all_of(parts, [&](const Mapping &part) { return part.room == room; });
+}
+
 /// Whether data that no clause names must be put together from members that are present. A kernel
 /// has one address for it, so they must lie on the device as they do on the host.
 bool isPresentInParts(Region &region, const Item &item) {
@@ -305,8 +314,7 @@ bool isPresentInParts(Region &region, const Item &item) {
   auto parts = table.overlapping(range);
   if (parts.empty() || parts.front().host.contains(range))
     return false;
-  const std::shared_ptr<const Room> room = findRoom(table, range);
-  if (room && std::ranges::all_of(parts, [&](const Mapping &part) { return part.room == room; }))
+  if (hasMembersInRoom(table, range))
     return true;
   const bool isScattered = std::ranges::any_of(parts, [&](const Mapping &part) {
     return !isNew(region, part) && (part.room || (item.action & ACC2CUDA_STRUCT));
@@ -365,6 +373,13 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
   item.undoneAtEnd = lifetime == Lifetime::Structured;
   const bool isImplicit = (action & ACC2CUDA_IMPLICIT) != 0;
   if (action & ACC2CUDA_POINTEE) {
+    // A struct that is taken to be present gets only what its mapped members leave out.
+    if (action & ACC2CUDA_STRUCT) {
+      item.action &= ~ACC2CUDA_POINTEE;
+      if (hasMembersInRoom(region.device->table, item.section.range()))
+        enterInParts(region, item, piece);
+      return;
+    }
     if (isImplicit && (action & ACC2CUDA_COPYOUT)) {
       expectWritesThrough(region, item.base);
       return;

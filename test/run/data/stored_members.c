@@ -66,6 +66,28 @@ static void behind_a_member(void) {
   CHECK_EACH(N, grid.out[i] == 3);
 }
 
+static void present_by_its_first_member(struct grid *grid) {
+  grid->length = N;
+  grid->scale = 3;
+#pragma acc enter data copyin(grid->length)
+#pragma acc parallel loop present(grid)
+  for (int i = 0; i < grid->length; i++)
+    grid->out[i] = grid->scale * i;
+  CHECK_EACH(N, grid->out[i] == 3 * i);
+  grid->scale = 4;
+#pragma acc parallel loop default(present)
+  for (int i = 0; i < grid->length; i++)
+    grid->out[i] += grid->scale;
+  CHECK_EACH(N, grid->out[i] == (3 * i) + 4);
+  grid->length = 0;
+#pragma acc data present(grid)
+#pragma acc serial
+  grid->scale += grid->length;
+  CHECK(grid->scale == 4 + N && grid->length == 0);
+#pragma acc exit data delete(grid->length)
+  CHECK(!acc_is_present(&grid->scale, sizeof grid->scale));
+}
+
 static void scale_one(int i) { shared.out[i] = shared.scale * shared.in[i]; }
 
 static void in_a_routine(void) {
@@ -97,6 +119,7 @@ int main(void) {
   whole_members();
   other_members_move_with_each_region(&grid);
   behind_a_member();
+  present_by_its_first_member(&grid);
   in_a_routine();
   a_flexible_member();
   return verdict();
