@@ -53,6 +53,14 @@ bool isReducibleOnHost(const Variable &V) {
   return !T->IsClass;
 }
 
+/// Whether each gang has its own V, an array or a struct, which the loop may write.
+bool writesGangData(const PlanContext &C, const Stmt &Loop, const Variable &V) {
+  const bool IsLocalArray = V.Ty->Kind == TypeKind::Array && !V.IsReference &&
+                            V.Where == Storage::Local && isDeclaredIn(V, C.Body->Range) &&
+                            !C.isKernels();
+  return (IsLocalArray || privateClause(C, V)) && !V.Ty->isScalar() && mayWriteThrough(Loop, V);
+}
+
 std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Verdict) {
   const LoopSite &Site = *Verdict.Site;
   if (Verdict.Header.Bound->Ty->Kind == TypeKind::Floating) {
@@ -90,10 +98,19 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
   const Effects Does = effectsOf(*Site.Loop);
   const VariableSet Exposed = exposedVariables(C, *Site.Loop);
   for (const Variable *V : Does.Mentioned) {
-    const bool IsGangData =
-        privateClause(C, *V) && !V->Ty->isScalar() && mayWriteThrough(*Site.Loop, *V);
     if (isDeclaredIn(*V, Site.Loop->Range) || Reduced.contains(V) || V->IsDeviceConstant)
       continue;
+    const bool IsGangData = writesGangData(C, *Site.Loop, *V);
+    // What the threads wrote in copies would be lost. The lanes of a gang share its data.
+    if (IsGangData && Exposed.contains(V) && !Verdict.Temporaries.contains(V) &&
+        isReadAfter(*Site.Whole, *V, *C.Construct)) {
+      if (Site.levels() != 0 && (Site.levels() & axis::Gangs) == 0)
+        continue;
+      C.P.Report.warning(Site.Loop->Range.Begin,
+                         "this loop runs on one core: each gang has its own " + quoted(*V) +
+                             ", which the loop writes and later code reads");
+      return std::nullopt;
+    }
     if (Verdict.Kept.contains(V))
       Result.Lastprivate.push_back(V->HostName);
     if (V != Verdict.Header.Index &&
