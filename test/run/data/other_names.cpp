@@ -141,6 +141,29 @@ void cached_and_written_by_the_library() {
   CHECK_EACH(N, seen[i] == i);
 }
 
+void cached_and_written_by_reference(const int (&read)[N], int (&written)[N]) {
+  int seen[N];
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+#pragma acc cache(read[i:1])
+    written[i] = -i;
+    seen[i] = read[i];
+  }
+  CHECK_EACH(N, seen[i] == -i);
+}
+
+void counted_and_read_by_reference(int (&counts)[N], const int (&read)[N]) {
+  int seen[N];
+  FILL(counts, N, 0);
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+#pragma acc atomic
+    counts[i * 7 % N] += 5;
+    seen[i] = read[i * 7 % N];
+  }
+  CHECK_EACH(N, seen[i] == 5 && counts[i] == 5);
+}
+
 } // namespace
 
 int main() {
@@ -154,5 +177,7 @@ int main() {
   restricted_pointers();
   ends();
   cached_and_written_by_the_library();
+  cached_and_written_by_reference(data, data);
+  counted_and_read_by_reference(data, data);
   return verdict();
 }
