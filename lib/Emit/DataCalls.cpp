@@ -210,6 +210,25 @@ Lines deviceCalls(const Emitter &E, const Directive &D) {
   return D.has(ClauseKind::If) ? Lines{block("if (" + conditionOf(E, D) + ")", Result)} : Result;
 }
 
+bool isQualified(const Emitter &E, const Expr &Mention) {
+  for (TokenIndex At = Mention.Range.Begin; At < Mention.Range.End; ++At)
+    if (llvm::is_contained({"->", ".", "::"}, E.P.Source.Tokens[At].Text))
+      return true;
+  return false;
+}
+
+/// Whether S takes the size of a whole array of this name, for which no pointer can stand.
+bool measures(const Emitter &E, const Stmt &S, const std::string &Array) {
+  const auto &Tokens = E.P.Source.Tokens;
+  bool FollowsSizeof = false;
+  for (TokenIndex At = S.Range.Begin; At + 1 < S.Range.End; ++At) {
+    if (FollowsSizeof && Tokens[At].Text == Array && Tokens[At + 1].Text != "[")
+      return true;
+    FollowsSizeof = Tokens[At].Text == "sizeof" || (FollowsSizeof && Tokens[At].Text == "(");
+  }
+  return false;
+}
+
 /// Within host_data, each name stands for the device's data.
 Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
   const Directive &D = *Construct.Pragma;
@@ -226,16 +245,22 @@ Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
       Declarations.push_back(Type + " " + Name + " = (" + Type + ")ACC2CUDA_DEVICE" +
                              (D.has(ClauseKind::IfPresent) ? "_IF_PRESENT(" : "(") + E.region() +
                              ", " + (Decays ? Text : Address) + ");");
-      if (Item.Base.End == Item.Base.Begin + 1 && (IsPointer || Decays) && Text != "this" &&
-          !E.P.Source.Tokens[Item.Base.Begin].Expansion) {
+      std::string Replacement = IsPointer || Decays ? Name : "(*" + Name + ")";
+      const bool IsMeasured = Decays && measures(E, *Construct.Children.front(), Text);
+      if (IsMeasured)
+        Replacement = "(*(__typeof__(" + Text + ") *)" + Name + ")";
+      const bool IsHidden = Item.Base.End == Item.Base.Begin + 1 && (IsPointer || Decays) &&
+                            !IsMeasured && Text != "this" &&
+                            !E.P.Source.Tokens[Item.Base.Begin].Expansion;
+      if (IsHidden)
         Declarations.back() += "\n__typeof__(" + Name + ") " + Text + " = " + Name + ";";
-        continue;
-      }
       walkExpressions(*Construct.Children.front(), [&](const Expr &Mention) {
         if (Mention.Range.empty() || !isSameExpression(Mention, Base))
           return true;
-        Result.push_back({.Range = Mention.Range,
-                          .Replacement = IsPointer || Decays ? Name : "(*" + Name + ")"});
+        // A declaration hides the plain name, but not `this->p` or `space::p`.
+        if (IsHidden && !isQualified(E, Mention))
+          return false;
+        Result.push_back({.Range = Mention.Range, .Replacement = Replacement});
         return false;
       });
     }
