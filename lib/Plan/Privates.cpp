@@ -18,24 +18,35 @@ std::uint64_t constantBytes(const PrivateCopy &Copy) {
   return IsNumber && Copy.Section->IsConstant ? Length * Copy.Var->Ty->Element->Size : 0;
 }
 
-/// Whether S may update atomically, through a pointer or in a callee, a variable whose address it
-/// takes.
-bool hasIndirectAtomic(const Stmt &S, std::set<const Function *> &Callees) {
-  bool Found = false;
-  for (const Stmt *Atomic : directivesIn(S, DirectiveKind::Atomic)) {
+bool hasIndirectAtomic(const Stmt &S, std::set<const Function *> &Seen);
+
+bool mayCallAtomic(const Expr &E, std::set<const Function *> &Seen) {
+  if (E.Kind != ExprKind::Call || (E.Target != nullptr && E.Target->FromSystem))
+    return false;
+  const Function *Next = E.Target != nullptr ? E.Target->Definition : nullptr;
+  return Next == nullptr || (Seen.insert(Next).second && hasIndirectAtomic(*Next->Body, Seen));
+}
+
+/// Whether S, or what it calls, may have an atomic construct whose target it does not name.
+bool hasIndirectAtomic(const Stmt &S, std::set<const Function *> &Seen) {
+  bool Found = llvm::any_of(directivesIn(S, DirectiveKind::Atomic), [](const Stmt *Atomic) {
     const auto Match = matchAtomic(*Atomic);
-    if (const auto *Operation = std::get_if<AtomicOperation>(&Match)) {
-      const Variable *Target = owningVariable(*Operation->Target);
-      Found =
-          Found || Target == nullptr || Target->IsReference || Target->Where == Storage::Captured;
-    }
-  }
+    const auto *Operation = std::get_if<AtomicOperation>(&Match);
+    const Variable *Target = Operation != nullptr ? owningVariable(*Operation->Target) : nullptr;
+    return Target == nullptr || Target->IsReference || Target->Where == Storage::Captured;
+  });
+  walkExpressions(S, [&](const Expr &E) { return !(Found = Found || mayCallAtomic(E, Seen)); });
+  return Found;
+}
+
+/// Whether S may update V atomically: by name, through a pointer, or in a function that it calls.
+bool updatesAtomically(const Stmt &S, const Variable &V) {
+  std::set<const Function *> Seen;
+  bool Found = atomicTargets(S).contains(&V) ||
+               (effectsOf(S).Escaped.contains(&V) && hasIndirectAtomic(S, Seen));
   walkExpressions(S, [&](const Expr &E) {
-    if (E.Kind == ExprKind::Call && (E.Target == nullptr || !E.Target->FromSystem)) {
-      const Function *Next = E.Target != nullptr ? E.Target->Definition : nullptr;
-      Found = Found || Next == nullptr ||
-              (Callees.insert(Next).second && hasIndirectAtomic(*Next->Body, Callees));
-    }
+    Found = Found || (E.Kind == ExprKind::Call && effectsOf(E).Addressed.contains(&V) &&
+                      mayCallAtomic(E, Seen));
     return !Found;
   });
   return Found;
@@ -90,9 +101,7 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
         Spread->second.Verdicts.front().Temporaries.contains(&V))
       return false;
     const Effects Does = effectsOf(S);
-    std::set<const Function *> Callees;
-    IsShared = IsShared || atomicTargets(S).contains(&V) ||
-               (Does.Addressed.contains(&V) && hasIndirectAtomic(S, Callees)) ||
+    IsShared = IsShared || updatesAtomically(S, V) ||
                (!IsScalar && (Does.Written.contains(&V) || Does.Escaped.contains(&V)));
     return false;
   });

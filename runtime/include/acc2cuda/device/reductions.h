@@ -250,8 +250,18 @@ template <class Op, class Target, class Value> struct GridReduction {
   ACC2CUDA_INLINE Value gather(char *space, acc2cuda_size at, unsigned first,
                                unsigned stride) const {
     Value value = identity<Op, Value>();
-    for (detail::Wide gang = first; gang < detail::thread_count<Gangs>(); gang += stride)
-      value = Op::apply(value, partials(space)[gang * mine.count + at]);
+    // Several loads are under way at once, since the whole device waits for this.
+    constexpr unsigned batch = 5;
+    const detail::Wide gangs = detail::thread_count<Gangs>();
+    for (detail::Wide gang = first; gang < gangs;) {
+      Value parts[batch];
+      for (Value &part : parts) {
+        part = gang < gangs ? partials(space)[gang * mine.count + at] : identity<Op, Value>();
+        gang += stride;
+      }
+      for (const Value &part : parts)
+        value = Op::apply(value, part);
+    }
     return value;
   }
 };
