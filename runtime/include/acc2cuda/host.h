@@ -103,7 +103,8 @@ enum {
   /* The section holds all that the region may touch, and may be longer than the array. Only the
    * bytes that the device changes come back. These items follow all others. */
   ACC2CUDA_MAY_OVERRUN = 1 << 14,
-  /* With ACC2CUDA_IMPLICIT: the data is one struct, for which no part can stand. */
+  /* With ACC2CUDA_IMPLICIT: the data is one struct, for which no part can stand. With
+   * ACC2CUDA_POINTEE too, it maps only what the struct's mapped members leave out. */
   ACC2CUDA_STRUCT = 1 << 15,
   /* For acc2cuda_device_address: the pointer only bounds others, and may be one past the end. */
   ACC2CUDA_LIMIT = 1 << 16
