@@ -1,4 +1,4 @@
-// By which variables a statement can come to a piece of memory.
+// By which calls and variables a statement can come to a piece of memory.
 
 #include "acc2cuda/Analysis/Routes.h"
 
@@ -7,15 +7,26 @@
 
 namespace acc2cuda {
 
-static bool makesAddresses(const Stmt &S, std::set<const Function *> &Seen) {
+std::vector<const Function *> calleesOf(const Stmt &S) {
+  std::vector<const Function *> Found;
+  std::set<const Function *> Seen;
+  const auto Add = [&](const Expr &E) {
+    const Function *Called = E.Target != nullptr ? E.Target->Definition : nullptr;
+    if (Called != nullptr && Seen.insert(Called).second)
+      Found.push_back(Called);
+    return true;
+  };
+  walkExpressions(S, Add);
+  for (size_t Next = 0; Next < Found.size();)
+    walkExpressions(*Found[Next++]->Body, Add);
+  return Found;
+}
+
+static bool makesAddresses(const Stmt &S) {
   bool Found = false;
   walkExpressions(S, [&](const Expr &E) {
-    const Function *Called = E.Target != nullptr ? E.Target->Definition : nullptr;
-    Found =
-        Found ||
-        (E.Kind == ExprKind::Cast && isPointer(E) && isIntegral(E.Operands[0]->Ty) &&
-         !E.Operands[0]->Value) ||
-        (Called != nullptr && Seen.insert(Called).second && makesAddresses(*Called->Body, Seen));
+    Found = Found || (E.Kind == ExprKind::Cast && isPointer(E) && isIntegral(E.Operands[0]->Ty) &&
+                      !E.Operands[0]->Value);
     return !Found;
   });
   return Found;
@@ -28,9 +39,10 @@ bool hasHiddenRoutes(const Stmt &S) {
     return Its.IsMentioned && !Its.IsDeclared &&
            holdsPointers(hasKind(V->Ty, TypeKind::Pointer) ? V->Ty->Element : V->Ty);
   };
-  std::set<const Function *> Seen;
   return Used.CallsUnknown || !Used.GlobalsRead.empty() || !Used.GlobalsWritten.empty() ||
-         std::ranges::any_of(Used.Variables, LeadsToPointers) || makesAddresses(S, Seen);
+         std::ranges::any_of(Used.Variables, LeadsToPointers) || makesAddresses(S) ||
+         std::ranges::any_of(calleesOf(S),
+                             [](const Function *F) { return makesAddresses(*F->Body); });
 }
 
 static bool isOwnVariable(const Variable &V) {

@@ -2,7 +2,7 @@
 
 #include "Context.h"
 
-#include "llvm/ADT/SetVector.h"
+#include "acc2cuda/Analysis/Routes.h"
 
 namespace acc2cuda {
 namespace {
@@ -176,15 +176,8 @@ GlobalUse useByRoutines(const PlanContext &C, const Variable &V) {
     return Other->Where == Storage::Global && LastWord(Other->HostName) == LastWord(V.HostName);
   };
   GlobalUse Result = GlobalUse::None;
-  llvm::SetVector<const Stmt *> Bodies;
-  Bodies.insert(C.Body);
-  for (size_t Next = 0; Next < Bodies.size(); ++Next)
-    walkExpressions(*Bodies[Next], [&](const Expr &E) {
-      if (E.Target != nullptr && E.Target->Definition != nullptr)
-        Bodies.insert(E.Target->Definition->Body);
-      return true;
-    });
-  for (const Stmt *Body : llvm::drop_begin(Bodies)) {
+  for (const Function *Callee : calleesOf(*C.Body)) {
+    const Stmt *Body = Callee->Body;
     // A lambda made in the region captures the region's own copy.
     if (V.Where != Storage::Global && C.Body->Range.contains(Body->Range))
       continue;

@@ -1,6 +1,7 @@
 // Reports code between the levels of a nest whose data a team cannot share.
 
 #include "Schedule.h"
+#include "acc2cuda/Analysis/Routes.h"
 
 namespace acc2cuda {
 namespace {
@@ -31,17 +32,6 @@ bool isJumpedOver(const Stmt &Declaration) {
       });
     return IsFromBefore;
   });
-}
-
-bool calls(const Function &From, const Function &To, std::set<const Function *> &Seen) {
-  bool Found = false;
-  walkExpressions(*From.Body, [&](const Expr &E) {
-    const Function *Next = E.Target != nullptr ? E.Target->Definition : nullptr;
-    Found = Found || Next == &To ||
-            (Next != nullptr && Seen.insert(Next).second && calls(*Next, To, Seen));
-    return !Found;
-  });
-  return Found;
 }
 
 } // namespace
@@ -99,7 +89,7 @@ void checkReducedSections(const PlanContext &C, const LoopSite &Site, const Stmt
 
 void checkRecursion(const PlanContext &C) {
   const Function &Routine = *C.Owner.Code;
-  if (std::set<const Function *> Seen; calls(Routine, Routine, Seen))
+  if (llvm::is_contained(calleesOf(*Routine.Body), &Routine))
     C.P.Report.error(Routine.Body->Range.Begin,
                      "'" + Routine.Name +
                          "' is recursive, and its calls would have one copy between them of the "

@@ -1,4 +1,4 @@
-// By which variables a statement can come to a piece of memory.
+// By which calls and variables a statement can come to a piece of memory.
 
 #ifndef ACC2CUDA_ANALYSIS_ROUTES_H
 #define ACC2CUDA_ANALYSIS_ROUTES_H
@@ -6,6 +6,9 @@
 #include "acc2cuda/Program/Syntax.h"
 
 namespace acc2cuda {
+
+/// The functions with a definition that S calls, directly or through each other, once each.
+std::vector<const Function *> calleesOf(const Stmt &S);
 
 /// Whether S may reach memory that is neither a variable it names nor what such a variable points
 /// to: through a stored pointer, a callee's global, or an integer made into an address.
