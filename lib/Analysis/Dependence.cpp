@@ -383,7 +383,7 @@ Dependence findDependence(const DependenceQuery &Query, const Surroundings &Know
   const auto Listed = [](const VariableSet &Set) { return std::vector(Set.begin(), Set.end()); };
   const auto [Answer, IsNew] = memoOf(Loop).Dependences.try_emplace(
       {&T, Query.Unsynchronised, Listed(Query.Handled), Listed(Known.KnownAtLaunch),
-       Listed(Known.Structs), Known.PointersAreSafe, Known.MayAskDevice});
+       Listed(Known.Current), Listed(Known.Structs), Known.PointersAreSafe, Known.MayAskDevice});
   if (IsNew)
     Answer->second = DependenceFinder(Query, Known, T, *Traced).run();
   return Answer->second;

@@ -6,6 +6,8 @@
 
 namespace acc2cuda {
 
+std::string nameOfCurrent(const Variable &V) { return "acc2cuda_this_" + V.Name + "_now"; }
+
 bool HostText::knows(const Variable &V) const {
   const auto Found = Known.KnownAtLaunch.find(&V);
   return hasKind(V.Ty, TypeKind::Container) || (Found != Known.KnownAtLaunch.end() && *Found == &V);
@@ -34,7 +36,8 @@ static constexpr std::string_view Widen = "(acc2cuda_int)";
 std::string HostText::spell(Symbol S, Style How) const {
   const SymbolInfo &Info = T.info(S);
   if (Info.Kind == SymbolKind::Stored)
-    return Info.HostText;
+    return How == Code && Known.Current.contains(Info.Holder) ? nameOfCurrent(*Info.Holder)
+                                                              : Info.HostText;
   const std::string Left = spell(Info.Operands[0], How);
   const std::string Right = spell(Info.Operands[1], How);
   if (Info.Kind == SymbolKind::Quotient) {

@@ -12,6 +12,8 @@ struct BlockIndex;
 struct Trace;
 
 struct AnalysisMemo {
+  using Variables = std::vector<const Variable *>;
+
   std::optional<Uses> Used;
   /// While Used is being found for a function's body: what its recursive calls are taken to do.
   std::optional<Uses> Assumed;
@@ -20,8 +22,8 @@ struct AnalysisMemo {
   std::optional<std::map<std::string, const Stmt *>> Labels;
   std::map<DirectiveKind, std::vector<const Stmt *>> Directives;
   /// By the kernel's trace, the unsynchronised loops, what is handled, and the Surroundings.
-  std::map<std::tuple<const Trace *, std::vector<const Stmt *>, std::vector<const Variable *>,
-                      std::vector<const Variable *>, std::vector<const Variable *>, bool, bool>,
+  std::map<std::tuple<const Trace *, std::vector<const Stmt *>, Variables, Variables, Variables,
+                      Variables, bool, bool>,
            Dependence>
       Dependences;
 };

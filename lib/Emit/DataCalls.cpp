@@ -113,8 +113,8 @@ std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D)
                         Item.BaseType->Element->Kind == TypeKind::Other &&
                         Item.BaseType->Element->Size == 0;
   for (const Dimension &Each : Item.Dimensions)
-    Dimensions.push_back((Each.IsIndirect ? "acc2cuda_rows(" : "acc2cuda_span(") + Each.Start +
-                         ", " + Each.Length + ", " +
+    Dimensions.push_back((Each.IsIndirect ? "acc2cuda_rows(" : "acc2cuda_span(") +
+                         withRegion(E, Each.Start + ", " + Each.Length) + ", " +
                          (IsOpaque ? "1" : "sizeof " + (Element += "[0]")) + ")");
   if (Item.Form == DataForm::Object)
     Dimensions = {"acc2cuda_span(0, 1, sizeof " + Item.Base + ")"};

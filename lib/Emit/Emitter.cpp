@@ -165,7 +165,9 @@ std::string withRegion(const Emitter &E, std::string Condition) {
   static constexpr llvm::StringRef Prefix = "acc2cuda_this_";
   for (size_t At = 0; (At = Condition.find(Prefix.str(), At)) != std::string::npos;) {
     const llvm::StringRef Word =
-        llvm::StringRef(Condition).substr(At + Prefix.size()).take_while(llvm::isAlpha);
+        llvm::StringRef(Condition).substr(At + Prefix.size()).take_while([](char Letter) {
+          return llvm::isAlnum(Letter) || Letter == '_' || Letter == '$' || !llvm::isASCII(Letter);
+        });
     Condition.replace(At, Prefix.size() + Word.size(), E.name(Word.str()));
   }
   return Condition;

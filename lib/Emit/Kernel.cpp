@@ -222,8 +222,9 @@ KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region
     Test = "if (" + withRegion(E, K.IfSeparate->Condition) + ")";
   } else {
     const std::vector<AxisRequest> &Grid = Faster.Launch.Grid = K.Batched->Grid;
-    Test =
-        call("if (acc2cuda_fills_device", {"&" + E.region(), Grid[0].Trips, Grid[1].Trips}) + ")";
+    Test = call("if (acc2cuda_fills_device",
+                {"&" + E.region(), withRegion(E, Grid[0].Trips), withRegion(E, Grid[1].Trips)}) +
+           ")";
   }
   const KernelText Second =
       KernelWriter(E, Place, Region, Faster, K.Batched ? "_batched" : "_separate").run();

@@ -117,7 +117,7 @@ private:
   }
 
   void addValue(const Variable &V, bool IsCurrent) {
-    const std::string Value = IsCurrent ? currentValue(E, V) : V.HostName;
+    const std::string Value = IsCurrent ? withRegion(E, nameOfCurrent(V)) : V.HostName;
     const bool IsBuiltIn = isPlainNumber(*V.Ty);
     const std::string Plain = IsBuiltIn ? spellArithmetic(*V.Ty) : "";
     if (IsBuiltIn && !V.TypeIsVisible) {

@@ -223,6 +223,7 @@ Surroundings surroundingsOf(const PlanContext &C, const Stmt &S) {
       Result.KnownAtLaunch.insert(V);
     else if (V->Ty->Kind == TypeKind::Record && isSharedWithProgram(C, *V))
       Result.Structs.insert(V);
+  Result.Current = C.Current;
   Result.MayAskDevice = C.Options.ForDevice && (C.isKernels() || !C.find(ClauseKind::Async));
   return Result;
 }

@@ -69,20 +69,21 @@ void addChangedVariables(const PlanContext &C, const VariableSet &Changed, Const
     const bool NeedsValue = readsIncomingValue(*C.Body, *V) || !surelyAssigns(*C.Body, *V);
     Result.HostResults.push_back({V, MayBePresent && NeedsValue, MayBePresent});
   }
-  for (Kernel &K : Result.Kernels)
-    for (Parameter &Each : K.Parameters)
-      if (Each.How == Passing::CurrentValue && Changed.contains(Each.Var))
-        Each.How = Passing::Value;
+  // A kernel may read the value, and a later one use the variable as a temporary.
+  for (const Variable *V : effectsOf(*C.Body).Written)
+    if (!Changed.contains(V) && !C.OnDevice.contains(V) && Exposed.contains(V) &&
+        mayBePresentUnseen(C, *V) && readsIncomingValue(*C.Body, *V))
+      Result.HostResults.push_back({.Var = V, .StartsFromDevice = true});
 }
 
-void addFetches(const PlanContext &C, const VariableSet &Changed, ConstructPlan &Result) {
+void addFetches(const PlanContext &C, ConstructPlan &Result) {
   const auto Add = [&](const Expr &Part) {
     const Variable *V = Part.Var;
     if (V != nullptr && C.OnDevice.contains(V)) {
       Result.Fetches.push_back(&Part);
       C.P.Report.remark(Part.Range.Begin, "data",
                         "the host waits here for the device's " + quoted(*V));
-    } else if (V != nullptr && !Changed.contains(V) && mayBePresentUnseen(C, *V)) {
+    } else if (V != nullptr && C.Current.contains(V)) {
       Result.Fetches.push_back(&Part);
     }
     return true;
@@ -92,12 +93,21 @@ void addFetches(const PlanContext &C, const VariableSet &Changed, ConstructPlan 
 
 } // namespace
 
+VariableSet findCurrentValues(const PlanContext &C) {
+  const Effects Does = effectsOf(*C.Body);
+  VariableSet Result;
+  for (const Variable *V : Does.Mentioned)
+    if (mayBePresentUnseen(C, *V) && !C.OnDevice.contains(V) && !Does.Written.contains(V))
+      Result.insert(V);
+  return Result;
+}
+
 void planCodeBetweenLaunches(const PlanContext &C, ConstructPlan &Result) {
   VariableSet Changed;
   forEachHostExpression(C, Result, [&](const Expr &E) { Changed.merge(effectsOf(E).Written); });
   addTemporaries(C, Result);
   addChangedVariables(C, Changed, Result);
-  addFetches(C, Changed, Result);
+  addFetches(C, Result);
   forEachHostStatement(C, Result, [&](const Stmt &S) {
     if (isDirective(S, DirectiveKind::Cache))
       reportUnstaged(C, S, "the directive stands outside the parallel loops");

@@ -58,6 +58,8 @@ struct PlanContext {
   std::map<const Stmt *, LoopSite> Sites;
   /// Scalars whose value lies in device memory while the region runs.
   VariableSet OnDevice;
+  /// Numbers that the region only reads, and takes from the device if they turn out to be present.
+  VariableSet Current;
 
   bool isKernels() const { return Construct != nullptr && Construct->Pragma->isKernels(); }
   ClauseUse find(ClauseKind Kind) const;

@@ -281,8 +281,19 @@ private:
                         "present(" + V.HostName + "), implicit: its bounds cannot be inferred");
       return;
     }
-    Item.Name += "[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]";
+    Item.Name +=
+        inUsersWords("[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]");
     addUnlessMembersSuffice(V, std::move(Item), true);
+  }
+
+  /// Inferred bounds, for a message.
+  std::string inUsersWords(std::string Bounds) const {
+    for (const Variable *V : C.Current) {
+      const std::string Own = nameOfCurrent(*V);
+      for (size_t Next = 0; (Next = Bounds.find(Own, Next)) != std::string::npos;)
+        Bounds.replace(Next, Own.size(), V->HostName);
+    }
+    return Bounds;
   }
 
   /// Whether the region counts from the pointer V to other elements than the first.

@@ -147,7 +147,7 @@ private:
       Result.MayBeAbsent = Result.MayBeAbsent || Does.Written.contains(&V) || !isFollowed(V);
     } else if (isInDeviceMemory(C, V)) {
       Result.How = isTemporary(V) ? Passing::Temporary : Passing::Reference;
-    } else if (mayBePresentUnseen(C, V)) {
+    } else if (C.Current.contains(&V)) {
       Result.How = Passing::CurrentValue;
     }
     return Result;

@@ -9,6 +9,7 @@ namespace {
 
 void planKernels(PlanContext &C, ConstructPlan &Result) {
   Split Parts = splitRegion(C);
+  Result.Current = C.Current = findCurrentValues(C);
   for (Piece &Each : Parts.Pieces) {
     const Kernel &K =
         Result.Kernels.emplace_back(planKernel(C, std::move(Each.Statements), Each.Count));

@@ -26,6 +26,9 @@ Split splitRegion(PlanContext &C);
 
 // BetweenLaunches.cpp
 
+/// What C.Current is to hold, once the region is split.
+VariableSet findCurrentValues(const PlanContext &C);
+
 void planCodeBetweenLaunches(const PlanContext &C, ConstructPlan &Result);
 
 // ImplicitData.cpp

@@ -288,14 +288,17 @@ void findDataOnDevice(PlanContext &C, const VariableSet &Exposed) {
   const VariableSet Reduced = variablesIn(clausesOf(*C.Construct), ClauseKind::Reduction);
   const VariableSet Written = effectsOf(*C.Body).Written;
   const VariableSet InFlight = resultsInFlight(C);
+  // Such a clause may change what is present after the host has read it.
+  const bool AlwaysUploads = llvm::any_of(C.Construct->Pragma->Clauses,
+                                          [](const Clause &Each) { return Each.Has.AlwaysIn; });
   for (const Variable *V : Exposed) {
     const bool IsAwaited = InFlight.contains(V) && readsIncomingValue(*C.Body, *V);
     // The region and its routines must see each other's changes.
     const bool IsExchanged =
         useByRoutines(C, *V) >= (Written.contains(V) ? GlobalUse::Reads : GlobalUse::Writes);
-    const bool IsPresentScalar =
-        V->Ty->isScalar() && isSharedWithProgram(C, *V) &&
-        (mayBePresent(C, *V) || Reduced.contains(V) || IsExchanged || IsAwaited);
+    const bool IsPresentScalar = V->Ty->isScalar() && isSharedWithProgram(C, *V) &&
+                                 (mayBePresent(C, *V) || Reduced.contains(V) || IsExchanged ||
+                                  IsAwaited || (AlwaysUploads && mayBePresentUnseen(C, *V)));
     // Gangs can share one copy of firstprivate data that none of them changes.
     const bool IsConstantCopy = privateClause(C, *V) == ClauseKind::Firstprivate &&
                                 V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&

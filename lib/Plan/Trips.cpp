@@ -6,6 +6,28 @@
 namespace acc2cuda {
 namespace {
 
+/// E with the device's values of C.Current. A macro that names one keeps the host's.
+std::string spellForLaunch(const PlanContext &C, const Expr &E) {
+  const std::vector<Token> &Tokens = C.P.Source.Tokens;
+  std::string Text;
+  TokenIndex Done = E.Range.Begin;
+  const auto Append = [&](const std::string &Piece, TokenIndex End) {
+    if (Done < End)
+      Text += (!Text.empty() && Tokens[Done].SpaceBefore ? " " : "") + Piece;
+    Done = End;
+  };
+  walk(E, [&](const Expr &Part) {
+    if (Part.Var != nullptr && C.Current.contains(Part.Var) && Done <= Part.Range.Begin &&
+        !Tokens[Part.Range.Begin].Expansion) {
+      Append(C.spell({Done, Part.Range.Begin}), Part.Range.Begin);
+      Append(nameOfCurrent(*Part.Var), Part.Range.End);
+    }
+    return true;
+  });
+  Append(C.spell({Done, E.Range.End}), E.Range.End);
+  return Text;
+}
+
 std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const Stmt &Kernel,
                         bool StandsAlone) {
   if (Header.Bound == nullptr) {
@@ -22,7 +44,7 @@ std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const S
       return Trips ? std::to_string(*Trips) : "";
   if (Header.First == nullptr || Header.Index->Ty->Kind != TypeKind::Integer)
     return "";
-  std::string End = C.spell(Header.Bound->Range);
+  std::string End = spellForLaunch(C, *Header.Bound);
   const bool CountsFromZero = Header.First->Value == 0 && Header.Test == Comparison::Less &&
                               Header.Step == nullptr && !Header.Subtracts;
   if (StandsAlone && CountsFromZero && Header.Bound->Operands.empty() &&
@@ -30,10 +52,10 @@ std::string estimateOne(const PlanContext &C, const CountedLoop &Header, const S
     return End;
   if (Header.Test == Comparison::LessEqual || Header.Test == Comparison::GreaterEqual)
     End = "(acc2cuda_int)(" + End + (Header.Test == Comparison::LessEqual ? ") + 1" : ") - 1");
-  std::string Step = Header.Step != nullptr ? C.spell(Header.Step->Range) : "1";
+  std::string Step = Header.Step != nullptr ? spellForLaunch(C, *Header.Step) : "1";
   if (Header.Subtracts)
     Step = Header.Step != nullptr ? "-(acc2cuda_int)(" + Step + ")" : "-1";
-  return "acc2cuda_trips(" + C.spell(Header.First->Range) + ", " + End + ", " + Step + ")";
+  return "acc2cuda_trips(" + spellForLaunch(C, *Header.First) + ", " + End + ", " + Step + ")";
 }
 
 } // namespace

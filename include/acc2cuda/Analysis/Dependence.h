@@ -13,6 +13,9 @@ struct Surroundings {
   /// Scalars and pointers whose value the host holds when it launches the loop. Generated
   /// conditions and bounds name only these, by their HostName, and arrays.
   VariableSet KnownAtLaunch;
+  /// Those of them whose value the host has from the device, under the name that nameOfCurrent
+  /// gives.
+  VariableSet Current;
   /// -Msafeptr: different pointers never lead to the same memory.
   bool PointersAreSafe = false;
   /// A condition may wait for the device, to learn a pointer that is a member of one of Structs, or
@@ -20,6 +23,10 @@ struct Surroundings {
   bool MayAskDevice = false;
   VariableSet Structs;
 };
+
+/// The host's name for the value that a number has when a region starts. Like
+/// `acc2cuda_this_region`, it is shortened when the code is written.
+std::string nameOfCurrent(const Variable &V);
 
 struct DependenceQuery {
   const Stmt *Loop = nullptr;

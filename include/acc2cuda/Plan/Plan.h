@@ -111,7 +111,9 @@ struct ConstructPlan {
   std::vector<HostCopy> LauncherCopies;
   std::vector<Temporary> Temporaries;
   std::vector<HostResult> HostResults;
-  /// Where the host reads a scalar that is, or may be, in device memory.
+  /// Numbers that the host reads first, from the device if they are present.
+  VariableSet Current;
+  /// Where the host reads one of those, or a scalar that is in device memory.
   std::vector<const Expr *> Fetches;
   HostVersion Fallback;
   /// Threads have their own copies of scalars, so the program stops if one of these is real.
