@@ -165,9 +165,23 @@ static bool isSameType(const Type *Left, const Type *Right) {
          Left->IsSigned == Right->IsSigned && isSameType(Left->Element, Right->Element);
 }
 
+/// The pointer or array `p`, if E is `*p` or `p[0]`.
+static const Expr *pointerToFirst(const Expr &E) {
+  const bool IsFirst = E.Kind == ExprKind::Dereference ||
+                       (E.Kind == ExprKind::Subscript && E.Operands[1]->Value == 0);
+  if (!IsFirst)
+    return nullptr;
+  const Expr &From = *E.Operands[0];
+  const bool Decays = From.Kind == ExprKind::AddressOf && From.Range == From.Operands[0]->Range &&
+                      hasKind(From.Operands[0]->Ty, TypeKind::Array);
+  return Decays ? From.Operands[0] : &From;
+}
+
 bool isSameExpression(const Expr &Left, const Expr &Right) {
   if (&Left == &Right)
     return true;
+  if (const Expr *One = pointerToFirst(Left), *Other = pointerToFirst(Right); One && Other)
+    return isSameExpression(*One, *Other);
   if (Left.Kind != Right.Kind || Left.Name != Right.Name || Left.Var != Right.Var ||
       Left.Value != Right.Value || Left.IsPostfix != Right.IsPostfix)
     return false;

@@ -17,6 +17,11 @@ void checkPlacement(Program &P, const AnnotatedFunction &F);
 /// Reports arguments and operands of the wrong type or value.
 void checkClauses(Program &P, const Stmt &Directive);
 
+// BodyRules.cpp
+
+/// Reports code in a directive's body that its clauses would not reach.
+void checkBodyAgainstClauses(Program &P, const Stmt &Directive);
+
 // LoopRules.cpp
 
 /// Reports loop directives that clash with the loops, construct or routine around them.

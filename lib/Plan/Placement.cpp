@@ -68,10 +68,12 @@ void check(Program &P, const AnnotatedFunction &F, const Stmt &S, const Stmt *Re
         P.Report.error(Wrong->At, Wrong->Reason);
     }
     checkClauses(P, S);
-    if (S.Children.empty())
+    if (S.Children.empty()) {
       checkStandsAlone(P, S);
-    else
+    } else {
       checkJumps(P, S);
+      checkBodyAgainstClauses(P, S);
+    }
     if (D.isCompute())
       Region = &S;
   }

@@ -59,7 +59,7 @@ const Stmt *jumpOutOf(const Stmt &S);
 /// A label or case in S that code outside S jumps to.
 const Stmt *jumpInto(const Stmt &S);
 
-/// Whether two expressions have the same form.
+/// Whether two expressions have the same form, where `*p` and `p[0]` are one.
 bool isSameExpression(const Expr &Left, const Expr &Right);
 
 } // namespace acc2cuda

@@ -22,6 +22,7 @@ struct Holder {
     {
       increment(pointer);
       increment(this->pointer);
+      increment(this[0].pointer);
       increment(stored);
       increment((*this).stored);
     }
@@ -65,6 +66,6 @@ int main() {
   holder.run();
   space::run();
   an_array_keeps_its_size();
-  CHECK_EACH(N, values[i] == 2 && holder.stored[i] == 2 && space::global[i] == 2);
+  CHECK_EACH(N, values[i] == 3 && holder.stored[i] == 2 && space::global[i] == 2);
   return verdict();
 }

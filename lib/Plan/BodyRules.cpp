@@ -1,0 +1,107 @@
+// Reports code in a construct's body that would miss the data which a clause gives it.
+
+#include "Legality.h"
+
+namespace acc2cuda {
+namespace {
+
+/// The last name in an operand that is outside brackets: `data` in `rows[i].data()`.
+TokenIndex lastNameIn(const SourceText &Source, TokenRange Operand) {
+  TokenIndex Last = Operand.Begin;
+  int Depth = 0;
+  for (TokenIndex At = Operand.Begin; At < Operand.End; ++At) {
+    const Token &Next = Source.Tokens[At];
+    Depth += static_cast<int>(Next.Text == "[") - static_cast<int>(Next.Text == "]");
+    if (Depth == 0 && Next.Kind == TokenKind::Word)
+      Last = At;
+  }
+  return Last;
+}
+
+/// In host_data a declaration hides a plain pointer or array. Other mentions of an operand are
+/// edited, and a lambda could not capture what they become.
+void checkLambdas(Program &P, const ClauseUse &Use, const Operand &Item) {
+  const std::vector<Token> &Tokens = P.Source.Tokens;
+  const Expr &Base = Use.at(Item.Base);
+  const Variable *Root = rootVariable(
+      Base.Kind == ExprKind::Call && !Base.Operands.empty() ? *Base.Operands[0] : Base);
+  if (Root == nullptr)
+    return;
+  const TokenIndex Name = lastNameIn(P.Source, Item.Base);
+  const bool IsGlobal = Root->Where == Storage::Global;
+  const bool IsHidden = Item.Base.End == Item.Base.Begin + 1 && !Tokens[Name].Expansion &&
+                        !Base.Ty->IsClass &&
+                        (Base.Ty->Kind == TypeKind::Pointer || Base.Ty->Kind == TypeKind::Array);
+  const auto IsQualified = [&](TokenIndex At) {
+    return llvm::is_contained({".", "->", "::"}, Tokens[At - 1].Text);
+  };
+  const bool MayStandAlone =
+      Base.Var != nullptr || Root->Where == Storage::This || !IsQualified(Name);
+  const auto MissesDevice = [&](TokenIndex At) {
+    if (!IsQualified(At))
+      return MayStandAlone && !IsHidden;
+    return Base.Var == nullptr || (IsGlobal && Tokens[At - 1].Text == "::");
+  };
+  walkExpressions(*Use.Holder->Children.front(), [&](const Expr &E) {
+    if (E.Kind != ExprKind::Other || E.Ty->Kind != TypeKind::Closure)
+      return true;
+    if (IsGlobal || effectsOf(E).Mentioned.contains(Root))
+      for (TokenIndex At = E.Range.Begin; At < E.Range.End; ++At)
+        if (Tokens[At].Text == Tokens[Name].Text && MissesDevice(At))
+          P.Report.error(At, "in a lambda, '" + P.Source.spell(Item.Base) +
+                                 "' would keep the host's address; take its address or value into "
+                                 "a local variable in the host_data block, and use that");
+    return false;
+  });
+}
+
+bool hasPrivateClauseFor(const Stmt &Body, const Variable &V) {
+  bool Found = false;
+  walk(Body, [&](const Stmt &S) {
+    Found = Found ||
+            (S.Pragma != nullptr && variablesIn(clausesOf(S), ClauseKind::Private).contains(&V));
+    return !Found;
+  });
+  return Found;
+}
+
+/// Reports constant subscripts that lie outside a section of which threads have their own copies.
+void checkSubscripts(Program &P, const ClauseUse &Use, const Operand &Item) {
+  const Variable *V = Use.variableOf(Item);
+  if (V == nullptr || Item.Subscripts.empty() || !Item.Subscripts.front().IsSection)
+    return;
+  const Subscript &Section = Item.Subscripts.front();
+  const auto Start = Section.Start.empty() ? 0 : Use.at(Section.Start).Value;
+  const auto Length = Section.Length.empty() ? std::nullopt : Use.at(Section.Length).Value;
+  const Stmt &Body = *Use.Holder->Children.front();
+  const bool IsPointer = V->Ty->Kind == TypeKind::Pointer;
+  const bool IsCopiedWhole =
+      !IsPointer && V->Ty->Size != 0 && Use.Written->Kind != ClauseKind::Reduction;
+  if (!Start || !Length || IsCopiedWhole || hasPrivateClauseFor(Body, *V) ||
+      (IsPointer && effectsOf(Body).Written.contains(V)))
+    return;
+  walkExpressions(Body, [&](const Expr &E) {
+    if (E.Kind == ExprKind::Subscript && E.Operands[0]->Var == V)
+      if (const auto Index = E.Operands[1]->Value;
+          Index && (*Index < *Start || *Index >= *Start + *Length))
+        P.Report.error(E.Range.Begin, "this element lies outside '" + P.Source.spell(Item.Range) +
+                                          "', and the threads' copies hold no others; read it into "
+                                          "a variable first, or widen the section");
+    // An address may be an end.
+    return E.Kind != ExprKind::AddressOf;
+  });
+}
+
+} // namespace
+
+void checkBodyAgainstClauses(Program &P, const Stmt &Directive) {
+  using enum ClauseKind;
+  for (const ClauseUse &Use : clausesOf(Directive))
+    for (const Operand &Item : Use.Written->Operands)
+      if (Use.Written->Kind == UseDevice)
+        checkLambdas(P, Use, Item);
+      else if (llvm::is_contained({Private, Firstprivate, Reduction}, Use.Written->Kind))
+        checkSubscripts(P, Use, Item);
+}
+
+} // namespace acc2cuda
