@@ -10,13 +10,35 @@
 
 namespace acc2cuda {
 
+/// The steps within the root's object. `this->data` is a member of the first element that `this`
+/// leads to.
+static auto stepsInObject(const Place &Where) {
+  return Where.Steps | std::views::drop(Where.Root->Where == Storage::This ? 2 : 0);
+}
+
+/// The way to it may go through the captures of lambdas, which have no fields.
+static std::optional<ReachedMember> referenceAt(const Place &Where) {
+  ReachedMember Found{.Object = Where.Root};
+  for (const Step &Next : stepsInObject(Where)) {
+    if (Next.Kind != Step::Member)
+      return std::nullopt;
+    Found.Path += (Found.Path.empty() ? "" : ".") + Next.Name;
+    Found.IsReference =
+        Next.Whole && std::ranges::any_of(Next.Whole->Fields, [&](const Field &Each) {
+          return Each.IsReference && Each.Name == Next.Name;
+        });
+  }
+  return Found.IsReference ? std::optional(Found) : std::nullopt;
+}
+
 static std::optional<ReachedMember> memberAt(const Place &Where) {
-  // `this->data` is a member of the first element that `this` leads to.
+  if (std::optional<ReachedMember> Reference = referenceAt(Where))
+    return Reference;
   const bool IsOfThis = Where.Root->Where == Storage::This;
   ReachedMember Found{.Object = Where.Root,
                       .Ty = IsOfThis ? Where.Root->Ty->Element : Where.Root->Ty,
                       .IsAccessible = true};
-  for (const Step &Next : Where.Steps | std::views::drop(IsOfThis ? 2 : 0)) {
+  for (const Step &Next : stepsInObject(Where)) {
     if (Next.Kind != Step::Member || Found.Ty->Kind != TypeKind::Record || Found.Ty->IsUnion ||
         Next.Name.empty() || std::ranges::count(Found.Ty->Fields, Next.Name, &Field::Name) != 1)
       return std::nullopt;

@@ -31,14 +31,9 @@ static const Field *fieldOf(const Step &Member) {
   return Found.IsBitField ? nullptr : &Found;
 }
 
-static unsigned pointerDepth(const Type *Ty) {
-  return hasKind(Ty, TypeKind::Pointer) ? 1 + pointerDepth(Ty->Element) : 0;
-}
-
 /// A member that is a reference is traced as a pointer, but its name stands for the object.
 static bool followsReference(const Place &P, size_t At) {
-  return At > 0 && P.Steps[At - 1].Kind == Step::Member &&
-         pointerDepth(fieldOf(P.Steps[At - 1])->Ty) < pointerDepth(P.Steps[At].Whole);
+  return At > 0 && P.Steps[At - 1].Kind == Step::Member && fieldOf(P.Steps[At - 1])->IsReference;
 }
 
 static std::optional<Path> pathTo(const HostText &Host, const Place &P) {

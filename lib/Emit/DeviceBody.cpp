@@ -81,9 +81,14 @@ private:
     Lines Shares = namesOf(Each.Shares);
     if (Each.IsExpression) {
       Shares.insert(Shares.begin(), "; }");
-      Result.push_back({.Range = Each.Range,
-                        .Before = E.onAxes("once", Each.Team) + "([&] { return ",
-                        .After = llvm::join(Shares, ", ") + ")"});
+      TextEdit Once{.Range = Each.Range,
+                    .Before = E.onAxes("once", Each.Team) + "([&] { return ",
+                    .After = llvm::join(Shares, ", ") + ")"};
+      if (Each.SharesAddress) {
+        Once.Before = "(*" + Once.Before + "__builtin_addressof((";
+        Once.After = "))" + Once.After + ")";
+      }
+      Result.push_back(std::move(Once));
       return;
     }
     const std::string After =

@@ -181,7 +181,8 @@ void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {
       }
   for (const FieldDecl *Member : Record.fields())
     Result.Fields.push_back({Member->getNameAsString(), type(Member->getType()),
-                             visibilityOf(Member->getAccess()), Member->isBitField()});
+                             visibilityOf(Member->getAccess()), Member->isBitField(),
+                             Member->getType()->isReferenceType()});
 }
 
 const Type *UnitReader::type(QualType T) {

@@ -44,7 +44,8 @@ Expr *FunctionReader::make(ExprKind Kind, const clang::Expr &E, std::vector<cons
                                                      .Range = U.Tokens.rangeOf(E.getSourceRange()),
                                                      .Ty = Shared.type(E.getType()),
                                                      .Operands = std::move(Operands),
-                                                     .Name = Name.str()});
+                                                     .Name = Name.str(),
+                                                     .IsLvalue = E.isLValue()});
   const bool MayBeConstant = llvm::all_of(Result.Operands, [](const Expr *Operand) {
     return Operand->Value || Operand->Kind == ExprKind::Constant;
   });

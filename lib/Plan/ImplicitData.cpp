@@ -415,7 +415,9 @@ private:
       return !isNamed(Text.str()) && !isNamed("this->" + Text.str()) && Seen.emplace(Text).second;
     };
     walkExpressions(*C.Body, [&](const Expr &E) {
-      if (isReferenceMember(E) && isReachableOnHost(*E.Operands[0]) && rootVariable(E) != nullptr) {
+      if (isReferenceMember(E) && rootVariable(E) != nullptr &&
+          (isReachableOnHost(*E.Operands[0]) ||
+           privateClause(C, *rootVariable(E)) == ClauseKind::Firstprivate)) {
         if (const std::string Text = C.spell(E.Range); Seen.insert(Text).second)
           C.P.Report.error(E.Range.Begin, "'" + Text +
                                               "' is a reference member, which holds a host "
@@ -434,7 +436,11 @@ private:
       const Variable &Object = *Each.Object;
       const bool IsOfThis = Object.Where == Storage::This;
       const std::string Text = Object.HostName + (IsOfThis ? "->" : ".") + Each.Path;
-      if (!(IsOfThis || isSharedWithProgram(C, Object)) || !IsNew(Text))
+      if (Each.IsReference && Seen.insert(Text).second)
+        C.P.Report.error(At, "this region reaches '" + Text +
+                                 "', a reference member, which holds a host address on the device; "
+                                 "make it a pointer, or build with -gpu=managed");
+      if (Each.IsReference || !(IsOfThis || isSharedWithProgram(C, Object)) || !IsNew(Text))
         continue;
       // One text serves every instantiation, and another's object may have no such member.
       if (Each.IsAccessible && (IsOfThis || !isInTemplate()))

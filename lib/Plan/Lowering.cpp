@@ -211,8 +211,20 @@ private:
                          "memory; give the call a statement of its own");
   }
 
+  /// What the code around an expression takes from it.
+  enum class Wanted : std::uint8_t { Value, Object };
+
+  static Wanted wantedOf(const Expr &Part, const Expr &Whole, Wanted OfWhole) {
+    if (Whole.Kind == ExprKind::AddressOf)
+      return Wanted::Object;
+    const bool HoldsWhole = &Part == Whole.Operands.front() && Part.Ty->Kind != TypeKind::Pointer &&
+                            (Whole.Kind == ExprKind::Member || Whole.Kind == ExprKind::Subscript);
+    return HoldsWhole ? OfWhole : Wanted::Value;
+  }
+
   /// An expression that the whole team arrives at. Statement is set if it is one.
-  void lowerExpression(const Expr *E, const Scope &Here, const Stmt *Statement = nullptr) {
+  void lowerExpression(const Expr *E, const Scope &Here, const Stmt *Statement = nullptr,
+                       Wanted Needs = Wanted::Value) {
     if (E == nullptr || Here.Team == 0)
       return;
     const Effects Does = effectsOf(*E);
@@ -230,14 +242,19 @@ private:
       if (isTeamCall(*E))
         addCall(*E, Here, nullptr, Statement);
       for (const Expr *Part : E->Operands)
-        lowerExpression(Part, Here);
+        lowerExpression(Part, Here, nullptr, wantedOf(*Part, *E, Needs));
     } else if (HasEffect && E->Kind == ExprKind::Opaque && E->Ty->IsClass) {
       C.P.Report.error(E->Range.Begin, "an object whose constructor or destructor has effects "
                                        "cannot be made between the levels of a parallel loop nest");
     } else if (HasEffect) {
+      const bool SharesAddress =
+          Needs == Wanted::Object && E->IsLvalue && E->Kind < ExprKind::Other;
+      if (SharesAddress)
+        checkSharedAddress(C, *E, Here.InMemory);
       Result.Body.Singles.push_back({.Range = E->Range,
                                      .Team = Here.Team,
                                      .IsExpression = true,
+                                     .SharesAddress = SharesAddress,
                                      .Shares = changedCopies(Does, Here, E->Range, nullptr)});
     }
   }
@@ -287,7 +304,8 @@ private:
       lowerDeclaration(*S.Init, Inner);
     else if (S.Init != nullptr)
       lowerExpression(S.Init->Value, Inner);
-    lowerExpression(S.Value, Here, S.Kind == StmtKind::Expression ? &S : nullptr);
+    lowerExpression(S.Value, Here, S.Kind == StmtKind::Expression ? &S : nullptr,
+                    S.Kind == StmtKind::RangeFor ? Wanted::Object : Wanted::Value);
     lowerExpression(S.Step, Inner);
     for (const Stmt *Child : S.Children) {
       Inner.IsLast = Here.IsLast && (S.Kind == StmtKind::If ||

@@ -127,6 +127,8 @@ private:
 // TeamRules.cpp
 
 void checkTeamDeclaration(const PlanContext &C, const TeamDeclaration &Shared);
+/// For an object whose address one thread finds for its team, which has InMemory in common.
+void checkSharedAddress(const PlanContext &C, const Expr &Object, const VariableSet &InMemory);
 void checkReducedSections(const PlanContext &C, const LoopSite &Site, const Stmt &Root);
 /// For a routine that has team memory.
 void checkRecursion(const PlanContext &C);

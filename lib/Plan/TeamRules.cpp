@@ -6,12 +6,13 @@
 namespace acc2cuda {
 namespace {
 
-/// Whether E is a temporary or a compound literal, of which each thread has its own.
+/// Whether E is, or lies in, a temporary or a compound literal, of which each thread has its own.
 bool isUnnamed(const Expr &E) {
-  if (E.Kind == ExprKind::Cast)
+  if (E.Kind == ExprKind::Member ||
+      (E.Kind == ExprKind::Subscript && E.Operands[0]->Ty->Kind == TypeKind::Array))
     return isUnnamed(*E.Operands[0]);
-  return E.Kind == ExprKind::Other || E.Kind == ExprKind::Unary || E.Kind == ExprKind::Binary ||
-         E.Kind == ExprKind::Constant;
+  return E.Kind == ExprKind::Other || E.Kind == ExprKind::Constant ||
+         (E.Kind >= ExprKind::AddressOf && !E.IsLvalue);
 }
 
 bool leadsToUnnamed(const Expr &E) {
@@ -60,6 +61,11 @@ void checkTeamDeclaration(const PlanContext &C, const TeamDeclaration &Shared) {
   const auto SharesText = [](const Declarator &One, const Declarator &Other) {
     return One.Range == Other.Range;
   };
+  // C's declarations that C++ would not take are written anew, as a whole.
+  const auto Rewrites = [&](const TextEdit &Edit) {
+    return Edit.Replacement && Edit.Range.Begin == S.Range.Begin &&
+           Edit.Range.contains(S.Declarators.front().Var->Declared.value_or(S.Range.End));
+  };
   const bool IsInBlock = S.Parent->Kind == StmtKind::Block;
   if (!IsInBlock && S.Parent->Init != &S)
     Refuse("declare it in a statement of its own");
@@ -67,6 +73,32 @@ void checkTeamDeclaration(const PlanContext &C, const TeamDeclaration &Shared) {
     Refuse("declare it without a structured binding");
   else if (IsInBlock && isJumpedOver(S))
     Refuse("no jump may pass its declaration; put braces around its uses");
+  else if (llvm::any_of(C.P.Device.KernelEdits, Rewrites))
+    Refuse("declare it in a statement of its own");
+}
+
+void checkSharedAddress(const PlanContext &C, const Expr &Object, const VariableSet &InMemory) {
+  const auto Check = [&](const Expr &Part) { checkSharedAddress(C, Part, InMemory); };
+  if (Object.Kind == ExprKind::Assign || Object.Kind == ExprKind::Increment) {
+    Check(*Object.Operands.front());
+  } else if (Object.Kind == ExprKind::Conditional || Object.Kind == ExprKind::Binary) {
+    for (const Expr *Part : llvm::drop_begin(Object.Operands))
+      Check(*Part);
+  } else if (Object.Kind == ExprKind::Call && Object.IsLvalue) {
+    const auto MayHoldResult = [&](const Type &T) {
+      return !T.isScalar() || (T.Kind == Object.Ty->Kind && T.Size == Object.Ty->Size);
+    };
+    for (const Expr *Argument : Object.Operands)
+      if (Argument->Kind == ExprKind::AddressOf && MayHoldResult(*Argument->Operands[0]->Ty))
+        Check(*Argument->Operands[0]);
+  } else if (const Variable *V = owningVariable(Object);
+             V != nullptr ? !V->IsReference && !InMemory.contains(V) : isUnnamed(Object)) {
+    C.P.Report.error(
+        Object.Range.Begin,
+        "one thread runs this expression for the lanes below, and the reference that it "
+        "yields may lead to that thread's own '" +
+            C.spell(Object.Range) + "'; copy the result to a variable");
+  }
 }
 
 void checkReducedSections(const PlanContext &C, const LoopSite &Site, const Stmt &Root) {

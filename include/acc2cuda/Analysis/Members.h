@@ -8,15 +8,17 @@
 
 namespace acc2cuda {
 
-/// A pointer or a vector, such as `matrix.data` for `matrix(i, j)`.
+/// A pointer, a reference or a vector, such as `matrix.data` for `matrix(i, j)`.
 struct ReachedMember {
   /// A struct, or `this`.
   const Variable *Object = nullptr;
   /// "data", or "inner.data".
   std::string Path;
+  /// Null for a reference.
   const Type *Ty = nullptr;
   /// Whether the code that names Object may name it too.
   bool IsAccessible = false;
+  bool IsReference = false;
 };
 
 std::vector<ReachedMember> membersReachedIndirectly(const Stmt &S);

@@ -106,6 +106,8 @@ struct Single {
   TokenRange Range;
   Axes Team = 0;
   bool IsExpression = false;
+  /// The team needs the object that the expression yields, and not a copy of its value.
+  bool SharesAddress = false;
   /// It stands where only one statement may.
   bool NeedsBraces = false;
   /// The team's scalars that it changes.

@@ -53,6 +53,8 @@ struct Field {
   const Type *Ty = nullptr;
   Visibility Seen = Visibility::Everywhere;
   bool IsBitField = false;
+  /// Ty is then the type referred to.
+  bool IsReference = false;
 };
 
 struct Type {
@@ -203,6 +205,8 @@ struct Expr {
   /// Set on any integer expression whose value is known when compiling.
   std::optional<std::int64_t> Value;
   bool IsPostfix = false;
+  /// An operator or a call yields an object, and not a value: `++x` in C++, or `v.front()`.
+  bool IsLvalue = false;
   /// The AddressOf gives no right to write.
   bool IsReadOnly = false;
 };

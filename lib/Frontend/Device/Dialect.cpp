@@ -437,9 +437,7 @@ private:
     const QualType T = Var->getType();
     const bool IsImplicitInt = Var->getTypeSpecStartLoc().isInvalid();
     return (T->isPointerType() && T->isVariablyModifiedType()) || IsImplicitInt ||
-           (T.isConstQualified() && !Var->hasInit()) ||
-           (T->isArrayType() && isa_and_nonnull<InitListExpr>(Var->getInit()) &&
-            hasDesignator(*cast<InitListExpr>(Var->getInit())));
+           (T.isConstQualified() && !Var->hasInit());
   }
 
   /// Gives each variable a declaration of its own, from its type, and keeps its initialiser.

@@ -120,6 +120,22 @@ static void a_counter_in_no_clause(void) {
   CHECK(count == 1000);
 }
 
+static void an_array_with_designators(void) {
+  int out[ROWS][N];
+#pragma acc parallel loop gang copyout(out)
+  for (int row = 0; row < ROWS; row++) {
+    int sized[N] = {[3] = row, [1] = 5};
+    int unsized[] = {[N - 1] = 0, [0] = 100};
+#pragma acc loop vector
+    for (int i = 0; i < N; i++)
+      unsized[i] += sized[i] += i;
+#pragma acc loop vector
+    for (int i = 0; i < N; i++)
+      out[row][N - 1 - i] = unsized[N - 1 - i];
+  }
+  CHECK_EACH(ROWS, out[i][0] == 100 && out[i][1] == 6 && out[i][2] == 2 && out[i][3] == 3 + i);
+}
+
 int main(void) {
   for_each_lane();
   for_each_worker();
@@ -130,5 +146,6 @@ int main(void) {
   a_variable_length_array_of_a_gang(50);
   an_atomic_on_a_private_copy();
   a_counter_in_no_clause();
+  an_array_with_designators();
   return verdict();
 }

@@ -68,3 +68,30 @@ void between(int *out) {
       out[g * 2 + i % 2] += i;
   }
 }
+
+Row make_row(int first) { return Row{{first}}; }
+
+const int &counted(const int &value, int *uses) {
+  ++*uses;
+  return value;
+}
+
+void references(int *out) {
+#pragma acc parallel loop gang present(out)
+  for (int g = 0; g < 9; g++) {
+    auto &&row = make_row(g);           // error at 'make_row': has no name
+    auto &&values = make_row(g).values; // error at 'make_row': has no name
+#pragma acc loop vector
+    for (int i = 0; i < 9; i++)
+      values[i] = row.values[i] += i;
+    out[g] = row.values[8] + values[8];
+  }
+
+#pragma acc parallel loop gang present(out)
+  for (int g = 0; g < 9; g++) {
+    const int &value = counted(g, out + g); // error at 'g, out': that thread's own 'g'
+#pragma acc loop vector
+    for (int i = 0; i < 9; i++)
+      out[9 * g + i + 9] = value;
+  }
+}
