@@ -27,11 +27,9 @@ std::string conditionOf(const Emitter &E, const Directive &D) {
 bool isOneStruct(const DataItem &Item) {
   if (Item.BaseType == nullptr)
     return false;
-  if (Item.Form == DataForm::Pointee)
-    return !Item.Dimensions.empty();
   if (Item.Form == DataForm::Object)
     return Item.BaseType->Kind == TypeKind::Record;
-  return Item.BaseType->Kind == TypeKind::Pointer &&
+  return Item.Form == DataForm::Section && Item.BaseType->Kind == TypeKind::Pointer &&
          Item.BaseType->Element->Kind == TypeKind::Record && Item.Dimensions[0].Length == "1";
 }
 
@@ -62,6 +60,8 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
                                     {Item.IsResult, "RESULT"},
                                     {Item.MayOverrun, "MAY_OVERRUN"},
                                     {Item.Form == DataForm::Pointee, "POINTEE"},
+                                    {Item.Form == DataForm::RestOfStruct, "REST_OF_STRUCT"},
+                                    {Item.Form == DataForm::WrittenThrough, "WRITTEN_THROUGH"},
                                     {IsVector, "VECTOR"}})
     if (IsSet)
       Text += std::string(" | ACC2CUDA_") + Flag;

@@ -295,9 +295,7 @@ void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
     return;
   // A pointer that may write what other items bring comes after them all.
   const auto Stage = [](const DataItem &Item) {
-    return std::pair(Item.IsImplicit && Item.Form == DataForm::Pointee && Item.Dimensions.empty() &&
-                         Item.Action == ClauseKind::Copy,
-                     Item.MayOverrun);
+    return std::pair(Item.Form == DataForm::WrittenThrough, Item.MayOverrun);
   };
   std::ranges::stable_sort(Items, [&](const DataItem &Left, const DataItem &Right) {
     if (Stage(Left) != Stage(Right))

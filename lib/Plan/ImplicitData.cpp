@@ -72,7 +72,8 @@ private:
   /// Notes a pointer that kernels may write through, and that has no section of its own.
   void noteWriter(const std::string &Text, const Type *T) {
     if (T == nullptr || T->Element == nullptr || !T->Element->IsConst)
-      Writers.push_back({.Form = DataForm::Pointee, .Name = Text, .Base = Text, .BaseType = T});
+      Writers.push_back(
+          {.Form = DataForm::WrittenThrough, .Name = Text, .Base = Text, .BaseType = T});
   }
 
   /// What is copied in alone, because nothing writes it by its own name, may be what they lead to.
@@ -181,7 +182,7 @@ private:
       return;
     const bool IsWritten = !V.Ty->Element->IsConst && mayWriteThrough(*C.Body, V);
     add({.Action = IsWritten ? ClauseKind::Copy : ClauseKind::Copyin,
-         .Form = DataForm::Pointee,
+         .Form = DataForm::RestOfStruct,
          .Name = V.HostName + "[0:1]",
          .Base = V.HostName,
          .BaseType = V.Ty,

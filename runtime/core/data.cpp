@@ -372,18 +372,16 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
   Item item = makeItem(action, name, piece);
   item.undoneAtEnd = lifetime == Lifetime::Structured;
   const bool isImplicit = (action & ACC2CUDA_IMPLICIT) != 0;
+  if (action & ACC2CUDA_REST_OF_STRUCT) {
+    if (hasMembersInRoom(region.device->table, item.section.range()))
+      enterInParts(region, item, piece);
+    return;
+  }
+  if (action & ACC2CUDA_WRITTEN_THROUGH) {
+    expectWritesThrough(region, item.base);
+    return;
+  }
   if (action & ACC2CUDA_POINTEE) {
-    // A struct that is taken to be present gets only what its mapped members leave out.
-    if (action & ACC2CUDA_STRUCT) {
-      item.action &= ~ACC2CUDA_POINTEE;
-      if (hasMembersInRoom(region.device->table, item.section.range()))
-        enterInParts(region, item, piece);
-      return;
-    }
-    if (isImplicit && (action & ACC2CUDA_COPYOUT)) {
-      expectWritesThrough(region, item.base);
-      return;
-    }
     if (!resolvePointee(region, item) && !(action & (ACC2CUDA_NO_CREATE | ACC2CUDA_IF_PRESENT)))
       failNotPresent(*region.device, name, {item.base, item.base});
   } else if (!item.section.empty()) {

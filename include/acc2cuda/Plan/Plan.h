@@ -16,6 +16,10 @@ enum class DataForm : std::uint8_t {
   Section,
   /// Whatever mapping the pointer Base leads into.
   Pointee,
+  /// What the mapped members of the struct at the pointer Base leave out, if any are mapped.
+  RestOfStruct,
+  /// No data: kernels may write through the pointer Base, into what other items only copy in.
+  WrittenThrough,
 };
 
 /// One variable of a data clause, written or implied.

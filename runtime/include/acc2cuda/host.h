@@ -94,20 +94,22 @@ enum {
   ACC2CUDA_IMPLICIT = 1 << 10,
   /* One thread touches the data, once: a reduction's result. It may live in pinned host memory. */
   ACC2CUDA_RESULT = 1 << 11,
-  /* The data is whatever mapping `base` leads to; there are no dimensions. With ACC2CUDA_IMPLICIT
-   * and ACC2CUDA_COPY it maps nothing, and says that kernels may write through `base`: their
-   * changes come back even if the region's other implicit items only copy that data in. */
+  /* The data is whatever mapping `base` leads to; there are no dimensions. */
   ACC2CUDA_POINTEE = 1 << 12,
   /* `pointer` is a std::vector, whose three pointers are attached together. */
   ACC2CUDA_VECTOR = 1 << 13,
   /* The section holds all that the region may touch, and may be longer than the array. Only the
    * bytes that the device changes come back. These items follow all others. */
   ACC2CUDA_MAY_OVERRUN = 1 << 14,
-  /* With ACC2CUDA_IMPLICIT: the data is one struct, for which no part can stand. With
-   * ACC2CUDA_POINTEE too, it maps only what the struct's mapped members leave out. */
+  /* With ACC2CUDA_IMPLICIT: the data is one struct, for which no part can stand. */
   ACC2CUDA_STRUCT = 1 << 15,
   /* For acc2cuda_device_address: the pointer only bounds others, and may be one past the end. */
-  ACC2CUDA_LIMIT = 1 << 16
+  ACC2CUDA_LIMIT = 1 << 16,
+  /* The data is one struct. If members of it are present, what they leave out is mapped. */
+  ACC2CUDA_REST_OF_STRUCT = 1 << 17,
+  /* Nothing is mapped, and there are no dimensions. Kernels may write through `base`, and their
+   * changes come back even if the region's other implicit items only copy that data in. */
+  ACC2CUDA_WRITTEN_THROUGH = 1 << 18
 };
 
 /* One `[start:length]`, whose elements are `stride` bytes apart. If `indirect`, the elements of the
