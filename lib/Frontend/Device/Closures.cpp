@@ -4,136 +4,12 @@
 // captures hold host addresses. The class that replaces a lambda lists its captures, so that
 // acc2cuda::closure can give a kernel a copy that holds device addresses.
 
-#include "Device.h"
+#include "LocalTypes.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 namespace {
-
-/// The types local to host functions that a type is made from.
-class LocalTypes : public ConstDynamicRecursiveASTVisitor {
-public:
-  LocalTypes(const CallGraph &Graph, const Editor &Edits) : Edits(Edits) {
-    for (const Site &Each : Graph.Sites)
-      OnDevice.insert(Each.Function);
-  }
-
-  bool VisitTagType(const TagType *T) override {
-    add(*T->getDecl()->getDefinitionOrSelf());
-    return true;
-  }
-
-  void addType(QualType T) { TraverseType(T.getCanonicalType()); }
-
-  void addArguments(const DeclContext *Scope) {
-    for (; Scope != nullptr; Scope = Scope->getParent()) {
-      const auto *F = dyn_cast<FunctionDecl>(Scope);
-      if (F != nullptr && F->getTemplateSpecializationArgs() != nullptr)
-        TraverseTemplateArguments(F->getTemplateSpecializationArgs()->asArray());
-      if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
-        TraverseTemplateArguments(Instance->getTemplateArgs().asArray());
-    }
-  }
-
-  void add(const TagDecl &Tag) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
-    const auto *Owner = dyn_cast_or_null<FunctionDecl>(Tag.getParentFunctionOrMethod());
-    if (Owner == nullptr && (Class == nullptr || !Class->isLambda())) {
-      addArguments(&Tag);
-      return;
-    }
-    if (Edits.isInRegion(Tag.getLocation()) || (Owner != nullptr && OnDevice.contains(Owner)))
-      return;
-    if (const auto *Outer = dyn_cast<TagDecl>(Tag.getDeclContext()))
-      add(*Outer);
-    else if (Found.insert(&Tag) && Class != nullptr)
-      for (const FieldDecl *Member : Class->fields())
-        addType(Member->getType());
-  }
-
-  llvm::SetVector<const TagDecl *> Found;
-
-private:
-  const Editor &Edits;
-  llvm::DenseSet<const FunctionDecl *> OnDevice;
-};
-
-/// What the text of a lambda or local class takes from the function around it.
-class Surroundings : public ConstDynamicRecursiveASTVisitor {
-public:
-  Surroundings(const Unit &U, TokenRange Text) : U(U), Text(Text) {
-    ShouldVisitTemplateInstantiations = true;
-  }
-
-  bool VisitTypedefTypeLoc(TypedefTypeLoc Loc) override { return use(*Loc.getDecl()); }
-  bool VisitTagTypeLoc(TagTypeLoc Loc) override { return use(*Loc.getDecl()); }
-
-  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
-    const ValueDecl &D = *E->getDecl();
-    if (isa<EnumConstantDecl>(D))
-      return use(*cast<EnumDecl>(D.getDeclContext()));
-    if (isa<VarDecl, BindingDecl>(D) && E->isNonOdrUse() != NOUR_Unevaluated && !InPattern &&
-        !Loads.contains(E))
-      Written.insert(D.getName());
-    if (!E->refersToEnclosingVariableOrCapture() || E->isNonOdrUse() != NOUR_None)
-      use(D);
-    return true;
-  }
-
-  bool VisitImplicitCastExpr(const ImplicitCastExpr *E) override {
-    if (E->getCastKind() == CK_LValueToRValue)
-      Loads.insert(E->getSubExpr()->IgnoreParens());
-    return true;
-  }
-
-  bool VisitMemberExpr(const MemberExpr *E) override {
-    if (E->isImplicitAccess() && E->getMemberDecl()->isCXXInstanceMember())
-      ImplicitMembers.push_back(E);
-    return true;
-  }
-
-  bool VisitCXXThisExpr(const CXXThisExpr *E) override {
-    if (!E->isImplicit())
-      Selves.push_back(E);
-    return true;
-  }
-
-  bool TraverseLambdaCapture(const LambdaExpr *Lambda, const LambdaCapture *Capture,
-                             const clang::Expr *Init) override {
-    if (Lambda->isInitCapture(Capture))
-      return ConstDynamicRecursiveASTVisitor::TraverseLambdaCapture(Lambda, Capture, Init);
-    if (Capture->capturesVariable())
-      Recaptured.insert(Capture->getCapturedVar()->getName());
-    return true;
-  }
-
-  /// A generic lambda's own text does not yet show how it uses a variable.
-  bool InPattern = false;
-  /// By place, so that each comes after what it needs.
-  std::map<TokenIndex, const NamedDecl *> Locals;
-  std::vector<const MemberExpr *> ImplicitMembers;
-  std::vector<const CXXThisExpr *> Selves;
-  /// The names used for more than their values, and those that an inner lambda's list captures.
-  llvm::StringSet<> Written;
-  llvm::StringSet<> Recaptured;
-
-private:
-  bool use(const NamedDecl &D) {
-    const std::optional<TokenIndex> At = U.Tokens.indexOf(D.getLocation());
-    if (!At || Text.contains(*At) || !D.getDeclContext()->isFunctionOrMethod() ||
-        isa<FunctionDecl>(D) || D.isTemplateParameter() || !Locals.emplace(*At, &D).second)
-      return true;
-    const auto *Var = dyn_cast<VarDecl>(&D);
-    if (isa<TypedefNameDecl>(D) || (Var != nullptr && isPlainConstant(*Var)))
-      TraverseDecl(&D);
-    return true;
-  }
-
-  const Unit &U;
-  TokenRange Text;
-  llvm::DenseSet<const clang::Expr *> Loads;
-};
 
 /// One lambda or local class in the text, with each of its instantiations.
 struct LocalType {
@@ -152,41 +28,8 @@ struct Outline {
   std::string Visits;
 };
 
-/// Finds the expression that makes a closure, searching each function or namespace once.
-class LambdaIndex {
-public:
-  const LambdaExpr *find(const TagDecl &Closure) {
-    const DeclContext *Scope = Closure.getDeclContext();
-    if (!Searched.insert(Scope).second)
-      return Lambdas.lookup(&Closure);
-    if (const auto *Owner = dyn_cast<FunctionDecl>(Scope))
-      search(Owner->getBody());
-    else if (Scope->isFileContext())
-      for (const Decl *Sibling : Scope->decls())
-        if (const auto *Var = dyn_cast<VarDecl>(Sibling))
-          search(Var->getInit());
-    return Lambdas.lookup(&Closure);
-  }
-
-private:
-  void search(const clang::Stmt *S) {
-    forEachPart(S, [&](const clang::Stmt &Part) {
-      if (const auto *Lambda = dyn_cast<LambdaExpr>(&Part))
-        Lambdas[Lambda->getLambdaClass()] = Lambda;
-    });
-  }
-
-  llvm::DenseSet<const DeclContext *> Searched;
-  llvm::DenseMap<const TagDecl *, const LambdaExpr *> Lambdas;
-};
-
 const FunctionDecl *ownerOf(const TagDecl &Tag) {
   return dyn_cast_or_null<FunctionDecl>(Tag.getParentFunctionOrMethod());
-}
-
-bool isClosure(const TagDecl &Tag) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
-  return Class != nullptr && Class->isLambda();
 }
 
 /// The access in force where a class defines a member or a friend.
@@ -214,31 +57,17 @@ std::string arguments(ArrayRef<TemplateParameter> Parameters) {
 class Hoister {
 public:
   Hoister(const Unit &U, const CallGraph &Graph, Editor &Edits)
-      : U(U), Graph(Graph), Edits(Edits), Needed(Graph, Edits) {}
+      : U(U), Graph(Graph), Edits(Edits), Lambdas(U) {}
 
   void run() {
-    for (const Site &Each : Graph.Sites) {
-      if (Each.Region != nullptr)
-        Needed.addArguments(Each.Region->Owner);
-      else if (const auto *Method = dyn_cast<CXXMethodDecl>(Each.Function);
-               Method != nullptr && Each.IsUsers && Method->getParent()->isLambda())
-        Needed.add(*Method->getParent());
-    }
-    if (Needed.Found.empty())
+    for (const TagDecl *Tag : localTypesOnDevice(U, Graph, Edits, Lambdas))
+      Types[Lambdas.textOf(*Tag).End].Instances.push_back(Tag);
+    if (Types.empty())
       return;
     for (const Site &Each : Graph.Sites) {
       noteLinks(Each);
       if (Each.Function != nullptr)
         DeviceFunctions.insert(Each.Function->getLocation());
-    }
-    for (size_t Next = 0; Next < Needed.Found.size(); ++Next) {
-      const TagDecl &Tag = *Needed.Found[Next];
-      if (!U.Tokens.isUserCode(Tag.getLocation()))
-        continue;
-      Types[textOf(Tag).End].Instances.push_back(&Tag);
-      for (const auto &Local : survey({&Tag}).Locals)
-        if (const auto *Other = dyn_cast<TagDecl>(Local.second))
-          Needed.add(*Other->getDefinitionOrSelf());
     }
     for (auto &Entry : Types) {
       LocalType &Each = Entry.second;
@@ -251,38 +80,13 @@ public:
   }
 
 private:
-  TokenRange textOf(const TagDecl &Tag) {
-    const LambdaExpr *Lambda = isClosure(Tag) ? Lambdas.find(Tag) : nullptr;
-    return U.Tokens.rangeOf(Lambda != nullptr ? Lambda->getSourceRange() : Tag.getSourceRange());
-  }
-
-  Surroundings survey(ArrayRef<const TagDecl *> Instances) {
-    Surroundings Found(U, textOf(*Instances.front()));
-    for (const TagDecl *Tag : Instances) {
-      if (!isClosure(*Tag)) {
-        Found.TraverseDecl(Tag);
-        continue;
-      }
-      const CXXMethodDecl *Call = cast<CXXRecordDecl>(Tag)->getLambdaCallOperator();
-      llvm::SmallVector<const FunctionDecl *> Bodies{Call};
-      if (const FunctionTemplateDecl *Generic = Call->getDescribedFunctionTemplate())
-        llvm::append_range(Bodies, Generic->specializations());
-      for (const FunctionDecl *Each : Bodies) {
-        Found.InPattern = Each->isDependentContext();
-        Found.TraverseTypeLoc(Each->getTypeSourceInfo()->getTypeLoc(), true);
-        Found.TraverseStmt(Each->getBody());
-      }
-    }
-    return Found;
-  }
-
   std::string nameFor(const TagDecl &Tag) {
     const FunctionDecl *Owner = ownerOf(Tag);
     const IdentifierInfo *Function =
         Owner != nullptr ? outermostFunction(*Owner).getIdentifier() : nullptr;
     const std::string Stem = (Function != nullptr ? Function->getName().str() + "_" : "") +
                              (isClosure(Tag) ? "lambda_" : "local_") +
-                             std::to_string(U.Out.Source.position(textOf(Tag).Begin).Line);
+                             std::to_string(U.Out.Source.position(Lambdas.textOf(Tag).Begin).Line);
     std::string Name = Stem;
     for (unsigned Suffix = 2; !Names.insert(Name).second; ++Suffix)
       Name = Stem + "_" + std::to_string(Suffix);
@@ -302,14 +106,14 @@ private:
   }
 
   /// Declares again, as members, the aliases and constants of the function that the text names.
-  void addAliases(const Surroundings &Found, const llvm::StringSet<> &Captured, Outline &Out) {
+  void addAliases(const Borrowings &Found, const llvm::StringSet<> &Captured, Outline &Out) {
     for (const NamedDecl *D : llvm::make_second_range(Found.Locals)) {
       const auto *Var = dyn_cast<VarDecl>(D);
       const std::string Name = D->getNameAsString();
       if (Captured.contains(Name))
         continue;
       if (const auto *Tag = dyn_cast<TagDecl>(D)) {
-        Out.Aliases += Imports.lookup(textOf(*Tag->getDefinitionOrSelf()).End);
+        Out.Aliases += Imports.lookup(Lambdas.textOf(*Tag->getDefinitionOrSelf()).End);
       } else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
         if (Alias->getAnonDeclWithTypedefName() == nullptr)
           Out.Aliases += "  " + Edits.render(D->getSourceRange()) + ";\n";
@@ -362,9 +166,9 @@ private:
 
   void hoistClass(const LocalType &Type) {
     const TagDecl &Tag = *Type.Instances.front();
-    const TokenRange Text = textOf(Tag);
+    const TokenRange Text = Lambdas.textOf(Tag);
     Outline Out{.Parameters = homeOf(Tag).TemplateParameters};
-    addAliases(survey(Type.Instances), {}, Out);
+    addAliases(borrowingsOf(U, Type.Instances, Lambdas), {}, Out);
     const std::string Own = Tag.getIdentifier() != nullptr ? Tag.getNameAsString() : "type";
     const std::string Keyword = U.Out.Source.Tokens[Text.Begin].Text;
     const std::string Scope =
@@ -410,8 +214,8 @@ private:
     return Result;
   }
 
-  void captureThis(const LambdaExpr &Lambda, const LambdaCapture &Capture,
-                   const Surroundings &Found, Outline &Out) {
+  void captureThis(const LambdaExpr &Lambda, const LambdaCapture &Capture, const Borrowings &Found,
+                   Outline &Out) {
     const auto &Method = cast<CXXMethodDecl>(outermostFunction(*Lambda.getCallOperator()));
     const bool IsCopy = Capture.getCaptureKind() == LCK_StarThis;
     const std::string Class = Method.getParent()->getNameAsString();
@@ -455,7 +259,7 @@ private:
   }
 
   void captureVariable(const LambdaExpr &Lambda, const LambdaCapture &Capture,
-                       const Surroundings &Found, Outline &Out) {
+                       const Borrowings &Found, Outline &Out) {
     const ValueDecl &Var = *Capture.getCapturedVar();
     const std::string Name = Var.getNameAsString();
     const std::string Quoted = "\"" + Name + "\", ";
@@ -558,7 +362,7 @@ private:
                                   "a function, or initialise a global");
       return;
     }
-    const Surroundings Found = survey(Type.Instances);
+    const Borrowings Found = borrowingsOf(U, Type.Instances, Lambdas);
     const Home &Place = homeOf(Closure);
     Outline Out{.Parameters = Place.TemplateParameters};
     llvm::StringSet<> Captured;
@@ -573,7 +377,7 @@ private:
       }
     }
     addAliases(Found, Captured, Out);
-    const TokenRange Whole = textOf(Closure);
+    const TokenRange Whole = Lambdas.textOf(Closure);
     for (const LocalDeclaration &Local : Place.Locals) {
       const std::string Text = U.Out.Source.spell(Local.Range);
       if (Local.Scope.contains(Whole) && Local.Range.End <= Whole.Begin &&
@@ -596,7 +400,6 @@ private:
   const Unit &U;
   const CallGraph &Graph;
   Editor &Edits;
-  LocalTypes Needed;
   LambdaIndex Lambdas;
   std::map<const Decl *, Home> Homes;
   llvm::DenseSet<SourceLocation> DeviceFunctions;
