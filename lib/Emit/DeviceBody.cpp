@@ -273,9 +273,8 @@ private:
         llvm::append_range(After, Header);
       // Attributes may stand before the comma or semicolon.
       TokenIndex End = Declared.Range.End;
-      for (int Depth = 0; Depth > 0 || (Tokens[End].Text != "," && Tokens[End].Text != ";"); ++End)
-        Depth +=
-            static_cast<int>(Tokens[End].Text == "(") - static_cast<int>(Tokens[End].Text == ")");
+      while (Tokens[End].Text != "," && Tokens[End].Text != ";")
+        End = E.P.Source.skip(End);
       Result.push_back(
           {.Range = {End, End + 1},
            .Replacement = ";" + continued(lines(After), Margin) + (IsLast ? "" : "\n")});
@@ -316,12 +315,7 @@ private:
 } // namespace
 
 TokenRange headerTokens(const Emitter &E, const Stmt &Loop) {
-  TokenIndex End = Loop.Range.Begin + 1;
-  for (int Depth = 0; Depth > 0 || End == Loop.Range.Begin + 1; ++End) {
-    const std::string &Text = E.P.Source.Tokens[End].Text;
-    Depth += static_cast<int>(Text == "(") - static_cast<int>(Text == ")");
-  }
-  return {Loop.Range.Begin, End};
+  return {Loop.Range.Begin, E.P.Source.skip(Loop.Range.Begin + 1)};
 }
 
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To) {

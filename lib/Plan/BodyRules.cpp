@@ -8,13 +8,9 @@ namespace {
 /// The last name in an operand that is outside brackets: `data` in `rows[i].data()`.
 TokenIndex lastNameIn(const SourceText &Source, TokenRange Operand) {
   TokenIndex Last = Operand.Begin;
-  int Depth = 0;
-  for (TokenIndex At = Operand.Begin; At < Operand.End; ++At) {
-    const Token &Next = Source.Tokens[At];
-    Depth += static_cast<int>(Next.Text == "[") - static_cast<int>(Next.Text == "]");
-    if (Depth == 0 && Next.Kind == TokenKind::Word)
+  for (TokenIndex At = Operand.Begin; At < Operand.End; At = Source.skip(At))
+    if (Source.Tokens[At].Kind == TokenKind::Word)
       Last = At;
-  }
   return Last;
 }
 

@@ -35,6 +35,16 @@ std::string SourceText::lineAt(unsigned File, unsigned Offset) const {
   return Text.substr(Start, Text.find_first_of("\r\n", Start) - Start);
 }
 
+TokenIndex SourceText::skip(TokenIndex Index) const {
+  int Depth = 0;
+  do {
+    const std::string &Text = Tokens[Index++].Text;
+    Depth +=
+        static_cast<int>(Text == "(" || Text == "[") - static_cast<int>(Text == ")" || Text == "]");
+  } while (Depth > 0);
+  return Index;
+}
+
 std::string SourceText::spell(TokenRange Range) const {
   std::string Result;
   for (TokenIndex Index = Range.Begin; Index < Range.End;) {

@@ -116,6 +116,9 @@ struct SourceText {
   /// The line that holds a byte, without its line ending.
   std::string lineAt(unsigned File, unsigned Offset) const;
 
+  /// The token after this one, or after the bracket that closes it if it is `(` or `[`.
+  TokenIndex skip(TokenIndex Index) const;
+
   /// The tokens on one line with no comments, keeping the name of each macro that lies wholly in
   /// the range.
   std::string spell(TokenRange Range) const;

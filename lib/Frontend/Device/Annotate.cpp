@@ -127,15 +127,8 @@ private:
 /// The first token after a declaration's template headers and attributes in double brackets.
 static std::optional<TokenIndex> firstSpecifier(const Unit &U, const FunctionDecl &F) {
   std::optional<TokenIndex> At = U.Tokens.indexOf(F.getInnerLocStart());
-  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
-  while (At && Tokens[*At].Text == "[") {
-    int Depth = 0;
-    do {
-      Depth +=
-          static_cast<int>(Tokens[*At].Text == "[") - static_cast<int>(Tokens[*At].Text == "]");
-      ++*At;
-    } while (Depth > 0);
-  }
+  while (At && U.Out.Source.Tokens[*At].Text == "[")
+    At = U.Out.Source.skip(*At);
   return At;
 }
 
