@@ -2,6 +2,8 @@
 
 #include "Schedule.h"
 
+#include "acc2cuda/Analysis/Routes.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -18,35 +20,40 @@ std::uint64_t constantBytes(const PrivateCopy &Copy) {
   return IsNumber && Copy.Section->IsConstant ? Length * Copy.Var->Ty->Element->Size : 0;
 }
 
-bool hasIndirectAtomic(const Stmt &S, std::set<const Function *> &Seen);
-
-bool mayCallAtomic(const Expr &E, std::set<const Function *> &Seen) {
-  if (E.Kind != ExprKind::Call || (E.Target != nullptr && E.Target->FromSystem))
-    return false;
-  const Function *Next = E.Target != nullptr ? E.Target->Definition : nullptr;
-  return Next == nullptr || (Seen.insert(Next).second && hasIndirectAtomic(*Next->Body, Seen));
+bool isUnseenCall(const Expr &E) {
+  return E.Kind == ExprKind::Call &&
+         (E.Target == nullptr || (!E.Target->FromSystem && E.Target->Definition == nullptr));
 }
 
 /// Whether S, or what it calls, may have an atomic construct whose target it does not name.
-bool hasIndirectAtomic(const Stmt &S, std::set<const Function *> &Seen) {
-  bool Found = llvm::any_of(directivesIn(S, DirectiveKind::Atomic), [](const Stmt *Atomic) {
+bool hasIndirectAtomic(const Stmt &S) {
+  const auto IsIndirect = [](const Stmt *Atomic) {
     const auto Match = matchAtomic(*Atomic);
     const auto *Operation = std::get_if<AtomicOperation>(&Match);
     const Variable *Target = Operation != nullptr ? owningVariable(*Operation->Target) : nullptr;
     return Target == nullptr || Target->IsReference || Target->Where == Storage::Captured;
-  });
-  walkExpressions(S, [&](const Expr &E) { return !(Found = Found || mayCallAtomic(E, Seen)); });
-  return Found;
+  };
+  const auto HasOwn = [&](const Stmt &Code) {
+    bool Found = llvm::any_of(directivesIn(Code, DirectiveKind::Atomic), IsIndirect);
+    walkExpressions(Code, [&](const Expr &E) { return !(Found = Found || isUnseenCall(E)); });
+    return Found;
+  };
+  return HasOwn(S) ||
+         llvm::any_of(calleesOf(S), [&](const Function *F) { return HasOwn(*F->Body); });
+}
+
+bool mayCallAtomic(const Expr &Call) {
+  const Function *Called = Call.Target != nullptr ? Call.Target->Definition : nullptr;
+  return Called != nullptr ? hasIndirectAtomic(*Called->Body) : isUnseenCall(Call);
 }
 
 /// Whether S may update V atomically: by name, through a pointer, or in a function that it calls.
 bool updatesAtomically(const Stmt &S, const Variable &V) {
-  std::set<const Function *> Seen;
-  bool Found = atomicTargets(S).contains(&V) ||
-               (effectsOf(S).Escaped.contains(&V) && hasIndirectAtomic(S, Seen));
+  bool Found =
+      atomicTargets(S).contains(&V) || (effectsOf(S).Escaped.contains(&V) && hasIndirectAtomic(S));
   walkExpressions(S, [&](const Expr &E) {
-    Found = Found || (E.Kind == ExprKind::Call && effectsOf(E).Addressed.contains(&V) &&
-                      mayCallAtomic(E, Seen));
+    Found = Found ||
+            (E.Kind == ExprKind::Call && effectsOf(E).Addressed.contains(&V) && mayCallAtomic(E));
     return !Found;
   });
   return Found;
