@@ -67,13 +67,11 @@ void checkTeamDeclaration(const PlanContext &C, const TeamDeclaration &Shared) {
            Edit.Range.contains(S.Declarators.front().Var->Declared.value_or(S.Range.End));
   };
   const bool IsInBlock = S.Parent->Kind == StmtKind::Block;
-  if (!IsInBlock && S.Parent->Init != &S)
-    Refuse("declare it in a statement of its own");
-  else if (std::ranges::adjacent_find(S.Declarators, SharesText) != S.Declarators.end())
+  if (std::ranges::adjacent_find(S.Declarators, SharesText) != S.Declarators.end())
     Refuse("declare it without a structured binding");
   else if (IsInBlock && isJumpedOver(S))
     Refuse("no jump may pass its declaration; put braces around its uses");
-  else if (llvm::any_of(C.P.Device.KernelEdits, Rewrites))
+  else if ((!IsInBlock && S.Parent->Init != &S) || llvm::any_of(C.P.Device.KernelEdits, Rewrites))
     Refuse("declare it in a statement of its own");
 }
 
