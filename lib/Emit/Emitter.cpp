@@ -173,6 +173,10 @@ std::string withRegion(const Emitter &E, std::string Condition) {
   return Condition;
 }
 
+std::string currentName(const Emitter &E, const Variable &V) {
+  return withRegion(E, nameOfCurrent(V));
+}
+
 std::string marginOf(const Emitter &E, TokenRange Range) {
   const auto Begin = [](const Directive &D) { return D.Range.Begin; };
   TokenIndex First = Range.Begin;

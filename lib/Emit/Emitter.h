@@ -84,6 +84,9 @@ TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const
 /// An expression from the plan, with this file's names for `acc2cuda_this_region` and its kin.
 std::string withRegion(const Emitter &E, std::string Condition);
 
+/// The host's variable for one of a region's ConstructPlan::Current.
+std::string currentName(const Emitter &E, const Variable &V);
+
 /// The indentation of a statement, which may open with directives at the margin.
 std::string marginOf(const Emitter &E, TokenRange Range);
 

@@ -82,7 +82,7 @@ std::string declareTemporary(const Emitter &E, const Temporary &Each) {
 
 std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable &V) {
   if (Plan.Current.contains(&V))
-    return withRegion(E, nameOfCurrent(V));
+    return currentName(E, V);
   const auto Own =
       llvm::find_if(Plan.Temporaries, [&](const Temporary &Each) { return Each.Var == &V; });
   if (Own == Plan.Temporaries.end())
@@ -108,8 +108,8 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
   const Stmt &Body = *Plan.Construct->Children.front();
   Lines Statements = aliasChecks(Plan);
   for (const Variable *V : Plan.Current)
-    Statements.push_back("__typeof__(" + V->HostName + ") " + withRegion(E, nameOfCurrent(*V)) +
-                         " = " + currentValue(E, *V) + ";");
+    Statements.push_back("__typeof__(" + V->HostName + ") " + currentName(E, *V) + " = " +
+                         currentValue(E, *V) + ";");
   for (const HostResult &Each : Plan.HostResults)
     if (Each.StartsFromDevice)
       Statements.push_back(Each.Var->HostName + " = " + currentValue(E, *Each.Var) + ";");

@@ -13,48 +13,6 @@ unsigned variableRank(const Type &T) {
   return 1 + std::max(variableRank(*Element), 1U);
 }
 
-/// Whether E compares V with another pointer, or is the distance between the two.
-bool measuresAgainst(const Expr &E, const Variable &V) {
-  static const std::set<std::string> Operators{"<", "<=", ">", ">=", "==", "!=", "-"};
-  return E.Kind == ExprKind::Binary && Operators.contains(E.Name) &&
-         E.Ty->Kind != TypeKind::Pointer && (E.Operands[0]->Var == &V || E.Operands[1]->Var == &V);
-}
-
-/// Whether such a measure treats V as the higher pointer. Loop is the loop that it controls, if
-/// any.
-bool takesForEnd(const Expr &Measure, const Variable &V, const Stmt *Loop) {
-  const bool IsLeft = Measure.Operands[0]->Var == &V;
-  if (Measure.Name == "!=")
-    return Loop != nullptr && (Loop->Step == nullptr || !Loop->Step->Name.starts_with('-'));
-  if (Measure.Name == "-")
-    return IsLeft;
-  return Measure.Name == (IsLeft ? ">" : "<") ||
-         (Loop == nullptr && Measure.Name == (IsLeft ? "<=" : ">="));
-}
-
-/// Whether the kernel only measures other pointers against V, as against an array's end.
-bool isLimit(const Kernel &K, const Variable &V) {
-  std::map<const Expr *, const Stmt *> LoopOf;
-  int OtherUses = 0;
-  bool IsEnd = false;
-  for (const Stmt *Root : K.Statements) {
-    walk(*Root, [&](const Stmt &S) {
-      if (S.isLoop())
-        LoopOf[S.Value] = &S;
-      return true;
-    });
-    walkExpressions(*Root, [&](const Expr &E) {
-      OtherUses += E.Var == &V ? 1 : 0;
-      if (measuresAgainst(E, V)) {
-        --OtherUses;
-        IsEnd = IsEnd || takesForEnd(E, V, LoopOf[&E]);
-      }
-      return true;
-    });
-  }
-  return IsEnd && OtherUses == 0;
-}
-
 class SignatureBuilder {
 public:
   SignatureBuilder(const Emitter &E, const Kernel &K) : E(E), K(K) {}
@@ -106,7 +64,7 @@ private:
     const Type &T = *Each.Var->Ty;
     if (T.Element != nullptr && T.Element->IsRestrict && !T.IsClass)
       Host = "(const void *)" + Host;
-    if (Each.How == Passing::Address && isLimit(K, *Each.Var))
+    if (Each.IsLimit)
       return "ACC2CUDA_DEVICE_LIMIT(" + E.region() + ", " + Host + ")";
     if (Each.How == Passing::DeviceAddress)
       return "(void *)" + Host;
@@ -117,7 +75,7 @@ private:
   }
 
   void addValue(const Variable &V, bool IsCurrent) {
-    const std::string Value = IsCurrent ? withRegion(E, nameOfCurrent(V)) : V.HostName;
+    const std::string Value = IsCurrent ? currentName(E, V) : V.HostName;
     const bool IsBuiltIn = isPlainNumber(*V.Ty);
     const std::string Plain = IsBuiltIn ? spellArithmetic(*V.Ty) : "";
     if (IsBuiltIn && !V.TypeIsVisible) {

@@ -16,6 +16,46 @@ bool hasUnknownBound(const Type &T) {
   return T.Kind == TypeKind::Array && !T.Length && !T.IsVariableLength;
 }
 
+/// Whether E compares V with another pointer, or is the distance between the two.
+bool measuresAgainst(const Expr &E, const Variable &V) {
+  static const std::set<std::string> Operators{"<", "<=", ">", ">=", "==", "!=", "-"};
+  return E.Kind == ExprKind::Binary && Operators.contains(E.Name) &&
+         E.Ty->Kind != TypeKind::Pointer && (E.Operands[0]->Var == &V || E.Operands[1]->Var == &V);
+}
+
+/// Whether such a measure treats V as the higher pointer. Loop is the loop that it controls, if
+/// any.
+bool takesForEnd(const Expr &Measure, const Variable &V, const Stmt *Loop) {
+  const bool IsLeft = Measure.Operands[0]->Var == &V;
+  if (Measure.Name == "!=")
+    return Loop != nullptr && (Loop->Step == nullptr || !Loop->Step->Name.starts_with('-'));
+  if (Measure.Name == "-")
+    return IsLeft;
+  return Measure.Name == (IsLeft ? ">" : "<") ||
+         (Loop == nullptr && Measure.Name == (IsLeft ? "<=" : ">="));
+}
+
+/// Whether the kernel only measures other pointers against V, as against an array's end.
+bool isLimit(const Stmt &Root, const Variable &V) {
+  std::map<const Expr *, const Stmt *> LoopOf;
+  walk(Root, [&](const Stmt &S) {
+    if (S.isLoop())
+      LoopOf[S.Value] = &S;
+    return true;
+  });
+  int OtherUses = 0;
+  bool IsEnd = false;
+  walkExpressions(Root, [&](const Expr &E) {
+    OtherUses += E.Var == &V ? 1 : 0;
+    if (measuresAgainst(E, V)) {
+      --OtherUses;
+      IsEnd = IsEnd || takesForEnd(E, V, LoopOf[&E]);
+    }
+    return true;
+  });
+  return IsEnd && OtherUses == 0;
+}
+
 class KernelPlanner {
 public:
   KernelPlanner(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &Result)
@@ -143,6 +183,7 @@ private:
     } else if (hasUnknownBound(*V.Ty) ||
                (V.Ty->Kind == TypeKind::Pointer && !C.OnDevice.contains(&V))) {
       Result.How = Visible == ClauseKind::Deviceptr ? Passing::DeviceAddress : Passing::Address;
+      Result.IsLimit = Result.How == Passing::Address && isLimit(Root, V);
       // A pointer that the kernel sets may hold anything before.
       Result.MayBeAbsent = Result.MayBeAbsent || Does.Written.contains(&V) || !isFollowed(V);
     } else if (isInDeviceMemory(C, V)) {

@@ -216,6 +216,8 @@ struct Parameter {
   Passing How = Passing::Value;
   /// no_create: the data need not be present.
   bool MayBeAbsent = false;
+  /// The Address only bounds other pointers, and may be one past the end of its array.
+  bool IsLimit = false;
   /// The kernel works on a private variable of the same name, and stores its result here.
   bool IsResult = false;
 };
