@@ -217,18 +217,6 @@ bool isQualified(const Emitter &E, const Expr &Mention) {
   return false;
 }
 
-/// Whether S takes the size of a whole array of this name, for which no pointer can stand.
-bool measures(const Emitter &E, const Stmt &S, const std::string &Array) {
-  const auto &Tokens = E.P.Source.Tokens;
-  bool FollowsSizeof = false;
-  for (TokenIndex At = S.Range.Begin; At + 1 < S.Range.End; ++At) {
-    if (FollowsSizeof && Tokens[At].Text == Array && Tokens[At + 1].Text != "[")
-      return true;
-    FollowsSizeof = Tokens[At].Text == "sizeof" || (FollowsSizeof && Tokens[At].Text == "(");
-  }
-  return false;
-}
-
 /// Within host_data, each name stands for the device's data.
 Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
   const Directive &D = *Construct.Pragma;
@@ -246,12 +234,10 @@ Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
                              (D.has(ClauseKind::IfPresent) ? "_IF_PRESENT(" : "(") + E.region() +
                              ", " + (Decays ? Text : Address) + ");");
       std::string Replacement = IsPointer || Decays ? Name : "(*" + Name + ")";
-      const bool IsMeasured = Decays && measures(E, *Construct.Children.front(), Text);
-      if (IsMeasured)
+      const Redirection How = redirectionOf(E.P.Source, Construct, Item);
+      if (How == Redirection::EditedAsArray)
         Replacement = "(*(__typeof__(" + Text + ") *)" + Name + ")";
-      const bool IsHidden = Item.Base.End == Item.Base.Begin + 1 && (IsPointer || Decays) &&
-                            !IsMeasured && Text != "this" &&
-                            !E.P.Source.Tokens[Item.Base.Begin].Expansion;
+      const bool IsHidden = How == Redirection::Hidden;
       if (IsHidden)
         Declarations.back() += "\n__typeof__(" + Name + ") " + Text + " = " + Name + ";";
       walkExpressions(*Construct.Children.front(), [&](const Expr &Mention) {

@@ -25,9 +25,7 @@ void checkLambdas(Program &P, const ClauseUse &Use, const Operand &Item) {
     return;
   const TokenIndex Name = lastNameIn(P.Source, Item.Base);
   const bool IsGlobal = Root->Where == Storage::Global;
-  const bool IsHidden = Item.Base.End == Item.Base.Begin + 1 && !Tokens[Name].Expansion &&
-                        !Base.Ty->IsClass &&
-                        (Base.Ty->Kind == TypeKind::Pointer || Base.Ty->Kind == TypeKind::Array);
+  const bool IsHidden = redirectionOf(P.Source, *Use.Holder, Item) == Redirection::Hidden;
   const auto IsQualified = [&](TokenIndex At) {
     return llvm::is_contained({".", "->", "::"}, Tokens[At - 1].Text);
   };

@@ -27,6 +27,16 @@ void send(Grid &one, Grid &other, double *cells) {
   [&] { take(cells + (one.cells - other.cells)); }();
 }
 
+double table[4];
+
+void send_measured() {
+#pragma acc host_data use_device(table)
+  {
+    take(table + sizeof table / sizeof table[0]);
+    [] { take(table); }(); // error at 'table': would keep the host's address
+  }
+}
+
 void sections(double *work, double *out) {
   double sums[4] = {}, whole[4];
 #pragma acc parallel loop reduction(+:sums[1:2]) private(whole[0:2]) present(out)
