@@ -68,13 +68,6 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
   return Text;
 }
 
-/// No implicit conversion drops `restrict` from what an address leads to.
-std::string untyped(const std::string &Address, const Type *Target) {
-  while (Target != nullptr && Target->Kind == TypeKind::Array && !Target->IsClass)
-    Target = Target->Element;
-  return Target != nullptr && Target->IsRestrict ? "(const void *)" + Address : Address;
-}
-
 std::string addressOf(const DataItem &Item) { return untyped("&" + Item.Base, Item.BaseType); }
 
 /// The address of a section's element 0.
@@ -126,64 +119,6 @@ std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D)
                   std::to_string(Dimensions.size())};
   llvm::append_range(Arguments, Dimensions);
   return call(Function, Arguments) + ";";
-}
-
-/// The outermost object that stores E as a member, or null if E is no member.
-const Expr *objectStoring(const Expr &E) {
-  const Expr *Object = &E;
-  bool IsMember = false;
-  while (Object->Kind == ExprKind::Member ||
-         (Object->Kind == ExprKind::Subscript && Object->Operands[0]->Ty->Kind == TypeKind::Array &&
-          Object->Operands[0]->Ty->Size != 0)) {
-    IsMember = IsMember || Object->Kind == ExprKind::Member;
-    Object = Object->Operands[0];
-  }
-  return IsMember && Object->Kind <= ExprKind::Dereference ? Object : nullptr;
-}
-
-/// The arguments of acc2cuda_members_of, if the operand names a member's own bytes.
-std::optional<Lines> structAround(const Emitter &E, const Stmt &Construct, const Operand &Item) {
-  const Expr &Base = *Construct.Arguments.at(Item.Base);
-  const Expr *Object = objectStoring(Base);
-  if (Object == nullptr || Base.Ty->Kind == TypeKind::Pointer ||
-      Base.Ty->Kind == TypeKind::Container ||
-      (Base.Ty->Kind == TypeKind::Record && !Item.Subscripts.empty()))
-    return std::nullopt;
-  std::string Text = E.spell(Object->Range);
-  std::string Address = "&" + Text;
-  if (Object->Kind == ExprKind::Dereference) {
-    const Expr &Pointer = *Object->Operands[0];
-    // `p->x` and a reference member have no `*` of their own in the text.
-    if (Pointer.Var != nullptr) {
-      Address = Pointer.Var->HostName;
-      Text = "*" + Address;
-    } else if (E.P.Source.Tokens[Object->Range.End].Text == "->") {
-      Text = "*(" + Text + ")";
-      Address = "&" + Text;
-    }
-  }
-  std::string Bytes = "sizeof " + Text;
-  const bool IsFlexible = Base.Ty->Kind == TypeKind::Array && Base.Ty->Size == 0;
-  if (IsFlexible && !Item.Subscripts.empty() && !Item.Subscripts[0].Length.empty()) {
-    const Subscript &Part = Item.Subscripts[0];
-    Bytes += " + (" + (Part.Start.empty() ? "0" : E.spell(Part.Start)) + " + (" +
-             E.spell(Part.Length) + ")) * sizeof " + E.spell(Item.Base) + "[0]";
-  }
-  return Lines{"&" + regionOf(E, *Construct.Pragma), Address, Bytes};
-}
-
-Lines memberCalls(const Emitter &E, const Stmt &Construct) {
-  Lines Result;
-  for (const Clause &Each : Construct.Pragma->Clauses) {
-    if (Each.Kind > ClauseKind::Create || Construct.Pragma->Kind == DirectiveKind::ExitData)
-      continue;
-    for (const Operand &Item : Each.Operands)
-      if (const std::optional<Lines> Arguments = structAround(E, Construct, Item))
-        if (const std::string Call = call("acc2cuda_members_of", *Arguments) + ";";
-            !llvm::is_contained(Result, Call))
-          Result.push_back(Call);
-  }
-  return Result;
 }
 
 Lines deviceCalls(const Emitter &E, const Directive &D) {
@@ -255,6 +190,12 @@ Lines useDevice(const Emitter &E, const Stmt &Construct, Edits &Result) {
 
 } // namespace
 
+std::string untyped(const std::string &Address, const Type *Target) {
+  while (Target != nullptr && Target->Kind == TypeKind::Array && !Target->IsClass)
+    Target = Target->Element;
+  return Target != nullptr && Target->IsRestrict ? "(const void *)" + Address : Address;
+}
+
 Lines beginRegion(const Emitter &E, const Directive &D) {
   std::string Queue = argumentOf(E, D, ClauseKind::Async);
   if (Queue.empty())
@@ -276,9 +217,13 @@ Lines beginRegion(const Emitter &E, const Directive &D) {
 }
 
 Lines dataCalls(const Emitter &E, const ConstructPlan &Plan) {
-  Lines Result = memberCalls(E, *Plan.Construct);
+  const Directive &D = *Plan.Construct->Pragma;
+  Lines Result;
+  for (const StructOfMembers &Each : Plan.Structs)
+    Result.push_back(call("acc2cuda_members_of", {"&" + regionOf(E, D), Each.Address, Each.Bytes}) +
+                     ";");
   for (const DataItem &Item : Plan.Data)
-    Result.push_back(dataCall(E, Item, *Plan.Construct->Pragma));
+    Result.push_back(dataCall(E, Item, D));
   return Result;
 }
 

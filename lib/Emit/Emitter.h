@@ -212,6 +212,9 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given);
 
 // DataCalls.cpp
 
+/// An address for the runtime. No implicit conversion drops `restrict` from what it leads to.
+std::string untyped(const std::string &Address, const Type *Target);
+
 /// Declares and begins a directive's region, and carries out its wait clauses.
 Lines beginRegion(const Emitter &E, const Directive &D);
 Lines dataCalls(const Emitter &E, const ConstructPlan &Plan);

@@ -62,8 +62,8 @@ private:
 
   std::string deviceAddress(const Parameter &Each, std::string Host) const {
     const Type &T = *Each.Var->Ty;
-    if (T.Element != nullptr && T.Element->IsRestrict && !T.IsClass)
-      Host = "(const void *)" + Host;
+    if (!T.IsClass)
+      Host = untyped(Host, T.Element);
     if (Each.IsLimit)
       return "ACC2CUDA_DEVICE_LIMIT(" + E.region() + ", " + Host + ")";
     if (Each.How == Passing::DeviceAddress)

@@ -91,6 +91,18 @@ std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V)
   return V.DeclaredAs;
 }
 
+std::vector<NamedData> visibleData(const PlanContext &C) {
+  std::vector<NamedData> Result;
+  for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
+    if (Inner->Pragma != nullptr)
+      for (const ClauseUse &Use : clausesOf(*Inner))
+        if (Use.Written->Kind <= ClauseKind::Present)
+          for (const Operand &Item : Use.Written->Operands)
+            Result.push_back({Use.Written->Kind, &Use.at(Item.Base), !Item.Subscripts.empty(),
+                              Inner != C.Construct && Inner->Pragma->has(ClauseKind::If)});
+  return Result;
+}
+
 Modifiers visibleDefault(const PlanContext &C) {
   for (const Stmt *Inner = C.Construct; Inner != nullptr; Inner = Inner->Parent)
     if (const Clause *Default =

@@ -118,6 +118,18 @@ VariableSet exposedVariables(const PlanContext &C, const Stmt &S,
 /// The nearest data clause that names V itself: on the construct, around it, or in a declare.
 std::optional<ClauseKind> visibleClause(const PlanContext &C, const Variable &V);
 
+/// An operand of a clause that maps data or requires it to be present.
+struct NamedData {
+  ClauseKind Clause = ClauseKind::Copy;
+  const Expr *Base = nullptr;
+  bool IsSection = false;
+  /// It is on a construct around the region, whose if clause may skip it.
+  bool IsConditional = false;
+};
+
+/// Those on the construct and around it, the nearest first.
+std::vector<NamedData> visibleData(const PlanContext &C);
+
 /// The nearest default clause.
 Modifiers visibleDefault(const PlanContext &C);
 
@@ -168,6 +180,9 @@ bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel);
 
 /// The items of a directive's own data clauses.
 std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stmt &Directive);
+
+/// The structs of which a directive's clauses may create members.
+std::vector<StructOfMembers> structsOfMembers(const SourceText &Source, const Stmt &Directive);
 
 /// The one dimension of a section in a private, firstprivate or reduction clause.
 std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &Use,

@@ -250,6 +250,50 @@ bool checkPointerClause(Program &P, const ClauseUse &Use, const Operand &Written
   return true;
 }
 
+/// The outermost object that stores E as a member, or null if E is no member.
+const Expr *objectStoring(const Expr &E) {
+  const Expr *Object = &E;
+  bool IsMember = false;
+  while (Object->Kind == ExprKind::Member ||
+         (Object->Kind == ExprKind::Subscript && Object->Operands[0]->Ty->Kind == TypeKind::Array &&
+          Object->Operands[0]->Ty->Size != 0)) {
+    IsMember = IsMember || Object->Kind == ExprKind::Member;
+    Object = Object->Operands[0];
+  }
+  return IsMember && Object->Kind <= ExprKind::Dereference ? Object : nullptr;
+}
+
+/// Nothing unless the operand names a member's own bytes.
+std::optional<StructOfMembers> structAround(const SourceText &Source, const Expr &Base,
+                                            const Operand &Item) {
+  const Expr *Object = objectStoring(Base);
+  if (Object == nullptr || Base.Ty->Kind == TypeKind::Pointer ||
+      Base.Ty->Kind == TypeKind::Container ||
+      (Base.Ty->Kind == TypeKind::Record && !Item.Subscripts.empty()))
+    return std::nullopt;
+  std::string Text = Source.spell(Object->Range);
+  std::string Address = "&" + Text;
+  if (Object->Kind == ExprKind::Dereference) {
+    const Expr &Pointer = *Object->Operands[0];
+    // `p->x` and a reference member have no `*` of their own in the text.
+    if (Pointer.Var != nullptr) {
+      Address = Pointer.Var->HostName;
+      Text = "*" + Address;
+    } else if (Source.Tokens[Object->Range.End].Text == "->") {
+      Text = "*(" + Text + ")";
+      Address = "&" + Text;
+    }
+  }
+  std::string Bytes = "sizeof " + Text;
+  const bool IsFlexible = Base.Ty->Kind == TypeKind::Array && Base.Ty->Size == 0;
+  if (IsFlexible && !Item.Subscripts.empty() && !Item.Subscripts[0].Length.empty()) {
+    const Subscript &Part = Item.Subscripts[0];
+    Bytes += " + (" + (Part.Start.empty() ? "0" : Source.spell(Part.Start)) + " + (" +
+             Source.spell(Part.Length) + ")) * sizeof " + Source.spell(Item.Base) + "[0]";
+  }
+  return StructOfMembers{Address, Bytes};
+}
+
 } // namespace
 
 std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stmt &Directive) {
@@ -277,6 +321,19 @@ std::vector<DataItem> explicitItems(Program &P, const Function *Owner, const Stm
     }
   }
   return Items;
+}
+
+std::vector<StructOfMembers> structsOfMembers(const SourceText &Source, const Stmt &Directive) {
+  std::vector<StructOfMembers> Result;
+  for (const ClauseUse &Use : clausesOf(Directive)) {
+    if (Use.Written->Kind > ClauseKind::Create || isDirective(Directive, DirectiveKind::ExitData))
+      continue;
+    for (const Operand &Item : Use.Written->Operands)
+      if (const auto Whole = structAround(Source, Use.at(Item.Base), Item);
+          Whole && !llvm::is_contained(Result, *Whole))
+        Result.push_back(*Whole);
+  }
+  return Result;
 }
 
 std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &Use,

@@ -8,7 +8,9 @@ namespace acc2cuda {
 namespace {
 
 ConstructPlan planDirective(Program &P, const Function *Owner, const Stmt &S) {
-  ConstructPlan Result{.Construct = &S, .Data = explicitItems(P, Owner, S)};
+  ConstructPlan Result{.Construct = &S,
+                       .Structs = structsOfMembers(P.Source, S),
+                       .Data = explicitItems(P, Owner, S)};
   sortItems(Result.Data, S.Pragma->Kind);
   return Result;
 }

@@ -83,6 +83,7 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
     return Result;
   if (!Owner.Place.Obstacle.empty())
     P.Report.error(Construct.Range.Begin, Owner.Place.Obstacle);
+  Result.Structs = structsOfMembers(P.Source, Construct);
   Result.Data = explicitItems(P, Owner.Code, Construct);
   planKernels(C, Result);
   planCodeBetweenLaunches(C, Result);

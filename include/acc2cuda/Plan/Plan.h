@@ -45,6 +45,14 @@ struct DataItem {
   unsigned Depth = 0;
 };
 
+/// A struct of which clauses name members, in the host's words. They keep their places in it.
+struct StructOfMembers {
+  std::string Address;
+  std::string Bytes;
+
+  friend bool operator==(const StructOfMembers &, const StructOfMembers &) = default;
+};
+
 /// A variable that host code in a region must not share with the code around it.
 struct HostCopy {
   const Variable *Var = nullptr;
@@ -107,6 +115,7 @@ struct Conflict {
 /// A directive that the host carries out.
 struct ConstructPlan {
   const Stmt *Construct = nullptr;
+  std::vector<StructOfMembers> Structs;
   /// In the order in which they are to be carried out.
   std::vector<DataItem> Data;
 
