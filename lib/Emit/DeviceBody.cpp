@@ -85,7 +85,7 @@ private:
                     .Before = E.onAxes("once", Each.Team) + "([&] { return ",
                     .After = llvm::join(Shares, ", ") + ")"};
       if (Each.SharesAddress) {
-        Once.Before = "(*" + Once.Before + "__builtin_addressof((";
+        Once.Before = "(*" + Once.Before + E.library("address") + "((";
         Once.After = "))" + Once.After + ")";
       }
       Result.push_back(std::move(Once));

@@ -94,22 +94,24 @@ std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable 
   return "ACC2CUDA_FETCH_TEMPORARY(" + E.region() + ", " + Type + ", " + temporaryName(E, V) + ")";
 }
 
-Lines aliasChecks(const ConstructPlan &Plan) {
+Lines aliasChecks(const Emitter &E, const ConstructPlan &Plan) {
   Lines Calls;
   for (const ScalarAlias &Each : Plan.Aliases)
-    Calls.push_back(call("ACC2CUDA_REQUIRE_APART",
-                         {Each.Scalar->HostName, Each.First, Each.Stride, Each.Count}) +
-                    ";");
+    Calls.push_back(
+        call("ACC2CUDA_REQUIRE_APART", {Each.Scalar->HostName, withRegion(E, Each.First),
+                                        Each.Stride, withRegion(E, Each.Count)}) +
+        ";");
   return Calls;
 }
 
 /// What the host does when the region runs on a device.
 Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
   const Stmt &Body = *Plan.Construct->Children.front();
-  Lines Statements = aliasChecks(Plan);
+  Lines Statements;
   for (const Variable *V : Plan.Current)
     Statements.push_back("__typeof__(" + V->HostName + ") " + currentName(E, *V) + " = " +
                          currentValue(E, *V) + ";");
+  llvm::append_range(Statements, aliasChecks(E, Plan));
   for (const HostResult &Each : Plan.HostResults)
     if (Each.StartsFromDevice)
       Statements.push_back(Each.Var->HostName + " = " + currentValue(E, *Each.Var) + ";");
@@ -241,14 +243,14 @@ RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
   };
   const auto HasThreads = [](const HostLoop &Loop) { return Loop.Threads.has_value(); };
   const auto Agrees = [&](const Instance &Each) {
-    return aliasChecks(*Each.Plan) == aliasChecks(Plan);
+    return aliasChecks(E, *Each.Plan) == aliasChecks(E, Plan);
   };
   const bool ChecksAliases = !E.Options.ForDevice && llvm::all_of(Instances, Agrees) &&
                              !Plan.Aliases.empty() && llvm::any_of(Plan.Fallback.Loops, HasThreads);
   if (E.Options.ForDevice || ChecksAliases || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
   if (ChecksAliases)
-    Opening += lines(aliasChecks(Plan));
+    Opening += lines(aliasChecks(E, Plan));
   if (E.Options.ForDevice) {
     Opening += "\n" + block("if (" + E.region() + ".on_device)", Launches) +
                (Plan.IsCompared ? "\nif (acc2cuda_host_turn(&" + E.region() + ")) {" : " else {") +

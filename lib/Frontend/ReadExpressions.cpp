@@ -45,7 +45,7 @@ Expr *FunctionReader::make(ExprKind Kind, const clang::Expr &E, std::vector<cons
                                                      .Ty = Shared.type(E.getType()),
                                                      .Operands = std::move(Operands),
                                                      .Name = Name.str(),
-                                                     .IsLvalue = E.isLValue()});
+                                                     .YieldsObject = E.isGLValue()});
   const bool MayBeConstant = llvm::all_of(Result.Operands, [](const Expr *Operand) {
     return Operand->Value || Operand->Kind == ExprKind::Constant;
   });

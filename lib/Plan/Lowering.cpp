@@ -214,12 +214,18 @@ private:
   /// What the code around an expression takes from it.
   enum class Wanted : std::uint8_t { Value, Object };
 
+  /// Whether E yields one of its arguments, as std::max does. The tree has them as values.
+  static bool choosesArgument(const Expr &E) {
+    return E.YieldsObject && E.Target != nullptr && E.Target->FromSystem &&
+           E.Target->Touches == Purity::Pure;
+  }
+
   static Wanted wantedOf(const Expr &Part, const Expr &Whole, Wanted OfWhole) {
     if (Whole.Kind == ExprKind::AddressOf)
       return Wanted::Object;
     const bool HoldsWhole = &Part == Whole.Operands.front() && Part.Ty->Kind != TypeKind::Pointer &&
                             (Whole.Kind == ExprKind::Member || Whole.Kind == ExprKind::Subscript);
-    return HoldsWhole ? OfWhole : Wanted::Value;
+    return HoldsWhole || choosesArgument(Whole) ? OfWhole : Wanted::Value;
   }
 
   /// An expression that the whole team arrives at. Statement is set if it is one.
@@ -230,7 +236,8 @@ private:
     const Effects Does = effectsOf(*E);
     MayHaveRead = MayHaveRead || readsMemory(Does, Here) || Does.CallLevel != Level::Seq;
     const bool HasEffect = changesMemory(Does, Here, {});
-    const bool IsPlace = E->Kind >= ExprKind::Subscript && E->Kind <= ExprKind::AddressOf;
+    const bool IsPlace = (E->Kind >= ExprKind::Subscript && E->Kind <= ExprKind::AddressOf) ||
+                         (Needs == Wanted::Object && choosesArgument(*E));
     if (storesTeamResult(*E, Here)) {
       if (Statement == nullptr) {
         reportMixedCall(E->Range.Begin);
@@ -248,7 +255,7 @@ private:
                                        "cannot be made between the levels of a parallel loop nest");
     } else if (HasEffect) {
       const bool SharesAddress =
-          Needs == Wanted::Object && E->IsLvalue && E->Kind < ExprKind::Other;
+          Needs == Wanted::Object && E->YieldsObject && E->Kind < ExprKind::Other;
       if (SharesAddress)
         checkSharedAddress(C, *E, Here.InMemory);
       Result.Body.Singles.push_back({.Range = E->Range,

@@ -66,6 +66,22 @@ void reportLostPointers(const PlanContext &C) {
   }
 }
 
+void planForDevice(PlanContext &C, ConstructPlan &Result) {
+  const Stmt &Construct = *C.Construct;
+  if (!C.Owner.Place.Obstacle.empty())
+    C.P.Report.error(Construct.Range.Begin, C.Owner.Place.Obstacle);
+  Result.Structs = structsOfMembers(C.P.Source, Construct);
+  Result.Data = explicitItems(C.P, C.Owner.Code, Construct);
+  planKernels(C, Result);
+  planCodeBetweenLaunches(C, Result);
+  addImplicitItems(C, Result);
+  sortItems(Result.Data, Construct.Pragma->Kind);
+  warnIfSequential(C, Result);
+  if (C.Options.Checks)
+    Result.Conflicts = findConflicts(C);
+  Result.IsCompared = C.Options.Compares && canBeCompared(C);
+}
+
 } // namespace
 
 ConstructPlan planRegion(Program &P, const PlanOptions &Options, const AnnotatedFunction &Owner,
@@ -77,22 +93,13 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
     return {.Construct = &Construct};
   reportLostPointers(C);
   ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
+  // Taken before the split, after which the host knows no number that a clause names.
+  Surroundings OnEntry = surroundingsOf(C, *C.Body);
+  if (Options.ForDevice)
+    planForDevice(C, Result);
+  OnEntry.Current = Result.Current;
   if (C.isKernels())
-    Result.Aliases = scalarAliasesIn(*C.Body, surroundingsOf(C, *C.Body));
-  if (!Options.ForDevice)
-    return Result;
-  if (!Owner.Place.Obstacle.empty())
-    P.Report.error(Construct.Range.Begin, Owner.Place.Obstacle);
-  Result.Structs = structsOfMembers(P.Source, Construct);
-  Result.Data = explicitItems(P, Owner.Code, Construct);
-  planKernels(C, Result);
-  planCodeBetweenLaunches(C, Result);
-  addImplicitItems(C, Result);
-  sortItems(Result.Data, Construct.Pragma->Kind);
-  warnIfSequential(C, Result);
-  if (Options.Checks)
-    Result.Conflicts = findConflicts(C);
-  Result.IsCompared = Options.Compares && canBeCompared(C);
+    Result.Aliases = scalarAliasesIn(*C.Body, OnEntry);
   return Result;
 }
 

@@ -11,8 +11,11 @@ bool isUnnamed(const Expr &E) {
   if (E.Kind == ExprKind::Member ||
       (E.Kind == ExprKind::Subscript && E.Operands[0]->Ty->Kind == TypeKind::Array))
     return isUnnamed(*E.Operands[0]);
+  if (E.YieldsObject && (E.Kind == ExprKind::Conditional || E.Kind == ExprKind::Binary))
+    return llvm::any_of(llvm::drop_begin(E.Operands),
+                        [](const Expr *Arm) { return isUnnamed(*Arm); });
   return E.Kind == ExprKind::Other || E.Kind == ExprKind::Constant ||
-         (E.Kind >= ExprKind::AddressOf && !E.IsLvalue);
+         (E.Kind >= ExprKind::AddressOf && !E.YieldsObject);
 }
 
 bool leadsToUnnamed(const Expr &E) {
@@ -82,7 +85,7 @@ void checkSharedAddress(const PlanContext &C, const Expr &Object, const Variable
   } else if (Object.Kind == ExprKind::Conditional || Object.Kind == ExprKind::Binary) {
     for (const Expr *Part : llvm::drop_begin(Object.Operands))
       Check(*Part);
-  } else if (Object.Kind == ExprKind::Call && Object.IsLvalue) {
+  } else if (Object.Kind == ExprKind::Call && Object.YieldsObject) {
     const auto MayHoldResult = [&](const Type &T) {
       return !T.isScalar() || (T.Kind == Object.Ty->Kind && T.Size == Object.Ty->Size);
     };

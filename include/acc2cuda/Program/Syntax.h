@@ -205,8 +205,9 @@ struct Expr {
   /// Set on any integer expression whose value is known when compiling.
   std::optional<std::int64_t> Value;
   bool IsPostfix = false;
-  /// An operator or a call yields an object, and not a value: `++x` in C++, or `v.front()`.
-  bool IsLvalue = false;
+  /// An operator or a call yields an object, and not a value: `++x` in C++, or a call that
+  /// returns a reference of either kind.
+  bool YieldsObject = false;
   /// The AddressOf gives no right to write.
   bool IsReadOnly = false;
 };

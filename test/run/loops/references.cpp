@@ -3,7 +3,9 @@
 
 #include "../check.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 namespace {
 
@@ -20,6 +22,8 @@ struct Store {
     uses[g]++;
     return values[g];
   }
+
+  int &&take(int g) { return std::move(value(g)); }
 
   std::array<int, Lanes> &row(int g) {
     uses[g]++;
@@ -52,13 +56,16 @@ void sees_later_changes() {
     const int &returned = store.value(g);
     const int &incremented = ++store.values[g];
     const int &chosen = g >= 0 ? store.value(g) : store.uses[g];
-    store.values[g] = 100;
+    const int &moved = store.take(g);
+    int &&taken = g >= 0 ? store.take(g) : store.take(0);
+    const int &greater = std::max(store.value(g), store.out[g][0]);
+    taken = 100;
 #pragma acc loop vector
     for (int i = 0; i < Lanes; i++)
-      store.out[g][i] = returned + incremented + chosen;
+      store.out[g][i] = returned + incremented + chosen + moved + greater;
   }
-  CHECK_EACH(Gangs, store.uses[i] == 2);
-  CHECK_EACH(Gangs * Lanes, store.out[i / Lanes][i % Lanes] == 300);
+  CHECK_EACH(Gangs, store.uses[i] == 5);
+  CHECK_EACH(Gangs * Lanes, store.out[i / Lanes][i % Lanes] == 500);
 }
 
 #pragma acc routine vector
@@ -85,11 +92,28 @@ void as_argument_and_range() {
                                 store.out[i / Lanes][i % Lanes] == Lanes * (Lanes + 1) / 2);
 }
 
+#pragma acc routine vector
+void fill(int *row, const int &with) {
+#pragma acc loop vector
+  for (int i = 0; i < Lanes; i++)
+    row[i] = with;
+}
+
+void chosen_temporary() {
+  Store store{};
+#pragma acc parallel loop gang copy(store)
+  for (int g = 0; g < Gangs; g++)
+    fill(store.out[g], std::max(store.value(g) + g, 3));
+  CHECK_EACH(Gangs, store.uses[i] == 1);
+  CHECK_EACH(Gangs * Lanes, store.out[i / Lanes][i % Lanes] == std::max(i / Lanes, 3));
+}
+
 } // namespace
 
 int main() {
   written_through();
   sees_later_changes();
   as_argument_and_range();
+  chosen_temporary();
   return verdict();
 }

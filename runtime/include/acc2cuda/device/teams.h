@@ -229,6 +229,19 @@ ACC2CUDA_INLINE auto once(Action action, Values &...values) -> detail::Plain<dec
   return detail::Once<detail::Plain<decltype(action())>>::template run<Axes>(action, values...);
 }
 
+/// A reference of either kind, as a value that `once` can hand to every thread.
+template <class Object> struct Address {
+  void *place;
+
+  ACC2CUDA_INLINE Object &&operator*() const {
+    return static_cast<Object &&>(*static_cast<detail::Plain<Object> *>(place));
+  }
+};
+
+template <class Object> ACC2CUDA_INLINE Address<Object> address(Object &&object) {
+  return {detail::address_of(object)};
+}
+
 /// The team's copies of a variable all held `before`. Now they all get the value of the highest
 /// thread that changed it, if any did.
 template <unsigned Axes, class Value, class Before>
