@@ -1,4 +1,6 @@
 // Each device has its own data, and each host thread its own current device.
+// compute-sanitizer 13.0 can lose track of launches from several host threads, in plain CUDA too.
+// not-under: racecheck
 // env: ACC2CUDA_EMULATED_DEVICES=3
 // flags: -pthread
 
