@@ -85,7 +85,7 @@ private:
                     .Before = E.onAxes("once", Each.Team) + "([&] { return ",
                     .After = llvm::join(Shares, ", ") + ")"};
       if (Each.SharesAddress) {
-        Once.Before = "(*" + Once.Before + E.library("address") + "((";
+        Once.Before = "(*" + Once.Before + E.library("reference") + "((";
         Once.After = "))" + Once.After + ")";
       }
       Result.push_back(std::move(Once));

@@ -286,7 +286,7 @@ Expr *FunctionReader::call(const CallExpr &Call) {
     return expression(Call.getArg(0));
 
   const Callee *Target = Shared.callee(*F);
-  const bool ByValue = Target->FromSystem && Target->Touches == Purity::Pure;
+  const bool ByValue = Target->takesValues();
   std::vector<const Expr *> Operands;
   ArrayRef<const clang::Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
   if (const auto *Method = dyn_cast<CXXMethodDecl>(F);

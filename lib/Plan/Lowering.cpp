@@ -214,10 +214,9 @@ private:
   /// What the code around an expression takes from it.
   enum class Wanted : std::uint8_t { Value, Object };
 
-  /// Whether E yields one of its arguments, as std::max does. The tree has them as values.
+  /// Whether E yields one of its arguments, as std::max does.
   static bool choosesArgument(const Expr &E) {
-    return E.YieldsObject && E.Target != nullptr && E.Target->FromSystem &&
-           E.Target->Touches == Purity::Pure;
+    return E.YieldsObject && E.Target != nullptr && E.Target->takesValues();
   }
 
   static Wanted wantedOf(const Expr &Part, const Expr &Whole, Wanted OfWhole) {

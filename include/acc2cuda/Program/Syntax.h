@@ -158,6 +158,9 @@ struct Callee {
   const Function *Definition = nullptr;
   /// Present for a host function that holds directives, unless it is virtual.
   const Function *WithDirectives = nullptr;
+
+  /// Whether the tree has its arguments as values, even those that it takes by reference.
+  bool takesValues() const { return FromSystem && Touches == Purity::Pure; }
 };
 
 /// Parentheses, loads and conversions that keep every value are left out of the tree.

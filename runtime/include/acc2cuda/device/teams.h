@@ -230,7 +230,7 @@ ACC2CUDA_INLINE auto once(Action action, Values &...values) -> detail::Plain<dec
 }
 
 /// A reference of either kind, as a value that `once` can hand to every thread.
-template <class Object> struct Address {
+template <class Object> struct Reference {
   void *place;
 
   ACC2CUDA_INLINE Object &&operator*() const {
@@ -238,7 +238,7 @@ template <class Object> struct Address {
   }
 };
 
-template <class Object> ACC2CUDA_INLINE Address<Object> address(Object &&object) {
+template <class Object> ACC2CUDA_INLINE Reference<Object> reference(Object &&object) {
   return {detail::address_of(object)};
 }
 
