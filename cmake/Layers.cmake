@@ -39,11 +39,12 @@ target_link_libraries(acc2cudaLLVM INTERFACE "$<${is_static}:${static_llvm}>"
 add_library(acc2cudaClang INTERFACE)
 target_link_libraries(acc2cudaClang INTERFACE $<$<NOT:${is_static}>:clang-cpp> acc2cudaLLVM)
 
-# acc2cuda_layer(<Name> <sources>... [USES <layers>...]) builds lib/<Name> as acc2cuda<Name>.
+# acc2cuda_layer(<Name> [USES <layers>...]) builds lib/<Name> as acc2cuda<Name>.
 function(acc2cuda_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
   list(TRANSFORM arg_USES PREPEND acc2cuda)
-  add_library(acc2cuda${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(acc2cuda${name} STATIC ${sources})
   target_include_directories(acc2cuda${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(acc2cuda${name} PUBLIC -Wno-missing-field-initializers)
   # Users run the default build, and Clang's own code may be linked to these copies of its inlines.

@@ -25,33 +25,9 @@ include_directories(.)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_library(acc2cuda_rt_core OBJECT
-  core/attach.cpp
-  core/clauses.cpp
-  core/comparison.cpp
-  core/data.cpp
-  core/data_routines.cpp
-  core/device.cpp
-  core/device_routines.cpp
-  core/error.cpp
-  core/events.cpp
-  core/globals.cpp
-  core/launch.cpp
-  core/layout.cpp
-  core/lookup.cpp
-  core/overrun.cpp
-  core/present_table.cpp
-  core/region.cpp
-  core/runtime.cpp
-  core/section.cpp
-  core/settings.cpp
-  core/shape.cpp
-  core/transfer.cpp
-  tools/activities.cpp
-  tools/notify.cpp
-  tools/timeline.cpp
-  tools/timer.cpp
-  tools/tools.cpp)
+file(GLOB core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+     core/*.cpp tools/*.cpp)
+add_library(acc2cuda_rt_core OBJECT ${core_sources})
 target_link_libraries(acc2cuda_rt_core PUBLIC acc2cuda_rt_headers)
 
 function(acc2cuda_runtime backend)

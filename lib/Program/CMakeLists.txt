@@ -1,1 +1,1 @@
-acc2cuda_layer(Program Dump.cpp Syntax.cpp USES Source Directive)
+acc2cuda_layer(Program USES Source Directive)

@@ -1,1 +1,1 @@
-acc2cuda_layer(Report Highlight.cpp Messages.cpp Page.cpp USES Source)
+acc2cuda_layer(Report USES Source)

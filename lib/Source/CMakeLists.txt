@@ -1,1 +1,1 @@
-acc2cuda_layer(Source Diagnostics.cpp SourceText.cpp)
+acc2cuda_layer(Source)

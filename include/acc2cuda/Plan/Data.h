@@ -1,0 +1,69 @@
+// The plan of data: what a directive maps, and what use_device stands for.
+
+#ifndef ACC2CUDA_PLAN_DATA_H
+#define ACC2CUDA_PLAN_DATA_H
+
+#include "acc2cuda/Plan/Kernel.h"
+
+namespace acc2cuda {
+
+enum class DataForm : std::uint8_t {
+  /// The object that Base names.
+  Object,
+  /// Elements of the array, pointer or container Base.
+  Section,
+  /// Whatever mapping the pointer Base leads into.
+  Pointee,
+  /// What the mapped members of the struct at the pointer Base leave out, if any are mapped.
+  RestOfStruct,
+  /// No data: kernels may write through the pointer Base, into what other items only copy in.
+  WrittenThrough,
+};
+
+/// One variable of a data clause, written or implied.
+struct DataItem {
+  ClauseKind Action = ClauseKind::Copy;
+  Modifiers Has;
+  DataForm Form = DataForm::Object;
+  /// As the user wrote it, for messages.
+  std::string Name;
+  /// An expression for the host, and its type.
+  std::string Base;
+  const Type *BaseType = nullptr;
+  std::vector<Dimension> Dimensions;
+  /// Base is a pointer that may itself be on the device.
+  bool Attaches = false;
+  bool IsImplicit = false;
+  /// It is expected to move nothing: a clause around the construct names it, or it only attaches.
+  bool IsCovered = false;
+  bool IsResult = false;
+  /// Its bounds are inferred, and may lie outside the array.
+  bool MayOverrun = false;
+  /// How many pointers lead to the data. A struct must arrive before what it points to.
+  unsigned Depth = 0;
+};
+
+/// A struct of which clauses name members, in the host's words. They keep their places in it.
+struct StructOfMembers {
+  std::string Address;
+  std::string Bytes;
+
+  friend bool operator==(const StructOfMembers &, const StructOfMembers &) = default;
+};
+
+/// How an operand of use_device comes to stand for the device's data.
+enum class Redirection : std::uint8_t {
+  /// A declaration hides its plain name. Qualified mentions are edited.
+  Hidden,
+  Edited,
+  /// The block takes its size, so its mentions keep the array's type.
+  EditedAsArray,
+};
+Redirection redirectionOf(const SourceText &Source, const Stmt &HostData, const Operand &Item);
+
+/// "copyin(a[0:n])".
+std::string describe(const DataItem &Item);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_PLAN_DATA_H

@@ -1,0 +1,141 @@
+/* The shape of a launch, its working memory, and the launch itself. */
+
+#ifndef ACC2CUDA_HOST_LAUNCH_H
+#define ACC2CUDA_HOST_LAUNCH_H
+
+#include "region.h"
+
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct acc2cuda_shape {
+  unsigned grid[3];
+  unsigned block[3];
+} acc2cuda_shape;
+
+enum {
+  ACC2CUDA_UNKNOWN_TRIPS = -1,
+
+  /* The kernel ends with a reduction across gangs, which favours few gangs that each do more. */
+  ACC2CUDA_REDUCES = 1,
+  /* Threads wait for each other. With several workers, a worker is then at most one warp. */
+  ACC2CUDA_SYNCHRONISES = 2
+};
+
+/* About how often `for (i = first; i < end; i += step)` runs. Only the launch shape depends on it.
+ */
+static __inline__ acc2cuda_int acc2cuda_trips(acc2cuda_int first, acc2cuda_int end,
+                                              acc2cuda_int step) {
+  const double trips = step != 0 ? ((double)end - (double)first) / (double)step : 0;
+  if (trips <= 0)
+    return 0;
+  return trips < 1e18 ? (acc2cuda_int)(trips + 0.999999) : (acc2cuda_int)1e18;
+}
+
+/* One axis of a launch: the iterations spread along it, and the blocks and threads that the
+ * program asks for, or 0. An axis with one trip gets one thread whatever is asked. */
+typedef struct acc2cuda_axis {
+  acc2cuda_int trips;
+  acc2cuda_int blocks;
+  acc2cuda_int threads;
+} acc2cuda_axis;
+
+static __inline__ acc2cuda_axis acc2cuda_sized(acc2cuda_int trips, acc2cuda_int blocks,
+                                               acc2cuda_int threads) {
+  acc2cuda_axis axis;
+  axis.trips = trips;
+  axis.blocks = blocks;
+  axis.threads = threads;
+  return axis;
+}
+
+static __inline__ acc2cuda_axis acc2cuda_loop(acc2cuda_int trips) {
+  return acc2cuda_sized(trips, 0, 0);
+}
+
+/* What a kernel needs, whichever way its loops are spread. */
+typedef struct acc2cuda_needs {
+  int flags;
+  /* Its __launch_bounds__. */
+  int max_threads;
+  /* Global memory for private data, which limits the launch. */
+  acc2cuda_size bytes_per_gang;
+  acc2cuda_size bytes_per_thread;
+} acc2cuda_needs;
+
+static __inline__ acc2cuda_needs acc2cuda_kernel_needs(int flags, int max_threads,
+                                                       acc2cuda_size bytes_per_gang,
+                                                       acc2cuda_size bytes_per_thread) {
+  acc2cuda_needs needs;
+  needs.flags = flags;
+  needs.max_threads = max_threads;
+  needs.bytes_per_gang = bytes_per_gang;
+  needs.bytes_per_thread = bytes_per_thread;
+  return needs;
+}
+
+/* The shape for a nest whose loops each take one axis of the whole grid: `rank` arguments of type
+ * acc2cuda_axis, x first. A block's size is a power of two. */
+acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs, int rank, ...);
+
+/* The shape for gangs, workers (threadIdx.y) and vector lanes (threadIdx.x), each a power of two
+ * here and lowered to fit. `rank` arguments of type acc2cuda_axis give the gang dimensions, in
+ * which `threads` is how many iterations one gang takes at a time, or 0 for a whole block's worth.
+ * A number of blocks that is asked for is kept exactly, up to the hardware's limit and the memory
+ * for private data. */
+acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
+                                   acc2cuda_int workers, acc2cuda_int lanes, int rank, ...);
+
+/* A vector length, at most a warp, for rows that together walk the mapping of `array`. */
+int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2cuda_size element,
+                       acc2cuda_int rows);
+
+/* Whether blocks of 16 x 16 threads over this many threads would keep the device busy. */
+int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows);
+
+/* Where gangs leave their partial results. `arrivals` is zero when a kernel starts, and the kernel
+ * leaves it so. */
+typedef struct acc2cuda_workspace {
+  unsigned *arrivals;
+  void *partials;
+} acc2cuda_workspace;
+
+/* For the region's next launch, with `bytes_per_gang` for each gang, aligned to 16. */
+acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cuda_shape shape,
+                                                acc2cuda_size bytes_per_gang);
+
+/* Private data in global memory: `stride` bytes for each owner. */
+typedef struct acc2cuda_storage {
+  void *base;
+  acc2cuda_size stride;
+} acc2cuda_storage;
+
+enum { ACC2CUDA_PER_GANG, ACC2CUDA_PER_WORKER, ACC2CUDA_PER_THREAD };
+
+/* For the region's next launch. The stride is `bytes` rounded up to 16. */
+acc2cuda_storage acc2cuda_private_storage(acc2cuda_region *region, acc2cuda_shape shape, int owner,
+                                          acc2cuda_size bytes);
+
+/* What acc2cuda::launch hands over. Argument i is `sizes[i]` bytes at `arguments[i]`. */
+typedef struct acc2cuda_kernel {
+  const char *name;
+  const void *function;
+  /* Emulator only: calls `function` with the arguments, as one thread. */
+  void (*call)(const void *function, void **arguments);
+  void **arguments;
+  const acc2cuda_size *sizes;
+  int argument_count;
+} acc2cuda_kernel;
+
+void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cuda_kernel *kernel);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND(modernize-*,performance-enum-size,readability-enum-initial-value) */
+
+#endif /* ACC2CUDA_HOST_LAUNCH_H */

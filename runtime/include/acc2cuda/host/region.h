@@ -1,0 +1,91 @@
+/* The beginning and end of a directive, its queues, and the choice of device. */
+
+#ifndef ACC2CUDA_HOST_REGION_H
+#define ACC2CUDA_HOST_REGION_H
+
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef __SIZE_TYPE__ acc2cuda_size;
+__extension__ typedef long long acc2cuda_int;
+
+typedef struct acc2cuda_region {
+  /* Nonzero where kernels are to be launched; zero where the host runs the code itself, and every
+   * call below leaves data alone and gives back host addresses. */
+  int on_device;
+  struct acc2cuda_region_state *state;
+} acc2cuda_region;
+
+/* `directive` is the directive's name, such as "parallel loop". A false `condition` (if, self)
+ * keeps the region on the host. `queue` is the async argument, or ACC2CUDA_SYNC. */
+acc2cuda_region acc2cuda_begin(const char *directive, int condition, int queue, const char *file,
+                               int line, const char *function);
+
+/* Undoes each acc2cuda_map, and waits for the region's work unless it is asynchronous. */
+void acc2cuda_end(acc2cuda_region *region);
+
+enum { ACC2CUDA_DEFAULT_QUEUE = -1, ACC2CUDA_SYNC = -2, ACC2CUDA_CURRENT_DEVICE = -1 };
+
+/* Declares `region`, begins it, and ends it with the enclosing block. */
+#ifdef __cplusplus
+struct acc2cuda_scoped_region : acc2cuda_region {
+  explicit acc2cuda_scoped_region(acc2cuda_region begun) : acc2cuda_region(begun) {}
+  acc2cuda_scoped_region(const acc2cuda_scoped_region &) = delete;
+  acc2cuda_scoped_region &operator=(const acc2cuda_scoped_region &) = delete;
+  ~acc2cuda_scoped_region() { acc2cuda_end(this); }
+};
+#define ACC2CUDA_REGION(region, directive, condition, queue)                                       \
+  acc2cuda_scoped_region region(                                                                   \
+      acc2cuda_begin(directive, (condition) ? 1 : 0, queue, __FILE__, __LINE__, __func__))
+#else
+#define ACC2CUDA_REGION(region, directive, condition, queue)                                       \
+  acc2cuda_region region __attribute__((cleanup(acc2cuda_end))) = acc2cuda_begin(                  \
+      directive, (condition) ? 1 : 0, queue, __FILE__, __LINE__, __extension__ __func__)
+#endif
+
+/* The wait clause and directive: the region's work, or the host if the region is synchronous,
+ * follows what is now on a queue, or on every queue, of a device. */
+void acc2cuda_wait(acc2cuda_region *region, int device, int queue);
+void acc2cuda_wait_all(acc2cuda_region *region, int device);
+
+/* Lets a synchronous region end before its kernels do, because no host code can tell until the
+ * next acc2cuda_catch_up or call of the runtime. The runtime still waits if it has data to copy
+ * back, or if the host can see device memory. */
+void acc2cuda_run_ahead(acc2cuda_region *region);
+void acc2cuda_catch_up(void);
+
+/* Brackets a call, with 1 and -1, in which every region is to run ahead. */
+void acc2cuda_put_off_waits(int change);
+
+/* acc2cuda_catch_up, unless a caller has put waits off. */
+void acc2cuda_end_run_ahead(void);
+
+/* An atomic directive in code that the host runs. */
+#ifdef _OPENMP
+#define ACC2CUDA_PRAGMA(text) _Pragma(#text)
+#define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_PRAGMA(omp atomic kind)
+#else
+#define ACC2CUDA_HOST_ATOMIC(kind)
+#endif
+
+/* init, shutdown and set. `type` is a name from device_type or null; `number` is the device_num
+ * argument or null. */
+
+void acc2cuda_init(const char *type, const int *number, const char *file, int line);
+void acc2cuda_shutdown(const char *type, const int *number, const char *file, int line);
+void acc2cuda_set_device(const char *type, const int *number, const char *file, int line);
+void acc2cuda_set_default_queue(int queue, const char *file, int line);
+
+/* The threads for -acc=multicore: ACC_NUM_CORES, or the cores that the process may run on. */
+int acc2cuda_cores(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND(modernize-*,performance-enum-size,readability-enum-initial-value) */
+
+#endif /* ACC2CUDA_HOST_REGION_H */
