@@ -38,7 +38,7 @@ static bool concernsParser(StringRef Flag) {
   return (Flag.consume_front("-fno-") || Flag.consume_front("-f")) &&
          llvm::is_contained({"exceptions", "rtti", "ms-extensions", "gnu89-inline", "fast-math",
                              "finite-math-only", "PIC", "pic", "PIE", "pie", "char8_t",
-                             "operator-names", "access-control"},
+                             "operator-names", "access-control", "strict-aliasing"},
                             Flag);
 }
 

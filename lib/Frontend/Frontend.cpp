@@ -200,6 +200,7 @@ protected:
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;
+    U.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing;
     readUnit(U, Options.ForDevice);
   }
 

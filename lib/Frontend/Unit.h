@@ -24,6 +24,8 @@ struct Unit {
   clang::ASTContext &AST;
   const TokenRecorder &Tokens;
   Program &Out;
+  /// -fno-strict-aliasing: an object may be read and written as any type.
+  bool RelaxedAliasing = false;
 
   /// By the location of the word `acc`.
   llvm::DenseMap<clang::SourceLocation, const Directive *> Directives;
