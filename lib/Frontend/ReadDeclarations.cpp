@@ -107,6 +107,42 @@ bool isInPack(const ParmVarDecl &Parameter) {
          }) > 1;
 }
 
+/// The attribute is on a name for the type, and so is not in the canonical type.
+bool hasMayAlias(QualType T) {
+  if (const TagDecl *Tag = T->getAsTagDecl(); Tag != nullptr && Tag->hasAttr<MayAliasAttr>())
+    return true;
+  const auto *Alias = T->getAs<TypedefType>();
+  return Alias != nullptr &&
+         (Alias->getDecl()->hasAttr<MayAliasAttr>() || hasMayAlias(Alias->desugar()));
+}
+
+/// Finds the variables that a pointer of the program's may have been made from.
+class AddressFinder : public UserCodeVisitor {
+public:
+  AddressFinder(const TokenRecorder &Tokens, llvm::DenseSet<const Decl *> &Found)
+      : UserCodeVisitor(Tokens), Tokens(Tokens), Found(Found) {}
+
+  bool VisitCallExpr(const CallExpr *Call) override {
+    const FunctionDecl *F = Call->getDirectCallee();
+    if (F != nullptr && !Tokens.isUserCode(F->getLocation()) && !F->isTemplateInstantiation())
+      for (const clang::Expr *Argument : Call->arguments())
+        Lent.insert(Argument->IgnoreParenCasts());
+    return true;
+  }
+
+  bool VisitUnaryOperator(const UnaryOperator *Op) override {
+    const auto *Use = dyn_cast<DeclRefExpr>(Op->getSubExpr()->IgnoreParens());
+    if (Op->getOpcode() == UO_AddrOf && Use != nullptr && !Lent.contains(Op))
+      Found.insert(Use->getDecl()->getCanonicalDecl());
+    return true;
+  }
+
+private:
+  const TokenRecorder &Tokens;
+  llvm::DenseSet<const Decl *> &Found;
+  llvm::DenseSet<const clang::Expr *> Lent;
+};
+
 /// A name that finds a global from anywhere in its file.
 std::string qualifiedName(const ValueDecl &D) {
   if (D.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
@@ -142,6 +178,14 @@ bool isPlainConstant(const VarDecl &V) {
     const auto *Other = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
     return Other != nullptr && (Other == &V || !isPlainConstant(*Other));
   });
+}
+
+UnitReader::UnitReader(Unit &U, llvm::DenseSet<const FunctionDecl *> OnDevice)
+    : U(U), OnDevice(std::move(OnDevice)) {
+  llvm::DenseSet<const Decl *> Found;
+  AddressFinder(U.Tokens, Found).TraverseDecl(U.AST.getTranslationUnitDecl());
+  for (const Decl *Each : Found)
+    PointedTo.insert(Each->getLocation());
 }
 
 void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {
@@ -188,10 +232,13 @@ void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {
 const Type *UnitReader::type(QualType T) {
   if (T.isNull())
     T = U.AST.VoidTy;
+  const bool AliasesAnyType = U.RelaxedAliasing || hasMayAlias(T.getNonReferenceType());
   T = T.getNonReferenceType().getCanonicalType();
-  if (const Type *Known = Types.lookup(T))
+  if (Type *Known = Types.lookup(T)) {
+    Known->AliasesAnyType |= AliasesAnyType;
     return Known;
-  Type &Result = U.Out.Types.emplace_back();
+  }
+  Type &Result = U.Out.Types.emplace_back(Type{.AliasesAnyType = AliasesAnyType});
   Types[T] = &Result;
   if (T->isDependentType() || T->isPlaceholderType() || T->isUndeducedType())
     return &Result;
@@ -210,6 +257,7 @@ const Type *UnitReader::type(QualType T) {
     Result.Kind = TypeKind::Bool;
   } else if (T->isIntegralOrEnumerationType()) {
     Result.Kind = TypeKind::Integer;
+    Result.Wraps = !Result.IsSigned || U.AST.getLangOpts().isSignedOverflowDefined();
   } else if (T->isRealFloatingType()) {
     Result.Kind = TypeKind::Floating;
   } else if (const auto *Complex = T->getAs<ComplexType>()) {
@@ -298,6 +346,7 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   Result.Where = Where;
   Result.IsCapturedByReference =
       Where == Storage::Captured && Owner != nullptr && capturesByReference(*Owner, D);
+  Result.IsPointedTo = Shared.isPointedTo(*First);
   Result.Declared = U.Tokens.indexOf(First->getLocation());
   Result.Name = deviceName(U, Result.HostName);
   if (Where == Storage::Global) {

@@ -158,10 +158,10 @@ void FunctionReader::addDeclarators(const VarDecl &V, TokenIndex Begin, Stmt &Re
 
 void FunctionReader::fillDeclaration(const DeclStmt &S, Stmt &Result) {
   const std::vector<Token> &Tokens = U.Out.Source.Tokens;
-  std::vector<const Expr *> Lengths;
+  std::vector<const Expr *> Implied;
   for (const Decl *D : S.decls()) {
     if (const auto *Alias = dyn_cast<TypedefNameDecl>(D); Alias != nullptr && !InRegion)
-      addLengths(Alias->getUnderlyingType(), Lengths);
+      addLengths(Alias->getUnderlyingType(), Implied);
     const auto *V = dyn_cast<VarDecl>(D);
     if (V == nullptr)
       continue;
@@ -171,11 +171,19 @@ void FunctionReader::fillDeclaration(const DeclStmt &S, Stmt &Result) {
       --Begin;
     addDeclarators(*V, Begin, Result);
     if (!InRegion)
-      addLengths(V->getType(), Lengths);
+      addLengths(V->getType(), Implied);
+    if (V->hasAttr<CleanupAttr>()) {
+      const Variable &Cleaned = variable(*V);
+      const Expr &Name = U.Out.Expressions.emplace_back(
+          Expr{.Kind = ExprKind::Variable, .Ty = Cleaned.Ty, .Var = &Cleaned});
+      Implied.push_back(wrap(ExprKind::Opaque,
+                             wrap(ExprKind::AddressOf, &Name, U.AST.getPointerType(V->getType())),
+                             U.AST.VoidTy));
+    }
   }
-  if (!Lengths.empty())
+  if (!Implied.empty())
     Result.Value = &U.Out.Expressions.emplace_back(Expr{
-        .Range = Result.Range, .Ty = Shared.type(U.AST.VoidTy), .Operands = std::move(Lengths)});
+        .Range = Result.Range, .Ty = Shared.type(U.AST.VoidTy), .Operands = std::move(Implied)});
 }
 
 void FunctionReader::fillIf(const IfStmt &If, Stmt &Result) {

@@ -13,13 +13,15 @@ std::optional<std::int64_t> valueOf(const clang::Expr &E, const clang::ASTContex
 /// What all functions of a unit share: types, callees and the functions already read.
 class UnitReader {
 public:
-  UnitReader(Unit &U, llvm::DenseSet<const clang::FunctionDecl *> OnDevice)
-      : U(U), OnDevice(std::move(OnDevice)) {}
+  UnitReader(Unit &U, llvm::DenseSet<const clang::FunctionDecl *> OnDevice);
 
   const Function &function(const clang::FunctionDecl &F);
   const Type *type(clang::QualType T);
   const Callee *callee(const clang::FunctionDecl &F);
   bool runsOnDevice(const clang::FunctionDecl *F) const { return OnDevice.contains(F); }
+  bool isPointedTo(const clang::Decl &First) const {
+    return PointedTo.contains(First.getLocation());
+  }
 
   /// Remembers the branches that F's `if constexpr` statements kept. One kernel serves every
   /// instantiation, so each needs to see the branches that it discarded itself.
@@ -35,6 +37,8 @@ private:
   void describeClass(const clang::RecordDecl &Record, Type &Result);
 
   llvm::DenseSet<const clang::FunctionDecl *> OnDevice;
+  /// By where they are first declared, which a template shares with its instantiations.
+  llvm::DenseSet<clang::SourceLocation> PointedTo;
   llvm::DenseMap<const clang::FunctionDecl *, Function *> Functions;
   llvm::DenseMap<clang::QualType, Type *> Types;
   llvm::DenseMap<const clang::FunctionDecl *, Callee *> Callees;
@@ -57,6 +61,7 @@ private:
   void addCondition(const clang::Expr *Test, const clang::VarDecl *Declared, Stmt &Result);
   void fillDeclaration(const clang::DeclStmt &S, Stmt &Result);
   void addDeclarators(const clang::VarDecl &V, TokenIndex Begin, Stmt &Result);
+  void noteOpenMP(Stmt &S);
   void addChild(Stmt &Parent, const clang::Stmt *Child);
   void addInit(Stmt &Parent, const clang::Stmt *Init);
 
@@ -95,6 +100,8 @@ private:
   std::map<std::pair<clang::SourceLocation, const clang::ValueDecl *>, Variable *> Variables;
   llvm::StringSet<> NamesTaken;
   Variable *This = nullptr;
+  /// The words of the OpenMP directives so far, other than those in private clauses.
+  llvm::StringSet<> ReadByOpenMP;
   unsigned NextId = 0;
   bool InRegion = false;
 };

@@ -62,6 +62,10 @@ struct Type {
   /// In bytes; 0 if not a constant.
   std::uint64_t Size = 0;
   bool IsSigned = false;
+  /// An integer whose arithmetic is modular: an unsigned one, or any under -fwrapv.
+  bool Wraps = false;
+  /// It may be used on memory of any type: `may_alias`, or any under -fno-strict-aliasing.
+  bool AliasesAnyType = false;
   /// No part of it can change, so it has no mutable member.
   bool IsConst = false;
   bool IsVolatile = false;
@@ -107,6 +111,10 @@ struct Variable {
   bool IsReference = false;
   /// It is Captured, and is the very variable that the function around the lambda has.
   bool IsCapturedByReference = false;
+  /// Somewhere in the file, `&` is applied to it other than for a library function's argument.
+  bool IsPointedTo = false;
+  /// An OpenMP directive of its function names it, other than to make it private.
+  bool IsReadByOpenMP = false;
   /// The name in its declaration, where that is in the user's files.
   std::optional<TokenIndex> Declared;
   /// Its value, if it is an integer constant.
@@ -220,7 +228,7 @@ enum class StmtKind : std::uint8_t {
   /// Evaluates Value.
   Expression,
   /// Declares Declarators, which is empty if it declares only types. Outside regions, Value holds
-  /// the lengths of any variable-length arrays in them.
+  /// the lengths of any variable-length arrays in them, and the calls of any cleanup handlers.
   Declaration,
   /// Children, in order.
   Block,
@@ -271,6 +279,9 @@ struct Stmt {
   const Directive *Pragma = nullptr;
   /// Pragma's expressions, by their ranges. They are no part of what the statement reads.
   std::map<TokenRange, const Expr *> Arguments;
+  /// An OpenMP directive stands before it, so that other threads may run it, on copies of
+  /// variables.
+  bool FollowsOpenMP = false;
   /// What lib/Analysis has worked out about this statement, which must not change afterwards.
   mutable std::shared_ptr<AnalysisMemo> Memo;
 
