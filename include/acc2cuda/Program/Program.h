@@ -111,6 +111,8 @@ struct DeviceSupport {
   std::vector<TextEdit> KernelEdits;
   /// For the file itself, in which the routines of C++ serve host and device.
   std::vector<TextEdit> FileEdits;
+  /// The parts of the device library that only some files need, such as "print.h".
+  std::set<std::string> Headers;
   /// C++: lines that go before all of the user's text.
   std::vector<std::string> Preamble;
   /// C++: in order. One of FileEdits replaces each where it stood.

@@ -85,6 +85,14 @@ struct Inclusion {
   bool BesideIncluder = false;
 };
 
+/// A `#pragma` or `_Pragma` for another tool, such as OpenMP.
+struct ForeignPragma {
+  /// The token that follows it. One that a macro made is itself the token before that.
+  TokenIndex Next = 0;
+  /// Its distinct identifiers in order, such as "omp", then those of the macros that they name.
+  std::vector<std::string> Words;
+};
+
 /// One inclusion of one file. The main file is the first.
 struct SourceFile {
   /// As the compiler would name it in a message.
@@ -106,6 +114,8 @@ struct SourceText {
   std::vector<Token> Tokens;
   std::vector<Expansion> Expansions;
   std::vector<Macro> Macros;
+  /// In order.
+  std::vector<ForeignPragma> Pragmas;
 
   /// Adds a file with no tokens yet, and returns its number.
   unsigned addFile(std::string Path, std::string Text);
