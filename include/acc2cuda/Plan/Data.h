@@ -18,6 +18,10 @@ enum class DataForm : std::uint8_t {
   RestOfStruct,
   /// No data: kernels may write through the pointer Base, into what other items only copy in.
   WrittenThrough,
+  /// The pointers that kernels load from the variable Base, and from what they lead to.
+  StoredPointers,
+  /// No data: the second of Dimensions, which kernels touch, must lie in the first, a private one.
+  PrivateSection,
 };
 
 /// One variable of a data clause, written or implied.
@@ -39,6 +43,12 @@ struct DataItem {
   bool IsResult = false;
   /// Its bounds are inferred, and may lie outside the array.
   bool MayOverrun = false;
+  /// Its bounds are inferred, and kernels surely touch both ends.
+  bool IsExact = false;
+  /// Kernels store to all of it, so the copy back undoes nothing that the host may store meanwhile.
+  bool IsAllWritten = false;
+  /// PointerSummary::Table, for StoredPointers.
+  std::string Pointers;
   /// How many pointers lead to the data. A struct must arrive before what it points to.
   unsigned Depth = 0;
 };

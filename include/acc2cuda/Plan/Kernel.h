@@ -60,6 +60,8 @@ struct PrivateCopy {
   bool IsInitialised = false;
   /// Tells apart the copies of one kernel.
   unsigned Number = 0;
+  /// PointerSummary::Table, if the host's value holds pointers.
+  std::string Pointers;
 };
 
 struct Reduction {
@@ -220,6 +222,16 @@ struct Parameter {
   bool IsLimit = false;
   /// The kernel works on a private variable of the same name, and stores its result here.
   bool IsResult = false;
+  /// It MayBeAbsent, but a kernel that then follows it must fault.
+  bool IsPoisonedIfAbsent = false;
+  /// The Address is followed only backwards, from what may be one past the end of its array.
+  bool IsEnd = false;
+  /// The Address only bounds what starts from these pointers or arrays, as the host names them.
+  std::vector<std::string> Bounds;
+  /// PointerSummary::Table, if it goes by value and holds pointers.
+  std::string Pointers;
+  /// A function object that kernels change, and so share in device memory.
+  bool KeepsChanges = false;
 };
 
 struct LaunchPlan {

@@ -105,6 +105,24 @@ struct HoistedText {
   TokenIndex Above = 0;
 };
 
+/// What a region, with all that it calls, does with the pointers in a variable from outside. It
+/// covers every instantiation, so that they can share one text.
+struct PointerSummary {
+  /// An expression for the table of the pointers that device code loads from the variable, and from
+  /// what they lead to, as acc2cuda_follow takes it. Empty if it loads none.
+  std::string Table;
+  /// The vectors among them, by their paths within the variable: ".data".
+  std::vector<std::string> Vectors;
+  /// The variable is a pointer that may be followed.
+  bool IsFollowed = false;
+  /// It is followed only backwards, so it may be one past the end of its array.
+  bool IsEnd = false;
+  /// It is never followed, and only bounds what starts from the variables with these names.
+  std::vector<std::string> Bounds;
+  /// It is a function object whose calls may change it.
+  bool MayChange = false;
+};
+
 /// What it takes for the user's code to compile for the device.
 struct DeviceSupport {
   /// For text that is copied into a kernel, and for all of Carried.
@@ -123,6 +141,9 @@ struct DeviceSupport {
   std::vector<DeviceGlobal> Globals;
   /// For each compute directive, the entries of Globals that the routines it calls use.
   std::map<const Directive *, std::set<unsigned>> GlobalsOfRegion;
+  /// For each compute directive, by the name in a variable's first declaration. `this` is at the
+  /// directive's own first token.
+  std::map<const Directive *, std::map<TokenIndex, PointerSummary>> PointersOfRegion;
   bool HasRoutines = false;
   bool NeedsDeviceLink = false;
 };
