@@ -29,6 +29,7 @@ foreach(folder IN LISTS topics ITEMS ${PROJECT_SOURCE_DIR}/examples)
   add_test(NAME run/emulate/${topic} COMMAND ${run_programs} --target emulate)
   if(TARGET acc2cuda_rt_cuda)
     add_test(NAME run/gpu/${topic} COMMAND ${run_programs} --target gpu --gpu-optional)
+    set_tests_properties(run/gpu/${topic} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
 
