@@ -15,9 +15,11 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/xxhash.h"
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
@@ -111,7 +113,8 @@ static void noteIgnoredDirectives(const Options &Opts) {
       printNote("'" + Source.Text + "' has OpenACC directives, which are ignored without -acc");
 }
 
-static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda) {
+static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda,
+                                       std::vector<std::string> &Warnings) {
   const std::set<unsigned> Supported = askArchitectures(Cuda);
   std::set<unsigned> Present;
   // Starting the GPU's driver takes a while, so it is asked only if the answer counts.
@@ -119,11 +122,8 @@ static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda) {
       llvm::none_of(Opts.Gpu.Architectures, [&](unsigned A) { return Supported.contains(A); }))
     for (const auto &Device : llvm::expectedToOptional(findDevices()).value_or(Devices()).List)
       Present.insert(Device.Architecture);
-  std::vector<std::string> Warnings;
-  auto Chosen = chooseArchitectures(Opts.Gpu, Supported, Present, Warnings);
-  for (const std::string &Message : Warnings)
-    printWarning(Message);
-  return std::move(Chosen).moveInto(Opts.Gpu.Architectures);
+  return chooseArchitectures(Opts.Gpu, Supported, Present, Warnings)
+      .moveInto(Opts.Gpu.Architectures);
 }
 
 /// For -gpu=keep: NAME.acc.cu beside the output, where NAME is the object's or else the source's.
@@ -179,6 +179,19 @@ runInScratch(bool Verbose,
   return DeferredInterrupts::pending() ? 1 : std::move(Status);
 }
 
+/// All that decides what an object holds, and that the command line need not show.
+static std::string settingsOf(Options Opts, const Toolchain &Tools) {
+  Arguments Settings = {targetName(Opts.target()).str(), Tools.CCompiler, Tools.CxxCompiler};
+  if (Opts.target() == Target::Gpu && Tools.Cuda) {
+    Settings.push_back(Tools.Cuda->Nvcc);
+    std::vector<std::string> Warnings;
+    llvm::consumeError(settleArchitectures(Opts, *Tools.Cuda, Warnings));
+    for (const unsigned Architecture : Opts.Gpu.Architectures)
+      Settings.push_back(std::to_string(Architecture));
+  }
+  return llvm::join(Settings, " ");
+}
+
 static llvm::Expected<int> passThrough(const Options &Opts, const Toolchain &Tools) {
   Arguments Command = passThroughCommand(Opts, Tools);
   // ccache goes by the preprocessed text, so macros in directives must be expanded in it. Clang
@@ -189,6 +202,12 @@ static llvm::Expected<int> passThrough(const Options &Opts, const Toolchain &Too
       return Host.takeError();
     if (!Host->IsClang)
       Command.insert(Command.begin() + 1, {"-fopenacc", "-U_OPENACC"});
+    // The header says what this is for. A rule for Make must not list it.
+    if (llvm::is_contained(Command, "-E") && !llvm::is_contained(Command, "-M") &&
+        !llvm::is_contained(Command, "-MM"))
+      append(Command, {"-includeacc2cuda/settings.h",
+                       "-DACC2CUDA_SETTINGS=\"acc2cuda-" +
+                           llvm::utohexstr(llvm::xxh3_64bits(settingsOf(Opts, Tools))) + "\""});
   }
   return runInScratch(Opts.Verbose,
                       [&](const std::string &) { return std::vector<Job>{RunJob{Command}}; });
@@ -214,9 +233,14 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
     return llvm::createStringError(
         "this acc2cuda was built without CUDA Toolkit 13, so it has no runtime for GPUs; configure "
         "and build it again, or use -acc=emulate");
-  if (UsesNvcc && Tools.Cuda)
-    if (llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda))
+  if (UsesNvcc && Tools.Cuda) {
+    std::vector<std::string> Warnings;
+    llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda, Warnings);
+    for (const std::string &Message : Warnings)
+      printWarning(Message);
+    if (Failure)
       return Failure;
+  }
 
   return runInScratch(Opts.Verbose, [&](const std::string &Scratch) {
     auto Jobs = planJobs(Opts, Tools, Results, Needs, Scratch);

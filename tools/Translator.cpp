@@ -185,8 +185,8 @@ static llvm::Expected<int> translateFile(const Request &Asked, const Options &Op
   const std::string Output = Opts.Output.empty() ? "-" : Opts.Output;
   std::vector<OutputFile> Files;
   if (Asked.Wanted == Product::Cuda) {
-    if (Opts.target() == Target::Gpu && Result.HasDeviceCode)
-      if (llvm::Error Failure = checkTypesSuitGpu(Opts, Source))
+    if (Result.HasDirectives)
+      if (llvm::Error Failure = checkFlagsReachDevice(Opts, Source, &Result))
         return Failure;
     if (!Result.HasDirectives) {
       printWarning("'" + Source.Text + "' has no OpenACC directives, and is copied as it is");

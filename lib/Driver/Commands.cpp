@@ -29,8 +29,9 @@ static bool changesTypes(StringRef Flag) {
 /// Flags that Clang knows and that bear on what a file means.
 static bool concernsParser(StringRef Flag) {
   if (changesTypes(Flag) || steersPreprocessor(Flag) ||
-      startsWithAny(Flag, {"-std=", "-ansi", "-trigraphs", "-pthread",
-                           "-march=", "-ftemplate-depth=", "-fconstexpr-depth="}))
+      startsWithAny(Flag,
+                    {"-std=", "-ansi", "-trigraphs", "-pthread", "-march=", "-ffile-prefix-map=",
+                     "-fmacro-prefix-map=", "-ftemplate-depth=", "-fconstexpr-depth="}))
     return true;
   if (Flag.consume_front("-mno-") || Flag.consume_front("-m"))
     return startsWithAny(Flag, {"sse", "ssse3", "avx", "fma", "bmi", "f16c", "popcnt", "aes"}) &&
@@ -130,18 +131,46 @@ static bool isDebugBuild(const Options &Opts) {
   return !Debug.empty() && Debug != "-g0";
 }
 
-/// The macros that an -O flag defines. The flag itself would have the C library's headers replace
-/// functions with forms that no kernel can call, so the front end shows these to the user's files.
-static Arguments optimisationMacros(const Options &Opts) {
-  const StringRef Level = Opts.lastFlag("-O");
-  if (Level.empty() || Level == "-O0")
-    return {};
-  Arguments Flags = {"-DACC2CUDA_HOST__OPTIMIZE__"};
-  if (Level == "-Os" || Level == "-Oz")
-    Flags.emplace_back("-DACC2CUDA_HOST__OPTIMIZE_SIZE__");
-  if (Level == "-Ofast")
-    Flags.emplace_back("-ffast-math");
-  return Flags;
+/// Whether the last of a flag and its negation is the flag. Name is without its `-f`.
+static bool isOn(const Options &Opts, StringRef Name, bool ByDefault = false) {
+  for (StringRef Flag : llvm::reverse(Opts.Flags))
+    if (Flag.consume_front("-f")) {
+      const bool IsNegated = Flag.consume_front("no-");
+      if (Flag == Name)
+        return !IsNegated;
+    }
+  return ByDefault;
+}
+
+Arguments preprocessorCommand(const Options &Opts, const Toolchain &Tools, Language Lang,
+                              FlagsTaken Taken) {
+  const auto IsWanted = [&](StringRef Flag) {
+    if (Flag == "-fno-openmp" || startsWithAny(Flag, {"--sysroot", "-isysroot", "-nostdinc",
+                                                      "-stdlib=", "--gcc-", "-fopenmp"}))
+      return true;
+    if (startsWithAny(Flag, {"-O", "-U", "-ansi", "-pthread", "-undef"}))
+      return true;
+    return Taken == FlagsTaken::All && startsWithAny(Flag, {"-f", "-m", "-std="}) &&
+           !startsWithAny(Flag, {"-mllvm", "-fdump", "-fopt-info", "-fplugin", "-ftime-",
+                                 "-fdirectives-only", "-fpreprocessed", "-finput-charset"});
+  };
+  Arguments Command = {Tools.compiler(Lang)};
+  append(Command, select(translatedFlags(Opts, Tools, Lang), IsWanted));
+  Command.emplace_back(Lang == Language::C ? "-xc" : "-xc++");
+  return Command;
+}
+
+Arguments searchFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
+  return select(translatedFlags(Opts, Tools, Lang), [](StringRef Flag) {
+    return startsWithAny(Flag, {"-I", "-isystem", "-iquote", "-idirafter"});
+  });
+}
+
+Options withImpliedFlags(Options Opts, const Translation &Result) {
+  append(Opts.Flags, Result.ImpliedFlags);
+  if (llvm::is_contained(Result.ImpliedFlags, "-ffp-contract=off"))
+    std::erase(Opts.Gpu.NvccFlags, "--fmad=true");
+  return Opts;
 }
 
 TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
@@ -151,15 +180,19 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   // mistakes that Clang takes for errors and GCC does not.
   Arguments Flags = {"-resource-dir=" + Resources, "-nostdlibinc", "-Wno-everything",
                      Host.Standard};
-  append(Flags, optimisationMacros(Opts));
+  // No -O flag is passed on: it would have the C library's headers replace functions with forms
+  // that no kernel can call.
+  if (Opts.lastFlag("-O") == "-Ofast")
+    Flags.emplace_back("-ffast-math");
   append(Flags, select(translatedFlags(Opts, Tools, Source.language()), concernsParser));
   // With -fopenmp Clang would wrap statements in nodes of its own.
   if (!Host.OpenMP.empty())
     Flags.push_back("-D_OPENMP=" + Host.OpenMP);
-  if (!Host.IsClang)
-    Flags.push_back(
-        ("-DACC2CUDA_HOST_GCC=" + *++llvm::sys::path::rbegin(Host.PrivateHeaders)).str());
+  // Either is enough for GCC, while Clang goes by the last of the two.
+  if (isOn(Opts, "wrapv") || !isOn(Opts, "strict-overflow", /*ByDefault=*/true))
+    Flags.emplace_back("-fwrapv");
   Flags.push_back("-DACC2CUDA_HOST_OMP_H=\"" + Host.PrivateHeaders + "/omp.h\"");
+  Flags.push_back("-DACC2CUDA_HOST_QUADMATH_H=\"" + Host.PrivateHeaders + "/quadmath.h\"");
 
   // Clang's headers stand where the host compiler's own would: after the C++ library, before libc.
   bool InCxxLibrary = true;
@@ -176,6 +209,7 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   Request.Input = Source.Text;
   Request.Lang = Source.language();
   Request.Flags = std::move(Flags);
+  Request.Host = Host.Preprocessor;
   if (Opts.target() == Target::Host)
     Request.Target = Offload::Host;
   else if (Opts.target() == Target::Multicore)
@@ -288,13 +322,44 @@ static Arguments flagsForNvcc(const Arguments &HostFlags) {
   return Flags;
 }
 
-llvm::Error checkTypesSuitGpu(const Options &Opts, const Input &Source) {
-  for (const char *Prefix : {"-fshort-enums", "-fshort-wchar", "-fpack-struct", "-m32",
-                             "-mms-bitfields", "-mlong-double-64", "-mlong-double-128"})
-    if (!Opts.lastFlag(Prefix).empty())
-      return llvm::createStringError("'" + Source.Text +
-                                     "' has code for the GPU, whose types cannot follow " + Prefix +
-                                     "; leave that flag out");
+/// Who cannot follow a flag. Each also stands for those after it.
+enum class Misfit : std::uint8_t { Runtime, Device, Gpu, None };
+
+static Misfit misfitOf(const Options &Opts, StringRef Flag) {
+  const auto [Name, Value] = Flag.split('=');
+  const bool IsInForce = Flag.starts_with("-f") && Value.empty() ? isOn(Opts, Flag.drop_front(2))
+                                                                 : Opts.lastFlag(Name) == Flag;
+  if (!IsInForce)
+    return Misfit::None;
+  const bool IsUnicode = Value.starts_with_insensitive("UTF-8") ||
+                         Value.equals_insensitive("UTF8") ||
+                         Value.starts_with_insensitive("UTF-32") || Value.contains("ASCII");
+  return llvm::StringSwitch<Misfit>(Name)
+      .Case("-fpack-struct", Misfit::Runtime)
+      .Case("-fsso-struct", Value == "big-endian" ? Misfit::Runtime : Misfit::None)
+      .Case("-mabi", Value == "ms" ? Misfit::Runtime : Misfit::None)
+      .Cases({"-fsingle-precision-constant", "-funsigned-bitfields", "-fplan9-extensions",
+              "-mlong-double-64", "-mlong-double-128", "-mpc32", "-mpc64"},
+             Misfit::Device)
+      .Case("-mfpmath", Value != "sse" ? Misfit::Device : Misfit::None)
+      .Cases({"-fexec-charset", "-fwide-exec-charset", "-finput-charset"},
+             IsUnicode ? Misfit::None : Misfit::Device)
+      .Cases({"-fshort-enums", "-fshort-wchar", "-m16", "-m32", "-mx32", "-mms-bitfields"},
+             Misfit::Gpu)
+      .Default(Flag == "-fno-signed-bitfields" ? Misfit::Device : Misfit::None);
+}
+
+llvm::Error checkFlagsReachDevice(const Options &Opts, const Input &Source,
+                                  const Translation *Result) {
+  const bool HasDeviceCode = Result == nullptr || Result->HasDeviceCode;
+  Misfit Worst = Misfit::Runtime;
+  if (HasDeviceCode)
+    Worst = Opts.target() == Target::Gpu ? Misfit::Gpu : Misfit::Device;
+  for (const std::string &Flag : Opts.Flags)
+    if (misfitOf(Opts, Flag) <= Worst)
+      return llvm::createStringError("'" + Source.Text + "' has " +
+                                     (HasDeviceCode ? "code for the device" : "directives") +
+                                     ", which cannot follow " + Flag + "; leave that flag out");
   return llvm::Error::success();
 }
 
@@ -346,7 +411,8 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
     Command.emplace_back("-lineinfo");
   if (Linkage == DeviceLinkage::Relocatable)
     Command.emplace_back("-rdc=true");
-  if (Opts.lastFlag("-ffp-contract=") == "-ffp-contract=off" &&
+  if ((Opts.lastFlag("-ffp-contract=") == "-ffp-contract=off" ||
+       !Opts.lastFlag("-mno-fused-madd").empty()) &&
       llvm::none_of(Opts.Gpu.NvccFlags, [](StringRef Flag) { return Flag.starts_with("--fmad="); }))
     Command.emplace_back("--fmad=false");
   append(Command, Opts.Gpu.NvccFlags);

@@ -28,8 +28,8 @@ private:
   void run(Arguments Command, const Arguments &More, std::string Makes = {});
   void addPlain(const Input &Source, const std::string &Output);
   void addGenerated(const Input &Source, const Translation &Result, const std::string &Stem);
-  void addDeviceCode(const Input &Source, const std::string &CudaFile, bool Relocatable,
-                     const Arguments &HostFlags, const Arguments &More);
+  void addDeviceCode(const Options &Own, const Input &Source, const std::string &CudaFile,
+                     bool Relocatable, const Arguments &HostFlags, const Arguments &More);
   std::string addDeviceLink();
   CudaRuntime cudaRuntime() const;
 
@@ -125,15 +125,15 @@ void Planner::addPlain(const Input &Source, const std::string &Output) {
   run(hostCommand(*Opts, *Tools, Source), More, Opts->Until == Goal::Link ? "" : Output);
 }
 
-/// More ends with the object's name.
-void Planner::addDeviceCode(const Input &Source, const std::string &CudaFile, bool Relocatable,
-                            const Arguments &HostFlags, const Arguments &More) {
+/// Own holds the options for this file. More ends with the object's name.
+void Planner::addDeviceCode(const Options &Own, const Input &Source, const std::string &CudaFile,
+                            bool Relocatable, const Arguments &HostFlags, const Arguments &More) {
   if (Opts->target() == Target::Gpu) {
     Needs.UsesCuda = true;
     if (Relocatable)
       Needs.DeviceLinked.push_back(More.back());
   }
-  run(deviceCommand(*Opts, *Tools, Source, CudaFile,
+  run(deviceCommand(Own, *Tools, Source, CudaFile,
                     Relocatable ? DeviceLinkage::Relocatable : DeviceLinkage::Whole, HostFlags),
       More);
 }
@@ -145,11 +145,12 @@ void Planner::addGenerated(const Input &Source, const Translation &Result,
   const std::string Object = Stem + ".o";
   const bool UsersCuda = holdsUsersCuda(*Opts, Source);
   const bool Relocatable = Result.NeedsDeviceLink || Opts->Gpu.Relocatable.value_or(UsersCuda);
+  const Options Own = withImpliedFlags(*Opts, Result);
   const Arguments Hidden = {"-fdebug-prefix-map=" + Scratch + "=."};
   Arguments Marked = markerFlags(*Opts);
   append(Marked, Hidden);
   const auto CompileForHost = [&](const std::string &File, const std::string &Output) {
-    Arguments Command = hostHalfCommand(*Opts, *Tools, Source, File);
+    Arguments Command = hostHalfCommand(Own, *Tools, Source, File);
     append(Command, Marked);
     run(Command, {"-c", "-o", Output});
   };
@@ -157,7 +158,7 @@ void Planner::addGenerated(const Input &Source, const Translation &Result,
   if (Source.Kind != InputKind::C) {
     Jobs.emplace_back(WriteJob{{CudaFile, Result.Cuda}});
     if (Result.HasDeviceCode || UsersCuda)
-      addDeviceCode(Source, CudaFile, Relocatable, Marked, {"-c", "-o", Object});
+      addDeviceCode(Own, Source, CudaFile, Relocatable, Marked, {"-c", "-o", Object});
     else
       CompileForHost(CudaFile, Object);
     return;
@@ -167,11 +168,12 @@ void Planner::addGenerated(const Input &Source, const Translation &Result,
   if (!Result.HasDeviceCode)
     return;
   Jobs.emplace_back(WriteJob{{CudaFile, Result.Cuda}});
-  addDeviceCode(Source, CudaFile, Relocatable, Hidden, {"-c", "-o", Stem + ".device.o"});
+  addDeviceCode(Own, Source, CudaFile, Relocatable, Hidden, {"-c", "-o", Stem + ".device.o"});
   run({"ld", "-r", Stem + ".host.o", Stem + ".device.o"}, {"-o", Object});
 }
 
-static llvm::Error checkCompilable(const Options &Opts, const Input &Source, bool ByNvcc) {
+static llvm::Error checkCompilable(const Options &Opts, const Input &Source,
+                                   const std::optional<Translation> &Result) {
   const auto Refuse = [&](const llvm::Twine &Why) {
     return llvm::createStringError("'" + Source.Text + "' " + Why);
   };
@@ -179,7 +181,8 @@ static llvm::Error checkCompilable(const Options &Opts, const Input &Source, boo
     return Refuse("becomes more than one kind of code, so -S cannot show it; use -c -gpu=keep");
   if (Source.Kind == InputKind::Cuda && Opts.target() != Target::Gpu)
     return Refuse("is CUDA, which needs -acc=gpu");
-  return ByNvcc ? checkTypesSuitGpu(Opts, Source) : llvm::Error::success();
+  return checkFlagsReachDevice(Opts, Source,
+                               Result && !holdsUsersCuda(Opts, Source) ? &*Result : nullptr);
 }
 
 llvm::Error Planner::addInput(const Input &In, const std::optional<Translation> &Result) {
@@ -196,7 +199,7 @@ llvm::Error Planner::addInput(const Input &In, const std::optional<Translation> 
     addPlain(In, Opts->Until == Goal::Link ? Object : Output);
     return llvm::Error::success();
   }
-  if (llvm::Error Refusal = checkCompilable(*Opts, In, ByNvcc))
+  if (llvm::Error Refusal = checkCompilable(*Opts, In, Result))
     return Refusal;
   if (ByNvcc && !Tools->Cuda)
     return missingCudaToolkit();
@@ -208,7 +211,8 @@ llvm::Error Planner::addInput(const Input &In, const std::optional<Translation> 
   } else {
     Arguments More = depfileFlags(Opts->Depfile, Output);
     append(More, {"-c", "-o", Object});
-    addDeviceCode(In, In.Text, Opts->Gpu.Relocatable.value_or(true), markerFlags(*Opts), More);
+    addDeviceCode(*Opts, In, In.Text, Opts->Gpu.Relocatable.value_or(true), markerFlags(*Opts),
+                  More);
   }
   if (Opts->Until == Goal::Object)
     Jobs.emplace_back(PublishJob{Object, Output});

@@ -2,6 +2,8 @@
 
 #include "acc2cuda/Driver/Toolchain.h"
 
+#include "acc2cuda/Driver/Commands.h"
+#include "acc2cuda/Driver/Files.h"
 #include "acc2cuda/Driver/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -134,19 +137,56 @@ static bool isOnUserPath(StringRef Folder) {
                       [&](StringRef Other) { return fs::equivalent(Folder, Other); });
 }
 
+/// Runs the host compiler's preprocessor on a text.
+static llvm::Expected<Captured> preprocess(Arguments Command, const Arguments &More,
+                                           const std::string &Text) {
+  auto Path = holdInMemory(Text);
+  if (!Path)
+    return Path.takeError();
+  append(Command, More);
+  append(Command, {"-E", "-w", *Path});
+  return captureProgram(Command);
+}
+
+static constexpr StringRef KnownTest = "ACC2CUDA_KNOWS";
+
+/// Lists the macros, the search path, and for each feature test that there is a macro of our own.
+static llvm::Expected<Captured> probe(Arguments Command) {
+  std::string Text;
+  for (const char *Test : FeatureTests)
+    Text += llvm::formatv("#ifdef {0}\n#define {1}{0}\n#endif\n", Test, KnownTest);
+  // In the C locale, because the list's headings are translated.
+  Command.insert(Command.begin(), {"env", "LC_ALL=C"});
+  return preprocess(Command, {"-dM", "-v"}, Text);
+}
+
+static HostPreprocessor readPreprocessor(StringRef Probed, Arguments Command) {
+  HostPreprocessor Result;
+  for (StringRef Line : llvm::split(Probed, '\n')) {
+    if (!Line.consume_front("#define "))
+      continue;
+    // GCC lists some of the tests among its macros.
+    if (Line.consume_front(KnownTest))
+      Result.Tests.emplace_back(Line.rtrim());
+    else if (!Line.starts_with("__has_"))
+      Result.Macros.emplace_back(Line);
+  }
+  Result.Expand = [Command = std::move(Command)](const std::string &Text) {
+    const auto Answer = llvm::expectedToOptional(preprocess(Command, {"-P"}, Text));
+    return Answer && Answer->Status == 0 ? Answer->Text : "";
+  };
+  return Result;
+}
+
 llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchain &Tools,
                                              Language Lang) {
-  // In the C locale, because the list's headings are translated.
-  Arguments Command = {"env", "LC_ALL=C", Tools.compiler(Lang), "-E", "-dM", "-v"};
-  for (const StringRef Flag : Opts.Flags)
-    if (Flag.starts_with("--sysroot") || Flag.starts_with("-isysroot") ||
-        Flag.starts_with("-nostdinc") || Flag.starts_with("-stdlib=") ||
-        Flag.starts_with("--gcc-") || Flag.starts_with("-fopenmp") || Flag == "-fno-openmp")
-      Command.emplace_back(Flag);
-  if (Opts.target() == Target::Multicore)
-    Command.emplace_back("-fopenmp");
-  Command.insert(Command.end(), {"-x", Lang == Language::C ? "c" : "c++", "/dev/null"});
-  auto Answer = captureProgram(Command);
+  Arguments Command = preprocessorCommand(Opts, Tools, Lang, FlagsTaken::All);
+  auto Answer = probe(Command);
+  // The flags of a compilation database may be meant for another compiler.
+  if (Answer && Answer->Status != 0) {
+    Command = preprocessorCommand(Opts, Tools, Lang, FlagsTaken::Portable);
+    Answer = probe(Command);
+  }
   if (!Answer)
     return Answer.takeError();
   const StringRef Text = Answer->Text;
@@ -159,6 +199,8 @@ llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchai
   Host.Standard = defaultStandard(Text, Lang);
   Host.OpenMP = restOfLine(Text, "#define _OPENMP ");
   Host.IsClang = Text.contains("#define __clang__ ");
+  append(Command, searchFlags(Opts, Tools, Lang));
+  Host.Preprocessor = readPreprocessor(Text, std::move(Command));
   const StringRef List = Text.split("<...> search starts here:\n").second.split("End of").first;
   for (const StringRef Line : llvm::split(List.rtrim(), '\n')) {
     const StringRef Folder = Line.trim();

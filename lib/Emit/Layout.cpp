@@ -21,6 +21,15 @@ bool isMark(char Letter) {
 
 bool isBlank(llvm::StringRef Text) { return Text.ltrim(" \t").empty(); }
 
+/// Whether a line looks like the user's own `#line 7` or `# 7`.
+bool mayRenumber(llvm::StringRef Line) {
+  Line = Line.ltrim();
+  if (!Line.consume_front("#"))
+    return false;
+  Line = Line.ltrim();
+  return Line.starts_with("line") || (!Line.empty() && llvm::isDigit(Line.front()));
+}
+
 unsigned lineOf(const SourceText &Source, unsigned File, unsigned Offset) {
   const std::vector<unsigned> &Starts = Source.Files[File].LineStarts;
   return std::ranges::upper_bound(Starts, Offset) - Starts.begin();
@@ -96,20 +105,23 @@ private:
     InComment = Opens == Closes ? InComment : Opens > Closes;
   }
 
+  void renumber(Position Place, bool HasCode) {
+    const bool IsNewFile = !Current || Current->Path != Place.Path;
+    if (!std::exchange(IsPinned, false) &&
+        (Place == Current || (!HasCode && Anchors.empty() && !IsNewFile)))
+      return;
+    Text += "#line " + std::to_string(Place.Line) +
+            (IsNewFile ? " " + stringLiteral(Place.Path) : "") + "\n";
+    Current = std::move(Place);
+  }
+
   void endLine(bool IsInToken) {
     pin();
     const bool IsEmpty = isBlank(Line) && !Continues;
     // No message ever points at a line of braces.
     const bool HasCode = !llvm::StringRef(Line).trim(" \t\r{}").empty();
-    if (Wanted && (std::exchange(IsPinned, false) ||
-                   ((HasCode || !Anchors.empty() || !Current || Current->first != Wanted->first) &&
-                    Wanted != Current))) {
-      Text += "#line " + std::to_string(Wanted->second);
-      if (!Current || Current->first != Wanted->first)
-        Text += " " + stringLiteral(Source.Files[Wanted->first].Path);
-      Text += "\n";
-      Current = Wanted;
-    }
+    if (Wanted)
+      renumber(Source.presumed(Wanted->first, Wanted->second), HasCode);
     if (!IsEmpty) {
       const bool StaysPut = Continues || Line.starts_with('#');
       Text += std::string(StaysPut ? 0 : 2 * std::max(LineDepth, 0), ' ') + Line;
@@ -117,7 +129,9 @@ private:
     Text += "\n";
     Continues = IsInToken || llvm::StringRef(Line).rtrim("\r").ends_with('\\');
     if (Current)
-      ++Current->second;
+      ++Current->Line;
+    if (mayRenumber(Line))
+      Current.reset();
     Wanted.reset();
     Line.clear();
   }
@@ -125,8 +139,9 @@ private:
   const SourceText &Source;
   std::string Text;
   std::string Line;
-  /// A file and a line: where the compiler believes it is, and where it should.
-  std::optional<std::pair<unsigned, unsigned>> Current;
+  /// Where the compiler believes it is.
+  std::optional<Position> Current;
+  /// The file and the line that the line in hand comes from.
   std::optional<std::pair<unsigned, unsigned>> Wanted;
   std::set<std::pair<unsigned, unsigned>> Anchors;
   /// The line of the last anchor in the current file, or 0.

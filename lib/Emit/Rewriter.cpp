@@ -135,7 +135,7 @@ private:
       return Index + 1;
     }
     const Expansion &Whole = Source.Expansions[*Tok.Expansion];
-    if (!Opened.contains(*Tok.Expansion) && KeepsMacro(Whole)) {
+    if (!Opened.contains(*Tok.Expansion) && !Whole.IsFrozen && KeepsMacro(Whole)) {
       append(verbatim(llvm::StringRef(Source.Files[Place.File].Text).slice(Place.Begin, Place.End),
                       /*IsToken=*/true));
       return Whole.Tokens.End;

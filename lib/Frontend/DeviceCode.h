@@ -7,10 +7,6 @@
 
 namespace acc2cuda {
 
-/// Has the user's files see the host compiler's predefined macros, and neither Clang's nor nvcc's.
-/// Call it before parsing starts.
-void showOnlyHostCompiler(clang::Preprocessor &PP, const TokenRecorder &Tokens, Program &Out);
-
 /// The name that a variable has in CUDA: its own, unless C++ or CUDA has taken that.
 std::string deviceName(const Unit &U, llvm::StringRef Name);
 

@@ -4,6 +4,9 @@
 
 #include "Declares.h"
 #include "DeviceCode.h"
+#include "ForeignPragmas.h"
+#include "GccPragmas.h"
+#include "HostMacros.h"
 #include "Pragmas.h"
 #include "Reader.h"
 #include "acc2cuda/Source/CrashNote.h"
@@ -103,6 +106,19 @@ private:
   llvm::DenseSet<const FunctionDecl *> Searched;
 };
 
+/// The text that generated code may hold twice, or not at all.
+std::vector<TokenRange> copiedText(const Unit &U,
+                                   const llvm::DenseSet<const FunctionDecl *> &OnDevice) {
+  std::vector<TokenRange> Ranges;
+  for (const Directive &D : U.Out.Directives)
+    Ranges.push_back(D.Range);
+  for (const RegionSite &Region : U.Regions)
+    Ranges.push_back(U.Tokens.rangeOf(Region.Owner->getSourceRange()));
+  for (const FunctionDecl *F : OnDevice)
+    Ranges.push_back(U.Tokens.rangeOf(F->getSourceRange()));
+  return Ranges;
+}
+
 void readUnit(Unit &U, bool ForDevice) {
   matchRoutines(U);
   DirectiveFinder Finder(U);
@@ -110,6 +126,7 @@ void readUnit(Unit &U, bool ForDevice) {
   const llvm::DenseSet<const FunctionDecl *> OnDevice =
       ForDevice ? prepareDeviceCode(U) : llvm::DenseSet<const FunctionDecl *>();
   checkHostCalls(U, ForDevice ? &OnDevice : nullptr);
+  U.Tokens.freezeCounter(copiedText(U, OnDevice));
 
   UnitReader Reader(U, OnDevice);
   for (const FunctionDecl *F : Finder.Annotated)
@@ -190,7 +207,11 @@ protected:
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
     TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
-    showOnlyHostCompiler(Compiler.getPreprocessor(), Tokens, Out);
+    recordForeignPragmas(Compiler.getPreprocessor(), Tokens, Out.Source);
+    showHostMacros(Compiler.getPreprocessor(), Options.Host, Tokens);
+    if (Options.IsCxx)
+      hideNvccMacros(Compiler.getPreprocessor(), Tokens);
+    const GccPragmas FromGcc(Compiler.getPreprocessor(), Tokens);
     PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
     Errors.Pragmas = &Pragmas;
     ASTFrontendAction::ExecuteAction();
@@ -200,7 +221,12 @@ protected:
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;
-    U.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing;
+    if (Options.ForDevice)
+      FromGcc.apply(U);
+    if (Out.ImpliedFlags.contains("-fwrapv"))
+      Compiler.getLangOpts().setSignedOverflowBehavior(LangOptions::SOB_Defined);
+    U.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing ||
+                        Out.ImpliedFlags.contains("-fno-strict-aliasing");
     readUnit(U, Options.ForDevice);
   }
 

@@ -329,6 +329,34 @@ Variable &FunctionReader::thisPointer(QualType T) {
   return *This;
 }
 
+bool FunctionReader::isNameTaken(StringRef Name, const ValueDecl &Global) {
+  if (NamesTaken.contains(Name))
+    return true;
+  // C cannot name a global that something hides.
+  if (!U.Out.IsCxx || Owner == nullptr)
+    return false;
+  if (!Meanings) {
+    Meanings.emplace();
+    const auto Note = [&](const NamedDecl *D) {
+      if (D != nullptr)
+        (*Meanings)[D->getNameAsString()].insert(D->getCanonicalDecl());
+    };
+    forEachPart(Owner->getBody(), [&](const clang::Stmt &Part) {
+      if (const auto *Use = dyn_cast<DeclRefExpr>(&Part); Use != nullptr && !Use->hasQualifier())
+        Note(Use->getDecl());
+      else if (const auto *Access = dyn_cast<MemberExpr>(&Part))
+        Note(Access->isImplicitAccess() ? Access->getMemberDecl() : nullptr);
+      else if (const auto *Declaration = dyn_cast<DeclStmt>(&Part))
+        for (const Decl *Each : Declaration->decls())
+          Note(dyn_cast<NamedDecl>(Each));
+    });
+  }
+  const auto Found = Meanings->find(Name);
+  return Found != Meanings->end() && llvm::any_of(Found->second, [&](const Decl *Meant) {
+           return Meant != Global.getCanonicalDecl();
+         });
+}
+
 Variable &FunctionReader::variable(const ValueDecl &D) {
   const auto *Var = dyn_cast<VarDecl>(&D);
   const Storage Where = storageOf(D, Owner);
@@ -351,9 +379,10 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   Result.Name = deviceName(U, Result.HostName);
   if (Where == Storage::Global) {
     Result.HostName = qualifiedName(D);
-    if (Result.HostName != D.getNameAsString() || NamesTaken.contains(Result.Name)) {
+    // A static local keeps its name, since a kernel may hold its declaration.
+    if (Var == nullptr || !Var->isStaticLocal()) {
       const std::string Plain = Result.Name;
-      for (unsigned Suffix = 2; NamesTaken.contains(Result.Name); ++Suffix)
+      for (unsigned Suffix = 2; isNameTaken(Result.Name, D); ++Suffix)
         Result.Name = Plain + "_" + std::to_string(Suffix);
       if (Result.HostName == Plain && Result.Name != Plain && U.Out.IsCxx &&
           !D.getDeclContext()->isFunctionOrMethod())

@@ -90,6 +90,9 @@ private:
   void gather(const clang::Stmt &S, std::vector<const Expr *> &Operands);
 
   Variable &variable(const clang::ValueDecl &D);
+  /// Whether a kernel's parameter of this name for a global could hide, or be hidden by, something
+  /// else that the function names.
+  bool isNameTaken(llvm::StringRef Name, const clang::ValueDecl &Global);
   Variable &thisPointer(clang::QualType T);
   Variable &newVariable(std::string Name, clang::QualType T);
 
@@ -99,6 +102,8 @@ private:
   /// A template's local is the same variable in its pattern and in every instantiation.
   std::map<std::pair<clang::SourceLocation, const clang::ValueDecl *>, Variable *> Variables;
   llvm::StringSet<> NamesTaken;
+  /// What each name means where the function writes it with no qualifier. Filled when first needed.
+  std::optional<llvm::StringMap<std::set<const clang::Decl *>>> Meanings;
   Variable *This = nullptr;
   /// The words of the OpenMP directives so far, other than those in private clauses.
   llvm::StringSet<> ReadByOpenMP;

@@ -53,7 +53,8 @@ public:
 
   void FileChanged(SourceLocation Loc, FileChangeReason Reason, SrcMgr::CharacteristicKind,
                    FileID Previous) override {
-    if (Reason == EnterFile)
+    // A line marker, such as `# 1 "grid.h" 1`, also claims to enter a file.
+    if (Reason == EnterFile && Owner.SM.getFileOffset(Loc) == 0)
       Owner.enterFile(Loc);
     if (Reason != ExitFile || Previous.isInvalid())
       return;
@@ -158,6 +159,11 @@ bool TokenRecorder::isUserCode(SourceLocation Loc) const {
   return Loc.isValid() && FileNumbers.contains(SM.getFileID(SM.getExpansionLoc(Loc)));
 }
 
+SourceFile *TokenRecorder::fileAt(SourceLocation Loc) const {
+  const auto Found = FileNumbers.find(SM.getFileID(Loc));
+  return Found != FileNumbers.end() ? &Out.Source.Files[Found->second] : nullptr;
+}
+
 void TokenRecorder::record(const clang::Token &Tok) {
   if (Tok.isAnnotation() || Tok.isOneOf(tok::eof, tok::eod) || !isUserCode(Tok.getLocation()) ||
       !Indices.try_emplace(Tok.getLocation(), nextIndex()).second)
@@ -226,6 +232,40 @@ void TokenRecorder::endMacro(const MacroInfo *Info) {
   }
 }
 
+void TokenRecorder::noteRenumberings(FileID ID, SourceFile &File) const {
+  if (!SM.getSLocEntry(ID).getFile().hasLineDirectives())
+    return;
+  for (unsigned Line = 1; Line <= File.LineStarts.size(); ++Line) {
+    const PresumedLoc Place = SM.getPresumedLoc(SM.getComposedLoc(ID, File.LineStarts[Line - 1]));
+    const Position Expected = Out.Source.presumed(FileNumbers.lookup(ID), Line);
+    if (Place.isValid() &&
+        (Place.getLine() != Expected.Line || Place.getFilename() != Expected.Path))
+      File.Renumberings.push_back({Line, Place.getLine(), Place.getFilename()});
+  }
+}
+
+bool TokenRecorder::uses(const Expansion &Invocation, ArrayRef<StringRef> Macros) const {
+  return llvm::any_of(Invocation.Macros, [&](unsigned Number) {
+    return llvm::is_contained(Macros, Out.Source.Macros[Number].Name);
+  });
+}
+
+void TokenRecorder::freeze(ArrayRef<StringRef> Macros) const {
+  for (Expansion &Each : Out.Source.Expansions)
+    if (uses(Each, Macros))
+      Each.IsFrozen = Out.Source.Files[Each.Written.File].IsAltered = true;
+}
+
+void TokenRecorder::freezeCounter(ArrayRef<TokenRange> Copied) const {
+  const auto IsCopiedUse = [&](const Expansion &Each) {
+    return uses(Each, {"__COUNTER__"}) && llvm::any_of(Copied, [&](TokenRange Range) {
+             return Range.Begin < Each.Tokens.End && Each.Tokens.Begin < Range.End;
+           });
+  };
+  if (llvm::any_of(Out.Source.Expansions, IsCopiedUse))
+    freeze({"__COUNTER__"});
+}
+
 void TokenRecorder::finish() {
   PP.setTokenWatcher(nullptr);
   if (Out.Source.Files.empty())
@@ -243,6 +283,9 @@ void TokenRecorder::finish() {
         !llvm::is_contained(Around.Macros, Use.Macro))
       Around.Macros.push_back(Use.Macro);
   }
+  for (const auto [ID, Number] : FileNumbers)
+    noteRenumberings(ID, Out.Source.Files[Number]);
+  freeze({"__BASE_FILE__", "__INCLUDE_LEVEL__", "__TIMESTAMP__"});
 }
 
 std::optional<TokenIndex> TokenRecorder::indexOf(SourceLocation Loc) const {

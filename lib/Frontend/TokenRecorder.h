@@ -18,12 +18,19 @@ public:
   /// Completes the SourceText, once the file is parsed.
   void finish();
 
+  /// Has `__COUNTER__` printed as its values, if a use of it is in text that may be copied.
+  void freezeCounter(llvm::ArrayRef<TokenRange> Copied) const;
+
   /// Whether a location is in a file whose text we hold and may edit. The compiler's and the
   /// system's own headers are not; a library named with -isystem is.
   bool isUserCode(clang::SourceLocation Loc) const;
   std::optional<TokenIndex> indexOf(clang::SourceLocation Loc) const;
   /// Empty unless both ends are user code.
   TokenRange rangeOf(clang::SourceRange Range) const;
+  /// The number that the next token will get.
+  TokenIndex nextIndex() const { return Out.Source.Tokens.size(); }
+  /// The entry of SourceText::Files that holds a location, which is not in a macro's expansion.
+  SourceFile *fileAt(clang::SourceLocation Loc) const;
 
 private:
   class Callbacks;
@@ -37,7 +44,9 @@ private:
   void enterFile(clang::SourceLocation Start);
   void useMacro(const clang::Token &Name, const clang::MacroInfo &Info);
   void endMacro(const clang::MacroInfo *Info);
-  TokenIndex nextIndex() const { return Out.Source.Tokens.size(); }
+  void noteRenumberings(clang::FileID ID, SourceFile &File) const;
+  bool uses(const Expansion &Invocation, llvm::ArrayRef<llvm::StringRef> Macros) const;
+  void freeze(llvm::ArrayRef<llvm::StringRef> Macros) const;
 
   clang::Preprocessor &PP;
   const clang::SourceManager &SM;

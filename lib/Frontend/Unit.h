@@ -26,6 +26,8 @@ struct Unit {
   Program &Out;
   /// -fno-strict-aliasing: an object may be read and written as any type.
   bool RelaxedAliasing = false;
+  /// C: the tokens of types that GCC stores with their bytes in the other order.
+  std::vector<TokenRange> ByteSwapped;
 
   /// By the location of the word `acc`.
   llvm::DenseMap<clang::SourceLocation, const Directive *> Directives;

@@ -29,6 +29,14 @@ Position SourceText::position(TokenIndex Index) const {
   return position(Place.File, Place.Begin);
 }
 
+Position SourceText::presumed(unsigned File, unsigned Line) const {
+  const std::vector<Renumbering> &All = Files[File].Renumberings;
+  const auto Next = std::ranges::upper_bound(All, Line, {}, &Renumbering::From);
+  if (Next == All.begin())
+    return {Files[File].Path, Line, 1};
+  return {Next[-1].Path, Next[-1].Line + (Line - Next[-1].From), 1};
+}
+
 std::string SourceText::lineAt(unsigned File, unsigned Offset) const {
   const std::string &Text = Files[File].Text;
   const unsigned Start = Offset + 1 - position(File, Offset).Column;
@@ -56,7 +64,7 @@ std::string SourceText::spell(TokenRange Range) const {
       const std::string_view Written =
           std::string_view(Files[Whole.Written.File].Text)
               .substr(Whole.Written.Begin, Whole.Written.End - Whole.Written.Begin);
-      if (Written.find_first_of("\n/") == std::string_view::npos) {
+      if (!Whole.IsFrozen && Written.find_first_of("\n/") == std::string_view::npos) {
         Text = Written;
         After = Whole.Tokens.End;
       }

@@ -62,6 +62,7 @@ void generate(Program &P, const TranslateOptions &Options, Translation &Result) 
   Result.Regions = summarise(P, Whole, Text);
   Result.HasDeviceCode = Text.HasDeviceCode;
   Result.NeedsDeviceLink = P.Device.NeedsDeviceLink;
+  Result.ImpliedFlags.assign(P.ImpliedFlags.begin(), P.ImpliedFlags.end());
   Result.Cuda = std::move(Text.Cuda);
   Result.HostC = std::move(Text.HostC);
 }
@@ -70,6 +71,7 @@ Translation runLayers(const TranslateOptions &Options) {
   std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
                                             .IsCxx = Options.Lang == Language::Cxx,
                                             .Flags = Options.Flags,
+                                            .Host = Options.Host,
                                             .Mode = Options.Mode,
                                             .ForDevice = Options.Target == Offload::Device});
   Translation Result{.HasDirectives = P->HasDirectives, .SystemFiles = P->SystemFiles};

@@ -4,6 +4,8 @@
 #include "core/globals.h"
 #include "core/transfer.h"
 
+#include <cfenv>
+
 namespace acc2cuda::runtime {
 namespace {
 
@@ -91,6 +93,9 @@ void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cu
     return;
   Region &state = *region->state;
   Device &device = *state.device;
+  if (std::fegetround() != FE_TONEAREST)
+    fail(acc_error_execution, "the program has changed the rounding mode, and the device always "
+                              "rounds to nearest; call fesetround(FE_TONEAREST) before the region");
   state.entryEvent.finish();
   const std::scoped_lock lock(device.mutex);
   refreshBindings(device);

@@ -12,6 +12,17 @@ namespace acc2cuda {
 TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
                                   const HostDefaults &Host, const Input &Source);
 
+enum class FlagsTaken : std::uint8_t { All, Portable };
+
+/// The host compiler, with the user's flags that bear on its predefined macros and its own folders.
+Arguments preprocessorCommand(const Options &Opts, const Toolchain &Tools, Language Lang,
+                              FlagsTaken Taken);
+/// The flags that name more folders of headers.
+Arguments searchFlags(const Options &Opts, const Toolchain &Tools, Language Lang);
+
+/// The options for generated code, which add what the source's pragmas and attributes ask for.
+Options withImpliedFlags(Options Opts, const Translation &Result);
+
 /// The whole command line, for the host compiler alone.
 Arguments passThroughCommand(const Options &Opts, const Toolchain &Tools);
 
@@ -32,8 +43,10 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
                         const std::string &CudaFile, DeviceLinkage Linkage,
                         const Arguments &HostFlags);
 
-/// Fails if a flag changes the layout of types, which nvcc would do for the host's side alone.
-llvm::Error checkTypesSuitGpu(const Options &Opts, const Input &Source);
+/// Fails if a flag changes the meaning of code in a way that the device, or the runtime, cannot
+/// follow. Result is null for the user's own CUDA with no directives.
+llvm::Error checkFlagsReachDevice(const Options &Opts, const Input &Source,
+                                  const Translation *Result);
 
 /// nvcc, told the host compiler and the architectures.
 Arguments nvccCommand(const Options &Opts, const Toolchain &Tools);

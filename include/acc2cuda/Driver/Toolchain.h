@@ -46,6 +46,7 @@ struct HostDefaults {
   /// The value of _OPENMP, or empty.
   std::string OpenMP;
   bool IsClang = false;
+  HostPreprocessor Preprocessor;
 };
 
 /// Everything but the CUDA Toolkit. Runs no program.

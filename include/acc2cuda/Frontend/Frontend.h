@@ -4,6 +4,7 @@
 #define ACC2CUDA_FRONTEND_FRONTEND_H
 
 #include "acc2cuda/Program/Program.h"
+#include "acc2cuda/Source/HostPreprocessor.h"
 
 #include <memory>
 
@@ -15,6 +16,7 @@ struct FrontendOptions {
   std::optional<std::string> Contents;
   bool IsCxx = false;
   std::vector<std::string> Flags;
+  HostPreprocessor Host;
   Strictness Mode = Strictness::Lenient;
   /// False where regions stay on the host, so that nothing need be fit for a device.
   bool ForDevice = true;

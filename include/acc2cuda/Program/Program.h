@@ -160,6 +160,8 @@ struct Program {
   std::vector<std::string> SystemFiles;
   /// Whether the file has a `#pragma acc`, even one that did not parse.
   bool HasDirectives = false;
+  /// GCC's flags for what the file's pragmas and attributes ask of its device code.
+  std::set<std::string> ImpliedFlags;
 
   /// In source order. One that no function below holds is in a template that nothing instantiates,
   /// or is a routine or declare directive outside functions.

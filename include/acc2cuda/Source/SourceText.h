@@ -62,6 +62,8 @@ struct Expansion {
   TokenRange Tokens;
   /// Every entry of SourceText::Macros that took part.
   std::vector<unsigned> Macros;
+  /// The invocation would give other tokens in a generated file, so its own must be printed.
+  bool IsFrozen = false;
 };
 
 /// One definition of a macro.
@@ -93,6 +95,13 @@ struct ForeignPragma {
   std::vector<std::string> Words;
 };
 
+/// The effect of a `#line` directive: the line numbered From in the file counts as Line of Path.
+struct Renumbering {
+  unsigned From = 0;
+  unsigned Line = 0;
+  std::string Path;
+};
+
 /// One inclusion of one file. The main file is the first.
 struct SourceFile {
   /// As the compiler would name it in a message.
@@ -100,6 +109,7 @@ struct SourceFile {
   std::string AbsolutePath;
   std::string Text;
   std::vector<unsigned> LineStarts;
+  std::vector<Renumbering> Renumberings;
   std::vector<Inclusion> Inclusions;
   /// What conditional directives left out.
   std::vector<FileRange> Skipped;
@@ -122,6 +132,8 @@ struct SourceText {
 
   Position position(unsigned File, unsigned Offset) const;
   Position position(TokenIndex Index) const;
+  /// The `__FILE__` and `__LINE__` of a line.
+  Position presumed(unsigned File, unsigned Line) const;
 
   /// The line that holds a byte, without its line ending.
   std::string lineAt(unsigned File, unsigned Offset) const;

@@ -6,6 +6,7 @@
 #define ACC2CUDA_TRANSLATE_TRANSLATE_H
 
 #include "acc2cuda/Source/Diagnostics.h"
+#include "acc2cuda/Source/HostPreprocessor.h"
 
 namespace acc2cuda {
 
@@ -22,6 +23,7 @@ struct TranslateOptions {
   /// What Clang needs to parse Input: -I, -D, -std=, -resource-dir, and -isystem for the runtime's
   /// headers. `_OPENACC` is among them. No input, output or -x.
   std::vector<std::string> Flags;
+  HostPreprocessor Host;
   Offload Target = Offload::Device;
   Strictness Mode = Strictness::Lenient;
   /// -Msafeptr.
@@ -61,6 +63,8 @@ struct Translation {
   bool HasDeviceCode = false;
   /// Device code calls, or offers, a routine across files: compile with -dc and link on the device.
   bool NeedsDeviceLink = false;
+  /// GCC's flags for what pragmas and attributes ask of device code. They follow the user's.
+  std::vector<std::string> ImpliedFlags;
   /// C++: the whole file. C: the kernels and their launchers. Either is compiled with the input's
   /// folder on the path for quoted includes; that of a C file needs none of the user's flags.
   std::string Cuda;

@@ -195,6 +195,23 @@ void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits);
 /// Gives complex and long double arithmetic in the user's sites the types that stand in for them.
 void lowerNumbers(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// Wrapping.cpp
+
+/// Under -fwrapv, which nvcc lacks, makes signed arithmetic in the user's sites wrap around.
+void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, Editor &Edits);
+/// The statement of an atomic directive, if S is one's marker.
+const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
+
+// Alignment.cpp
+
+/// Has the user's sites read and write by bytes what may not be aligned as a GPU requires.
+void guardUnalignedAccesses(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Attributes.cpp
+
+/// Passes on to the device, or refuses, what pragmas and attributes change in the meaning of code.
+void followAttributes(const Unit &U, const CallGraph &Graph);
+
 // Dialect.cpp, Carried.cpp
 
 /// What a piece of C needs declared before it.

@@ -45,7 +45,10 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   Editor Edits(U);
   const CallGraph Graph = buildCallGraph(U);
   numberGlobals(U, Graph);
+  followAttributes(U, Graph);
   // Where two passes wrap the same tokens, the earlier one's text goes outside.
+  wrapSignedArithmetic(U, Graph, Edits);
+  guardUnalignedAccesses(U, Graph, Edits);
   lowerNumbers(U, Graph, Edits);
   redirectUses(U, Graph, Edits);
   if (U.Out.IsCxx)

@@ -142,6 +142,8 @@ public:
     const auto *Tag = dyn_cast_or_null<TagDecl>(D);
     if (Tag != nullptr && isa<RecordDecl>(Tag) && Tag->isFreeStanding())
       Edits.replace(Tag->getSourceRange(), "");
+    else if (const auto *Enum = dyn_cast_or_null<EnumDecl>(D))
+      spellOutValues(*Enum);
     if (Tag != nullptr || isa_and_nonnull<FunctionDecl, StaticAssertDecl>(D))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
@@ -276,6 +278,31 @@ public:
     }
   }
 
+  /// A kernel declares again the enumerations of its function, which then need nothing else.
+  void spellOutValues(const EnumDecl &Enum) {
+    if (!Enum.isFreeStanding() || !Enum.isThisDeclarationADefinition())
+      return;
+    std::vector<std::string> Constants;
+    for (const EnumConstantDecl *Each : Enum.enumerators())
+      Constants.push_back(deviceName(U, Each->getName()) + " = " +
+                          llvm::toString(Each->getInitVal(), 10));
+    Edits.replace(Enum.getSourceRange(), "enum { " + llvm::join(Constants, ", ") + " }");
+  }
+
+  /// A kernel declares again the constants of its function whose names are among its words.
+  void translateLocals(const FunctionDecl &Owner) {
+    llvm::StringSet<> Words;
+    for (TokenIndex Index = Text.Begin; Index < Text.End; ++Index)
+      Words.insert(U.Out.Source.Tokens[Index].Text);
+    for (const Decl *D : Owner.decls()) {
+      const auto *Var = dyn_cast<VarDecl>(D);
+      if (const auto *Enum = dyn_cast<EnumDecl>(D))
+        spellOutValues(*Enum);
+      else if (Var != nullptr && Words.contains(Var->getName()) && isPlainConstant(*Var))
+        Needs.Values.insert(Var);
+    }
+  }
+
   Mentions Needs;
 
 private:
@@ -340,7 +367,8 @@ private:
     case CK_PointerToIntegral:
       return true;
     case CK_ArrayToPointerDecay:
-      return isa<StringLiteral>(From.IgnoreParens()) && !isa_and_nonnull<CastExpr>(parent());
+      return isa<StringLiteral>(From.IgnoreParens()) &&
+             !isa_and_nonnull<CastExpr, ArraySubscriptExpr>(parent());
     case CK_IntegralCast:
     case CK_IntegralToFloating:
     case CK_FloatingToIntegral:
@@ -483,6 +511,8 @@ Mentions translateDialect(const Unit &U, const Site &In, const clang::Stmt &Code
   Translator Visitor(U, In, Edits, Code.getSourceRange());
   Visitor.translateWords();
   Visitor.TraverseStmt(&Code);
+  if (In.Region != nullptr && In.body() == &Code)
+    Visitor.translateLocals(*In.Region->Owner);
   return std::move(Visitor.Needs);
 }
 

@@ -22,7 +22,9 @@
 #include "device/staging.h"
 #include "device/storage.h"
 #include "device/teams.h"
+#include "device/unaligned.h"
 #include "device/views.h"
 #include "device/vla.h"
+#include "device/wrapping.h"
 
 #endif // ACC2CUDA_DEVICE_H
