@@ -276,7 +276,6 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   Found.TraverseDecl(U.AST.getTranslationUnitDecl());
   declareBoundRoutines(U, Graph, Edits);
   annotateRoutines(U, Graph, Found.Functions, Edits);
-  avoidNvccFaults(U, Graph, Edits);
   exposeStaticMembers(U, Graph, Edits);
   renameClashes(U, Found.OwnMinMax, Edits);
   respellHostImaginaries(U, Graph, Found.Imaginary);

@@ -51,6 +51,7 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   guardUnalignedAccesses(U, Graph, Edits);
   lowerNumbers(U, Graph, Edits);
   redirectUses(U, Graph, Edits);
+  avoidNvccFaults(U, Graph, Edits);
   if (U.Out.IsCxx)
     prepareCxx(U, Graph, Edits);
   else

@@ -1,4 +1,4 @@
-// Steers C++ clear of constructs that nvcc gets wrong.
+// Steers device code clear of constructs that nvcc gets wrong.
 
 #include "Device.h"
 #include "llvm/Support/xxhash.h"
@@ -99,7 +99,33 @@ static void nameNamespaces(const Unit &U, const DeclContext &Scope, Editor &Edit
   }
 }
 
+/// Whether an expression counts the elements between two pointers or iterators.
+static bool isDistance(const Unit &U, const clang::Stmt &S) {
+  if (const auto *Difference = dyn_cast<BinaryOperator>(&S))
+    return Difference->getOpcode() == BO_Sub && Difference->getRHS()->getType()->isPointerType() &&
+           U.Tokens.rangeOf(Difference->getSourceRange()).End >
+               U.Tokens.rangeOf(Difference->getLHS()->getSourceRange()).End;
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
+  return F != nullptr && isLibraryFunction(U, *F) && F->getReturnType()->isSignedIntegerType() &&
+         (F->getOverloadedOperator() == OO_Minus || F->getNameAsString() == "distance");
+}
+
+/// runtime/include/acc2cuda/device/opaque.h says what ptxas makes of them.
+static void hideDistances(const Unit &U, const Site &In, Editor &Edits) {
+  forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
+    if (isDistance(U, S) && !cast<clang::Expr>(S).isEvaluatable(U.AST))
+      Edits.wrap(S.getSourceRange(), "acc2cuda::opaque(", ")");
+  });
+}
+
 void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  for (const Site &Each : Graph.Sites)
+    if (Each.IsUsers)
+      hideDistances(U, Each, Edits);
+  // The kernels' file of a C file has none of the rest.
+  if (!U.Out.IsCxx)
+    return;
   for (const Site &Each : Graph.Sites) {
     if (!Each.IsUsers)
       continue;

@@ -16,6 +16,7 @@
 #include "device/complex_math.h"
 #include "device/language.h"
 #include "device/launch.h"
+#include "device/opaque.h"
 #include "device/ranges.h"
 #include "device/reductions.h"
 #include "device/spread.h"
