@@ -1,4 +1,4 @@
-// What the random programs call on the host, in C and C++. Each prints one line of checksums.
+// What the random programs call, in C and C++. Each prints one line of checksums.
 
 #ifndef ACC2CUDA_TEST_RANDOM_HARNESS_H
 #define ACC2CUDA_TEST_RANDOM_HARNESS_H
@@ -6,8 +6,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #ifdef __cplusplus
 #include <vector>
+
+template <class T> class View {
+public:
+  explicit View(T *first) : first(first) {}
+  T &operator()(long k) const { return first[k]; }
+  T *data() const { return first; }
+
+private:
+  T *first;
+};
 #endif
 
 struct pair {
@@ -18,6 +29,13 @@ static inline int opaque(int number) {
   volatile int hidden = number;
   return hidden;
 }
+
+static inline void *opaque_address(const void *address) {
+  const void *volatile hidden = address;
+  return (void *)hidden;
+}
+
+static inline void *same(const void *address) { return (void *)address; }
 
 static unsigned noise;
 
@@ -35,6 +53,10 @@ static inline void show(const char *name, const void *data, size_t bytes) {
   for (size_t k = 0; k < bytes; k++)
     sum = (sum ^ ((const unsigned char *)data)[k]) * 16777619U;
   printf(" %s=%08x", name, sum);
+}
+
+static inline void show_number(const char *name, unsigned long number) {
+  printf(" %s=%lx", name, number);
 }
 
 #define SHOW(name, first, count) show(name, &(first), (count) * sizeof(first))
@@ -65,13 +87,15 @@ static inline void put_back(void) {
   memcpy(kept[kept_count].address, kept[kept_count].value, kept[kept_count].bytes);
 }
 
-/// Runs a program if the command line names its seed.
-static inline void run(int argc, char **argv, int seed, void (*program)(void)) {
+/// Runs a program if the command line names its label.
+static inline void run(int argc, char **argv, int label, int seed, void (*program)(void)) {
   for (int k = 1; k < argc; k++) {
-    if (atoi(argv[k]) != seed)
+    if (atoi(argv[k]) != label)
       continue;
     noise = (unsigned)seed;
-    printf("%d", seed);
+    // A program that hangs ends the process, and the runner goes on with the next.
+    alarm(60);
+    printf("%d", label);
     program();
     printf(" done\n");
     fflush(stdout);

@@ -2,6 +2,7 @@
 
 A program is free of races by construction. Each iteration of a parallel loop is given its own part
 of a place, or may only read it, or may only update it in a way whose order does not matter.
+Those rules are about memory, not names: each access may take any of the place's routes.
 """
 
 from __future__ import annotations
@@ -10,46 +11,19 @@ import math
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from text import SERIAL, Lines, plus, times
-
-
-@dataclass(frozen=True)
-class Type:
-    name: str
-    # The operators of reductions that give the same result in any order.
-    operators: tuple[str, ...]
-    # Stored values stay below this, so that sums neither overflow nor round. 0 if the type wraps.
-    limit: int = 0
-
-    def store(self, value: str) -> str:
-        return f"({self.name})({value} % {self.limit})" if self.limit else value
-
-    def load(self, element: str) -> str:
-        if self.name in ("float", "double"):
-            return f"(unsigned)(long){element}"
-        return element if self.name == "unsigned" else f"(unsigned){element}"
-
-
-WRAPPING = ("+", "+", "*", "^", "|", "&", "max", "min")
-EXACT = ("+", "+", "max", "min")
-UNSIGNED = Type("unsigned", WRAPPING)
-TYPES = {
-    UNSIGNED: 10,
-    Type("unsigned long", WRAPPING): 1,
-    Type("unsigned short", WRAPPING): 0.5,
-    Type("unsigned char", WRAPPING): 0.5,
-    Type("int", EXACT, 100): 2,
-    Type("double", EXACT, 1000): 2,
-    Type("float", EXACT, 8): 1,
-    Type("char", ("&&", "||"), 2): 0.5,
-}
+from datatypes import Type
+from text import SERIAL, Lines, minus, plus, times
 
 
 class Use(Enum):
     OWN = auto()
     READ = auto()
+    # It holds the parts of other iterations too, so only code that runs in order may read it.
+    WATCH = auto()
     # Gangs run this code redundantly. One gang loop may take the place; nothing else may touch it.
     RESERVED = auto()
+    # Nothing reads it but the iterations of one loop, each of which fills it first.
+    SCRATCH = auto()
     REDUCE = auto()
     ATOMIC = auto()
     # Element 0 is a counter that hands out numbers, and element 1 sums their squares.
@@ -76,6 +50,25 @@ class Span:
 
 
 @dataclass(frozen=True)
+class Route:
+    """Another way to spell a place's elements, or the rows of a matrix."""
+
+    # An lvalue, in which @ stands for the first subscript less the origin.
+    form: str
+    origin: str = "0"
+    # If it names one element: the spans of a place that surely holds that element.
+    within: tuple[Span, ...] | None = None
+    # It has another type, and may cover only a part of the element.
+    is_punned: bool = False
+    # A call that changes the element by the value $.
+    setter: str = ""
+
+    def spell(self, form: str, subscripts: list[str]) -> str:
+        first, *rest = subscripts or ["0"]
+        return form.replace("@", minus(first, self.origin)) + "".join(f"[{k}]" for k in rest)
+
+
+@dataclass(frozen=True)
 class Place:
     """A scalar, or some elements of an array."""
 
@@ -93,6 +86,17 @@ class Place:
     # It is a temporary of a parallel loop that no clause makes private. An atomic construct would
     # say that the iterations share it.
     is_temporary: bool = False
+    # Assignments replace its values, and only other routes than its name read them.
+    is_overwritten: bool = False
+    # The routes that loads and stores may take. None is the place's own name.
+    readers: tuple[Route | None, ...] = (None,)
+    writers: tuple[Route | None, ...] = (None,)
+    # The name by which a routine can reach it, if there is one.
+    global_name: str = ""
+    # The type of a matrix's rows.
+    row: str = ""
+    # Its name converts to a pointer.
+    decays: bool = True
 
     @property
     def size(self) -> int:
@@ -102,14 +106,25 @@ class Place:
     def is_contiguous(self) -> bool:
         return len(self.spans) == 1 and self.spans[0].stride == 1
 
+    @property
+    def has_aliases(self) -> bool:
+        return any((*self.readers, *self.writers))
+
+    def named(self, subscripts: list[str]) -> str:
+        return self.name + "".join(f"[{k}]" for k in subscripts)
+
     def at(self, *positions: str) -> str:
-        return self.name + "".join(f"[{span.at(k)}]" for span, k in zip(self.spans, positions))
+        return self.named([span.at(k) for span, k in zip(self.spans, positions)])
 
     def first(self) -> str:
         return self.at(*["0"] * len(self.spans))
 
     def used(self, use: Use, operator: str = "") -> Place:
         return replace(self, use=use, operator=operator)
+
+    def copied(self) -> Place:
+        """A private copy has the name, but none of the other routes lead to it."""
+        return replace(self, readers=(None,), writers=(None,), global_name="")
 
     def narrowed(self, dimension: int, span: Span) -> Place:
         spans = (*self.spans[:dimension], span, *self.spans[dimension + 1:])
@@ -144,6 +159,16 @@ class Region:
     may_size: bool = False
     # Its gangs form a grid of two dimensions, which rules out reductions across them.
     has_gang_grid: bool = False
+    # Subscripts and bounds are so simple that the sections of pointers can be inferred.
+    is_affine: bool = False
+    # If it is one tight nest with a short body, as most optimisations want: how many loops deep.
+    depth: int = 0
+    # A value is loaded between its loops.
+    has_pivot: bool = False
+    # The trip counts of that nest, if it is a large one.
+    sides: tuple[int, ...] = ()
+    # It has one gang of one worker of one lane.
+    is_one_thread: bool = False
     # Reserved places that a gang loop has taken.
     taken: set[str] = field(default_factory=set)
 
@@ -156,9 +181,13 @@ class Scope:
     is_redundant: bool = False
     ordinals: tuple[Ordinal, ...] = ()
     # The product of the trip counts of the loops that may still be nested here.
-    work: int = 6000
+    work: int = 4000
     # The statements that may leave this point.
     jumps: tuple[str, ...] = ()
+
+    def is_innermost(self, more: int = 0) -> bool:
+        """Whether a tight nest is complete, with that many more loops."""
+        return 0 < self.region.depth <= len(self.ordinals) + more
 
     def having(self, *uses: Use) -> list[Place]:
         return [place for place in self.places
@@ -166,6 +195,10 @@ class Scope:
 
     def adding(self, *places: Place) -> Scope:
         return replace(self, places=(*self.places, *places))
+
+    def apart_from(self, *places: Place) -> Scope:
+        """What surely shares no memory with the places."""
+        return self.without(*places, *self.having(Use.WATCH))
 
     def without(self, *places: Place) -> Scope:
         return replace(self, places=tuple(each for each in self.places if each not in places))
