@@ -23,6 +23,8 @@ using emulator::LazyStream;
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t deviceAlignment = 256;
+/// As on a GPU, a host that is this many steps ahead of the default stream is held back.
+constexpr size_t mostStepsAhead = 1024;
 
 struct Block {
   size_t bytes;
@@ -110,7 +112,11 @@ private:
 
 class EmulatedDevice final : public Backend {
 public:
-  explicit EmulatedDevice(int number) : number(number) {}
+  // A checker works out for itself what a GPU might reorder, and needs all work done at once.
+  explicit EmulatedDevice(int number) : number(number) {
+    const auto lock = lockMachine();
+    defaultStream = emulator::observer() ? nullptr : machine().streams.create();
+  }
 
   void select() override {}
 
@@ -140,7 +146,7 @@ public:
     const auto [entry, isNew] = symbols.try_emplace(symbol);
     if (isNew) {
       entry->second = allocateBlock(MemoryKind::Device, sizeof(Address));
-      zero(entry->second, sizeof(Address), nullptr);
+      std::memset(pointerTo(entry->second), 0, sizeof(Address));
     }
     return entry->second;
   }
@@ -156,9 +162,14 @@ public:
     if (copy.direction != Direction::ToDevice)
       requireDeviceMemory(from);
 
-    if (stream && copy.direction == Direction::ToDevice &&
-        backend::kindOf(copy.from) == MemoryKind::Pageable &&
-        !machine().streams.willDownloadTo(from)) {
+    const bool takesSource =
+        copy.direction == Direction::ToDevice && backend::kindOf(copy.from) == MemoryKind::Pageable;
+    // Whatever could read the device's copy follows the default stream, so nothing can tell.
+    if (takesSource && !stream && (!defaultStream || defaultStream->pending.empty())) {
+      copyBox(copy.to, copy.box, copy.from, copy.box);
+      return;
+    }
+    if (takesSource && (!stream || !machine().streams.willDownloadTo(from))) {
       std::vector<std::byte> bytes(copy.box.bytes());
       copyBox(addressOf(bytes.data()), copy.box.packed(), copy.from, copy.box);
       add(stream, {[copy, bytes = std::move(bytes)] {
@@ -198,9 +209,10 @@ public:
     return machine().streams.create();
   }
 
-  void follow(Stream stream, Backend & /*owner*/, Stream earlier) override {
+  void follow(Stream stream, Backend &owner, Stream earlier) override {
     const auto lock = lockMachine();
-    if (LazyStream *other = lazy(earlier); other && earlier != stream)
+    if (LazyStream *other = static_cast<EmulatedDevice &>(owner).lazy(earlier);
+        other && other != lazy(stream))
       add(stream, {.invisible = true, .earlier = other, .earlierSteps = other->queued()});
   }
 
@@ -235,11 +247,15 @@ public:
   }
 
 private:
-  static LazyStream *lazy(Stream stream) { return static_cast<LazyStream *>(stream); }
+  LazyStream *lazy(Stream stream) const {
+    return stream ? static_cast<LazyStream *>(stream) : defaultStream;
+  }
 
-  static void add(Stream stream, emulator::Step step) {
+  void add(Stream stream, emulator::Step step) const {
     const auto lock = lockMachine();
     machine().streams.add(lazy(stream), std::move(step));
+    if (!stream)
+      machine().streams.shorten(defaultStream, mostStepsAhead);
   }
 
   /// A GPU refuses such a copy, where the host would carry it out.
@@ -257,6 +273,7 @@ private:
   const Clock::time_point opened = Clock::now();
   const size_t capacity = configuredMemory();
   size_t used = 0;
+  LazyStream *defaultStream = nullptr;
   /// This device's value of each variable of device code, which a kernel finds in the variable.
   std::map<void *, Address> symbols;
 };

@@ -9,7 +9,28 @@ bool canRunUnseen(const Step &step) {
   return step.invisible && (!step.earlier || step.earlier->done >= step.earlierSteps);
 }
 
+int sizeClass(runtime::Range range) { return static_cast<int>(std::bit_width(range.size())); }
+
 } // namespace
+
+void RangeSet::insert(runtime::Range range) {
+  bySize[sizeClass(range)].emplace(range.begin, range.end);
+}
+
+void RangeSet::erase(runtime::Range range) {
+  bySize[sizeClass(range)].extract({range.begin, range.end});
+}
+
+bool RangeSet::overlaps(runtime::Range range) const {
+  for (const auto &[bits, ranges] : bySize) {
+    const runtime::Address reach = std::min(range.begin, runtime::Address{1} << bits);
+    for (auto each = ranges.lower_bound({range.begin - reach, 0});
+         each != ranges.end() && each->first < range.end; each = ranges.upper_bound(*each))
+      if (each->second > range.begin)
+        return true;
+  }
+  return false;
+}
 
 void Streams::add(LazyStream *stream, Step step) {
   if (!stream || (stream->pending.empty() && canRunUnseen(step))) {
@@ -17,7 +38,9 @@ void Streams::add(LazyStream *stream, Step step) {
     return;
   }
   if (step.download.size() != 0)
-    downloads.emplace(step.download.begin, step.download.end);
+    downloads.insert(step.download);
+  if (step.earlier && step.earlier->done < step.earlierSteps)
+    step.earlier->followers.emplace(step.earlierSteps, stream);
   stream->pending.push_back(std::move(step));
 }
 
@@ -33,29 +56,31 @@ void Streams::advance(LazyStream &stream, uint64_t steps) {
     const Step step = std::move(stream.pending.front());
     run(step);
     if (step.download.size() != 0)
-      downloads.erase(std::find_if(downloads.lower_bound(step.download.begin), downloads.end(),
-                                   [&](auto &entry) { return entry.second == step.download.end; }));
+      downloads.erase(step.download);
     stream.pending.pop_front();
     ++stream.done;
     stream.polls = 0;
+    while (auto follower = stream.followers.extract(stream.done))
+      unblocked.push_back(follower.mapped());
   }
+  if (!stream.pending.empty() && stream.pending.front().invisible)
+    unblocked.push_back(&stream);
 }
 
 void Streams::runInvisibleSteps() {
-  for (bool progress = true; progress;) {
-    progress = false;
-    for (LazyStream &stream : streams) {
-      while (!stream.pending.empty() && canRunUnseen(stream.pending.front())) {
-        advance(stream, stream.done + 1);
-        progress = true;
-      }
-    }
+  while (!unblocked.empty()) {
+    LazyStream &stream = *unblocked.front();
+    unblocked.pop_front();
+    if (!stream.pending.empty() && canRunUnseen(stream.pending.front()))
+      advance(stream, stream.done + 1);
   }
 }
 
-void Streams::finish(LazyStream *stream) {
-  if (stream && !stream->pending.empty()) {
-    advance(*stream, stream->queued());
+void Streams::finish(LazyStream *stream) { shorten(stream, 0); }
+
+void Streams::shorten(LazyStream *stream, size_t most) {
+  if (stream && stream->pending.size() > most) {
+    advance(*stream, stream->queued() - most);
     runInvisibleSteps();
   }
 }
@@ -66,11 +91,6 @@ bool Streams::poll(LazyStream *stream) {
     runInvisibleSteps();
   }
   return !stream || stream->pending.empty();
-}
-
-bool Streams::willDownloadTo(runtime::Range host) const {
-  return std::any_of(downloads.begin(), downloads.lower_bound(host.end),
-                     [&](auto &entry) { return entry.second > host.begin; });
 }
 
 } // namespace acc2cuda::emulator

@@ -9,6 +9,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>
 
 namespace acc2cuda::emulator {
 
@@ -30,8 +31,23 @@ struct LazyStream {
   uint64_t done = 0;
   /// How often the program has asked whether the next step is done.
   int polls = 0;
+  /// The streams that wait for this one, by how many of its steps they wait for.
+  std::multimap<uint64_t, LazyStream *> followers;
 
   uint64_t queued() const { return done + pending.size(); }
+};
+
+/// Ranges that may overlap or repeat, and are searched in logarithmic time.
+class RangeSet {
+public:
+  void insert(runtime::Range range);
+  void erase(runtime::Range range);
+  bool overlaps(runtime::Range range) const;
+
+private:
+  using Ends = std::pair<runtime::Address, runtime::Address>;
+  /// Grouped by the bits in their sizes, which bound how far before an address a search must start.
+  std::map<int, std::multiset<Ends>> bySize;
 };
 
 /// The streams of all devices. Not safe for several threads at once.
@@ -39,13 +55,15 @@ class Streams {
 public:
   LazyStream *create() { return &streams.emplace_back(); }
 
-  /// A null stream is the default one, whose steps run at once, where a debugger expects them.
+  /// The steps of a null stream run at once.
   void add(LazyStream *stream, Step step);
   void finish(LazyStream *stream);
+  /// Runs the oldest steps until no more than `most` are left.
+  void shorten(LazyStream *stream, size_t most);
   /// Runs one step for every second call, so that polling ends but one test proves nothing.
   bool poll(LazyStream *stream);
 
-  bool willDownloadTo(runtime::Range host) const;
+  bool willDownloadTo(runtime::Range host) const { return downloads.overlaps(host); }
 
 private:
   void run(const Step &step);
@@ -53,8 +71,9 @@ private:
   void runInvisibleSteps();
 
   std::deque<LazyStream> streams;
-  /// The end of each pending download, by its beginning.
-  std::multimap<runtime::Address, runtime::Address> downloads;
+  RangeSet downloads;
+  /// The streams whose next step may have become one that can run unseen.
+  std::deque<LazyStream *> unblocked;
 };
 
 } // namespace acc2cuda::emulator

@@ -17,6 +17,19 @@ TEST_F(Emulator, AKernelKnowsThatItIsOnTheDevice) {
   EXPECT_EQ(answers, (Ints{0, 1, 1}));
 }
 
+TEST_F(Emulator, SynchronousWorkRunsOnlyWhenTheHostWaitsOrIsFarAhead) {
+  int done = 0;
+  const auto step = [&] { acc2cuda_run_ahead(&Directive("parallel").launch([&] { ++done; })); };
+  step();
+  EXPECT_EQ(done, 0);
+  for (int i = 1; i < 2000; ++i)
+    step();
+  EXPECT_GT(done, 0);
+  EXPECT_LT(done, 2000);
+  acc2cuda_catch_up();
+  EXPECT_EQ(done, 2000);
+}
+
 TEST_F(Emulator, AutomaticGridsAreSmall) {
   Directive region("parallel");
   const acc2cuda_needs needs = {0, 1024, 0, 0};

@@ -342,6 +342,18 @@ TEST_F(Devices, ThreadsChooseTheirOwnAndShareData) {
   EXPECT_FALSE(isPresent(shared));
 }
 
+TEST_F(Scale, HalfAMillionQueuedCopiesWork) {
+  Ints a = sequence(250'000);
+  acc_create(a.data(), a.size() * sizeof(int));
+  for (int &element : a) {
+    acc_update_device_async(&element, sizeof element, 1);
+    element = -1;
+    acc_update_self_async(&element, sizeof element, 1);
+  }
+  acc_wait(1);
+  EXPECT_TRUE(a == sequence(250'000));
+}
+
 TEST_F(Scale, AMillionMappingsWork) {
   Ints a = sequence(1'000'000);
   for (int &element : a)
