@@ -43,7 +43,8 @@ enum class Pageable : uint8_t {
   /// upload must last until the stream is waited for.
   Block,
   /// An upload takes its source during the call, after any download to it that precedes it in
-  /// stream order. A download has arrived once a wait or a test has seen the stream pass it.
+  /// stream order. A download has arrived once a wait or a test has seen the stream pass it, or
+  /// the program has waited for the whole device.
   Buffer
 };
 

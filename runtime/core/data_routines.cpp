@@ -266,6 +266,8 @@ void acc_map_data(void *data_arg, void *data_dev, size_t bytes) {
          format("the data is already present on device %d\nwanted:   %s%s\n"
                 "remove the earlier mapping first",
                 device.number, describe(range).c_str(), device.table.describeNear(range).c_str()));
+  if (backend::kindOf(addressOf(data_dev)) != MemoryKind::Device)
+    device.borrowsHostMemory = true;
   device.insert({.host = range,
                  .device = addressOf(data_dev),
                  .base = range.begin,

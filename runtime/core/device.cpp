@@ -77,6 +77,8 @@ Stream Device::submit(Queue &queue) {
 }
 
 void Device::expose(Queue &queue) {
+  if (queue.downloads)
+    wait(queue, WaitReason::Implicit);
   if (&queue != &sync && !queue.busy())
     busy.push_back(&queue);
   queue.exposed = true;
@@ -87,6 +89,7 @@ void Device::finish(Queue &queue, uint64_t submitted) {
   queue.finished = std::max(queue.finished, submitted);
   if (queue.finished == queue.submitted) {
     queue.launchCount = 0;
+    queue.downloads = false;
     queue.scalarsInFlight.clear();
   }
   if (&queue != &sync && !queue.busy())

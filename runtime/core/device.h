@@ -35,6 +35,8 @@ struct Queue {
   bool exposed = false;
   /// The program made the stream, and may destroy it once our work there is done.
   bool borrowed = false;
+  /// Its work includes or follows a download that a wait for the stream alone does not complete.
+  bool downloads = false;
   /// For reductions; see acc2cuda_reduction_workspace.
   Address workspace = 0;
   /// The distinct kernels that may not have finished, as many as there is room for.
@@ -76,6 +78,9 @@ public:
   /// What acc_malloc gave out, with sizes.
   std::map<Address, size_t> blocks;
 
+  /// acc_map_data has made managed or pinned memory the device's copy of something.
+  std::atomic<bool> borrowsHostMemory = false;
+
   std::atomic<bool> initialised = false;
   /// Rises at each shutdown, which ends the mappings of regions that are still open.
   uint64_t generation = 0;
@@ -99,6 +104,7 @@ public:
   void expectForeignWork() { ++sync.submitted; }
   /// The asynchronous queues that may have work.
   const std::vector<Queue *> &busyQueues() const { return busy; }
+  /// The program may from now on wait for the queue through CUDA, and expect its data then.
   void expose(Queue &queue);
 
   void wait(Queue &queue, WaitReason reason);

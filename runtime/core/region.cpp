@@ -13,7 +13,9 @@ namespace acc2cuda::runtime {
 namespace {
 
 /// With a managed heap, a kernel can reach host data through any pointer that it finds.
-bool canRunAhead() { return !alwaysSynchronous() && !heapIsManaged(); }
+bool canRunAhead(const Region &region) {
+  return !alwaysSynchronous() && !heapIsManaged() && !region.device->borrowsHostMemory;
+}
 
 acc_construct_t constructOf(std::string_view directive) {
   static constexpr std::array<std::pair<std::string_view, acc_construct_t>, 13> constructs = {
@@ -116,9 +118,16 @@ void waitFor(Region &region, Device &owner, Queue &queue) {
   if (!queue.busy())
     return;
   Stream earlier = queue.stream;
+  const bool downloads = queue.downloads;
   ownerLock.unlock();
-  const std::scoped_lock lock(region.device->mutex);
+  std::unique_lock lock(region.device->mutex);
+  if (downloads && region.queue->exposed) {
+    lock.unlock();
+    owner.wait(queue, WaitReason::Implicit);
+    return;
+  }
   region.device->backend->follow(region.submit(), *owner.backend, earlier);
+  region.queue->downloads |= downloads;
 }
 
 void waitForQueue(Region &region, int deviceNumber, int queueNumber) {
@@ -129,6 +138,22 @@ void waitForQueue(Region &region, int deviceNumber, int queueNumber) {
   Queue &queue = device->queue(queueNumber);
   lock.unlock();
   waitFor(region, *device, queue);
+}
+
+void waitOrRunAhead(Region &region) {
+  const bool runsAhead = (region.mayRunAhead || thisThread.waitsPutOff > 0) &&
+                         !region.touchesHost && canRunAhead(region);
+  if (runsAhead) {
+    if (region.inFlight)
+      thisThread.ranAheadOf = region.device;
+  } else if (region.inFlight) {
+    region.wait();
+    if (thisThread.ranAheadOf == region.device)
+      thisThread.ranAheadOf = nullptr;
+  } else if (region.computes()) {
+    // The regions before this one left their wait to it, though it has launched nothing.
+    acc2cuda_catch_up();
+  }
 }
 
 void finishOnDevice(Region &region) {
@@ -156,16 +181,8 @@ void finishOnDevice(Region &region) {
     device.expectForeignWork();
   }
 
-  if (!region.inFlight || !region.synchronous())
-    return;
-  if ((region.mayRunAhead || (thisThread.waitsPutOff > 0 && canRunAhead())) &&
-      !region.touchesHost) {
-    thisThread.ranAheadOf = &device;
-  } else {
-    region.wait();
-    if (thisThread.ranAheadOf == &device)
-      thisThread.ranAheadOf = nullptr;
-  }
+  if (region.synchronous())
+    waitOrRunAhead(region);
 }
 
 } // namespace
@@ -241,7 +258,7 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device) {
     waitFor(state, *owner, *queue);
 }
 
-void acc2cuda_run_ahead(acc2cuda_region *region) { region->state->mayRunAhead = canRunAhead(); }
+void acc2cuda_run_ahead(acc2cuda_region *region) { region->state->mayRunAhead = true; }
 
 void acc2cuda_put_off_waits(int change) { thisThread.waitsPutOff += change; }
 

@@ -88,6 +88,12 @@ struct acc2cuda_region_state {
     return temporaries.emplace_back(device->allocate(name, std::max<size_t>(bytes, 1), *queue));
   }
 
+  /// The region uses memory that the host can see, which earlier kernels may be changing too.
+  void shareMemory() {
+    sharesMemory = true;
+    acc2cuda_catch_up();
+  }
+
   void wait() {
     device->wait(*queue, acc2cuda::runtime::WaitReason::Implicit);
     inFlight = touchesHost = false;

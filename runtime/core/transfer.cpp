@@ -76,6 +76,7 @@ void copy(Region &region, const char *name, const Copy &copy, int action) {
   // A program that has the stream may wait for it with CUDA, and expect its data then.
   const bool block =
       region.synchronous() || (region.queue->exposed && copy.direction == Direction::ToHost);
+  region.queue->downloads |= !block && copy.direction == Direction::ToHost;
   region.device->backend->copy(copy, block ? Pageable::Block : Pageable::Buffer, stream);
 }
 
