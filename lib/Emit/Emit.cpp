@@ -96,6 +96,13 @@ private:
     return rewriteFile(P.Source, EditList(std::move(InFile)));
   }
 
+  std::string deviceIncludes() const {
+    std::string Text = "#include <acc2cuda/device.h>";
+    for (const std::string &Header : P.Device.Headers)
+      Text += "\n#include <acc2cuda/device/" + Header + ">";
+    return Text;
+  }
+
   Lines preamble() const {
     Lines Text = P.Device.Preamble;
     if (E.Namespace != "acc2cuda")
@@ -152,9 +159,8 @@ private:
     llvm::append_range(InFile, Routines);
     llvm::append_range(InFile, P.Device.FileEdits);
     hoistClasses();
-    const std::string Head = Result.HasDeviceCode
-                                 ? "#include <acc2cuda/device.h>" + lines(preamble())
-                                 : "#include <acc2cuda/host.h>";
+    const std::string Head =
+        Result.HasDeviceCode ? deviceIncludes() + lines(preamble()) : "#include <acc2cuda/host.h>";
     const Lines Calls =
         registrations([&](size_t Index) { return "&" + P.Device.Globals[Index].Symbol; });
     return finish(Head + "\n\n" + hostText() + atStartUp(Calls));
@@ -181,7 +187,7 @@ private:
                        {"void *symbols[] = {" + llvm::join(Symbols, ", ") + "};",
                         "return symbols[index];"}) +
                  "\n\n";
-    std::string Head = "#include <acc2cuda/device.h>\n";
+    std::string Head = deviceIncludes() + "\n";
     for (const char *Header :
          {"assert.h", "math.h", "openacc.h", "stdio.h", "stdlib.h", "string.h"})
       Head += std::string("\n#include <") + Header + ">";

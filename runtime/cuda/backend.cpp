@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 #include "cuda/copies.h"
+#include "cuda/output.h"
+#include "cuda/teardown.h"
 
 #include <mutex>
 
@@ -13,6 +15,9 @@ void failCall(int device, cudaError_t error, const char *doing) {
       format("%s (%s), while %s", cudaGetErrorString(error), cudaGetErrorName(error), doing);
   if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorUnsupportedPtxVersion)
     message += "\nrebuild for this GPU, with the -gpu= flag that acc2cuda-info shows";
+  if (error == cudaErrorCudartUnloading)
+    message += "\nCUDA has shut down as the program ends; do this before main returns";
+  printOutput();
   failOnDevice(device, message, error);
 }
 
@@ -45,7 +50,7 @@ int attribute(int device, cudaDeviceAttr which) {
 class Gpu final : public Backend {
 public:
   // Selected for good: going back would start a context on a device that may never be used.
-  explicit Gpu(int number) : number(number) {
+  explicit Gpu(int number) : number(number), output(number) {
     if (const cudaError_t error = cudaSetDevice(number); error != cudaSuccess)
       fail(acc_error_device_init,
            format("device %d cannot be initialised: %s\n"
@@ -56,6 +61,8 @@ public:
       createPool();
     canPrefetch = attribute(number, cudaDevAttrConcurrentManagedAccess) != 0;
     require(cudaEventCreateWithFlags(&marker, cudaEventDisableTiming), "creating an event");
+    output.connect();
+    outliveTheProgramsDestructors();
   }
 
   void select() override { require(cudaSetDevice(number), "selecting it"); }
@@ -129,8 +136,7 @@ public:
     const OnDevice current(number);
     if (int device = 0;
         copy.direction == Direction::ToHost && cudaGetDevice(&device) == cudaErrorCudartUnloading)
-      warn("data cannot be copied from the device once CUDA has shut down; copy it before main "
-           "returns");
+      failCall(number, cudaErrorCudartUnloading, "copying data to the host");
     enqueueCopy(number, copy, pageable, native(stream));
   }
 
@@ -148,6 +154,7 @@ public:
 
   void launch(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel, Stream stream) override {
     const OnDevice current(number);
+    output.connect();
     const dim3 grid(shape.grid[0], shape.grid[1], shape.grid[2]);
     const dim3 block(shape.block[0], shape.block[1], shape.block[2]);
     const cudaError_t error =
@@ -187,6 +194,7 @@ public:
   bool isIdle(Stream stream) override {
     const OnDevice current(number);
     const bool idle = checkDone(number, cudaStreamQuery(native(stream)));
+    printOutput();
     landDownloads();
     return idle;
   }
@@ -248,6 +256,7 @@ private:
   }
 
   const int number;
+  DeviceOutput output;
   /// Null on a GPU without stream-ordered allocation.
   cudaMemPool_t pool = nullptr;
   bool canPrefetch = false;

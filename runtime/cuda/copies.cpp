@@ -2,6 +2,8 @@
 
 #include "cuda/copies.h"
 
+#include "cuda/output.h"
+
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -68,14 +70,34 @@ struct Download {
   Address to = 0;
   Box box;
   bool done = false;
+  std::once_flag landed;
+
+  /// The host or CUDA's thread does this, whichever is first; the other waits until it is done.
+  void land() {
+    std::call_once(landed, [this] { copyBox(to, box, buffer.memory, box.packed()); });
+  }
 };
+
+using SharedDownload = std::shared_ptr<Download>;
+
+void landFromStream(void *download) {
+  const std::unique_ptr<SharedDownload> owner(static_cast<SharedDownload *>(download));
+  (*owner)->land();
+}
 
 /// Shared by the devices, because one may upload what another has yet to download.
 class Buffers {
 public:
   /// False, with nothing done, if no buffer can be had.
-  bool enqueue(int device, const Copy &copy, cudaStream_t stream) {
+  bool enqueue(int device, const Copy &copy, Pageable pageable, cudaStream_t stream) {
     const std::scoped_lock lock(mutex);
+    // Each device lands its downloads in order, but not in order with another's.
+    if (copy.direction == Direction::ToHost &&
+        std::ranges::any_of(downloads, [&](const SharedDownload &each) {
+          return each->buffer.device != device &&
+                 each->box.at(each->to).overlaps(copy.box.at(copy.to));
+        }))
+      return false;
     const Buffer buffer = take(device, copy.box.bytes());
     if (!buffer.memory)
       return false;
@@ -86,10 +108,12 @@ public:
       uploads.push_back(buffer);
     } else {
       enqueueBox(device, buffer.memory, packed, copy.from, copy.box, stream);
-      downloads.push_back({buffer, copy.to, copy.box});
+      downloads.push_back(std::make_shared<Download>(buffer, copy.to, copy.box));
       anyDownload = true;
     }
     check(device, cudaEventRecord(buffer.event, stream), "copying data");
+    if (copy.direction == Direction::ToHost && pageable == Pageable::Buffer)
+      landUnasked(downloads.back());
     return true;
   }
 
@@ -97,8 +121,8 @@ public:
     if (!anyDownload)
       return false;
     const std::scoped_lock lock(mutex);
-    return std::ranges::any_of(downloads, [&](const Download &download) {
-      return download.box.at(download.to).overlaps(host);
+    return std::ranges::any_of(downloads, [&](const SharedDownload &download) {
+      return download->box.at(download->to).overlaps(host);
     });
   }
 
@@ -117,17 +141,29 @@ private:
   /// Bounds the searches through the copies that are under way.
   static constexpr size_t mostPending = 1024;
 
+  /// A program may wait with cudaDeviceSynchronize, which the runtime does not see. That waits for
+  /// this stream too, which is apart from the queues so that none of them stalls on the host.
+  void landUnasked(const SharedDownload &download) {
+    const char *const doing = "copying data";
+    const int device = download->buffer.device;
+    cudaStream_t &stream = landings[device];
+    if (!stream)
+      check(device, cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), doing);
+    check(device, cudaStreamWaitEvent(stream, download->buffer.event, cudaEventWaitDefault), doing);
+    check(device, cudaLaunchHostFunc(stream, landFromStream, new SharedDownload(download)), doing);
+  }
+
   void landFinished() {
     // Last to first: whatever a finished download followed is then seen to be finished too.
     for (size_t i = downloads.size(); i-- > 0;)
-      downloads[i].done = downloads[i].buffer.done();
-    for (const Download &download : downloads) {
-      if (download.done) {
-        copyBox(download.to, download.box, download.buffer.memory, download.box.packed());
-        recycle(download.buffer);
+      downloads[i]->done = downloads[i]->buffer.done();
+    for (const SharedDownload &download : downloads) {
+      if (download->done) {
+        download->land();
+        recycle(download->buffer);
       }
     }
-    std::erase_if(downloads, [](const Download &download) { return download.done; });
+    std::erase_if(downloads, [](const SharedDownload &download) { return download->done; });
     anyDownload = !downloads.empty();
   }
 
@@ -175,7 +211,9 @@ private:
   std::map<std::pair<int, size_t>, std::vector<Buffer>> spare;
   std::vector<Buffer> uploads;
   /// In the order in which they were queued.
-  std::vector<Download> downloads;
+  std::vector<SharedDownload> downloads;
+  /// By device.
+  std::map<int, cudaStream_t> landings;
   std::atomic<bool> anyDownload = false;
   size_t allocated = 0;
 };
@@ -203,7 +241,7 @@ void enqueueCopy(int device, const Copy &copy, Pageable pageable, cudaStream_t s
     landEarlierDownloads();
   // The driver is slow with narrow rows of pageable memory, so those are packed too.
   const bool buffered = pageable == Pageable::Buffer || !copy.box.contiguous();
-  if (buffered && buffers().enqueue(device, copy, stream)) {
+  if (buffered && buffers().enqueue(device, copy, pageable, stream)) {
     if (!up && pageable == Pageable::Block)
       synchronise(device, stream);
     return;
@@ -222,6 +260,7 @@ void landDownloads() { buffers().land(); }
 
 void synchronise(int device, cudaStream_t stream) {
   check(device, cudaStreamSynchronize(stream), "waiting for its work");
+  printOutput();
   landDownloads();
 }
 

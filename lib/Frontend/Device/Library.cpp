@@ -1,6 +1,6 @@
 // Which functions of the compiler and its libraries a device has, and under what name.
 
-#include "Device.h"
+#include "LongDouble.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -17,6 +17,14 @@ static bool isMath(StringRef Name) {
       "expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint "
       "llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter pow remainder "
       "remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn");
+  return Names.contains(Name);
+}
+
+/// Those with one right result, so that the device's long double can have the host's.
+static bool isExact(StringRef Name) {
+  static const llvm::StringSet<> Names = wordsOf(
+      "ceil copysign fabs fdim floor fmax fmin fmod frexp ldexp llrint llround lrint lround "
+      "modf nearbyint rint round scalbln scalbn sqrt trunc");
   return Names.contains(Name);
 }
 
@@ -78,16 +86,16 @@ bool isLibraryFunction(const Unit &U, const FunctionDecl &F) {
 static Provision renamed(std::string Name) { return {Provision::Kind::Renamed, std::move(Name)}; }
 
 /// For the C library, its overloads in namespace std, and the built-in forms of both.
-static Provision provisionOfC(const Unit &U, StringRef Full) {
+static Provision provisionOfC(StringRef Full) {
   static const llvm::StringSet<> Native = wordsOf(
       "__assert_fail abs acc_on_device free isfinite isinf isnan labs llabs malloc memcpy memset "
-      "printf signbit");
+      "signbit");
   static const llvm::StringSet<> Intrinsics =
       wordsOf("addressof assume_aligned clz constant_p expect huge_val huge_valf inf inff "
               "is_constant_evaluated launder nans nansf popcount unreachable");
   // acc2cuda/device/library.h has these, the second kind under names that no macro takes.
   static const llvm::StringSet<> Supplied =
-      wordsOf("abort calloc memcmp memmove putchar puts strcmp strcpy strlen strncmp");
+      wordsOf("abort calloc memcmp memmove printf putchar puts strcmp strcpy strlen strncmp");
   static const llvm::StringSet<> SuppliedBuiltins =
       wordsOf("bswap32 bswap64 clzll ctzll ffsll fpclassify isgreater isgreaterequal isinf_sign "
               "isless islessequal islessgreater isnormal isunordered popcountll prefetch trap");
@@ -105,12 +113,13 @@ static Provision provisionOfC(const Unit &U, StringRef Full) {
   if (Native.contains(Name) || isMath(Name) || isCudaMath(Name) ||
       (Name.ends_with("f") && isMath(Name.drop_back())))
     return {Provision::Kind::Native};
-  if (Name.ends_with("l") && isMath(Name.drop_back()))
-    return renamed((U.Out.IsCxx ? "::" : "") + Name.drop_back().str());
+  if (Name == "nanl")
+    return renamed("::nan");
+  if ((Name.ends_with("l") && isExact(Name.drop_back())) ||
+      llvm::is_contained({"cimagl", "conjl", "cprojl", "creall"}, Name))
+    return renamed("acc2cuda::c::" + Name.str());
   if (isComplexMath(Name) || (Name.ends_with("f") && isComplexMath(Name.drop_back())))
     return renamed("acc2cuda::c::" + Name.str());
-  if (Name.ends_with("l") && isComplexMath(Name.drop_back()))
-    return renamed("acc2cuda::c::" + Name.drop_back().str());
   return {};
 }
 
@@ -121,6 +130,26 @@ static bool takesComplex(const FunctionDecl &F) {
   return IsComplex(F.getReturnType()) || llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) {
            return IsComplex(P->getType());
          });
+}
+
+/// Whether F works on long double, and its result depends on how the host's library computes it.
+static bool approximatesLongDouble(const FunctionDecl &F) {
+  const auto IsWide = [](QualType T) {
+    const auto *Complex = T->getAs<ComplexType>();
+    return isLongDouble(Complex != nullptr ? Complex->getElementType() : T);
+  };
+  if (F.getIdentifier() == nullptr ||
+      llvm::none_of(F.parameters(), [&](const ParmVarDecl *P) { return IsWide(P->getType()); }))
+    return false;
+  StringRef Name = F.getName();
+  Name.consume_front("__builtin_");
+  Name.consume_front("__tg_");
+  const auto IsInexact = [](StringRef Plain) {
+    return (isMath(Plain) && !isExact(Plain)) || Plain == "lerp" ||
+           (isComplexMath(Plain) &&
+            !llvm::is_contained({"cimag", "conj", "cproj", "creal"}, Plain));
+  };
+  return IsInexact(Name) || (Name.consume_back("l") && IsInexact(Name));
 }
 
 static Provision provisionOfMember(const CXXMethodDecl &F) {
@@ -153,7 +182,7 @@ static Provision provisionOfMember(const CXXMethodDecl &F) {
                                              : Provision::Kind::Missing};
 }
 
-static Provision provisionOfStd(const Unit &U, const FunctionDecl &F) {
+static Provision provisionOfStd(const FunctionDecl &F) {
   static const llvm::StringSet<> Complex = wordsOf(
       "abs acos acosh arg asin asinh atan atanh conj cos cosh exp imag log log10 norm polar "
       "pow proj real sin sinh sqrt tan tanh");
@@ -178,7 +207,7 @@ static Provision provisionOfStd(const Unit &U, const FunctionDecl &F) {
     return renamed("acc2cuda::lib::hypot");
   if (llvm::all_of(F.parameters(),
                    [](const ParmVarDecl *P) { return P->getType()->isScalarType(); }))
-    if (Provision Found = provisionOfC(U, Name); Found.How != Provision::Kind::Missing)
+    if (Provision Found = provisionOfC(Name); Found.How != Provision::Kind::Missing)
       return Found;
   return {F.isConstexpr() ? Provision::Kind::Compiled : Provision::Kind::Missing};
 }
@@ -214,8 +243,10 @@ Provision provisionOf(const Unit &U, const FunctionDecl &F) {
     return {Provision::Kind::Native};
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
     return provisionOfMember(*Method);
+  if (approximatesLongDouble(F))
+    return {};
   if (F.isInStdNamespace())
-    return provisionOfStd(U, F);
+    return provisionOfStd(F);
   if (F.getIdentifier() == nullptr || !F.getDeclContext()->getRedeclContext()->isTranslationUnit())
     return {F.isConstexpr() ? Provision::Kind::Compiled : Provision::Kind::Missing};
 
@@ -223,10 +254,10 @@ Provision provisionOf(const Unit &U, const FunctionDecl &F) {
   if (Name == "__builtin_complex")
     return renamed("acc2cuda::lib::make_complex");
   if (!Name.consume_front("__tg_"))
-    return provisionOfC(U, Name);
+    return provisionOfC(Name);
   if (const FunctionDecl *Target = typeGenericTarget(F))
     Name = Target->getName();
-  const Provision Found = provisionOfC(U, Name);
+  const Provision Found = provisionOfC(Name);
   return Found.How == Provision::Kind::Native ? renamed(Name.str()) : Found;
 }
 
@@ -245,6 +276,10 @@ std::string explainMissing(const FunctionDecl &F) {
   if (Method != nullptr && isStdClass(Class, "vector") && !Method->isConst())
     return "device code cannot make or resize a std::vector; do that on the host, or use "
            "std::array";
+  if (Method == nullptr && approximatesLongDouble(F))
+    return "the device cannot give the host's result for '" + Name.substr(Name.rfind('_') + 1) +
+           "' of a long double; call the function for double, or call it outside the compute "
+           "region";
   if (Name.starts_with("__throw_"))
     return "this may throw an exception, which the device cannot do; check the condition first";
 

@@ -3,13 +3,11 @@
 // nvcc compiles the originals without complaint and wrongly: it drops operations on _Complex, which
 // std::complex is made of, and reads a long double's bytes as a double's.
 
-#include "Device.h"
+#include "LongDouble.h"
 
 using namespace clang;
 
 namespace acc2cuda {
-
-static bool isLongDouble(QualType T) { return T->isSpecificBuiltinType(BuiltinType::LongDouble); }
 
 /// Whether a class stores a long double, which nvcc would lay out differently from the host.
 static bool storesLongDouble(QualType T) {
@@ -29,8 +27,7 @@ static bool storesLongDouble(QualType T) {
 
 /// Replaces `long double` and `double _Complex`, in any order and among any qualifiers.
 static void lowerSpecifiers(const Unit &U, TokenRange Text, bool ServesHost, Editor &Edits) {
-  const StringRef WideType =
-      ServesHost ? "acc2cuda::Portable<long double>" : "acc2cuda::LongDouble";
+  const StringRef WideType = ServesHost ? "acc2cuda::PortableLongDouble" : "acc2cuda::LongDouble";
   const auto Replace = [&](TokenRange Run, std::string Type) {
     if (ServesHost)
       Edits.replace(Run, std::move(Type));
@@ -93,6 +90,7 @@ public:
   void lower(const Site &Each) {
     In = &Each;
     ServesHost = U.Out.IsCxx && !Edits.isInRegion(In->body()->getBeginLoc());
+    lowerLongDoubles(U, *In, ServesHost, Edits);
     forEachEvaluated(U, *In, [&](const clang::Stmt &S, const clang::Stmt *Parent) {
       if (const auto *E = dyn_cast<clang::Expr>(&S); E != nullptr && !E->getType().isNull())
         visit(*E, Parent);
@@ -121,9 +119,6 @@ public:
   }
 
   void finish() {
-    if (FirstWide)
-      U.Out.Report.warning(*FirstWide, "the device computes long double with the precision and "
-                                       "range of double");
     if (CallsComplexFunctions)
       U.Out.Device.Preamble.emplace_back("ACC2CUDA_COMPLEX_IN_STD");
   }
@@ -142,8 +137,8 @@ private:
 
   void visit(const clang::Expr &E, const clang::Stmt *Parent) {
     const QualType T = E.getType();
-    if (isLongDouble(T))
-      visitWide(E, Parent);
+    if (T->isAnyComplexType() && storesLongDouble(T))
+      U.Out.Device.Headers.insert("long_double_math.h");
     if (const auto *Complex = T->getAs<ComplexType>())
       visitComplex(E, *Complex, Parent);
     if (U.Out.IsCxx && T->isRecordType() && E.isGLValue() && storesLongDouble(T) &&
@@ -153,7 +148,7 @@ private:
                  "' holds a long double, which the device lays out differently; use double");
     if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E);
         Cast != nullptr && Cast->getCastKind() == CK_FloatingComplexToReal)
-      Edits.cast(E, isLongDouble(T) ? "double" : typeName(U, T.getCanonicalType()));
+      Edits.cast(E, typeName(U, T.getCanonicalType()));
     else if (Cast != nullptr && Cast->getCastKind() == CK_FloatingComplexToBoolean)
       Edits.cast(E, "bool");
     else if (const auto *Part = dyn_cast<UnaryOperator>(&E))
@@ -162,32 +157,6 @@ private:
       visitCall(*Call);
     else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&E))
       visitConstruction(*Construction);
-  }
-
-  void visitWide(const clang::Expr &E, const clang::Stmt *Parent) {
-    const TokenRange Range = U.Tokens.rangeOf(E.getSourceRange());
-    if (Range.empty())
-      return;
-    FirstWide = std::min(FirstWide.value_or(Range.Begin), Range.Begin);
-    if (isa<FloatingLiteral>(E)) {
-      const std::string &Text = U.Out.Source.Tokens[Range.Begin].Text;
-      const std::string Narrow = StringRef(Text).rtrim("lL").str();
-      Edits.replace(Range, ServesHost ? "ACC2CUDA_PICK(" + Narrow + ", " + Text + ")" : Narrow);
-      return;
-    }
-    if (const VarDecl *Var = namedVariable(E);
-        U.Out.IsCxx && Var != nullptr && fetchedGlobal(U, *In, E))
-      refuse(U, *In, E.getExprLoc(),
-             "a C++ routine cannot read the global long double '" + Var->getNameAsString() +
-                 "'; pass it as an argument");
-    // Elsewhere a LongDouble turns into a double by itself.
-    const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Parent);
-    const auto *Call = dyn_cast_or_null<CallExpr>(Parent);
-    const FunctionDecl *Callee = Call != nullptr ? Call->getDirectCallee() : nullptr;
-    const bool IsValue = E.isPRValue() || E.getType().isConstQualified();
-    if ((Choice != nullptr && Choice->isPRValue()) ||
-        (Callee != nullptr && IsValue && isLibraryFunction(U, *Callee)))
-      Edits.wrap(Range, "acc2cuda::computed(", ")");
   }
 
   void visitComplex(const clang::Expr &E, const ComplexType &T, const clang::Stmt *Parent) {
@@ -214,14 +183,16 @@ private:
     if (Range.empty())
       return;
     const std::vector<Token> &Tokens = U.Out.Source.Tokens;
-    const std::string Number = StringRef(Tokens[Range.Begin].Text).rtrim("iIjJfFlL").str();
+    std::string Number = StringRef(Tokens[Range.Begin].Text).rtrim("iIjJfFlL").str();
+    const QualType Part = T.getElementType();
+    std::string PartName = Part->isFloat32Type() || Part->isIntegerType() ? "float" : "double";
+    if (isLongDouble(Part)) {
+      PartName = "acc2cuda::LongDouble";
+      Number = spellLongDouble(
+          cast<FloatingLiteral>(cast<ImaginaryLiteral>(E).getSubExpr())->getValue());
+    }
     Range.Begin -= Tokens[Range.Begin - 1].Text == "__extension__" ? 1 : 0;
-    Edits.replace(Range,
-                  std::string("acc2cuda::Complex<") +
-                      (T.getElementType()->isFloat32Type() || T.getElementType()->isIntegerType()
-                           ? "float"
-                           : "double") +
-                      ">(0, " + Number + ")");
+    Edits.replace(Range, "acc2cuda::Complex<" + PartName + ">(0, " + Number + ")");
   }
 
   void visitPart(const UnaryOperator &Part) {
@@ -231,25 +202,6 @@ private:
     if (Whole.getType()->isAnyComplexType())
       Edits.keepOnly(Part.getSourceRange(), Whole.getSourceRange(), "(",
                      Part.getOpcode() == UO_Real ? ").re" : ").im");
-  }
-
-  /// The device's printf is given a double for each long double.
-  void narrowFormat(const CallExpr &Call) {
-    const auto *Format = dyn_cast<StringLiteral>(Call.getArg(0)->IgnoreParenImpCasts());
-    if (Format == nullptr || llvm::none_of(Call.arguments(), [](const clang::Expr *Argument) {
-          return isLongDouble(Argument->getType());
-        }))
-      return;
-    std::string Text = Edits.render(Format->getSourceRange());
-    for (size_t At = Text.find('%'); At != std::string::npos; At = Text.find('%', At + 1)) {
-      At = std::min(Text.find_first_not_of("-+ #0123456789.*", At + 1), Text.size() - 1);
-      if (Text[At] == 'L')
-        Text.erase(At, 1);
-    }
-    Edits.replace(Format->getSourceRange(), Text);
-    for (const clang::Expr *Argument : Call.arguments())
-      if (isLongDouble(Argument->getType()))
-        Edits.cast(*Argument, "double");
   }
 
   Provision complexOperation(const FunctionDecl *F) const {
@@ -271,8 +223,6 @@ private:
 
   void visitCall(const CallExpr &Call) {
     const FunctionDecl *F = Call.getDirectCallee();
-    if (F != nullptr && F->getBuiltinID() == Builtin::BIprintf)
-      narrowFormat(Call);
     const Provision Found = complexOperation(F);
     if (Found.How == Provision::Kind::Missing)
       return;
@@ -310,7 +260,6 @@ private:
   /// Whether the text is a C++ routine's, which the host runs too.
   bool ServesHost = false;
   bool CallsComplexFunctions = false;
-  std::optional<TokenIndex> FirstWide;
   llvm::DenseSet<const CallExpr *> StayLowered;
   llvm::DenseSet<const TagDecl *> Refused;
 };
@@ -323,6 +272,7 @@ void lowerNumbers(const Unit &U, const CallGraph &Graph, Editor &Edits) {
     if (Each.IsUsers)
       Pass.lower(Each);
   Pass.finish();
+  adaptHostCalls(U, Graph);
 }
 
 } // namespace acc2cuda

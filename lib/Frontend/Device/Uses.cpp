@@ -1,6 +1,6 @@
 // Points device code's calls and globals at what the device has in their place.
 
-#include "Device.h"
+#include "Printing.h"
 
 using namespace clang;
 
@@ -188,6 +188,7 @@ private:
 } // namespace
 
 void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  checkPrinting(U, Graph);
   for (const Site &Each : Graph.Sites) {
     if (!Each.IsUsers)
       continue;

@@ -1,4 +1,4 @@
-// long double is computed as double on the device, but its data keeps the host's layout.
+// long double data keeps the host's layout in arrays, structs and reductions.
 
 #include "../check.h"
 

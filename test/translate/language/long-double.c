@@ -1,12 +1,21 @@
-// long double is computed as double, with one warning, and its data keeps the host's format.
-// RUN: %acc2cuda %s 2>%t.err | FileCheck %s
-// RUN: FileCheck %s --check-prefix=MESSAGE --implicit-check-not=warning: <%t.err
+// long double is a class on the device, and a constant is spelt by its bits.
+// RUN: %acc2cuda %s | FileCheck %s
+// RUN: not %acc2cuda -DREFUSED %s 2>&1 | FileCheck %s --check-prefix=REFUSED --implicit-check-not=error:
+
+#include <complex.h>
+#include <math.h>
 
 // CHECK: __global__ void {{.*}}(acc2cuda::LongDouble *values
-// CHECK: values[i] = values[i] * 0.5;
-void halve(long double *values, int n) {
+// CHECK: values[i] = values[i] * ACC2CUDA_LONG_DOUBLE(0xcccccccccccccccd, 0x3ffb, 0.1L);
+void scale(long double *values, int n) {
 #pragma acc parallel loop copy(values[0 : n])
-  for (int i = 0; i < n; i++)
-    // MESSAGE: [[@LINE+1]]:5: warning: the device computes long double with the precision and range of double
-    values[i] = values[i] * 0.5L;
+  for (int i = 0; i < n; i++) {
+    values[i] = values[i] * 0.1L;
+#ifdef REFUSED
+    // REFUSED: [[@LINE+1]]:17: error: the device cannot give the host's result for 'sinl' of a long double
+    values[i] = sinl(values[i]) + sin(values[i]);
+    // REFUSED: [[@LINE+1]]:17: error: the device cannot give the host's result for 'cabsl'
+    values[i] = cabsl(values[i]);
+#endif
+  }
 }

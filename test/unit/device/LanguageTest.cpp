@@ -161,7 +161,7 @@ TEST(LongDouble, KeepsTheHostsFormat) {
   std::ranges::copy(Inputs, Values.begin());
   run(doubleAll, {{1, 1, 1}, {4, 1, 1}}, static_cast<void *>(Values.data()), Inputs.size());
   for (std::size_t At = 0; At + 1 < Inputs.size(); ++At) {
-    EXPECT_EQ(Values[At], static_cast<double>(Inputs[At]) * 2) << At;
+    EXPECT_EQ(Values[At], Inputs[At] * 2) << At;
     EXPECT_EQ(std::signbit(Values[At]), std::signbit(Inputs[At])) << At;
   }
   EXPECT_TRUE(std::isnan(Values.back()));

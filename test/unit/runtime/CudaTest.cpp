@@ -2,9 +2,13 @@
 
 #include "Harness.h"
 
+#include "acc2cuda/device/output.h"
+
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <cstring>
+#include <thread>
 
 /// Makes every later call of CUDA fail, as a kernel's fault does.
 void failFakeCuda();
@@ -53,6 +57,73 @@ TEST_F(Cuda, WaitingForAQueuesStreamIsEnough) {
   Directive("parallel", 30).map(ACC2CUDA_COPY, a).add(a, 1);
   cudaStreamSynchronize(stream);
   EXPECT_EQ(a[0], 2);
+}
+
+TEST_F(Cuda, AWaitThroughCudaCompletesEarlierDownloads) {
+  Ints a = {1};
+  Directive("parallel", 31).map(ACC2CUDA_COPY, a).add(a, 1);
+  cudaDeviceSynchronize();
+  EXPECT_EQ(a[0], 2);
+  a[0] = 10;
+  acc_wait(31);
+  EXPECT_EQ(a[0], 10);
+
+  Directive("parallel", 32).map(ACC2CUDA_COPY, a).add(a, 1);
+  cudaStreamSynchronize(static_cast<cudaStream_t>(acc_get_cuda_stream(32)));
+  EXPECT_EQ(a[0], 11);
+
+  Directive("parallel", 33).map(ACC2CUDA_COPY, a).add(a, 1);
+  Directive("wait", 32).wait(33);
+  cudaStreamSynchronize(static_cast<cudaStream_t>(acc_get_cuda_stream(32)));
+  EXPECT_EQ(a[0], 12);
+}
+
+acc2cuda::output::Channel *channel;
+
+/// What a kernel's printf does, for arguments that are already promoted.
+template <typename... Values> bool print(const char *format, Values... values) {
+  std::array<acc2cuda::output::Argument, sizeof...(Values) + 1> arguments = {};
+  [[maybe_unused]] size_t count = 0;
+  (std::memcpy(&arguments[count++], static_cast<const void *>(&values), sizeof values), ...);
+  return acc2cuda::output::send(*channel, format, arguments.data(), sizeof...(Values));
+}
+
+std::string outputOf(const std::function<void()> &kernel) {
+  acc2cuda_bind_output(static_cast<const void *>(&channel));
+  testing::internal::CaptureStdout();
+  Directive("parallel").launch(kernel);
+  return testing::internal::GetCapturedStdout();
+}
+
+TEST_F(Cuda, AKernelsPrintfHasTheHostsFormats) {
+  const std::array unterminated = {'a', 'b'};
+  EXPECT_EQ(outputOf([&] {
+              print("%zu %td %hhd|", size_t{5000000000}, ptrdiff_t{-5000000000}, 300);
+              print("%*d|%*d|%0*d|%.*f|%.*f|", 3, 1, -3, 2, 3, 4, 1, 0.75, -1, 0.5);
+              print("%.20Lf|%c|%%|%p|", 0.1L, int{'x'}, std::bit_cast<void *>(size_t{16}));
+              print("%5s|%.2s|%s|%ls|", "abc", unterminated.data(), "", L"wide");
+              print("%2$s %1$*3$d", 7, "eight letters and more", 2);
+            }),
+            "5000000000 -5000000000 44|  1|2  |004|0.8|0.500000|0.10000000000000000000|x|%|0x10|"
+            "  abc|ab||wide|eight letters and more  7");
+  EXPECT_EQ(outputOf([] { EXPECT_FALSE(print("a%n", &channel)); }), "");
+}
+
+TEST_F(Cuda, ThreadsThatPrintMoreThanTheRingHoldsLoseNothing) {
+  constexpr size_t lines = 1000;
+  const std::string line(4000, 'x');
+  const std::string output = outputOf([&] {
+    std::vector<std::jthread> threads(3);
+    for (std::jthread &thread : threads)
+      thread = std::jthread([&] {
+        for (size_t i = 0; i < lines; ++i)
+          print("%s\n", line.c_str());
+      });
+  });
+  std::string expected;
+  for (size_t i = 0; i < 3 * lines; ++i)
+    expected += line + "\n";
+  EXPECT_TRUE(output == expected);
 }
 
 TEST_F(Cuda, ADataConstructReadsPinnedMemoryBeforeItsBlock) {

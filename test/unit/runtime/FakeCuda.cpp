@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <malloc.h>
 #include <mutex>
+#include <vector>
 
 using namespace acc2cuda::runtime;
 using acc2cuda::emulator::LazyStream;
@@ -35,6 +36,7 @@ struct Allocation {
 
 struct FakeGpu {
   LazyStream *defaultStream = nullptr;
+  std::vector<LazyStream *> streams;
   size_t used = 0;
   std::map<void *, void *> symbols;
 };
@@ -158,6 +160,10 @@ cudaError_t cudaMallocManaged(void **memory, size_t bytes, unsigned) {
 cudaError_t cudaHostAlloc(void **memory, size_t bytes, unsigned) {
   return allocate(memory, bytes, cudaMemoryTypeHost);
 }
+cudaError_t cudaHostRegister(void *, size_t, unsigned) { return cudaSuccess; }
+cudaError_t cudaHostGetDevicePointer(void **mapped, void *memory, unsigned) {
+  return answer(mapped, memory);
+}
 cudaError_t cudaFree(void *memory) {
   return locked([&] { release(memory); });
 }
@@ -234,11 +240,25 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
-  return locked([&] { *stream = reinterpret_cast<cudaStream_t>(state().streams.create()); });
+  return locked([&] {
+    *stream = reinterpret_cast<cudaStream_t>(gpu().streams.emplace_back(state().streams.create()));
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return locked([&] { state().streams.finish(lazy(stream)); });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return locked([&] {
+    for (LazyStream *stream : gpu().streams)
+      state().streams.finish(stream);
+    state().streams.finish(gpu().defaultStream);
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *argument) {
+  return enqueue(stream, {[=] { function(argument); }});
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {

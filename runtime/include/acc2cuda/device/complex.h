@@ -13,11 +13,6 @@ template <class Part> struct Complex;
 
 namespace detail {
 
-template <class Value>
-struct IsReal
-    : Flag<IsInteger<Value>::value || IsFloating<Value>::value || Same<Value, LongDouble>::value> {
-};
-
 /// libstdc++'s std::complex, known by a member of its own.
 template <class Value, class = void> struct IsStdComplex : No {};
 template <template <class> class Template, class Part>
@@ -59,9 +54,7 @@ struct Mixed {};
 
 template <class Left, class Right> struct Mixed<Left, Right, true> {
   using Real = decltype(Working<Left>() + Working<Right>());
-  template <class Value>
-  using IsLong = Same<typename PartOf<typename StandIn<Value>::Type>::Type, LongDouble>;
-  using Result = Complex<Choose<IsLong<Left>::value || IsLong<Right>::value, LongDouble, Real>>;
+  using Result = Complex<Real>;
 
   /// As in C, a real operand stays real.
   using LeftOperand = Choose<IsReal<Left>::value, Real, Complex<Real>>;

@@ -162,8 +162,7 @@ namespace c {
   }
 #define ACC2CUDA_C_FUNCTION(name, function)                                                        \
   ACC2CUDA_C_VARIANT(name, function, double)                                                       \
-  ACC2CUDA_C_VARIANT(name##f, function, float)                                                     \
-  ACC2CUDA_C_VARIANT(name##l, function, LongDouble)
+  ACC2CUDA_C_VARIANT(name##f, function, float)
 
 ACC2CUDA_C_FUNCTION(cabs, abs)
 ACC2CUDA_C_FUNCTION(cacos, acos)
@@ -187,6 +186,10 @@ ACC2CUDA_C_FUNCTION(csinh, sinh)
 ACC2CUDA_C_FUNCTION(csqrt, sqrt)
 ACC2CUDA_C_FUNCTION(ctan, tan)
 ACC2CUDA_C_FUNCTION(ctanh, tanh)
+ACC2CUDA_C_VARIANT(cimagl, imag, LongDouble)
+ACC2CUDA_C_VARIANT(conjl, conj, LongDouble)
+ACC2CUDA_C_VARIANT(cprojl, proj, LongDouble)
+ACC2CUDA_C_VARIANT(creall, real, LongDouble)
 
 #undef ACC2CUDA_C_FUNCTION
 #undef ACC2CUDA_C_VARIANT

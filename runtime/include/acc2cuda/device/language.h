@@ -112,6 +112,9 @@ template <class Value>
 using Portable =
     detail::Choose<detail::IsFloating<detail::Plain<Value>>::value, Value, Lowered<Value>>;
 #endif
+#ifdef __x86_64__
+using PortableLongDouble = Portable<long double>;
+#endif
 
 /// Of a pointer, an array or a container.
 template <class Value> using ElementOf = Lowered<typename detail::Contents<Value>::Type>;
@@ -120,10 +123,6 @@ template <class Value> using ElementOf = Lowered<typename detail::Contents<Value
 template <class Value> __host__ __device__ Value &declared();
 
 // Numbers
-
-/// A value in the type that the device computes it in.
-template <class Value> ACC2CUDA_INLINE Value computed(const Value &value) { return value; }
-ACC2CUDA_INLINE double computed(const LongDouble &value) { return value; }
 
 /// Turns the result of an operation on views back into a std::complex. Any other number is kept.
 template <template <class> class Target, class Value> ACC2CUDA_INLINE Value to(const Value &value) {

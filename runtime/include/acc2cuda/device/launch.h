@@ -5,6 +5,13 @@
 
 #include "views.h"
 
+// nvcc defines this function to register the file's kernels, which it unregisters at exit. With
+// this priority they are there for the constructors and destructors of every file's globals.
+#ifdef __NVCC__
+#pragma nv_diag_suppress 114
+static void __sti____cudaRegisterAll() __attribute__((constructor(101)));
+#endif
+
 namespace acc2cuda {
 namespace detail {
 

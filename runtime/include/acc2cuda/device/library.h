@@ -18,12 +18,10 @@
 namespace acc2cuda {
 namespace lib {
 
-// <stdio.h>, <stdlib.h> and <string.h>
+// <stdlib.h> and <string.h>
 
 #ifdef __CUDA_ARCH__
 ACC2CUDA_INLINE void abort() { __trap(); }
-ACC2CUDA_INLINE int puts(const char *text) { return ::printf("%s\n", text); }
-ACC2CUDA_INLINE int putchar(int letter) { return ::printf("%c", letter) < 0 ? -1 : letter; }
 ACC2CUDA_INLINE void *calloc(acc2cuda_size count, acc2cuda_size bytes) {
   void *const memory =
       bytes != 0 && count > ~acc2cuda_size() / bytes ? nullptr : ::malloc(count * bytes);
@@ -31,8 +29,6 @@ ACC2CUDA_INLINE void *calloc(acc2cuda_size count, acc2cuda_size bytes) {
 }
 #else
 ACC2CUDA_INLINE void abort() { __builtin_abort(); }
-ACC2CUDA_INLINE int puts(const char *text) { return __builtin_printf("%s\n", text); }
-ACC2CUDA_INLINE int putchar(int letter) { return __builtin_printf("%c", letter) < 0 ? -1 : letter; }
 ACC2CUDA_INLINE void *calloc(acc2cuda_size count, acc2cuda_size bytes) {
   return __builtin_calloc(count, bytes);
 }
@@ -110,12 +106,19 @@ ACC2CUDA_INLINE int builtin_isinf_sign(double x) {
   return static_cast<int>(x == __builtin_inf()) - static_cast<int>(x == -__builtin_inf());
 }
 
-ACC2CUDA_INLINE bool builtin_isgreater(double x, double y) { return x > y; }
-ACC2CUDA_INLINE bool builtin_isgreaterequal(double x, double y) { return x >= y; }
-ACC2CUDA_INLINE bool builtin_isless(double x, double y) { return x < y; }
-ACC2CUDA_INLINE bool builtin_islessequal(double x, double y) { return x <= y; }
-ACC2CUDA_INLINE bool builtin_islessgreater(double x, double y) { return x < y || x > y; }
-ACC2CUDA_INLINE bool builtin_isunordered(double x, double y) { return !(x <= y) && !(x > y); }
+#define ACC2CUDA_COMPARISON(name, test)                                                            \
+  template <class One, class Other> ACC2CUDA_INLINE bool builtin_##name(One one, Other other) {    \
+    const auto x = 1.0 * one;                                                                      \
+    const auto y = 1.0 * other;                                                                    \
+    return test;                                                                                   \
+  }
+ACC2CUDA_COMPARISON(isgreater, x > y)
+ACC2CUDA_COMPARISON(isgreaterequal, x >= y)
+ACC2CUDA_COMPARISON(isless, x < y)
+ACC2CUDA_COMPARISON(islessequal, x <= y)
+ACC2CUDA_COMPARISON(islessgreater, x<y || x> y)
+ACC2CUDA_COMPARISON(isunordered, !(x <= y) && !(x > y))
+#undef ACC2CUDA_COMPARISON
 
 template <class Real>
 ACC2CUDA_INLINE int builtin_fpclassify(int is_nan, int is_infinite, int is_normal, int is_subnormal,

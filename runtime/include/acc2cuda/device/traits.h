@@ -25,6 +25,7 @@
 
 #define ACC2CUDA_FUNCTION __host__ __device__ inline
 #define ACC2CUDA_INLINE __host__ __device__ __forceinline__
+#define ACC2CUDA_OUT_OF_LINE ACC2CUDA_FUNCTION __attribute__((noinline))
 
 namespace acc2cuda {
 namespace detail {

@@ -1,0 +1,228 @@
+// Takes records from the devices' rings, and formats them with the C library's printf.
+
+#include "cuda/output.h"
+
+#include "cuda/calls.h"
+
+#include "acc2cuda/device/output.h"
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <thread>
+#include <vector>
+
+namespace acc2cuda::runtime::cuda {
+namespace {
+
+using output::Conversion;
+using output::Ring;
+using output::Word;
+
+/// A conversion as a format of its own: without its argument numbers, and with its stars filled in.
+std::string standalone(const Conversion &conversion, int width, int precision) {
+  std::string text;
+  for (const char letter : std::string_view(conversion.begin, conversion.end)) {
+    if (letter == '$')
+      text.erase(text.find_last_not_of("0123456789") + 1);
+    else
+      text += letter;
+  }
+  if (conversion.precision_argument >= 0)
+    text.replace(text.find(".*"), 2, precision < 0 ? "" : "." + std::to_string(precision));
+  if (conversion.width_argument >= 0)
+    text.replace(text.find('*'), 1, std::to_string(width));
+  return text;
+}
+
+/// Reads one record, and leaves zeros in its place.
+class Record {
+public:
+  explicit Record(Ring &ring) : ring(ring), position(ring.taken) {}
+
+  /// Returns the position of the next.
+  Word print() {
+    take();
+    const std::string format = takeText().value_or("");
+    const char *printed = format.c_str();
+    output::Conversions conversions(printed);
+    for (Conversion each; conversions.next(each); printed = each.end) {
+      std::fwrite(printed, 1, static_cast<size_t>(each.begin - printed), stdout);
+      convert(each);
+    }
+    std::fputs(printed, stdout);
+    return position;
+  }
+
+private:
+  Word take() { return std::exchange(ring.words[position++ % Ring::length], 0); }
+
+  std::optional<std::string> takeText() {
+    const Word size = take();
+    if (size == output::NoText)
+      return std::nullopt;
+    std::string text;
+    while (text.size() < size) {
+      const Word word = take();
+      text.append(reinterpret_cast<const char *>(&word),
+                  std::min(size - text.size(), Word{sizeof word}));
+    }
+    return text;
+  }
+
+  void convert(const Conversion &conversion) {
+    const int width = conversion.width_argument >= 0 ? static_cast<int>(take()) : 0;
+    const int precision = conversion.precision_argument >= 0 ? static_cast<int>(take()) : 0;
+    const std::string format = standalone(conversion, width, precision);
+    const auto show = [&](auto value) { std::printf(format.c_str(), value); };
+    if (conversion.argument < 0) {
+      show(0);
+    } else if (conversion.takes_text()) {
+      const std::optional<std::string> text = takeText();
+      if (text && conversion.is_wide()) {
+        std::wstring wide(text->size() / sizeof(wchar_t), 0);
+        std::memcpy(wide.data(), text->data(), text->size());
+        show(wide.c_str());
+      } else {
+        show(text ? text->c_str() : nullptr);
+      }
+    } else {
+      const output::Argument value = {take(), take()};
+      const bool isLong = conversion.size != 0 && conversion.size != 'h';
+      if (std::string_view("aAeEfFgG").find(conversion.letter) != std::string_view::npos) {
+        if (conversion.size == 'L')
+          show(detail::bit_cast<long double>(value));
+        else
+          show(std::bit_cast<double>(value.low));
+      } else if (conversion.letter == 'p') {
+        show(pointerTo(value.low));
+      } else if (isLong && conversion.letter != 'c') {
+        show(value.low);
+      } else {
+        show(static_cast<int>(value.low));
+      }
+    }
+  }
+
+  Ring &ring;
+  Word position;
+};
+
+/// Never destroyed, since its thread runs until the process ends.
+class Printer {
+public:
+  /// A ring is the runtime's own memory, so it can still be read once CUDA has shut down.
+  Ring &addRing() {
+    constexpr size_t pageBytes = 64 * KiB;
+    auto *ring = new (std::align_val_t{pageBytes}) Ring();
+    const std::scoped_lock lock(mutex);
+    rings.push_back(ring);
+    if (!started.exchange(true))
+      startThread();
+    return *ring;
+  }
+
+  /// Whether there was anything to print.
+  bool print() {
+    if (!started)
+      return false;
+    const std::scoped_lock lock(mutex);
+    bool found = false;
+    for (Ring *ring : rings) {
+      // At most one lap, so that a kernel that goes on printing does not keep the caller here.
+      const Word limit = ring->taken + Ring::length;
+      while (ring->taken < limit && output::acquire(ring->words[ring->taken % Ring::length]) != 0) {
+        flockfile(stdout);
+        output::release(ring->taken, Record(*ring).print());
+        funlockfile(stdout);
+        found = true;
+      }
+    }
+    return found;
+  }
+
+private:
+  /// A kernel whose ring is full goes on only if someone empties it, whatever the program is doing.
+  void startThread() {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    std::thread([this] {
+      for (;;)
+        std::this_thread::sleep_for(std::chrono::microseconds(print() ? 10 : 2000));
+    }).detach();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    std::atexit(printOutput);
+  }
+
+  std::mutex mutex;
+  std::vector<Ring *> rings;
+  std::atomic<bool> started = false;
+};
+
+Printer &printer() {
+  static Printer &instance = *new Printer;
+  return instance;
+}
+
+/// Each file's pointer to its channel.
+struct Symbols {
+  std::mutex mutex;
+  std::vector<const void *> all;
+  std::atomic<size_t> count = 0;
+};
+
+Symbols &symbols() {
+  static Symbols &instance = *new Symbols;
+  return instance;
+}
+
+const char *const doing = "preparing for printf";
+
+/// Complete when it returns, so that work in any stream finds the value.
+void upload(int device, void *to, const void *from, size_t bytes) {
+  check(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, nullptr), doing);
+  check(device, cudaStreamSynchronize(nullptr), doing);
+}
+
+void *createChannel(int device) {
+  Ring &ring = printer().addRing();
+  void *mapped = nullptr;
+  void *memory = nullptr;
+  check(device, cudaHostRegister(&ring, sizeof ring, cudaHostRegisterMapped), doing);
+  check(device, cudaHostGetDevicePointer(&mapped, &ring, 0), doing);
+  check(device, cudaMalloc(&memory, sizeof(output::Channel)), doing);
+  const output::Channel channel = {0, static_cast<Ring *>(mapped)};
+  upload(device, memory, &channel, sizeof channel);
+  return memory;
+}
+
+} // namespace
+
+void DeviceOutput::connect() {
+  Symbols &files = symbols();
+  if (connectedFiles == files.count)
+    return;
+  const std::scoped_lock lock(mutex, files.mutex);
+  if (!channel)
+    channel = createChannel(device);
+  for (; connectedFiles < files.count; ++connectedFiles) {
+    void *variable = nullptr;
+    check(device, cudaGetSymbolAddress(&variable, files.all[connectedFiles]), doing);
+    upload(device, variable, static_cast<const void *>(&channel), sizeof channel);
+  }
+}
+
+void printOutput() { printer().print(); }
+
+} // namespace acc2cuda::runtime::cuda
+
+void acc2cuda_bind_output(const void *symbol) {
+  auto &files = acc2cuda::runtime::cuda::symbols();
+  const std::scoped_lock lock(files.mutex);
+  files.all.push_back(symbol);
+  files.count = files.all.size();
+}

@@ -1,0 +1,32 @@
+// Prints what kernels send through acc2cuda/device/output.h.
+
+#ifndef ACC2CUDA_RUNTIME_CUDA_OUTPUT_H
+#define ACC2CUDA_RUNTIME_CUDA_OUTPUT_H
+
+#include <atomic>
+#include <cstddef>
+#include <mutex>
+
+namespace acc2cuda::runtime::cuda {
+
+/// Costs nothing in a program whose device code does not print.
+class DeviceOutput {
+public:
+  explicit DeviceOutput(int device) : device(device) {}
+
+  /// Gives the device's channel to the files that do not have it yet. The device is current.
+  void connect();
+
+private:
+  const int device;
+  std::mutex mutex;
+  void *channel = nullptr;
+  std::atomic<size_t> connectedFiles = 0;
+};
+
+/// Prints all that any device has sent so far.
+void printOutput();
+
+} // namespace acc2cuda::runtime::cuda
+
+#endif // ACC2CUDA_RUNTIME_CUDA_OUTPUT_H

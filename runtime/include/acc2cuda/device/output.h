@@ -1,0 +1,236 @@
+// How a kernel's printf reaches the host, which does the formatting.
+//
+// CUDA's own printf knows only some formats, takes 32 arguments, and drops lines when its buffer is
+// full. Here each call is a record in a ring in the host's memory, and waits until there is room.
+// A record is its length in words, the format, and then what each conversion needs, in order.
+
+#ifndef ACC2CUDA_DEVICE_OUTPUT_H
+#define ACC2CUDA_DEVICE_OUTPUT_H
+
+#include "traits.h"
+
+/// Has the runtime point a variable of device code at each device's Channel.
+extern "C" void acc2cuda_bind_output(const void *symbol);
+
+namespace acc2cuda { // NOLINT(modernize-concat-nested-namespaces): this is C++11.
+namespace output {
+
+using Word = detail::Wide;
+
+/// In the host's memory. Words that hold no record are zero.
+struct Ring {
+  static constexpr Word length = Word(1) << 20;
+
+  /// How many words the host has ever taken.
+  alignas(128) Word taken;
+  alignas(128) Word words[length];
+};
+
+/// In the device's memory.
+struct Channel {
+  /// How many words threads have ever claimed.
+  Word claimed;
+  Ring *ring;
+};
+
+/// The bytes of a promoted argument. Only a long double needs the second word.
+struct Argument {
+  Word low;
+  Word high;
+};
+
+/// Stands in a record in place of the size of a text whose pointer is null.
+constexpr Word NoText = ~Word();
+
+/// One conversion of a format. Arguments are counted from 0, and -1 is none.
+struct Conversion {
+  /// Its percent sign, and the character after its letter.
+  const char *begin = nullptr;
+  const char *end = nullptr;
+  char letter = 0;
+  /// The last letter of its length modifier.
+  char size = 0;
+  int argument = -1;
+  int width_argument = -1;
+  int precision_argument = -1;
+  int precision = -1;
+
+  ACC2CUDA_INLINE bool takes_text() const { return letter == 's' || letter == 'S'; }
+  ACC2CUDA_INLINE bool is_wide() const { return size == 'l' || letter == 'S' || letter == 'C'; }
+};
+
+/// Reads a format's conversions in order.
+class Conversions {
+public:
+  ACC2CUDA_INLINE explicit Conversions(const char *format) : at_(format) {}
+
+  /// False at the end of the format.
+  ACC2CUDA_FUNCTION bool next(Conversion &found) {
+    while (*at_ != 0 && *at_ != '%')
+      ++at_;
+    if (*at_ == 0)
+      return false;
+    found = Conversion();
+    found.begin = at_++;
+    const int position = read_position();
+    while (is_among("-+ #0'I"))
+      ++at_;
+    if (skip('*'))
+      found.width_argument = choose(read_position());
+    read_number();
+    if (skip('.')) {
+      if (skip('*'))
+        found.precision_argument = choose(read_position());
+      else
+        found.precision = read_number();
+    }
+    while (is_among("hlLqjzZt"))
+      found.size = *at_++;
+    if (is_among("diouxXbBcCsSpnaAeEfFgG"))
+      found.argument = choose(position);
+    if (*at_ != 0)
+      found.letter = *at_++;
+    found.end = at_;
+    return true;
+  }
+
+private:
+  ACC2CUDA_FUNCTION bool is_among(const char *letters) const {
+    while (*letters != 0 && *letters != *at_)
+      ++letters;
+    return *letters != 0;
+  }
+
+  ACC2CUDA_INLINE bool skip(char letter) {
+    const bool is_there = *at_ == letter;
+    at_ += is_there ? 1 : 0;
+    return is_there;
+  }
+
+  ACC2CUDA_FUNCTION int read_number() {
+    unsigned number = 0;
+    for (; *at_ >= '0' && *at_ <= '9'; ++at_)
+      number = number * 10 + static_cast<unsigned>(*at_ - '0');
+    return static_cast<int>(number);
+  }
+
+  /// The argument that `3$` names, or -1.
+  ACC2CUDA_FUNCTION int read_position() {
+    const char *const start = at_;
+    const int number = read_number();
+    if (skip('$'))
+      return number - 1;
+    at_ = start;
+    return -1;
+  }
+
+  ACC2CUDA_INLINE int choose(int position) { return position >= 0 ? position : used_++; }
+
+  const char *at_;
+  int used_ = 0;
+};
+
+#ifdef __CUDA_ARCH__
+ACC2CUDA_INLINE Word claim(Word &claimed, Word count) { return atomicAdd(&claimed, count); }
+ACC2CUDA_INLINE void pause() { __nanosleep(200000); }
+ACC2CUDA_INLINE Word acquire(const Word &word) {
+  const Word value = *static_cast<const volatile Word *>(&word);
+  __threadfence_system();
+  return value;
+}
+ACC2CUDA_INLINE void release(Word &word, Word value) {
+  __threadfence_system();
+  *static_cast<volatile Word *>(&word) = value;
+}
+#else
+inline Word claim(Word &claimed, Word count) {
+  return __atomic_fetch_add(&claimed, count, __ATOMIC_RELAXED);
+}
+inline void pause() {}
+inline Word acquire(const Word &word) { return __atomic_load_n(&word, __ATOMIC_ACQUIRE); }
+inline void release(Word &word, Word value) { __atomic_store_n(&word, value, __ATOMIC_RELEASE); }
+#endif
+
+/// Writes a record from a position on. Without a ring it only counts the words.
+struct Writer {
+  Ring *ring;
+  Word position;
+  /// The format has `%n`.
+  bool stores;
+
+  ACC2CUDA_INLINE void put(Word word) {
+    if (ring != nullptr)
+      ring->words[position % Ring::length] = word;
+    ++position;
+  }
+
+  /// Its size in bytes and then its bytes, for at most `most` letters of `unit` bytes.
+  ACC2CUDA_FUNCTION void put_text(const void *text, unsigned unit, unsigned most) {
+    if (text == nullptr) {
+      put(NoText);
+      return;
+    }
+    const auto *const bytes = static_cast<const unsigned char *>(text);
+    Word count = 0;
+    while (count < most &&
+           (unit == 1 ? bytes[count] : static_cast<const wchar_t *>(text)[count]) != 0)
+      ++count;
+    const Word size = count * unit;
+    put(size);
+    for (Word first = 0; first < size; first += sizeof(Word)) {
+      Word word = 0;
+      for (Word at = first; at < size && at < first + sizeof(Word); ++at)
+        word |= Word(bytes[at]) << 8 * (at - first);
+      put(word);
+    }
+  }
+
+  ACC2CUDA_FUNCTION void put_call(const char *format, const Argument *arguments, int count) {
+    const auto numbered = [=](int number) {
+      return number < count ? arguments[number] : Argument();
+    };
+    put_text(format, 1, ~0U);
+    Conversions conversions(format);
+    for (Conversion each; conversions.next(each);) {
+      stores = stores || each.letter == 'n';
+      if (each.width_argument >= 0)
+        put(numbered(each.width_argument).low);
+      if (each.precision_argument >= 0) {
+        each.precision = static_cast<int>(numbered(each.precision_argument).low);
+        put(numbered(each.precision_argument).low);
+      }
+      if (each.argument < 0)
+        continue;
+      const Argument value = numbered(each.argument);
+      if (each.takes_text()) {
+        put_text(detail::bit_cast<const void *>(value.low), each.is_wide() ? sizeof(wchar_t) : 1,
+                 each.precision < 0 ? ~0U : static_cast<unsigned>(each.precision));
+      } else {
+        put(value.low);
+        put(value.high);
+      }
+    }
+  }
+};
+
+/// False, with nothing sent, for a call that has `%n` or is larger than the ring.
+ACC2CUDA_OUT_OF_LINE bool send(Channel &channel, const char *format, const Argument *arguments,
+                               int count) {
+  Writer measure = {nullptr, 1, false};
+  measure.put_call(format, arguments, count);
+  const Word length = measure.position;
+  if (measure.stores || length > Ring::length)
+    return false;
+  Ring &ring = *channel.ring;
+  const Word first = claim(channel.claimed, length);
+  while (first + length > acquire(ring.taken) + Ring::length)
+    pause();
+  Writer{&ring, first + 1, false}.put_call(format, arguments, count);
+  release(ring.words[first % Ring::length], length);
+  return true;
+}
+
+} // namespace output
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DEVICE_OUTPUT_H

@@ -1,0 +1,77 @@
+// printf, puts and putchar for device code. Only a file that calls them includes this.
+//
+// Outside a GPU's kernels they are the C library's.
+
+#ifndef ACC2CUDA_DEVICE_PRINT_H
+#define ACC2CUDA_DEVICE_PRINT_H
+
+#include "long_double.h"
+#include "output.h"
+
+namespace acc2cuda {
+namespace output {
+
+#ifdef __CUDACC__
+/// Null on a device that only the program's own CUDA code has used.
+static __device__ Channel *file_channel;
+
+__attribute__((constructor(102))) static void bind_file_channel() {
+  acc2cuda_bind_output(&file_channel);
+}
+#endif
+
+template <class Value> ACC2CUDA_INLINE Argument bytes_of(const Value &value) {
+  Argument bytes = {};
+  __builtin_memcpy(&bytes, detail::address_of(value),
+                   sizeof(Value) < sizeof bytes ? sizeof(Value) : sizeof bytes);
+  return bytes;
+}
+
+template <class Value>
+ACC2CUDA_INLINE detail::When<detail::IsInteger<Value>::value, Argument> pack(Value value) {
+  return {static_cast<Word>(value), 0};
+}
+template <class Value>
+ACC2CUDA_INLINE detail::When<!detail::IsInteger<Value>::value, Argument> pack(Value value) {
+  return output::bytes_of(value);
+}
+ACC2CUDA_INLINE Argument pack(float value) { return bytes_of(static_cast<double>(value)); }
+
+/// A value as the platform's own printf takes it.
+template <class Value> ACC2CUDA_INLINE Value native(Value value) { return value; }
+#ifdef __CUDA_ARCH__
+ACC2CUDA_INLINE double native(LongDouble value) { return value; }
+#else
+ACC2CUDA_INLINE long double native(LongDouble value) { return value; }
+#endif
+
+} // namespace output
+
+namespace lib {
+
+/// On a GPU the count of characters is not known, and the translator sees that nothing uses it.
+template <class... Values> ACC2CUDA_INLINE int printf(const char *format, Values... values) {
+#ifdef __CUDA_ARCH__
+  if (output::file_channel == nullptr)
+    return ::printf(format, output::native(values)...);
+  const output::Argument arguments[] = {output::pack(values)..., {}};
+  if (!output::send(*output::file_channel, format, arguments, sizeof...(Values))) {
+    ::printf("acc2cuda: error: printf on the device cannot use %%n or print over 8 MiB at once\n");
+    __trap();
+  }
+  return 0;
+#else
+  return __builtin_printf(format, output::native(values)...);
+#endif
+}
+
+ACC2CUDA_INLINE int puts(const char *text) { return lib::printf("%s\n", text); }
+
+ACC2CUDA_INLINE int putchar(int letter) {
+  return lib::printf("%c", letter) < 0 ? -1 : static_cast<unsigned char>(letter);
+}
+
+} // namespace lib
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_DEVICE_PRINT_H
