@@ -123,7 +123,11 @@ class Construct:
         caller = None
         if variable.argument and not variable.is_restrict:
             caller = (self.frame.call, variable.argument)
-        site = Site(self.dice.locals, self.clauses, variable.mapped is not None, given.is_inferred,
+        actions = ("present", "copy", "copyin") if variable.mapped else tuple(
+            each for each in ("copy", "copyin") if given.clause.startswith(f"{each}("))
+        if given.place.use == Use.READ:
+            actions = tuple(each for each in actions if each != "copy")
+        site = Site(self.dice.locals, self.clauses, actions, given.is_inferred,
                     self.region.is_affine, self.kind == "kernels", caller)
         # The nest is flattened only if the translator sees no store to what the pivot came from.
         place = with_alias(self.dice, site, given.place, 20 if self.region.has_pivot else 2)

@@ -43,6 +43,8 @@ class Frame:
     regions: int
     uses_queues: bool
     variables: list[Variable] = field(default_factory=list)
+    # Members that only the host uses, of objects that regions use. It changes them at any time.
+    bystanders: list[str] = field(default_factory=list)
     call: Call = field(default_factory=Call)
     # An OpenMP construct is around this point, here or in a caller.
     is_in_openmp: bool = False

@@ -16,7 +16,7 @@ def compute(frame: Frame) -> Lines:
     frame.regions -= 1
     if frame.dice.is_cxx and frame.dice.wants("closures", 0.1):
         return closure_call(frame)
-    return Construct(frame).write()
+    return Construct(frame).write() + [f"{each}++;" for each in frame.bystanders]
 
 
 def host_change(frame: Frame) -> Lines:
@@ -78,7 +78,8 @@ def as_parameter(callee: Frame, variable: Variable) -> Variable:
     dice, whole = callee.dice, variable.whole
     name, is_restrict = dice.name("x"), bool(whole.spans) and dice.chance(0.35)
     if whole.spans:
-        callee.call.add(f"{whole.row or whole.type.name} *{'__restrict ' * is_restrict}{name}",
+        element = callee.call.generic(dice, whole.row or whole.type.name)
+        callee.call.add(f"{element} *{'__restrict ' * is_restrict}{name}",
                         address(dice, whole, "0"))
     else:
         callee.call.add(f"{whole.type.name} &{name}", whole.name)
@@ -102,12 +103,14 @@ def procedure(frame: Frame) -> Lines:
               if each.whole.spans or dice.is_cxx and not each.holder and dice.chance(0.5)]
     before, outer_locals = frame.wait_for(frame.variables), dice.locals
     dice.locals = []
-    callee = replace(frame, variables=[], call=Call())
+    callee = replace(frame, variables=[], call=Call(), bystanders=[])
     callee.variables = [as_parameter(callee, each) for each in passed]
     scalar, ending = declare_scalar(dice)
     callee.variables.append(scalar)
     body = settled(callee) + ending
     name = dice.global_name("procedure")
+    if callee.call.deduced:
+        dice.globals.append(f"template <class {', class '.join(callee.call.deduced)}>")
     dice.globals += braced(f"static void {name}({', '.join(callee.call.parameters)})",
                            dice.locals + body)
     dice.locals, frame.regions = outer_locals, callee.regions
@@ -133,7 +136,8 @@ def openmp_team(frame: Frame) -> Lines:
     body: Lines = []
     for thread in range(2):
         mine = frame.variables[thread::2] if is_divided else frame.variables
-        code = braced("", settled(replace(frame, regions=1, variables=mine, is_in_openmp=True)))
+        code = braced("", settled(replace(frame, regions=1, variables=mine, is_in_openmp=True,
+                                          bystanders=[])))
         if is_divided:
             body += ["#pragma omp section", *code]
         elif dice.chance(0.5):

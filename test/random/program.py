@@ -61,6 +61,10 @@ def write_program(recipe: Recipe, label: int) -> Program:
     body = [f"SCRAMBLE({each.type.name}, {each.first()}, {each.size}, {each.type.limit});"
             for each in arrays]
     ending = [f'SHOW("{each.name}", {each.first()}, {each.size});' for each in arrays]
+    if members is not None and frame.uses_queues:
+        members.append("int regions = 0;")
+        frame.bystanders.append("regions")
+        ending.append('show_number("regions", regions);')
     for _ in range(dice.randint(1, 3)):
         scalar, shown = declare_scalar(dice)
         frame.variables.append(scalar)

@@ -25,6 +25,15 @@ class Call:
 
     parameters: list[str] = field(default_factory=list)
     arguments: list[str] = field(default_factory=list)
+    # The parameters of its template, if it is one.
+    deduced: list[str] = field(default_factory=list)
+
+    def generic(self, dice: Dice, kind: str) -> str:
+        """The type, or in C++ maybe a template's parameter that stands for it."""
+        if not dice.is_cxx or dice.chance(0.6):
+            return kind
+        self.deduced.append(dice.name("T"))
+        return self.deduced[-1]
 
     def add(self, parameter: str, argument: str) -> None:
         self.parameters.append(parameter)
@@ -38,8 +47,8 @@ class Site:
     declarations: Lines
     # Those of the compute construct, if the host makes the aliases.
     clauses: list[str] | None = None
-    # The place is present before the construct starts, so a clause may name it again.
-    is_present: bool = False
+    # The clauses that may name the place again, without changing what is copied.
+    actions: tuple[str, ...] = ()
     # No clause maps it, so only a plain pointer can have its section inferred.
     is_inferred: bool = False
     # The subscripts show on which side of a pointer its data lies.
@@ -62,6 +71,8 @@ class Router:
     def __init__(self, dice: Dice, site: Site, place: Place) -> None:
         self.dice, self.site, self.place = dice, site, place
         self.on_host = site.clauses is not None
+        # What the host reaches through two pointers needs a clause.
+        self.may_chain = bool(site.actions) or not self.on_host
         is_constant = place.use == Use.READ and not place.row and (
             not self.on_host or dice.chance(0.7))
         self.element = "const " * is_constant + (place.row or place.type.name)
@@ -78,9 +89,11 @@ class Router:
         self.dice.globals.append(f"static {result} {name}{rest}")
         return name
 
-    def name_again(self, *sections: str, kinds: tuple[str, ...] = ("present", "copyin")) -> None:
+    def name_again(self, *sections: str, is_new: bool = False) -> None:
+        """is_new: the sections include an object that holds the alias, and is not yet present."""
+        actions = [each for each in self.site.actions if each != "present" or not is_new]
         if self.site.clauses is not None:
-            self.site.clauses.append(f"{self.dice.choice(kinds)}({', '.join(sections)})")
+            self.site.clauses.append(f"{self.dice.choice(actions)}({', '.join(sections)})")
 
     def pointer(self, skipped: int = 0, kind: str = "") -> str:
         """Declares a pointer, `skipped` elements past the place's first."""
@@ -109,13 +122,13 @@ class Router:
         dice, site = self.dice, self.site
         # A pointer past the end is also the start of whatever comes next in memory.
         needs_clause = self.on_host and not site.is_affine
-        may_end = bool(self.place.spans) and (site.is_present or not needs_clause)
+        may_end = bool(self.place.spans) and (bool(site.actions) or not needs_clause)
         skipped, = dice.choices(
             [0, min(1, self.length - 1), dice.randrange(self.length), self.length],
             [5, 1, 1, 2 * may_end])
         name = self.pointer(skipped)
-        if site.is_present and (skipped == self.length and needs_clause or dice.chance(0.4)):
-            self.name_again(f"{name}[{-skipped}:{self.length}]", kinds=("present", "copy"))
+        if site.actions and (skipped == self.length and needs_clause or dice.chance(0.4)):
+            self.name_again(f"{name}[{-skipped}:{self.length}]")
         return Route(dice.choice([f"{name}[@]"] * 5 + [f"(*({name} + (@)))"]),
                      self.subscript(skipped))
 
@@ -130,7 +143,7 @@ class Router:
         dice, site, place = self.dice, self.site, self.place
         span = place.spans[0] if place.spans else None
         skipped = dice.randrange(min(span.size, 8)) * span.stride if span else 0
-        if not dice.is_cxx or not (site.shares_scalars or site.is_present):
+        if not dice.is_cxx or not (site.shares_scalars or site.actions):
             return Route(f"(*{self.pointer(skipped)})", within=place.spans)
         name, at = dice.name("r"), [self.subscript(skipped)] * len(place.spans)
         if site.caller:
@@ -147,7 +160,7 @@ class Router:
         row = self.length // 2 if is_split else self.length
         rows = f"{self.pointer()}, {self.pointer(self.length - row)}"
         self.site.declarations.append(f"{self.element} *{name}[2] = {{{rows}}};")
-        self.name_again(f"{name}[0:2][0:{row}]", kinds=("copyin",))
+        self.name_again(f"{name}[0:2][0:{row}]", is_new=True)
         return Route(f"{name}[(@) / {row}][(@) % {row}]" if is_split
                      else f"{name}[{self.dice.choice(['0', '1', '(@) & 1'])}][@]", self.first)
 
@@ -159,21 +172,26 @@ class Router:
             kind, name, part = dice.global_name("view"), dice.name("v"), dice.name("m")
             dice.globals.append(f"struct {kind} {{ int unused; {field_type}{part}; }};")
             self.site.declarations.append(f"struct {kind} {name} = {{0, {start}}};")
-            is_pointed_to = (self.site.is_present or not self.on_host) and dice.chance(0.4)
+            is_pointed_to = self.may_chain and dice.chance(0.4)
             field_type, start = f"struct {kind} {'*' * is_pointed_to}", "&" * is_pointed_to + name
             path = f"{'->' if is_pointed_to else '.'}{part}{path}"
         name = dice.name("v")
         self.site.declarations.append(f"{field_type}{name} = {start};")
-        if self.site.is_present and ("->" in path or dice.chance(0.5)):
+        if self.site.actions and ("->" in path or dice.chance(0.5)):
             holders = [f"{name}{path[:at]}[0:1]" for at in range(len(path)) if path[at] == "-"]
             holders = ([name] * path.startswith(".") + holders) * dice.chance(0.7)
-            self.name_again(*holders, f"{name}{path}[0:{self.length}]", kinds=("copyin",))
+            self.name_again(*holders, f"{name}{path}[0:{self.length}]", is_new=True)
         return Route(f"{name}{path}[@]", self.first)
 
     def view(self) -> Route:
-        name = self.dice.name("v")
-        self.site.declarations.append(f"View<{self.element}> {name}({self.pointer()});")
-        return Route(self.dice.choice([f"{name}(@)", f"{name}.data()[@]"]), self.first)
+        dice, name, kind = self.dice, self.dice.name("v"), f"View<{self.element}>"
+        if self.site.caller:
+            call, original = self.site.caller
+            call.add(f"const {call.generic(dice, kind)} {dice.choice(['', '&'])}{name}",
+                     f"{kind}({address(dice, original, self.first)})")
+        else:
+            self.site.declarations.append(f"{kind} {name}({self.pointer()});")
+        return Route(dice.choice([f"{name}(@)", f"{name}.data()[@]"]), self.first)
 
     def closure(self) -> Route:
         name, pointer = self.dice.name("f"), self.pointer()
@@ -223,7 +241,7 @@ class Router:
             self.plain: 6,
             self.one_element: (1 + dice.likes("watching")) * (not place.row),
             self.punned: dice.likes("punning") * (place.type.name in PUNS and not place.row),
-            self.table: objects * (site.is_present or not self.on_host),
+            self.table: objects * self.may_chain,
             self.member: 2 * objects,
             self.view: objects * dice.is_cxx,
             self.closure: objects * dice.is_cxx,
