@@ -75,7 +75,7 @@ class Construct:
         section = variable.section(place)
         may_copy = self.kind != "kernels" and not variable.mapped and bool(
             place.operand) and place.size <= SMALL
-        may_write = place.use == Use.OWN and not (place.type.rounds and self.kind == "kernels")
+        may_write = place.use == Use.OWN and not (place.type.needs_order and self.kind == "kernels")
         way = dice.weighted({
             "read": 0.3 if variable is self.frame.variables[0] else 60 if self.region.sides else 5,
             "write": 6 * may_write, "firstprivate": 3 * may_copy,
@@ -200,7 +200,7 @@ def closure_call(frame: Frame) -> Lines:
     kind = dice.weighted({"parallel loop": 3, "kernels": 2, "serial": 1})
     # The lambda's body is a routine. What it reaches is present, or captured with its bounds.
     scope = Scope(Region("routine", dice.randint(1, 4), may_promise=False), (), levels=())
-    used = [each for each in frame.variables if not each.whole.type.rounds and (
+    used = [each for each in frame.variables if not each.whole.type.needs_order and (
         bool(each.whole.spans) and each.mapped == each.whole and each.whole.first().endswith("[0]")
         or not each.mapped and each.has_bounds and not each.whole.operand.endswith("]"))]
     for variable in used:

@@ -1,6 +1,6 @@
 """The types of variables, each with the operations that give it one right answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dice import Dice
 
@@ -16,7 +16,9 @@ class Type:
     # and how one of its values becomes unsigned.
     ordered: tuple[str, str] | None = None
     # A loop in kernels or with `auto` may regroup its terms, and so has no one right answer.
-    rounds: bool = False
+    needs_order: bool = False
+    # Every term of its accumulations is NaN, as in a solver that has blown up.
+    blows_up: bool = False
 
     def store(self, value: str) -> str:
         if self.ordered:
@@ -54,6 +56,9 @@ ROUNDING = [
 ]
 WITH_NANS = Type("double", ("max", "min"), 1000,
                  ('(@ % 7 == 3 ? __builtin_nan("") : @ % 1000)', "(@ != @ ? 1001u : (unsigned)@)"))
+# `t = t > d ? t : d` drops a NaN at the next term, so its result depends on their order unless all
+# are NaN. The other ways to write it do not.
+NAN_TAKING = [replace(WITH_NANS, blows_up=True), replace(WITH_NANS, needs_order=True)]
 
 
 def shared_type(dice: Dice) -> Type:
@@ -65,4 +70,6 @@ def shared_type(dice: Dice) -> Type:
 def scalar_type(dice: Dice, may_round: bool) -> Type:
     if may_round and dice.wants("rounding", 0.15):
         return dice.choice(ROUNDING)
-    return WITH_NANS if dice.wants("nans", 0.06) else shared_type(dice)
+    if dice.wants("nans", 0.1):
+        return dice.choice([WITH_NANS, *NAN_TAKING[:1 + may_round]])
+    return shared_type(dice)

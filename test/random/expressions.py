@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from datatypes import WITH_NANS
 from dice import Dice
 from places import Place, Route, Scope, Span, Use
 from text import Lines, braced, plus, pragma, times
@@ -106,6 +107,8 @@ def assignment(dice: Dice, scope: Scope, place: Place, new: str) -> Lines:
 def operand(place: Place, operator: str, new: str) -> str:
     """Keeps products from reaching 0, and bitwise results from filling up, at once."""
     shaped = {"*": f"({new} | 1)", "|": f"(1u << {new} % 32)", "&": f"~(1u << {new} % 32)"}
+    if place.type.blows_up:
+        return f'({new} + __builtin_nan(""))'
     if operator in ("&&", "||"):
         return f"({new} % 64 {'!=' if operator == '&&' else '=='} 0)"
     if operator in ("max", "min") and not place.type.limit:
@@ -122,9 +125,11 @@ def accumulation(dice: Dice, scope: Scope, place: Place, new: str) -> Lines:
             term = dice.name("term")
             before, new = [f"{place.type.name} {term} = {new};"], term
         beats = ">" if operator == "max" else "<"
-        lines = dice.choice([[f"{target} = {new} {beats} {target} ? {new} : {target};"],
-                             [f"{target} = {target} {beats} {new} ? {target} : {new};"],
-                             braced(f"if ({new} {beats} {target})", [f"{target} = {new};"])])
+        forms = [[f"{target} = {target} {beats} {new} ? {target} : {new};"],
+                 [f"{target} = {new} {beats} {target} ? {new} : {target};"],
+                 braced(f"if ({new} {beats} {target})", [f"{target} = {new};"])]
+        lines = dice.choice(forms[:1] if place.type.blows_up else
+                            forms[1:] if place.type == WITH_NANS else forms)
         return braced("", before + lines) if before else lines
     if operator in ("&&", "||") or dice.chance(0.3):
         return [f"{target} = {target} {operator} {new};"]

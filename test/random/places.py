@@ -83,8 +83,8 @@ class Place:
     is_shared: bool = False
     # It is firstprivate with no clause to say so, which rules out a reduction.
     is_implicit: bool = False
-    # It is a temporary of a parallel loop that no clause makes private. An atomic construct would
-    # say that the iterations share it.
+    # It is a temporary of a parallel loop that no clause makes private. An atomic construct or
+    # an alias would say that the iterations share it.
     is_temporary: bool = False
     # Assignments replace its values, and only other routes than its name read them.
     is_overwritten: bool = False

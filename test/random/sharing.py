@@ -125,7 +125,7 @@ class Divider:
 
     def divide_owned(self, place: Place) -> None:
         dice, terms, result = self.dice, self.terms, self.result
-        if place.type.rounds and terms.is_auto:
+        if place.type.needs_order and terms.is_auto:
             result.places.append(place.used(Use.READ))
             return
         in_kernels = self.scope.region.construct == "kernels"

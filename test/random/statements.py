@@ -221,7 +221,8 @@ def aliased_block(dice: Dice, scope: Scope) -> Lines:
 def local_alias(dice: Dice, scope: Scope) -> tuple[Lines, Scope]:
     """Gives a place one more route for the rest of a block."""
     places = scope.having(Use.OWN, Use.READ, Use.WATCH, Use.ATOMIC, Use.RESERVED)
-    places = [place for place in places if not place.operator or place.use == Use.ATOMIC]
+    places = [place for place in places
+              if (not place.operator or place.use == Use.ATOMIC) and not place.is_temporary]
     if not places:
         return [], scope
     place, site = dice.choice(places), Site([])
@@ -240,7 +241,7 @@ def call(dice: Dice, scope: Scope, result: str = "") -> Lines:
     def choose(use: Use) -> list[Place]:
         fitting = [place for place in scope.having(use)
                    if (place.is_contiguous or not place.spans) and not place.operator
-                   and not place.type.rounds]
+                   and not place.type.needs_order]
         return dice.sample(fitting, min(1, len(fitting)))
 
     passed, given = choose(Use.RESERVED if level == "gang" else Use.OWN) + choose(Use.READ), Call()
