@@ -16,6 +16,13 @@ MacroTest inForceAt(const SourceText &Source, TokenIndex To) {
   };
 }
 
+/// The routines of C++ stay where they are, so their edits for the device are among the file's.
+bool isInRoutine(const Program &P, TokenRange Range) {
+  return llvm::any_of(P.Annotated, [&](const AnnotatedFunction &F) {
+    return F.AsRoutine && F.Code->Body->Range.contains(Range);
+  });
+}
+
 } // namespace
 
 Emitter::Emitter(Program &P, const PlanOptions &Options)
@@ -111,6 +118,11 @@ std::string Emitter::copyForHost(TokenRange Range, Edits Changes, TokenIndex To)
 std::string Emitter::copyForDevice(TokenRange Range, Edits Changes, TokenIndex To) {
   llvm::append_range(Changes, RoutineEdits.within(Range));
   llvm::append_range(Changes, KernelEdits.within(Range));
+  if (P.IsCxx && isInRoutine(P, Range))
+    for (const TextEdit &Edit : P.Device.FileEdits)
+      if (Range.contains(Edit.Range) &&
+          llvm::none_of(Changes, [&](const TextEdit &Other) { return isSame({Edit}, {Other}); }))
+        Changes.push_back(Edit);
   if (P.IsCxx)
     return copyForHost(Range, std::move(Changes), To);
   commentOutDirectives(Range, Changes);
