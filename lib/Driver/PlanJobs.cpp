@@ -266,6 +266,9 @@ llvm::Error Planner::addLink() {
     // take back.
     if (Opts->hasLinkerFlag("-shared"))
       Command.emplace_back("-Wl,-z,nodelete");
+    else if (!Opts->hasLinkerFlag("-static"))
+      append(Command,
+             {"-Xlinker", "--dynamic-list=" + Tools->runtimeHeaders() + "/acc2cuda/exports.list"});
     if (Opts->target() == Target::Multicore || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
     // With nvc, a program may call omp_get_wtime and its like without asking for OpenMP.

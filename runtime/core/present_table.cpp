@@ -2,9 +2,13 @@
 
 #include "core/present_table.h"
 
+#include "core/other_runtimes.h"
+
 namespace acc2cuda::runtime {
 
 Mapping &PresentTable::insert(Mapping &&mapping) {
+  refuseIfPresentElsewhere(mapping);
+  const auto lock = lockToChange(*this);
   const Address begin = mapping.host.begin;
   Mapping &stored = byHost.emplace(begin, std::move(mapping)).first->second;
   byDevice.emplace(std::pair(stored.device, begin), &stored);
@@ -14,6 +18,7 @@ Mapping &PresentTable::insert(Mapping &&mapping) {
 }
 
 void PresentTable::erase(const Mapping &mapping) {
+  const auto lock = lockToChange(*this);
   const Address begin = mapping.host.begin;
   byDevice.erase({mapping.device, begin});
   byBase.erase({mapping.base, begin});
