@@ -124,6 +124,10 @@ void addNamespaces(const FunctionDecl &F, Home &Result) {
 
 std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl &Owner,
                                               const Decl &D) {
+  // An instantiation of an enumeration does not know where its braces are.
+  if (const auto *Enum = dyn_cast<EnumDecl>(&D);
+      Enum != nullptr && Enum->getInstantiatedFromMemberEnum() != nullptr)
+    return describeLocal(U, Owner, *Enum->getInstantiatedFromMemberEnum());
   LocalDeclaration Result{.Range = U.Tokens.rangeOf(D.getSourceRange())};
   const auto *Named = dyn_cast<NamedDecl>(&D);
   if (Named != nullptr && !isa<UsingDirectiveDecl>(D))

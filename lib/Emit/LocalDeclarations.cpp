@@ -1,0 +1,61 @@
+// Works back from a kernel's text through the declarations that are in scope there.
+
+#include "LocalDeclarations.h"
+
+namespace acc2cuda {
+
+static bool hasAny(const llvm::StringSet<> &Set, llvm::ArrayRef<std::string> Names) {
+  return llvm::any_of(Names, [&](const std::string &Name) { return Set.contains(Name); });
+}
+
+static llvm::StringSet<> wordsOf(const SourceText &Source, const LocalDeclaration &Local) {
+  llvm::StringSet<> Words;
+  addWords(Local.Prefix, Words);
+  // A constant's own name does not ask for an outer one.
+  for (const std::string &Name : Local.Names)
+    Words.erase(Name);
+  for (TokenIndex Index = Local.Range.Begin; Index < Local.Range.End; ++Index)
+    if (Source.Tokens[Index].Kind == TokenKind::Word)
+      Words.insert(Source.Tokens[Index].Text);
+  return Words;
+}
+
+Lines withLocalDeclarations(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given,
+                            llvm::StringSet<> &Words, Lines Body) {
+  llvm::StringSet<> Parameters;
+  for (const Argument &Each : Given.Arguments)
+    Parameters.insert(Each.Name);
+  llvm::StringSet<> Wanted = Words;
+  for (const llvm::StringRef Name : Parameters.keys())
+    Wanted.erase(Name);
+  llvm::StringSet<> InBlock;
+  // The lines are gathered from the last to the first.
+  std::ranges::reverse(Body);
+  for (const LocalDeclaration &Local : llvm::reverse(Place.Locals)) {
+    if (!Local.Scope.contains(K.Range.Begin) ||
+        (!Local.Names.empty() && !hasAny(Wanted, Local.Names)))
+      continue;
+    // What hides this declaration needs a block of its own.
+    if (hasAny(InBlock, Local.Names)) {
+      std::ranges::reverse(Body);
+      Body = {block("", Body)};
+      InBlock.clear();
+    }
+    for (const std::string &Name : Local.Names)
+      if (!Name.empty()) {
+        InBlock.insert(Name);
+        Wanted.erase(Name);
+      }
+    for (const llvm::StringSet<> Own = wordsOf(E.P.Source, Local);
+         const llvm::StringRef Word : Own.keys()) {
+      Words.insert(Word);
+      if (!Parameters.contains(Word))
+        Wanted.insert(Word);
+    }
+    Body.push_back(Local.Prefix + E.copyForDevice(Local.Range, {}, Place.Top) + ";");
+  }
+  std::ranges::reverse(Body);
+  return Body;
+}
+
+} // namespace acc2cuda
