@@ -56,6 +56,8 @@ for name, path in {
 for name in "ccache chromium-headless-shell dpkg-deb gdb git make mpicc ninja pkg-config".split():
     if shutil.which(name):
         config.available_features.add(name)
+if Path("/usr/include/eigen3").is_dir():
+    config.available_features.add("eigen")
 if (build / "lib/libacc2cuda_rt_cuda.a").exists():
     config.available_features.add("nvcc")
 if "ACC2CUDA_STATIC_LLVM:BOOL=ON" in (build / "CMakeCache.txt").read_text():

@@ -18,6 +18,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
 
@@ -102,6 +103,9 @@ translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source)
       return Failure;
   if (Result.Succeeded && !Result.HasDirectives)
     return std::nullopt;
+  // ccache sets this for the compiler that it runs. The header says why it is to be listed.
+  if (llvm::sys::Process::GetEnv("CCACHE_DISABLE"))
+    Result.UserFiles.push_back(Tools.runtimeHeaders() + "/acc2cuda/settings.h");
   printDiagnostics(llvm::errs(), Result.Messages, Opts.ShowRemarks ? Remarks::Show : Remarks::Hide);
   return Result;
 }

@@ -167,7 +167,12 @@ Arguments searchFlags(const Options &Opts, const Toolchain &Tools, Language Lang
 }
 
 Options withImpliedFlags(Options Opts, const Translation &Result) {
-  append(Opts.Flags, Result.ImpliedFlags);
+  for (const std::string &Flag : Result.ImpliedFlags) {
+    // Such a header stands on both sides of those that the user names.
+    if (Flag.starts_with("-include"))
+      Opts.Flags.insert(Opts.Flags.begin(), Flag);
+    Opts.Flags.push_back(Flag);
+  }
   if (llvm::is_contained(Result.ImpliedFlags, "-ffp-contract=off"))
     std::erase(Opts.Gpu.NvccFlags, "--fmad=true");
   return Opts;

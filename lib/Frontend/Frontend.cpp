@@ -194,6 +194,23 @@ private:
   Diagnostic *Last = nullptr;
 };
 
+/// In C before GCC 13 an enumerator that fits an int is one, even if its neighbours do not fit.
+class EnumeratorNarrower : public ASTConsumer {
+public:
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    const auto *Enum = dyn_cast<EnumDecl>(Tag);
+    if (Enum == nullptr || Enum->isFixed())
+      return;
+    const ASTContext &AST = Enum->getASTContext();
+    for (EnumConstantDecl *Each : Enum->enumerators())
+      if (const std::optional<int64_t> Value = Each->getInitVal().tryExtValue();
+          Value && llvm::isInt<32>(*Value)) {
+        Each->setType(AST.IntTy);
+        Each->setInitVal(AST, AST.MakeIntValue(*Value, AST.IntTy));
+      }
+  }
+};
+
 class ReadAction : public ASTFrontendAction {
 public:
   ReadAction(const FrontendOptions &Options, ErrorCollector &Errors, Program &Out)
@@ -201,6 +218,8 @@ public:
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    if (!Options.IsCxx && gccVersion(Options.Host).value_or(13) < 13)
+      return std::make_unique<EnumeratorNarrower>();
     return std::make_unique<ASTConsumer>();
   }
 
@@ -210,7 +229,7 @@ protected:
     recordForeignPragmas(Compiler.getPreprocessor(), Tokens, Out.Source);
     showHostMacros(Compiler.getPreprocessor(), Options.Host, Tokens);
     if (Options.IsCxx)
-      hideNvccMacros(Compiler.getPreprocessor(), Tokens);
+      hideNvccMacros(Compiler.getPreprocessor(), Tokens, Out);
     const GccPragmas FromGcc(Compiler.getPreprocessor(), Tokens);
     PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
     Errors.Pragmas = &Pragmas;
@@ -221,7 +240,8 @@ protected:
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;
-    if (Options.ForDevice)
+    U.HostGcc = gccVersion(Options.Host);
+    if (Options.ForDevice && !Out.Report.hasErrors())
       FromGcc.apply(U);
     if (Out.ImpliedFlags.contains("-fwrapv"))
       Compiler.getLangOpts().setSignedOverflowBehavior(LangOptions::SOB_Defined);

@@ -23,6 +23,13 @@ void __builtin_of_host_compiler(int, ...);
   (__builtin_of_host_compiler(0 __VA_OPT__(,) __VA_ARGS__), ACC2CUDA_FIRST_OF(__VA_ARGS__,) + 0)
 )";
 
+/// What the C library's <complex.h> defines for GCC, and may not for Clang.
+constexpr StringRef ComplexMakers = R"(
+#define ACC2CUDA_CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
+#define ACC2CUDA_CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
+#define ACC2CUDA_CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))
+)";
+
 StringRef leadingName(StringRef Text) {
   return Text.take_while([](char Letter) { return llvm::isAlnum(Letter) || Letter == '_'; });
 }
@@ -49,11 +56,15 @@ public:
     if (!HasStarted || File == PP.getPredefinesFileID())
       return;
     if (Hidden.empty())
-      findDifferences();
+      findDifferences(Loc);
     const bool IsUsers = Tokens.isUserCode(Loc) || !SrcMgr::isSystem(Kind);
     if (std::exchange(ShowsHost, IsUsers) != IsUsers)
       for (auto &[Name, Other] : Hidden)
         define(Name, std::exchange(Other, PP.getMacroInfo(Name)), Loc);
+    if (IsUsers && PP.getLangOpts().C11 && infoOf("_Complex_I") != nullptr)
+      for (const StringRef Name : {"CMPLX", "CMPLXF", "CMPLXL"})
+        if (IdentifierInfo *Maker = PP.getIdentifierInfo(Name); !Maker->hadMacroDefinition())
+          define(Maker, infoOf("ACC2CUDA_" + Name), Loc);
     if (IsUsers && Scanned.insert(File).second)
       defineForeignBuiltins(SM.getBufferData(File), Loc);
   }
@@ -81,7 +92,7 @@ private:
       PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator()) UndefMacroDirective(Loc));
   }
 
-  void findDifferences() {
+  void findDifferences(SourceLocation Loc) {
     llvm::StringSet<> Names;
     for (const std::string &Definition : Host.Macros)
       Names.insert(leadingName(Definition));
@@ -91,10 +102,13 @@ private:
     for (const StringRef Name : Names.keys()) {
       const MacroInfo *Clangs = infoOf(Name);
       MacroInfo *Hosts = infoOf(HostPrefix + Name);
-      if (Clangs == nullptr ||
-          (!Clangs->isBuiltinMacro() && SM.isWrittenInBuiltinFile(Clangs->getDefinitionLoc()) &&
-           !describesType(Name) &&
-           (Hosts == nullptr || !Hosts->isIdenticalTo(*Clangs, PP, /*Syntactically=*/true))))
+      // From these <math.h> makes the FP_FAST_FMA that programs test.
+      if (Name.starts_with("__FP_FAST_FMA"))
+        define(PP.getIdentifierInfo(Name), Hosts, Loc);
+      else if (Clangs == nullptr ||
+               (!Clangs->isBuiltinMacro() &&
+                SM.isWrittenInBuiltinFile(Clangs->getDefinitionLoc()) && !describesType(Name) &&
+                (Hosts == nullptr || !Hosts->isIdenticalTo(*Clangs, PP, /*Syntactically=*/true))))
         Hidden[PP.getIdentifierInfo(Name)] = Hosts;
     }
     for (const char *Test : FeatureTests)
@@ -163,10 +177,22 @@ private:
 
 } // namespace
 
+std::optional<unsigned> gccVersion(const HostPreprocessor &Host) {
+  std::optional<unsigned> Version;
+  for (StringRef Definition : Host.Macros) {
+    if (leadingName(Definition) == "__clang__")
+      return std::nullopt;
+    if (unsigned Major = 0;
+        Definition.consume_front("__GNUC__ ") && llvm::to_integer(Definition, Major))
+      Version = Major;
+  }
+  return Version;
+}
+
 void showHostMacros(Preprocessor &PP, const HostPreprocessor &Host, const TokenRecorder &Tokens) {
   if (Host.Macros.empty())
     return;
-  std::string Added = ForeignBuiltin.str();
+  std::string Added = (ForeignBuiltin + ComplexMakers).str();
   for (const std::string &Definition : Host.Macros)
     Added += ("#define " + HostPrefix + Definition + "\n").str();
   for (const std::string &Test : Host.Tests)

@@ -12,6 +12,9 @@
 
 namespace acc2cuda {
 
+/// The major version of the host's compiler, if that is GCC.
+std::optional<unsigned> gccVersion(const HostPreprocessor &Host);
+
 // Call these before parsing starts.
 
 /// Gives the user's files the host compiler's predefined macros, feature tests and built-in
@@ -20,7 +23,7 @@ void showHostMacros(clang::Preprocessor &PP, const HostPreprocessor &Host,
                     const TokenRecorder &Tokens);
 
 /// Alters the user's files where they ask for nvcc's macros, so that nvcc too finds none.
-void hideNvccMacros(clang::Preprocessor &PP, const TokenRecorder &Tokens);
+void hideNvccMacros(clang::Preprocessor &PP, const TokenRecorder &Tokens, Program &Out);
 
 } // namespace acc2cuda
 

@@ -15,8 +15,8 @@ constexpr StringRef NvccPrefixes[] = {"__CUDACC_",      "__CUDA_ARCH_",         
 
 class NvccHider : public PPCallbacks {
 public:
-  NvccHider(Preprocessor &PP, const TokenRecorder &Tokens)
-      : PP(PP), SM(PP.getSourceManager()), Tokens(Tokens) {}
+  NvccHider(Preprocessor &PP, const TokenRecorder &Tokens, Program &Out)
+      : PP(PP), SM(PP.getSourceManager()), Tokens(Tokens), Out(Out) {}
 
   void If(SourceLocation Loc, SourceRange, ConditionValueKind) override { hideInLine(Loc); }
   void Elif(SourceLocation Loc, SourceRange, ConditionValueKind, SourceLocation) override {
@@ -46,10 +46,12 @@ public:
 
 private:
   void hideInLine(SourceLocation From) const {
-    SourceFile *File = From.isValid() ? Tokens.fileAt(From) : nullptr;
-    if (File == nullptr)
+    if (From.isInvalid() || !From.isFileID())
       return;
-    const StringRef Text = File->Text;
+    SourceFile *File = Tokens.fileAt(From);
+    if (File == nullptr && SM.isInSystemHeader(From))
+      return;
+    const StringRef Text = SM.getBufferData(SM.getFileID(From));
     size_t End = Text.find('\n', SM.getFileOffset(From));
     while (End != StringRef::npos && Text.take_front(End).rtrim('\r').ends_with("\\"))
       End = Text.find('\n', End + 1);
@@ -57,10 +59,15 @@ private:
     for (StringRef Rest = Text.slice(SM.getFileOffset(From), End);
          !(Rest = Rest.drop_until(IsInName)).empty(); Rest = Rest.drop_while(IsInName)) {
       const StringRef Name = Rest.take_while(IsInName);
-      if (llvm::any_of(NvccPrefixes, [&](StringRef Each) { return Name.starts_with(Each); }) &&
-          !PP.isMacroDefined(Name)) {
+      if (llvm::none_of(NvccPrefixes, [&](StringRef Each) { return Name.starts_with(Each); }) ||
+          PP.isMacroDefined(Name))
+        continue;
+      if (File != nullptr) {
         File->Text.replace(Name.data() - Text.data(), 2, "NO");
         File->IsAltered = true;
+      } else if (Tokens.nextIndex() == 0 && !PP.isMacroDefined("__CUDA_RUNTIME_API_H__")) {
+        // A header that -include names is no part of the output, and cannot be altered.
+        Out.ImpliedFlags.insert("-includeacc2cuda/nvcc_macros.h");
       }
     }
   }
@@ -68,12 +75,13 @@ private:
   Preprocessor &PP;
   const SourceManager &SM;
   const TokenRecorder &Tokens;
+  Program &Out;
 };
 
 } // namespace
 
-void hideNvccMacros(Preprocessor &PP, const TokenRecorder &Tokens) {
-  PP.addPPCallbacks(std::make_unique<NvccHider>(PP, Tokens));
+void hideNvccMacros(Preprocessor &PP, const TokenRecorder &Tokens, Program &Out) {
+  PP.addPPCallbacks(std::make_unique<NvccHider>(PP, Tokens, Out));
 }
 
 } // namespace acc2cuda

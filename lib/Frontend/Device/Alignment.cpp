@@ -46,7 +46,8 @@ public:
       const clang::Stmt *User = Users.lookup_or(Parent, Parent);
       if (IsTransparent)
         Users[E] = User;
-      else if (isPlace(*E) && isMisaligned(*E) && !isAccess(*E, User) && !takesPart(*E, User))
+      else if (isPlace(*E) && isMisaligned(*E) && !isAccess(*E, User) && !takesPart(*E, User) &&
+               !isLent(*E, User))
         addLoose(E->getType());
     });
   }
@@ -60,13 +61,16 @@ public:
       if (E == nullptr || !isPlace(*E))
         return;
       const clang::Stmt *User = Users.lookup_or(Parent, Parent);
+      const bool IsCopied = isLent(*E, User) && (isMisaligned(*E) || needsGuard(*E));
+      if (IsCopied)
+        Edits.wrap(E->getSourceRange(), "acc2cuda::aligned_copy(", ")");
       if (InAtomic.contains(E) && isAccess(*E, User) && !isLoad(*User)) {
         if (isMisaligned(*E))
           refuse(U, In, E->getExprLoc(),
                  "an atomic operation needs an aligned address, which a packed struct does not "
                  "give; align this member");
         Targets.insert(spell(*E));
-      } else if (isAccess(*E, User) && needsGuard(*E) &&
+      } else if ((IsCopied || isAccess(*E, User)) && needsGuard(*E) &&
                  !(InAtomic.contains(E) && Targets.contains(spell(*E)))) {
         Edits.wrap(E->getSourceRange(), "acc2cuda::unaligned(&", ")->value");
       }
@@ -104,6 +108,17 @@ private:
     if (const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(User))
       return Call->getDirectCallee() != nullptr && Call->getDirectCallee()->isTrivial();
     return User != nullptr && isLoad(*User);
+  }
+
+  /// Whether User hands a number to a library function as a reference to const, as for std::max.
+  bool isLent(const clang::Expr &Place, const clang::Stmt *User) const {
+    const auto *Call = dyn_cast_or_null<CallExpr>(User);
+    const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
+    return F != nullptr && Place.getType()->isArithmeticType() && isLibraryFunction(U, *F) &&
+           llvm::any_of(Call->arguments(), [&](const clang::Expr *Argument) {
+             return Argument->IgnoreParenImpCasts() == &Place &&
+                    Argument->getType().isConstQualified();
+           });
   }
 
   static bool takesPart(const clang::Expr &Place, const clang::Stmt *User) {
@@ -184,7 +199,8 @@ void guardUnalignedAccesses(const Unit &U, const CallGraph &Graph, Editor &Edits
     if (In.IsUsers)
       Pass.findLooseTypes(In);
   for (const Site &In : Graph.Sites)
-    if (In.IsUsers)
+    // A constexpr function may not look at the bytes of an object.
+    if (In.IsUsers && (In.Function == nullptr || !In.Function->isConstexprSpecified()))
       Pass.guard(In);
 }
 

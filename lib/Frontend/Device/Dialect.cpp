@@ -43,12 +43,41 @@ static bool convertsInCxx(const ASTContext &AST, QualType From, QualType To) {
           ASTContext::hasSameUnqualifiedType(Source, Target));
 }
 
+/// GCC's C computes in the width of a bit-field that is wider than an int. Returns the width of an
+/// integer expression by that rule.
+static unsigned widthInGcc(const ASTContext &AST, const clang::Expr &Value) {
+  const clang::Expr &E = *Value.IgnoreParenImpCasts();
+  const unsigned Declared = E.getType()->isIntegerType() ? AST.getIntWidth(E.getType()) : 0;
+  if (Declared <= AST.getIntWidth(AST.IntTy))
+    return Declared;
+  if (const FieldDecl *Bits = E.getSourceBitField())
+    return Bits->getBitWidthValue();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E); Unary != nullptr && Unary->isArithmeticOp())
+    return widthInGcc(AST, *Unary->getSubExpr());
+  const auto *Binary = dyn_cast<BinaryOperator>(&E);
+  if (Binary == nullptr || Binary->isAssignmentOp() || Binary->isCommaOp() ||
+      Binary->getLHS()->getType()->isPointerType())
+    return Declared;
+  const unsigned Left = widthInGcc(AST, *Binary->getLHS());
+  return Binary->isShiftOp() || Left == Declared
+             ? Left
+             : std::max(Left, widthInGcc(AST, *Binary->getRHS()));
+}
+
 namespace {
+
+/// From a goto to its label, or from a switch to one of its cases.
+struct Jump {
+  TokenIndex From;
+  TokenIndex To;
+};
 
 class Translator : public ConstDynamicRecursiveASTVisitor {
 public:
-  Translator(const Unit &U, const Site &In, Editor &Edits, SourceRange Text)
-      : U(U), In(In), Edits(Edits), Text(U.Tokens.rangeOf(Text)) {}
+  Translator(const Unit &U, const Site &In, Editor &Edits, const clang::Stmt &Code)
+      : U(U), In(In), Edits(Edits), Text(U.Tokens.rangeOf(Code.getSourceRange())) {
+    forEachPart(&Code, [&](const clang::Stmt &Part) { noteJumps(Part); });
+  }
 
   bool TraverseStmt(const clang::Stmt *S) override {
     if (S == nullptr)
@@ -208,6 +237,19 @@ public:
     for (const auto &[Parameter, Argument] : llvm::zip(F->parameters(), E->arguments()))
       if (Parameter->getType()->isEnumeralType())
         Edits.cast(*Argument, Parameter->getType().getAsString());
+    return true;
+  }
+
+  bool VisitExpr(const clang::Expr *E) override {
+    const auto *Unary = dyn_cast<UnaryOperator>(E);
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    if (!U.HostGcc || !E->getType()->isUnsignedIntegerType() ||
+        !((Unary != nullptr && Unary->isArithmeticOp()) ||
+          (Binary != nullptr && !Binary->isAssignmentOp())))
+      return true;
+    if (const unsigned Width = widthInGcc(U.AST, *E); Width > 32 && Width < 64)
+      Edits.wrap(E->getSourceRange(), "((",
+                 ") & 0x" + llvm::utohexstr(llvm::maxUIntN(Width), /*LowerCase=*/true) + "UL)");
     return true;
   }
 
@@ -441,21 +483,22 @@ private:
     if (Block == nullptr)
       return false;
     const TokenRange Scope = U.Tokens.rangeOf({S.getBeginLoc(), Block->getEndLoc()});
-    const auto InScope = [&](SourceLocation Loc) {
-      return Scope.contains(U.Tokens.indexOf(Loc).value_or(0));
-    };
-    return anyPart(Path.front(), [&](const clang::Stmt &Jump) {
-      if (InScope(Jump.getBeginLoc()))
-        return false;
-      if (const auto *Goto = dyn_cast<GotoStmt>(&Jump))
-        return InScope(Goto->getLabel()->getLocation());
-      const auto *Switch = dyn_cast<SwitchStmt>(&Jump);
-      for (const SwitchCase *Case = Switch != nullptr ? Switch->getSwitchCaseList() : nullptr;
-           Case != nullptr; Case = Case->getNextSwitchCase())
-        if (InScope(Case->getBeginLoc()))
-          return true;
-      return false;
+    return llvm::any_of(Jumps, [&](const Jump &Each) {
+      return !Scope.contains(Each.From) && Scope.contains(Each.To);
     });
+  }
+
+  void noteJumps(const clang::Stmt &S) {
+    const auto Note = [&](SourceLocation To) {
+      Jumps.push_back(
+          {U.Tokens.indexOf(S.getBeginLoc()).value_or(0), U.Tokens.indexOf(To).value_or(0)});
+    };
+    if (const auto *Goto = dyn_cast<GotoStmt>(&S))
+      Note(Goto->getLabel()->getLocation());
+    if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
+      for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case != nullptr;
+           Case = Case->getNextSwitchCase())
+        Note(Case->getBeginLoc());
   }
 
   static bool needsNewDeclarator(const Decl *D) {
@@ -503,12 +546,13 @@ private:
   Editor &Edits;
   TokenRange Text;
   std::vector<const clang::Stmt *> Path;
+  std::vector<Jump> Jumps;
 };
 
 } // namespace
 
 Mentions translateDialect(const Unit &U, const Site &In, const clang::Stmt &Code, Editor &Edits) {
-  Translator Visitor(U, In, Edits, Code.getSourceRange());
+  Translator Visitor(U, In, Edits, Code);
   Visitor.translateWords();
   Visitor.TraverseStmt(&Code);
   if (In.Region != nullptr && In.body() == &Code)

@@ -17,9 +17,16 @@ template <class Value> struct __attribute__((may_alias)) Unaligned {
 
 /// `unaligned(&x)->value` is `x`.
 template <class Value> ACC2CUDA_INLINE Unaligned<Value> *unaligned(Value *address) {
-  return static_cast<Unaligned<Value> *>(
-      const_cast<void *>(static_cast<const volatile void *>(address)));
+  void *bytes = const_cast<void *>(static_cast<const volatile void *>(address));
+#ifdef __CUDA_ARCH__
+  // nvcc takes what a reference refers to for aligned, and would merge the bytes again.
+  asm("" : "+l"(bytes));
+#endif
+  return static_cast<Unaligned<Value> *>(bytes);
 }
+
+/// For a library function that takes a reference, and reads it as aligned.
+template <class Value> ACC2CUDA_INLINE Value aligned_copy(Value value) { return value; }
 
 } // namespace acc2cuda
 

@@ -3,6 +3,7 @@
 
 #include "../../check.h"
 
+#include <complex.h>
 #include <string.h>
 
 static int twice(int value) { return SAFELY(value) * 2; }
@@ -21,6 +22,13 @@ static void compiler(void) {
   const int want[] = {VENDOR, BUILTINS, sizeof(real), HEADERS, PREDEFINED, sizeof __VERSION__};
   CHECK_EACH(6, out[i] == want[i]);
   CHECK(twice(4) == 8);
+}
+
+static void library(void) {
+  double complex z = 0;
+#pragma acc serial copy(z)
+  z = CMPLX(1, 2);
+  CHECK(z == 1 + 2 * I);
 }
 
 static void counter(void) {
@@ -48,6 +56,7 @@ static void lines(void) {
 
 int main(void) {
   compiler();
+  library();
   counter();
   lines();
   return verdict();
