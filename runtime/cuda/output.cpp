@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <optional>
 #include <thread>
+#include <unistd.h>
 #include <vector>
 
 namespace acc2cuda::runtime::cuda {
@@ -155,7 +156,12 @@ private:
         std::this_thread::sleep_for(std::chrono::microseconds(print() ? 10 : 2000));
     }).detach();
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    std::atexit(printOutput);
+    // A child of fork has neither the thread nor the rings.
+    static const pid_t owner = getpid();
+    std::atexit([] {
+      if (getpid() == owner)
+        printOutput();
+    });
   }
 
   std::mutex mutex;

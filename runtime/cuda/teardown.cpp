@@ -12,6 +12,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 /// In the Itanium ABI, what names this executable or library among the owners of exit handlers.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -35,8 +36,13 @@ bool canFinaliseEarly() {
 } // namespace
 
 void outliveTheProgramsDestructors() {
+  // A child of fork must leave its parent's CUDA state alone.
+  static const pid_t owner = getpid();
   if (canFinaliseEarly())
-    std::atexit([] { abi::__cxa_finalize(__dso_handle); });
+    std::atexit([] {
+      if (getpid() == owner)
+        abi::__cxa_finalize(__dso_handle);
+    });
 }
 
 } // namespace acc2cuda::runtime::cuda
