@@ -1,6 +1,4 @@
 // Complex numbers for device code, in place of C's _Complex and of std::complex.
-//
-// A product with an infinite operand may come out as NaN, as under GCC's -fcx-fortran-rules.
 
 #ifndef ACC2CUDA_DEVICE_COMPLEX_H
 #define ACC2CUDA_DEVICE_COMPLEX_H
@@ -138,8 +136,43 @@ ACC2CUDA_INLINE auto subtract(Left left, Right right) -> decltype(add(left, righ
   return add(left, -right);
 }
 
-template <class Real> ACC2CUDA_INLINE Complex<Real> multiply(Complex<Real> z, Complex<Real> w) {
+// In C a number with one infinite part is infinite, whatever the other is. Where the usual formulas
+// lose that and give NaN in both parts, the result is worked out again from directions alone.
+
+template <class Real> ACC2CUDA_INLINE bool is_lost(Complex<Real> z) {
+  return __FINITE_MATH_ONLY__ == 0 && z.re != z.re && z.im != z.im;
+}
+
+template <class Real> ACC2CUDA_INLINE bool is_infinite(Real x) {
+  return math::fabs(x) == Real(__builtin_huge_val());
+}
+template <class Real> ACC2CUDA_INLINE bool is_infinite(Complex<Real> z) {
+  return parts::is_infinite(z.re) || parts::is_infinite(z.im);
+}
+
+/// An infinite number with parts of 1 and 0, or any other with 0 for NaN.
+template <class Real> ACC2CUDA_INLINE Complex<Real> direction(Complex<Real> z) {
+  const bool infinite = parts::is_infinite(z);
+  const auto part = [=](Real x) {
+    return infinite || x != x ? math::copysign(Real(parts::is_infinite(x)), x) : x;
+  };
+  return {part(z.re), part(z.im)};
+}
+
+template <class Real> ACC2CUDA_INLINE Complex<Real> product(Complex<Real> z, Complex<Real> w) {
   return {z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re};
+}
+
+template <class Real> ACC2CUDA_INLINE Complex<Real> multiply(Complex<Real> z, Complex<Real> w) {
+  const Complex<Real> usual = parts::product(z, w);
+  if (!parts::is_lost(usual))
+    return usual;
+  const bool overflows = parts::is_infinite(Complex<Real>(z.re * w.re, z.im * w.im)) ||
+                         parts::is_infinite(Complex<Real>(z.re * w.im, z.im * w.re));
+  if (!parts::is_infinite(z) && !parts::is_infinite(w) && !overflows)
+    return usual;
+  const Complex<Real> way = parts::product(parts::direction(z), parts::direction(w));
+  return {way.re * Real(__builtin_huge_val()), way.im * Real(__builtin_huge_val())};
 }
 template <class Real> ACC2CUDA_INLINE Complex<Real> multiply(Complex<Real> z, Real x) {
   return {z.re * x, z.im * x};
@@ -153,7 +186,7 @@ template <class Real> ACC2CUDA_INLINE Complex<Real> divide(Complex<Real> z, Real
 }
 
 /// Smith's method, which never squares the divisor and so does not overflow.
-template <class Real> ACC2CUDA_FUNCTION Complex<Real> divide(Complex<Real> z, Complex<Real> w) {
+template <class Real> ACC2CUDA_FUNCTION Complex<Real> quotient(Complex<Real> z, Complex<Real> w) {
   if (w.im == 0)
     return divide(z, w.re);
   if (math::fabs(w.re) >= math::fabs(w.im)) {
@@ -162,6 +195,17 @@ template <class Real> ACC2CUDA_FUNCTION Complex<Real> divide(Complex<Real> z, Co
   }
   const Real ratio = w.re / w.im;
   return divide(Complex<Real>(z.re * ratio + z.im, z.im * ratio - z.re), w.re * ratio + w.im);
+}
+
+template <class Real> ACC2CUDA_FUNCTION Complex<Real> divide(Complex<Real> z, Complex<Real> w) {
+  const Complex<Real> usual = parts::quotient(z, w);
+  const bool grows = parts::is_infinite(z);
+  const Complex<Real> other = grows ? w : z;
+  if (!parts::is_lost(usual) || grows == parts::is_infinite(w) || other.re != other.re ||
+      other.im != other.im)
+    return usual;
+  return multiply(parts::product(parts::direction(z), ~parts::direction(w)),
+                  Real(grows ? __builtin_huge_val() : 0));
 }
 template <class Real> ACC2CUDA_INLINE Complex<Real> divide(Real x, Complex<Real> z) {
   return divide(Complex<Real>(x), z);
