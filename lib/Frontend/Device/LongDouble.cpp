@@ -60,6 +60,11 @@ public:
         Cast != nullptr && isLongDouble(Cast->getSubExpr()->getType()) &&
         Cast->getType()->isRealType() && !isLongDouble(Cast->getType()))
       visitNarrowing(*Cast, Parent);
+    if (const auto *Update = dyn_cast<CompoundAssignOperator>(E);
+        Update != nullptr && isLongDouble(Update->getComputationResultType()) &&
+        Update->getLHS()->refersToBitField())
+      refuse(U, In, E->getExprLoc(),
+             "the device cannot update a bit-field with a long double; write it as 'x = x + y'");
     if (isLongDouble(E->getType()))
       visitValue(*E, Parent);
   }
@@ -164,6 +169,10 @@ private:
                  "'; pass it as an argument");
     else if (const auto *Choice = dyn_cast<ConditionalOperator>(&E); Choice && needsBranch(*Choice))
       Edits.wrap(E.getSourceRange(), "acc2cuda::chosen(", ")");
+    // On the emulator a C++ routine gives the built-in type.
+    else if (U.Out.IsCxx && !ServesHost && isa<CallExpr>(E) && E.isPRValue() &&
+             libraryCallee(&E) == nullptr)
+      Edits.wrap(E.getSourceRange(), "acc2cuda::computed(", ")");
   }
 
   /// Whether its branches may be of different types, each of which converts to the other.

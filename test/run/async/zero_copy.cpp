@@ -1,7 +1,7 @@
 // The host sees at once what a synchronous region wrote to memory that both can reach. On the
 // emulator that is any memory.
 //
-// flags: -O2
+// flags: -O2 -gpu=pinned
 // env: ACC2CUDA_CHECK_IGNORE=pointer
 
 #include "../check.h"
@@ -45,11 +45,11 @@ static void countUp(const Status *status) {
   ++*status->count;
 }
 
-static void throughAStoredPointer(int *device) {
-  const Status status = {device + 2};
+static void throughAStoredPointer(int &pinned) {
+  const Status status = {&pinned};
   int steps = 0;
 #pragma acc data copyin(status)
-  for (; shared[2] < LIMIT && steps < MOST; steps++)
+  for (; pinned < LIMIT && steps < MOST; steps++)
     countUp(&status);
   CHECK(steps == LIMIT);
 }
@@ -80,7 +80,9 @@ int main() {
 #endif
   byName(shared);
   byReference(shared, shared[1]);
-  throughAStoredPointer(shared);
+  int *pinned = new int();
+  throughAStoredPointer(*pinned);
+  delete pinned;
   asTheNextRegionsArgument(shared, shared[3]);
   asADeviceCopy(shared);
   return verdict();

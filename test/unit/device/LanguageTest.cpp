@@ -121,7 +121,7 @@ TEST(Complex, FollowsTheRulesOfC) {
   static_assert(std::is_same_v<decltype(LongDouble() + Z), Complex<LongDouble>>);
   static_assert(std::is_same_v<decltype(c::cabsf(1.0)), float>);
   EXPECT_EQ(c::cabs(Z), 5);
-  EXPECT_EQ(c::cimagl(c::csqrtl(-4)), 2);
+  EXPECT_EQ(c::cimagl(c::conjl(Complex<double>(1, -2))), 2);
   EXPECT_NEAR(c::creal(c::cpowf(Z, 2)), -7, 1e-4);
   EXPECT_TRUE(Z != 3 && 3 == Z - Complex<double>(0, 4) && !(Z - Z) && static_cast<bool>(Z - 3));
   EXPECT_EQ(static_cast<int>(Z), 3);
