@@ -31,7 +31,7 @@ static bool isNamed(const Place &P) { return P.objectLength() == 0 && !P.Root->I
 
 /// Whether the language lets one piece of memory be used as both types.
 static bool typesMayAlias(const Type *A, const Type *B) {
-  if (!A || !B)
+  if (!A || !B || A->AliasesAnyType || B->AliasesAnyType)
     return true;
   for (const auto &[Whole, Other] : {std::pair(A, B), std::pair(B, A)}) {
     if (Whole->Kind == TypeKind::Array || Whole->Kind == TypeKind::Complex)
@@ -95,10 +95,16 @@ static bool rowsAreSeparate(const Trace &T, const Place &A, const Place &B,
     const Step &Next = A.Steps[At];
     MayHaveParted |= Next.Index != B.Steps[At].Index || T.depthOf(Next.Index) > Rules.SharedDepth;
     if (Next.Kind == Step::Follow && MayHaveParted && !isExclusive(Next.Whole) &&
-        !(Next.Whole && Rules.PointersAreSafe))
+        !(Next.Whole && Rules.pointersAreSafe()))
       return false;
   }
   return true;
+}
+
+/// Whether the place lies in an object whose address the function's caller gave it.
+static bool isArgument(const Trace &T, const Place &P) {
+  return P.Root && P.Root->Where == Storage::Parameter && P.objectLength() <= 1 &&
+         (P.objectLength() == 0 || !(T.Around->of(*P.Root).Own & (AnyWrite | LeaksWritable)));
 }
 
 /// Whether A goes through a restrict pointer on which B's address cannot be based.
@@ -111,11 +117,8 @@ static bool isRestrictedFrom(const Trace &T, const Place &A, const Place &B) {
   if (A.objectLength() != 1 || A.Root->Where == Storage::Global || A.Root->IsReference ||
       !T.Around->Variables.contains(A.Root))
     return false;
-  const bool IsArgument =
-      B.Root->Where == Storage::Parameter && B.objectLength() <= 1 &&
-      (B.objectLength() == 0 || !(T.Around->of(*B.Root).Own & (AnyWrite | LeaksWritable)));
   const VariableUse Restricted = T.Around->of(*A.Root);
-  return IsArgument || (!Restricted.IsAddressed && !(Restricted.Through & Leaks));
+  return isArgument(T, B) || (!Restricted.IsAddressed && !(Restricted.Through & Leaks));
 }
 
 /// Whether the place is a member of one struct, and so no element of an array.
@@ -130,16 +133,44 @@ static bool isUnsharedContainer(const Trace &T, const Variable &V) {
          !(T.Around->of(V).Own & Leaks);
 }
 
+bool isCopy(const Trace &T, const Surroundings &Known, const Variable &V) {
+  return holds(Known.Copies, V) && !T.Inside->calleesWrite(V);
+}
+
+/// Whether B, which does not start from the named number V, may be V.
+static bool mayLeadTo(const Trace &T, const Place &B, const Variable &V) {
+  const bool IsOfFunction = V.Where <= Storage::Parameter;
+  if (V.Ty->IsConst || (IsOfFunction && (!(T.Around->of(V).Own & Leaks) || isArgument(T, B))) ||
+      ownsElements(holderOf(B)) || std::ranges::count(withinObject(B), Step::Member, &Step::Kind))
+    return false;
+  // As an array it has one element, and code in sight would have taken its address for that.
+  return V.IsPointedTo || (!B.IsVague && !walksArray(B));
+}
+
+/// Whether A is the storage of a variable to which B cannot lead from outside the statement.
+static bool isOutOfReach(const Trace &T, const Place &A, const Place &B, const AliasRules &Rules) {
+  const Variable &V = *A.Root;
+  if (A.objectLength() > 0)
+    return false;
+  if (Rules.Known && isCopy(T, *Rules.Known, V))
+    return true;
+  if (V.IsReference)
+    return false;
+  if (Rules.Known && V.Ty->Kind <= TypeKind::Complex)
+    return !mayLeadTo(T, B, V);
+  return V.Ty->isScalar() || isUnsharedContainer(T, V);
+}
+
 /// Whether something about A, which is reached by another route than B, keeps the two apart.
-static bool excludes(const Trace &T, const Place &A, const Type *TypeOfA, const Place &B) {
+static bool excludes(const Trace &T, const Place &A, const Type *TypeOfA, const Place &B,
+                     const AliasRules &Rules) {
   if (!A.Root)
     return false;
   const bool IsLocal = A.objectLength() == 0 && T.Locals.contains(A.Root);
-  // The device has its own copy of a scalar, which no pointer from the host leads to.
-  const bool IsScalar = isNamed(A) && (A.Root->Ty->isScalar() || isUnsharedContainer(T, *A.Root));
+  const bool IsOutOfReach = isOutOfReach(T, A, B, Rules);
   if (!B.Root)
-    return IsScalar && !IsLocal && !T.Inside->of(*A.Root).IsAddressed;
-  if (IsLocal || IsScalar || (isNamed(A) && isNamed(B)) || isRestrictedFrom(T, A, B))
+    return IsOutOfReach && !IsLocal && !T.Inside->of(*A.Root).IsAddressed;
+  if (IsLocal || IsOutOfReach || (isNamed(A) && isNamed(B)) || isRestrictedFrom(T, A, B))
     return true;
   if (TypeOfA && TypeOfA->isScalar() && isLoneScalar(A) && walksArray(B) &&
       B.Steps.back().Kind == Step::Element)
@@ -160,8 +191,8 @@ static std::optional<Overlap> overlapOf(const Trace &T, const Place &A, const Ty
       return std::nullopt;
     return Found;
   }
-  if (!typesMayAlias(TypeOfA, TypeOfB) || excludes(T, A, TypeOfA, B) ||
-      excludes(T, B, TypeOfB, A) || (Rules.PointersAreSafe && A.Root && B.Root))
+  if (!typesMayAlias(TypeOfA, TypeOfB) || excludes(T, A, TypeOfA, B, Rules) ||
+      excludes(T, B, TypeOfB, A, Rules) || (Rules.pointersAreSafe() && A.Root && B.Root))
     return std::nullopt;
   if (!isExclusive(holderOf(A)) || !isExclusive(holderOf(B)))
     return Overlap{.First = A, .Second = B};
@@ -176,21 +207,22 @@ static std::optional<Overlap> overlapOf(const Trace &T, const Place &A, const Ty
   return Found;
 }
 
-/// Whether a pointer or reference made outside the traced statement may lead into V.
-static bool isExposed(const Trace &T, const Variable &V) {
-  return V.IsReference ||
-         (!V.Ty->IsConst && (V.Where > Storage::Parameter || (T.Around->of(V).Own & Leaks)));
+Route routeOf(const Access &A) {
+  Place Shape{.Root = A.Where.Root, .IsVague = A.Where.IsVague};
+  for (const Step &Next : A.Where.Steps) {
+    const Polynomial Varies = Next.Index.constant() ? 0 : 1;
+    Shape.Steps.push_back({Next.Kind, Next.Kind == Step::Element ? Varies : Next.Index, Next.Name});
+  }
+  return {std::move(Shape), A.Ty, A.Where.IsConcealed, A.Where.IsCalleesOwn};
 }
 
-bool mayBeScalar(const Trace &T, const Access &A, const Variable &V, bool PointersAreSafe) {
-  const Place &P = A.Where;
-  if (P.Root == &V || !isExposed(T, V) || !typesMayAlias(A.Ty, V.Ty))
-    return false;
-  if (P.objectLength() == 0 ? !isExposed(T, *P.Root) : PointersAreSafe || holderOf(P)->IsRestrict)
-    return false;
-  // An object of its own is no part of another, nor an element of an array.
-  return V.IsReference || (!isNamed(P) && !walksArray(P) && !ownsElements(holderOf(P)) &&
-                           std::ranges::count(withinObject(P), Step::Member, &Step::Kind) == 0);
+std::vector<const Access *> oneOfEachRoute(const std::vector<const Access *> &Accesses) {
+  std::set<Route> Seen;
+  std::vector<const Access *> Result;
+  for (const Access *Each : Accesses)
+    if (Seen.insert(routeOf(*Each)).second)
+      Result.push_back(Each);
+  return Result;
 }
 
 std::optional<Overlap> overlapOf(const Trace &T, const Access &First, const Access &Second,

@@ -4,13 +4,17 @@
 #define ACC2CUDA_ANALYSIS_ALIASING_H
 
 #include "Trace.h"
+#include "acc2cuda/Analysis/Dependence.h"
 
 namespace acc2cuda {
 
 struct AliasRules {
   /// The two accesses are in the same iteration of this many outermost loops.
   unsigned SharedDepth = 0;
-  bool PointersAreSafe = false;
+  /// If null, every scalar that is an object of its own counts as a copy.
+  const Surroundings *Known = nullptr;
+
+  bool pointersAreSafe() const { return Known != nullptr && Known->PointersAreSafe; }
 };
 
 using SubscriptPairs = std::vector<std::pair<Polynomial, Polynomial>>;
@@ -32,8 +36,13 @@ struct Overlap {
 std::optional<Overlap> overlapOf(const Trace &T, const Access &First, const Access &Second,
                                  const AliasRules &Rules);
 
-/// Whether an access that starts from another variable may be to the scalar V, on the host.
-bool mayBeScalar(const Trace &T, const Access &A, const Variable &V, bool PointersAreSafe);
+/// All of an access on which it depends whether overlapOf gives anything.
+using Route = std::tuple<Place, const Type *, bool, bool>;
+Route routeOf(const Access &A);
+std::vector<const Access *> oneOfEachRoute(const std::vector<const Access *> &Accesses);
+
+/// Whether V is one of Known.Copies, which no callee changes behind the statement's back.
+bool isCopy(const Trace &T, const Surroundings &Known, const Variable &V);
 
 /// Whether the place is an element whose subscript is not a constant.
 bool walksArray(const Place &P);

@@ -107,16 +107,18 @@ std::optional<Range> RangeFinder::find(const Access &A, size_t At) {
 
 std::optional<Range> RangeFinder::hull(const std::vector<Range> &Ranges, bool Tight) {
   const auto Outermost = [&](Polynomial Range::*End, std::int64_t Direction) -> const Range * {
-    for (const Range &Best : Ranges) {
-      const auto Covers = [&](const Range &Other) {
-        return proves(Other.Given, (Best.*End - Other.*End) * Direction) &&
-               (!Tight || Best.Given == Other.Given ||
-                std::ranges::all_of(Best.Given, [&](auto &P) { return proves(Other.Given, P); }));
-      };
-      if ((Best.IsTight || !Tight) && std::ranges::all_of(Ranges, Covers))
-        return &Best;
-    }
-    return nullptr;
+    const auto Covers = [&](const Range &One, const Range &Other) {
+      return (One.IsTight || !Tight) && proves(Other.Given, (One.*End - Other.*End) * Direction) &&
+             (!Tight || One.Given == Other.Given ||
+              std::ranges::all_of(One.Given, [&](auto &P) { return proves(Other.Given, P); }));
+    };
+    const Range *Best = nullptr;
+    for (const Range &Next : Ranges)
+      if (!Best || (!Covers(*Best, Next) && Covers(Next, *Best)))
+        Best = &Next;
+    return std::ranges::all_of(Ranges, [&](const Range &Other) { return Covers(*Best, Other); })
+               ? Best
+               : nullptr;
   };
   const Range *First = Outermost(&Range::Least, -1);
   const Range *Last = First ? Outermost(&Range::Greatest, 1) : nullptr;

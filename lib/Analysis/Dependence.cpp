@@ -2,10 +2,15 @@
 
 #include "acc2cuda/Analysis/Dependence.h"
 
+#include "Families.h"
 #include "Memo.h"
+#include "Separation.h"
 #include "Subscripts.h"
 #include "Trees.h"
+#include "Wrapping.h"
 #include "acc2cuda/Analysis/Scalars.h"
+
+#include <span>
 
 namespace acc2cuda {
 
@@ -13,57 +18,50 @@ static std::string quoted(const std::string &Text) { return "'" + Text + "'"; }
 
 static bool isWholeVariable(const Place &P) { return P.Root && P.Steps.empty() && !P.IsVague; }
 
-/// The array or pointer that a place lies in, as the user would call it.
-static std::string nameOf(const Place &P) {
-  std::string Name = P.Root->HostName;
-  for (size_t At = 0; At < P.objectLength(); ++At)
-    if (P.Steps[At].Kind == Step::Member)
-      Name += "." + P.Steps[At].Name;
-  return quoted(Name.starts_with("this.") ? Name.substr(Name.find('.') + 1) : Name);
-}
-
 namespace {
 
-/// An array or other object as the host can point to it.
-struct HostObject {
-  std::string Address;
-  /// What to take the size of: one element, or the whole.
-  std::string Unit;
-  /// The step that subscripts it, unless it is one object.
-  std::optional<size_t> Subscript;
+/// The accesses of a loop that its iterations share, once each.
+struct SharedAccesses {
+  std::vector<const Access *> All;
+  /// How many of them, at the start, the loop's first clause makes, and its whole header.
+  size_t OfStart = 0;
+  size_t OfHeader = 0;
 };
 
 class DependenceFinder {
 public:
-  DependenceFinder(const DependenceQuery &Query, const Surroundings &Known, const Trace &T,
-                   const TracedLoop &Loop);
-  Dependence run();
+  DependenceFinder(const Surroundings &Known, const Trace &T, const TracedLoop &Loop,
+                   const AliasRules &Rules, SharedAccesses Accesses)
+      : Known(Known), T(T), Loop(Loop), Host(T, Known), Rules(Rules), Shared(std::move(Accesses)),
+        Checks(T, Known, Shared.All, Granularity::Bytes) {}
+
+  void testPairs();
+  /// Written are the accesses, as the program has them, to arrays that the loop writes.
+  Dependence finish(const std::vector<const Access *> &Written);
 
 private:
-  bool isShared(const Access &A) const;
   void testPair(const Access &Write, const Access &Other);
   bool surelyDepends(const Access &Write, const Access &Read, const Overlap &How) const;
-  bool separate(const Overlap &How);
-  std::optional<HostObject> hostObject(const Place &P) const;
-  std::optional<HostObject> memberPointer(const Place &P) const;
-  std::optional<std::string> hostBytes(const HostObject &Object, bool &IsTight) const;
-  void addCondition(Condition New);
-  void ruleOutWrapping(const Access &A);
+  void addCondition(const Condition &New);
+  void require(const Polynomial &NonNegative);
   void refuse(Verdict Result, const Access &Write, const Access &Other, const Overlap &How);
   Obstacle explain(Verdict Result, const Access &Write, const Access &Other,
                    const Overlap &How) const;
   Obstacle explainScalar(const Variable &V) const;
   std::string describe(const Access &A) const;
 
-  const DependenceQuery &Query;
   const Surroundings &Known;
   const Trace &T;
   const TracedLoop &Loop;
   HostText Host;
   AliasRules Rules;
-  std::vector<const Access *> Shared;
+  SharedAccesses Shared;
+  Separator Checks;
   Facts RowLengths;
-  std::set<std::pair<std::string, std::string>> Separated;
+  /// The entries of Found.Conditions, by their code.
+  std::map<std::string, size_t> Numbers;
+  /// How much more the pairs may cost, where a glance costs 1.
+  std::int64_t Budget = 1 << 18;
   /// What averts the sure dependences so far; nothing once one of them cannot be averted.
   std::optional<std::vector<Condition>> Averting{std::in_place};
   Dependence Found{.Result = Verdict::Independent};
@@ -71,161 +69,38 @@ private:
 
 } // namespace
 
-DependenceFinder::DependenceFinder(const DependenceQuery &Query, const Surroundings &Known,
-                                   const Trace &T, const TracedLoop &Loop)
-    : Query(Query), Known(Known), T(T), Loop(Loop), Host(T, Known),
-      Rules{Loop.Depth, Known.PointersAreSafe} {
-  for (const Stmt *Outer : Query.Unsynchronised)
-    if (const TracedLoop *Traced = T.find(*Outer))
-      Rules.SharedDepth = std::min(Rules.SharedDepth, Traced->Depth);
-
-  for (size_t At = Loop.Begin; At < Loop.End; ++At) {
-    const Access &Next = T.Accesses[At];
-    const auto Repeats = [&](const Access *Earlier) {
-      return Earlier->When == Next.When && Earlier->IsWrite == Next.IsWrite &&
-             Earlier->Atomic == Next.Atomic && Earlier->Where == Next.Where;
-    };
-    // The header only sets the index, but each thread repeats what it reads.
-    if ((At >= Loop.Body || !Next.IsWrite) && isShared(Next) &&
-        std::ranges::none_of(Shared, Repeats))
-      Shared.push_back(&Next);
-  }
-}
-
-bool DependenceFinder::isShared(const Access &A) const {
+static bool isShared(const DependenceQuery &Query, const TracedLoop &Loop, const Access &A) {
   if (Loop.Depth < 64 && (A.OwnCopies >> Loop.Depth & 1))
     return false;
-  const Variable *Root = A.Where.Root;
-  if (!Root || A.Where.objectLength() > 0)
-    return true;
-  const auto Handled = Query.Handled.find(Root);
-  return Handled == Query.Handled.end() || *Handled != Root;
+  return !A.Where.Root || A.Where.objectLength() > 0 || !holds(Query.Handled, *A.Where.Root);
 }
 
-std::optional<HostObject> DependenceFinder::hostObject(const Place &P) const {
-  if (!P.Root || T.Locals.contains(P.Root) || !T.Inside->Variables.contains(P.Root))
-    return std::nullopt;
-  std::string Name = P.Root->HostName;
-  const size_t Length = P.objectLength();
-  if (Length == 0 && !hasKind(P.Root->Ty, TypeKind::Array))
-    return HostObject{"&" + Name, Name};
-
-  if (Length > 0 && !Host.knows(*P.Root))
-    return std::nullopt;
-  for (size_t At = 0; At + 1 < Length; ++At) {
-    if (P.Steps[At].Kind != Step::Member || P.IsConcealed)
-      return std::nullopt;
-    Name += "." + P.Steps[At].Name;
+static SharedAccesses sharedAccesses(const DependenceQuery &Query, const Trace &T,
+                                     const TracedLoop &Loop) {
+  SharedAccesses Result;
+  std::set<std::tuple<unsigned, bool, bool, Atomicity, Place>> Seen;
+  for (size_t At = Loop.Begin; At < Loop.End; ++At) {
+    const Access &Next = T.Accesses[At];
+    // The header only sets the index, but each thread repeats what it reads.
+    if ((At < Loop.Body && Next.IsWrite) || !isShared(Query, Loop, Next) ||
+        !Seen.emplace(Next.When, At < Loop.Test, Next.IsWrite, Next.Atomic, Next.Where).second)
+      continue;
+    Result.All.push_back(&Next);
+    Result.OfStart += At < Loop.Test;
+    Result.OfHeader += At < Loop.Body;
   }
-  const Type *Holder = Length > 0 ? P.Steps[Length - 1].Whole : P.Root->Ty;
-  return HostObject{Holder->IsClass ? Name + ".data()" : Name, Name + "[0]", Length};
+  return Result;
 }
 
-/// The device's value of `s.data` or `p->data`, which has no Unit.
-std::optional<HostObject> DependenceFinder::memberPointer(const Place &P) const {
-  const size_t Length = P.objectLength();
-  if (!Known.MayAskDevice || !P.Root || P.IsConcealed || Length < 2 || T.Inside->CallsUnknown ||
-      !hasKind(P.Steps[Length - 1].Whole, TypeKind::Pointer))
-    return std::nullopt;
-  const bool IsIndirect = hasKind(P.Root->Ty, TypeKind::Pointer);
-  const size_t FirstMember = IsIndirect ? 2 : 0;
-  const auto Struct = Known.Structs.find(P.Root);
-  if (IsIndirect ? Length < 4 || !Host.knows(*P.Root) || P.Steps[1].Index != 0
-                 : Struct == Known.Structs.end() || *Struct != P.Root)
-    return std::nullopt;
-  std::string Name = P.Root->HostName;
-  for (size_t At = FirstMember; At + 1 < Length; ++At) {
-    if (P.Steps[At].Kind != Step::Member || P.Steps[At].Name.empty() ||
-        (P.Steps[At].Whole && P.Steps[At].Whole->IsUnion))
-      return std::nullopt;
-    Name += (IsIndirect && At == FirstMember ? "->" : ".") + P.Steps[At].Name;
-  }
-  const auto MayRepoint = [](const Access &A) {
-    const bool IsOwnScalar = A.Where.Root && A.Where.Steps.empty() &&
-                             A.Where.Root->Ty->isScalar() && !A.Where.Root->IsReference;
-    return A.IsWrite && !IsOwnScalar && (!A.Ty || holdsPointers(A.Ty));
-  };
-  if (std::ranges::any_of(T.Accesses, MayRepoint))
-    return std::nullopt;
-  return HostObject{"acc2cuda_stored_pointer(&acc2cuda_this_region, &" + Name + ")", ""};
+void DependenceFinder::addCondition(const Condition &New) {
+  const auto [Entry, IsNew] = Numbers.try_emplace(New.Code, Found.Conditions.size());
+  if (IsNew)
+    Found.Conditions.push_back(New);
+  Found.Conditions[Entry->second].GuardsTripCount |= New.GuardsTripCount;
 }
 
-/// The arguments of acc2cuda_apart for all that the loop touches of an object.
-std::optional<std::string> DependenceFinder::hostBytes(const HostObject &Object,
-                                                       bool &IsTight) const {
-  std::optional<Range> Touched = Range{.IsTight = true};
-  if (Object.Subscript) {
-    RangeFinder Finder(T, Host);
-    std::vector<Range> Ranges;
-    for (const Access *Each : Shared) {
-      const std::optional<HostObject> Its = hostObject(Each->Where);
-      if (!Its || Its->Address != Object.Address)
-        continue;
-      std::optional<Range> Found = Finder.find(*Each, *Object.Subscript);
-      if (!Found)
-        return std::nullopt;
-      Ranges.push_back(*std::move(Found));
-    }
-    Touched = Finder.hull(Ranges, false);
-  }
-  if (!Touched)
-    return std::nullopt;
-  IsTight &= Touched->IsTight;
-  const auto Bytes = [&](const Polynomial &Elements) -> std::string {
-    const std::string Size = "(acc2cuda_int)sizeof(" + Object.Unit + ")";
-    if (Elements == 0)
-      return "0";
-    return Elements == 1 ? Size : Host.factor(Elements) + " * " + Size;
-  };
-  return Object.Address + ", " + Bytes(Touched->Least) + ", " + Bytes(Touched->Greatest + 1);
-}
-
-void DependenceFinder::addCondition(Condition New) {
-  if (std::ranges::count(Found.Conditions, New.Code, &Condition::Code) == 0)
-    Found.Conditions.push_back(std::move(New));
-}
-
-/// An unsigned offset may stand for a negative one, by making the subscript wrap.
-void DependenceFinder::ruleOutWrapping(const Access &A) {
-  const Facts &Bounds = T.contextOf(A).Known;
-  for (const Polynomial &Subscript : A.Where.subscripts()) {
-    for (const Symbol S : Subscript.symbols()) {
-      const SymbolInfo &Info = T.info(S);
-      if (Info.Kind != SymbolKind::Stored || Info.Ty->IsSigned || Info.Ty->Size != 4 ||
-          !Host.canSpell(S) || T.depthOf(Subscript) == 0 ||
-          std::ranges::any_of(Bounds, [&](const Polynomial &P) { return P.mentions(S); }))
-        continue;
-      const Polynomial Room = Polynomial(INT32_MAX) - Polynomial::of(S);
-      addCondition({Host.nonNegative(Room), Host.nonNegative(Room, HostText::Prose)});
-    }
-  }
-}
-
-/// Adds a check that two objects do not overlap, if the host can make one.
-bool DependenceFinder::separate(const Overlap &How) {
-  const auto Find = [&](const Place &P) {
-    const std::optional<HostObject> Direct = hostObject(P);
-    return Direct ? Direct : memberPointer(P);
-  };
-  const std::optional<HostObject> One = Find(How.First);
-  const std::optional<HostObject> Other = Find(How.Second);
-  if (!One || !Other || One->Address == Other->Address)
-    return false;
-  if (!Separated.insert(std::minmax(One->Address, Other->Address)).second)
-    return true;
-
-  bool IsTight = true;
-  const std::optional<std::string> OneBytes = hostBytes(*One, IsTight);
-  const std::optional<std::string> OtherBytes = hostBytes(*Other, IsTight);
-  std::string Code = "acc2cuda_separate_arrays(&acc2cuda_this_region, " + One->Address + ", " +
-                     Other->Address + ")";
-  if (OneBytes && OtherBytes && !One->Unit.empty() && !Other->Unit.empty()) {
-    // Loose bounds may run into an array that merely lies next door.
-    const std::string Apart = "acc2cuda_apart(" + *OneBytes + ", " + *OtherBytes + ")";
-    Code = IsTight ? Apart : "(" + Apart + " || " + Code + ")";
-  }
-  addCondition({Code, nameOf(How.First) + " and " + nameOf(How.Second) + " do not overlap"});
-  return true;
+void DependenceFinder::require(const Polynomial &NonNegative) {
+  addCondition({Host.nonNegative(NonNegative), Host.nonNegative(NonNegative, HostText::Prose)});
 }
 
 std::string DependenceFinder::describe(const Access &A) const {
@@ -302,6 +177,7 @@ bool DependenceFinder::surelyDepends(const Access &Write, const Access &Read,
 void DependenceFinder::testPair(const Access &Write, const Access &Other) {
   if (Write.Atomic >= Atomicity::Add && Other.Atomic == Write.Atomic)
     return;
+  --Budget;
   const std::optional<Overlap> How = overlapOf(T, Write, Other, Rules);
   if (!How)
     return;
@@ -313,21 +189,23 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
   if (Differ && (How->NeedsEqualSubscripts || IsRefused))
     return;
 
-  if (!IsRefused) {
-    ruleOutWrapping(Write);
-    ruleOutWrapping(Other);
-  }
-
   std::optional<SubscriptTest> Test;
   if (How->NeedsEqualSubscripts) {
+    constexpr std::int64_t CostOfTest = 128;
+    Budget -= CostOfTest;
     Test.emplace(T, Loop, Write, Other, How->Subscripts, Rules.SharedDepth);
     if (!Test->mayMeet(RowLengths))
       return;
   }
-  if (How->First.Root && separate(*How))
+  const auto OfBound = std::span(Shared.All).first(Shared.OfHeader).subspan(Shared.OfStart);
+  const bool GuardsTripCount = std::ranges::count(OfBound, &Other) > 0;
+  if (std::optional<Condition> Check = IsRefused ? std::nullopt : Checks.separate(*How)) {
+    Check->GuardsTripCount = GuardsTripCount;
+    addCondition(*Check);
     return;
+  }
   if (const std::optional<Facts> Needed =
-          Test ? Test->rowLengths(Host, RowLengths) : std::nullopt) {
+          Test && !GuardsTripCount ? Test->rowLengths(Host, RowLengths) : std::nullopt) {
     RowLengths = RowLengths + *Needed;
     return;
   }
@@ -339,19 +217,53 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
     else
       Averting.reset();
   } else if (std::optional<Condition> Check = Test ? Test->disjointRanges(Host) : std::nullopt) {
-    addCondition(*std::move(Check));
+    Check->GuardsTripCount = GuardsTripCount;
+    if (!IsRefused)
+      addCondition(*Check);
   } else {
     refuse(Verdict::Unknown, Write, Other, *How);
   }
 }
 
-Dependence DependenceFinder::run() {
+void DependenceFinder::testPairs() {
   if (Loop.Blocked)
     Found = {Verdict::Unknown, {}, Loop.Blocked->Reason, Loop.Blocked->Remedy};
-  for (const Access *Write : Shared)
-    for (const Access *Other : Shared)
-      if (Write->IsWrite && (!Other->IsWrite || Write <= Other) && Averting)
+  // What a write may meet depends on its route alone.
+  std::map<Route, std::vector<const Access *>> Suspects;
+  for (const Access *Write : Shared.All) {
+    if (!Write->IsWrite)
+      continue;
+    const auto [Entry, IsNew] = Suspects.try_emplace(routeOf(*Write));
+    if (IsNew)
+      std::ranges::copy_if(Shared.All, std::back_inserter(Entry->second), [&](const Access *Other) {
+        return overlapOf(T, *Write, *Other, Rules).has_value();
+      });
+    for (const Access *Other : Entry->second) {
+      if (!Averting)
+        return;
+      if (Budget < 0) {
+        if (Found.Result == Verdict::Independent)
+          Found = {Verdict::Unknown,
+                   {},
+                   "it has too many accesses of " +
+                       (Write->Where.Root ? nameOf(Write->Where) : "memory") + " to compare",
+                   "add '#pragma acc loop independent' if its iterations are independent"};
+        return;
+      }
+      if (!Other->IsWrite || Write <= Other)
         testPair(*Write, *Other);
+    }
+  }
+}
+
+Dependence DependenceFinder::finish(const std::vector<const Access *> &Written) {
+  const WrapChecks Wrapping =
+      Found.Result == Verdict::Independent ? checkWrapping(T, Host, Written) : WrapChecks();
+  if (Wrapping.Unchecked)
+    return {Verdict::Unknown,
+            {},
+            "the subscript in " + describe(*Wrapping.Unchecked) + " may wrap round",
+            "work it out in a signed or wider type, or add '#pragma acc loop independent'"};
   if (Found.Result != Verdict::Independent) {
     Found.Conditions = Averting.value_or(std::vector<Condition>());
     return Found;
@@ -360,15 +272,54 @@ Dependence DependenceFinder::run() {
   for (const Polynomial &Needed : RowLengths)
     if (std::ranges::none_of(RowLengths,
                              [&](auto &Other) { return (Needed - Other).constant() > 0; }))
-      addCondition({Host.nonNegative(Needed), Host.nonNegative(Needed, HostText::Prose)});
+      require(Needed);
+  for (const Polynomial &Needed : Wrapping.Needed)
+    require(Needed);
   for (const Condition &Each : Found.Conditions) {
     Found.Result = Verdict::Conditional;
     Found.Reason +=
         (Found.Reason.empty() ? "its iterations are independent only if " : " and ") + Each.Meaning;
   }
-  if (!Separated.empty())
+  if (!Checks.conditions().empty())
     Found.Remedy = "declare the pointers 'restrict', or compile with -Msafeptr";
   return Found;
+}
+
+static Dependence testLoop(const DependenceQuery &Query, const Surroundings &Known, const Trace &T,
+                           const TracedLoop &Loop) {
+  AliasRules Rules{Loop.Depth, &Known};
+  for (const Stmt *Outer : Query.Unsynchronised)
+    if (const TracedLoop *Traced = T.find(*Outer))
+      Rules.SharedDepth = std::min(Rules.SharedDepth, Traced->Depth);
+  const SharedAccesses Shared = sharedAccesses(Query, T, Loop);
+  std::set<const Variable *> Roots;
+  size_t Writes = 0;
+  for (const Access *Each : Shared.All) {
+    Writes += Each->IsWrite;
+    if (Each->IsWrite)
+      Roots.insert(Each->Where.Root);
+  }
+  std::vector<const Access *> Written;
+  std::ranges::copy_if(Shared.All, std::back_inserter(Written),
+                       [&](const Access *Each) { return Roots.contains(Each->Where.Root); });
+
+  constexpr size_t FewPairs = 1024;
+  if (Writes * Written.size() > FewPairs) {
+    Trace Coarse = T;
+    SharedAccesses Fewer = Shared;
+    Fewer.All.resize(Shared.OfHeader);
+    const std::vector<Access> Families = mergeFamilies(
+        Coarse, {Shared.All.begin() + Shared.OfHeader, Shared.All.end()}, Rules.SharedDepth);
+    for (const Access &Each : Families)
+      Fewer.All.push_back(&Each);
+    DependenceFinder Finder(Known, Coarse, Loop, Rules, std::move(Fewer));
+    Finder.testPairs();
+    if (Dependence Found = Finder.finish(Written); Found.Result <= Verdict::Conditional)
+      return Found;
+  }
+  DependenceFinder Finder(Known, T, Loop, Rules, Shared);
+  Finder.testPairs();
+  return Finder.finish(Written);
 }
 
 Dependence findDependence(const DependenceQuery &Query, const Surroundings &Known) {
@@ -380,12 +331,10 @@ Dependence findDependence(const DependenceQuery &Query, const Surroundings &Know
                       "order in which its statements run",
             .Remedy = "add '#pragma acc loop independent' if its iterations are independent"};
   // A plan asks about each loop several times.
-  const auto Listed = [](const VariableSet &Set) { return std::vector(Set.begin(), Set.end()); };
-  const auto [Answer, IsNew] = memoOf(Loop).Dependences.try_emplace(
-      {&T, Query.Unsynchronised, Listed(Query.Handled), Listed(Known.KnownAtLaunch),
-       Listed(Known.Current), Listed(Known.Structs), Known.PointersAreSafe, Known.MayAskDevice});
+  const auto [Answer, IsNew] =
+      memoOf(Loop).Dependences.try_emplace({&T, Query.Unsynchronised, Query.Handled, Known});
   if (IsNew)
-    Answer->second = DependenceFinder(Query, Known, T, *Traced).run();
+    Answer->second = testLoop(Query, Known, T, *Traced);
   return Answer->second;
 }
 

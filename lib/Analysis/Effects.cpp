@@ -33,7 +33,31 @@ static Effects summarise(const Uses &Used) {
 }
 
 Effects effectsOf(const Expr &E) { return summarise(usesOf(E)); }
-Effects effectsOf(const Stmt &S) { return summarise(usesOf(S)); }
+
+const Effects &effectsOf(const Stmt &S) {
+  std::optional<Effects> &Summary = memoOf(S).Summary;
+  if (!Summary)
+    Summary = summarise(usesOf(S));
+  return *Summary;
+}
+
+const std::vector<const Function *> &calleesOf(const Stmt &S) {
+  std::optional<std::vector<const Function *>> &Memo = memoOf(S).Callees;
+  if (Memo)
+    return *Memo;
+  std::vector<const Function *> &Found = Memo.emplace();
+  std::set<const Function *> Seen;
+  const auto Add = [&](const Expr &E) {
+    const Function *Called = E.Target != nullptr ? E.Target->Definition : nullptr;
+    if (Called != nullptr && Seen.insert(Called).second)
+      Found.push_back(Called);
+    return true;
+  };
+  walkExpressions(S, Add);
+  for (size_t Next = 0; Next < Found.size();)
+    walkExpressions(*Found[Next++]->Body, Add);
+  return Found;
+}
 
 bool isAddressedIn(const Stmt &S, const Variable &V) { return usesOf(S).of(V).IsAddressed; }
 

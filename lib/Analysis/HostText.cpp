@@ -9,8 +9,7 @@ namespace acc2cuda {
 std::string nameOfCurrent(const Variable &V) { return "acc2cuda_this_" + V.Name + "_now"; }
 
 bool HostText::knows(const Variable &V) const {
-  const auto Found = Known.KnownAtLaunch.find(&V);
-  return hasKind(V.Ty, TypeKind::Container) || (Found != Known.KnownAtLaunch.end() && *Found == &V);
+  return hasKind(V.Ty, TypeKind::Container) || holds(Known.KnownAtLaunch, V);
 }
 
 bool HostText::canSpell(Symbol S) const {
@@ -22,6 +21,8 @@ bool HostText::canSpell(Symbol S) const {
   case SymbolKind::Minimum:
   case SymbolKind::Maximum:
     return canSpell(Info.Operands[0]) && canSpell(Info.Operands[1]);
+  case SymbolKind::Converted:
+    return (Info.Ty->Size <= 4 || Info.Ty->IsSigned) && canSpell(Info.Operands[0]);
   default:
     return false;
   }
@@ -33,11 +34,27 @@ bool HostText::canSpell(const Polynomial &P) const {
 
 static constexpr std::string_view Widen = "(acc2cuda_int)";
 
+std::string HostText::nameOf(const SymbolInfo &Stored, Style How) const {
+  return How == Code && Known.Current.contains(Stored.Holder) ? nameOfCurrent(*Stored.Holder)
+                                                              : Stored.HostText;
+}
+
 std::string HostText::spell(Symbol S, Style How) const {
   const SymbolInfo &Info = T.info(S);
   if (Info.Kind == SymbolKind::Stored)
-    return How == Code && Known.Current.contains(Info.Holder) ? nameOfCurrent(*Info.Holder)
-                                                              : Info.HostText;
+    return Info.MayBeHuge && How == Code ? "acc2cuda_saturated(" + nameOf(Info, How) + ")"
+                                         : nameOf(Info, How);
+  if (Info.Kind == SymbolKind::Converted) {
+    const Polynomial &Whole = Info.Operands[0];
+    const Symbol Lone = Whole.constant() ? S : *Whole.symbols().begin();
+    const std::string Operand =
+        Whole == Polynomial::of(Lone) && T.info(Lone).Kind == SymbolKind::Stored
+            ? nameOf(T.info(Lone), How)
+            : "(" + spell(Whole, How) + ")";
+    if (Info.Ty->Size > 4)
+      return How == Code ? std::string(Widen) + Operand : Operand;
+    return (Info.Ty->IsSigned ? "(int)" : "(unsigned)") + Operand;
+  }
   const std::string Left = spell(Info.Operands[0], How);
   const std::string Right = spell(Info.Operands[1], How);
   if (Info.Kind == SymbolKind::Quotient) {
@@ -58,7 +75,7 @@ std::string HostText::term(const Monomial &Product, std::int64_t Magnitude, bool
   std::string Text = Magnitude != 1 || Product.empty() ? std::to_string(Magnitude) : "";
   for (const Symbol S : Product) {
     const Type *Ty = T.info(S).Ty;
-    const bool IsUnsigned = Ty && !Ty->IsSigned && Ty->Size >= 4;
+    const bool IsUnsigned = Ty && !Ty->IsSigned && Ty->Size >= 4 && !T.info(S).MayBeHuge;
     const bool IsNarrow = !Ty || Ty->Size < 8;
     Text += Text.empty() ? "" : " * ";
     if (How == Code && (IsUnsigned || (Widens && IsNarrow)))

@@ -33,6 +33,7 @@ public:
   std::string nonZero(const Polynomial &P, Style How = Code) const;
 
 private:
+  std::string nameOf(const SymbolInfo &Stored, Style How) const;
   std::string spell(Symbol S, Style How) const;
   std::string term(const Monomial &Product, std::int64_t Magnitude, bool Widens, Style How) const;
 

@@ -136,6 +136,7 @@ public:
 
 private:
   Fate through(const Expr *E);
+  Fate throughOwn(const Stmt &S);
   Fate throughCall(const Expr &Call);
   Fate throughLoop(const Stmt &Loop);
   Fate throughSwitch(const Stmt &Switch);
@@ -339,6 +340,13 @@ Fate ValueFollower::throughConstruct(const Stmt &Construct) {
 }
 
 Fate ValueFollower::through(const Stmt &S) {
+  Fate Result = throughOwn(S);
+  // What is assigned there may be a copy.
+  Result.Falls |= S.FollowsOpenMP;
+  return Result;
+}
+
+Fate ValueFollower::throughOwn(const Stmt &S) {
   Fate Result = {.Falls = true};
   switch (S.Kind) {
   case StmtKind::Empty:
@@ -454,14 +462,27 @@ bool isReadAfter(const Stmt &S, const Variable &V, const Stmt &Scope) {
   return ValueFollower({&V, false}, S).onwards(S, {.Falls = true}, Scope).IsRead;
 }
 
+/// Whether a statement of Scope that is not on the way down to S reads the value that V has then.
+static bool isReadBeside(const Stmt &S, const Variable &V, const Stmt &Scope) {
+  const auto Names = [&](const Stmt *Other) {
+    return Other != &S && (usesOf(*Other).of(V).Own & Reads) && readsIncomingValue(*Other, V);
+  };
+  return &S != &Scope &&
+         (std::ranges::any_of(S.Parent->Children, Names) || isReadBeside(*S.Parent, V, Scope));
+}
+
 bool isLiveAfter(const Function &F, const Stmt &S, const Variable &V) {
   if (usesOf(*F.Body).of(V).Own & (Leaks | IsReturned))
     return true;
-  for (const Stmt *Outer = S.Parent; Outer; Outer = Outer->Parent)
+  for (const Stmt *Outer = S.Parent; Outer; Outer = Outer->Parent) {
     if (Outer->Kind == StmtKind::Directive && hides(*Outer, V))
       return isReadAfter(S, V, *Outer);
-  return V.Where == Storage::Global || V.Where == Storage::Captured || V.IsReference ||
-         isReadAfter(S, V, *F.Body);
+    // Another thread may read it, on a path that this one never takes.
+    if (Outer->FollowsOpenMP && !usesOf(*Outer).of(V).IsDeclared && isReadBeside(S, V, *Outer))
+      return true;
+  }
+  return V.IsReadByOpenMP || V.Where == Storage::Global || V.Where == Storage::Captured ||
+         V.IsReference || isReadAfter(S, V, *F.Body);
 }
 
 } // namespace acc2cuda

@@ -8,22 +8,23 @@
 
 namespace acc2cuda {
 
+struct Access;
 struct BlockIndex;
 struct Trace;
 
 struct AnalysisMemo {
-  using Variables = std::vector<const Variable *>;
-
   std::optional<Uses> Used;
   /// While Used is being found for a function's body: what its recursive calls are taken to do.
   std::optional<Uses> Assumed;
+  std::optional<Effects> Summary;
+  std::optional<std::vector<const Function *>> Callees;
   std::shared_ptr<BlockIndex> Index;
   std::shared_ptr<const Trace> Traced;
   std::optional<std::map<std::string, const Stmt *>> Labels;
   std::map<DirectiveKind, std::vector<const Stmt *>> Directives;
+  std::optional<std::vector<std::vector<const Access *>>> AccessGroups;
   /// By the kernel's trace, the unsynchronised loops, what is handled, and the Surroundings.
-  std::map<std::tuple<const Trace *, std::vector<const Stmt *>, Variables, Variables, Variables,
-                      Variables, bool, bool>,
+  std::map<std::tuple<const Trace *, std::vector<const Stmt *>, VariableSet, Surroundings>,
            Dependence>
       Dependences;
 };

@@ -230,4 +230,31 @@ std::optional<ReductionOperator> reductionOf(const Stmt &S, const Variable &V) {
   return !IsLogical || holdsTruthValues(S, V) ? Finder.Found : std::nullopt;
 }
 
+NaNRule nanRuleOf(const Stmt &S, const Variable &V) {
+  std::set<NaNRule> Seen;
+  const auto Note = [&](const std::optional<Extremum> &Choice) {
+    const auto Names = [&](const Expr *E) { return usesOf(*E).of(V).IsMentioned; };
+    if (!Choice || Names(Choice->Left) == Names(Choice->Right))
+      return;
+    if (!Choice->IfUnordered)
+      Seen.insert(NaNRule::Skips);
+    else
+      Seen.insert(Names(Choice->IfUnordered) ? NaNRule::Keeps : NaNRule::Takes);
+  };
+  walkExpressions(S, [&](const Expr &E) {
+    Note(matchExtremum(E));
+    return true;
+  });
+  walk(S, [&](const Stmt &Each) {
+    const Expr *Update =
+        Each.Kind == StmtKind::If ? withoutBraces(*Each.Children[0]).Value : nullptr;
+    if (Update && Update->Kind == ExprKind::Assign)
+      Note(matchChoice(*Each.Value, *Update->Operands[1], *Update->Operands[0]));
+    return true;
+  });
+  if (Seen.contains(NaNRule::Takes))
+    return NaNRule::Takes;
+  return Seen == std::set{NaNRule::Keeps} ? NaNRule::Keeps : NaNRule::Skips;
+}
+
 } // namespace acc2cuda

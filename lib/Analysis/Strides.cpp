@@ -27,7 +27,7 @@ static bool dependsOn(const Trace &T, Symbol S, Symbol Counter) {
 static double sensitivityOf(SymbolKind Kind) {
   if (Kind == SymbolKind::Quotient)
     return 0;
-  return Kind == SymbolKind::Minimum || Kind == SymbolKind::Maximum ? 1 : ScatteredStride;
+  return Kind == SymbolKind::Stored || Kind == SymbolKind::Unknown ? ScatteredStride : 1;
 }
 
 /// About how many elements a subscript moves by.
@@ -66,16 +66,13 @@ Strides stridesOf(const Stmt &Loop) {
   Strides Result;
   if (!Traced)
     return Result;
-  std::vector<const Access *> Counted;
+  std::set<std::pair<bool, Place>> Counted;
   for (size_t At = Traced->Body; At < Traced->End; ++At) {
     const Access &Next = T.Accesses[At];
     const double Stride = strideOf(T, Next, Traced->Counter);
     if (Stride == 0 || Next.IsPrivate || (Next.OwnCopies & 1) ||
-        std::ranges::any_of(Counted, [&](const Access *Earlier) {
-          return Earlier->IsWrite == Next.IsWrite && Earlier->Where == Next.Where;
-        }))
+        !Counted.emplace(Next.IsWrite, Next.Where).second)
       continue;
-    Counted.push_back(&Next);
     ++(Stride <= 1 ? Result.Contiguous : Result.Strided);
     // A scattered write costs more than a scattered read, which a cache can serve.
     Result.Cost += std::log2(std::max(Stride, 1.0)) * (Next.IsWrite ? 1.5 : 1);

@@ -42,7 +42,7 @@ unsigned Trace::depthOf(const Polynomial &P) const {
 
 static bool isDefined(const SymbolInfo &Info) {
   return Info.Kind == SymbolKind::Quotient || Info.Kind == SymbolKind::Minimum ||
-         Info.Kind == SymbolKind::Maximum;
+         Info.Kind == SymbolKind::Maximum || Info.Kind == SymbolKind::Converted;
 }
 
 std::set<Symbol> Trace::symbolsBehind(const std::vector<Polynomial> &Mentioned) const {
@@ -61,11 +61,20 @@ Facts Trace::withDefinitions(Facts Known, const std::vector<Polynomial> &Also) c
   for (const Symbol S : symbolsBehind(Known + Also)) {
     const SymbolInfo &Info = info(S);
     const Polynomial Self = Polynomial::of(S);
-    if (!isDefined(Info) && isIntegral(Info.Ty) && !Info.Ty->IsSigned)
+    if (isIntegral(Info.Ty) && !Info.Ty->IsSigned)
       Known.push_back(Self);
     // The operands of an odd symbol belong to the other iteration, whose facts come with it.
     if (!isDefined(Info) || S % 2 != 0)
       continue;
+    if (Info.Kind == SymbolKind::Converted) {
+      // Wrapping only lessens such a value. Of a hash, that says nothing worth knowing.
+      const auto IsModest = [](const auto &Term) { return std::abs(Term.second) < 1 << 16; };
+      const Polynomial &Whole = Info.Operands[0];
+      if (!Info.Ty->IsSigned && std::ranges::all_of(Whole.terms(), IsModest) &&
+          implies(Known, Whole))
+        Known.push_back(Whole - Self);
+      continue;
+    }
     if (Info.Kind != SymbolKind::Quotient) {
       for (const Polynomial &Operand : Info.Operands)
         Known.push_back(Info.Kind == SymbolKind::Minimum ? Operand - Self : Self - Operand);
@@ -87,6 +96,22 @@ bool Trace::proves(const Facts &Known, const Polynomial &P) const {
   return P.constant() >= 0 || implies(withDefinitions(Known, {P}), P);
 }
 
+bool Trace::provesByTypes(const Facts &Known, const Polynomial &P) const {
+  Facts All = Known;
+  for (const Symbol S : symbolsBehind(Known + Facts{P})) {
+    if (const Type *Ty = info(S).Ty; isIntegral(Ty) && Ty->Size <= 4) {
+      const auto [Least, Greatest] = limitsOf(*Ty);
+      All = All + Facts{Polynomial::of(S) - Least, Greatest - Polynomial::of(S)};
+    }
+  }
+  return proves(Known, P) || proves(All, P);
+}
+
+bool Trace::provesInRange(const Facts &Known, const NoWrap &Claim) const {
+  const auto [Least, Greatest] = limitsOf(*Claim.Ty);
+  return provesByTypes(Known, Claim.Value - Least) && provesByTypes(Known, Greatest - Claim.Value);
+}
+
 Facts Trace::factsAt(const Access &A) const {
   return withDefinitions(contextOf(A).Known + contextOf(A).Implied, A.Where.subscripts());
 }
@@ -104,20 +129,36 @@ static bool mayChange(const Trace &T, const Access &Write, const Access &Load) {
   return overlapOf(T, Write, Load, {}).has_value();
 }
 
+/// Adds to Changing the loads that a write of the trace may change.
+static void findChangingLoads(const Trace &T, const std::vector<size_t> &Loads,
+                              std::set<const Expr *> &Changing) {
+  std::vector<const Access *> Writes;
+  for (const Access &Each : T.Accesses)
+    if (Each.IsWrite)
+      Writes.push_back(&Each);
+  Writes = oneOfEachRoute(Writes);
+  std::map<Route, bool> Answers;
+  for (const size_t At : Loads) {
+    const Access &Load = T.Accesses[At];
+    const auto [Answer, IsNew] = Answers.try_emplace(routeOf(Load));
+    if (IsNew)
+      Answer->second = std::ranges::any_of(
+          Writes, [&](const Access *Write) { return mayChange(T, *Write, Load); });
+    if (Answer->second)
+      Changing.insert(Load.Written);
+  }
+}
+
 const Trace &traceOf(const Stmt &S) {
   AnalysisMemo &Memo = memoOf(S);
   // A load is taken to be invariant until a trace shows a write that may change it.
-  std::set<const Expr *> Changing;
+  Tracer::Lessons Learnt;
   while (!Memo.Traced) {
-    Tracer Run(S, Changing);
+    Tracer Run(S, Learnt);
     Trace Result = Run.run();
-    const size_t Before = Changing.size();
-    for (const Access &Write : Result.Accesses)
-      if (Write.IsWrite)
-        for (const size_t Load : Run.invariantLoads())
-          if (mayChange(Result, Write, Result.Accesses[Load]))
-            Changing.insert(Result.Accesses[Load].Written);
-    if (Changing.size() == Before)
+    const size_t Before = Learnt.Changing.size();
+    findChangingLoads(Result, Run.invariantLoads(), Learnt.Changing);
+    if (Learnt.Changing.size() == Before && !Run.isOutdated())
       Memo.Traced = std::make_shared<const Trace>(std::move(Result));
   }
   return *Memo.Traced;

@@ -21,6 +21,8 @@ enum class SymbolKind : std::uint8_t {
   Quotient,
   Minimum,
   Maximum,
+  /// Operands[0], converted to Ty.
+  Converted,
   Unknown,
 };
 
@@ -48,7 +50,22 @@ struct SymbolInfo {
   const Variable *Holder = nullptr;
   /// Of an Unknown that is the outcome of a choice.
   std::vector<Arm> Arms;
+  /// Of a Stored symbol: the same in every trace of the statement.
+  std::string Key;
+  /// A limit of 64 unsigned bits, which may be too large for the host's signed arithmetic.
+  bool MayBeHuge = false;
 };
+
+/// A value that is taken to lie in the range of a modular type of 32 bits.
+struct NoWrap {
+  Polynomial Value;
+  const Type *Ty = nullptr;
+
+  bool operator==(const NoWrap &) const = default;
+};
+
+/// The least and greatest values of an integer type of at most 32 bits.
+std::pair<std::int64_t, std::int64_t> limitsOf(const Type &Ty);
 
 /// One step on the way from a variable to a location.
 struct Step {
@@ -68,6 +85,9 @@ struct Step {
   bool operator==(const Step &Other) const {
     return Kind == Other.Kind && Index == Other.Index && Name == Other.Name;
   }
+  auto operator<=>(const Step &Other) const {
+    return std::tie(Kind, Index, Name) <=> std::tie(Other.Kind, Other.Index, Other.Name);
+  }
 };
 
 struct Place {
@@ -78,6 +98,10 @@ struct Place {
   bool IsVague = false;
   /// It goes through a member that the host code around the statement may not be able to name.
   bool IsConcealed = false;
+  /// A callee comes to the root by itself, as a global or a capture, and not by an argument.
+  bool IsCalleesOwn = false;
+  /// What the subscripts rest on.
+  std::vector<NoWrap> Presumed;
 
   /// The number of steps up to and including the last Follow; 0 for the root's own storage.
   size_t objectLength() const;
@@ -86,6 +110,10 @@ struct Place {
 
   bool operator==(const Place &Other) const {
     return Root == Other.Root && Steps == Other.Steps && IsVague == Other.IsVague;
+  }
+  /// For lookup only: the order differs from run to run.
+  auto operator<=>(const Place &Other) const {
+    return std::tie(Root, IsVague, Steps) <=> std::tie(Other.Root, Other.IsVague, Other.Steps);
   }
 };
 
@@ -132,6 +160,8 @@ struct Access {
   bool IsPrivate = false;
   bool IsReduced = false;
   Atomicity Atomic = Atomicity::None;
+  /// The part of the statement's own text that makes it, or calls what does.
+  TokenRange Site;
 };
 
 /// Something whose effects are not all accesses.
@@ -145,8 +175,10 @@ struct TracedLoop {
   Symbol Counter = 0;
   /// How many loops lie around it.
   unsigned Depth = 0;
-  /// Its entries of Trace::Accesses: the header's from Begin, and the body's from Body.
+  /// Its entries of Trace::Accesses: the header's from Begin, of which those from Test are for the
+  /// bound and the step, and the body's from Body.
   size_t Begin = 0;
+  size_t Test = 0;
   size_t Body = 0;
   size_t End = 0;
   /// Its counter's last value, if it runs at all.
@@ -184,6 +216,9 @@ struct Trace {
   /// Known, and what follows from the meaning of the symbols in it and in Also.
   Facts withDefinitions(Facts Known, const std::vector<Polynomial> &Also = {}) const;
   bool proves(const Facts &Known, const Polynomial &P) const;
+  /// The same, where each symbol is also known to lie in its type's range.
+  bool provesByTypes(const Facts &Known, const Polynomial &P) const;
+  bool provesInRange(const Facts &Known, const NoWrap &Claim) const;
 
   /// All that is known when an access happens.
   Facts factsAt(const Access &A) const;

@@ -29,7 +29,9 @@ Polynomial Tracer::sizeOf(const Place &Sequence, const Expr &E) {
   static const Type Size = {.Kind = TypeKind::Integer, .Size = 8};
   if (!Loaded.Target || !Loaded.Target->Root || DeclaredAt.contains(Sequence.Root))
     return unknownNumber(&Size);
-  return stored(Sequence, &Size, ".size()");
+  const Polynomial Count = stored(Sequence, &Size, ".size()");
+  noteCounts(Count);
+  return Count;
 }
 
 std::optional<Tracer::Value> Tracer::sequenceMember(const Expr &E) {
@@ -41,26 +43,12 @@ std::optional<Tracer::Value> Tracer::sequenceMember(const Expr &E) {
   const Place Whole = place(Object);
   if (Name == "size")
     return Value{.Number = sizeOf(Whole, Object)};
-  Polynomial Offset;
+  Value Offset{.Number = 0};
   if (Name == "at")
     Offset = number(*E.Operands[1]);
   else if (isOneOf(Name, {"end", "cend", "back"}))
-    Offset = sizeOf(Whole, Object) - (Name == "back");
-  return Value{.Target = advanced(follow(Whole, Object), Offset)};
-}
-
-Tracer::Value Tracer::extremum(const Expr &E) {
-  const Extremum Choice = *matchExtremum(E);
-  const Value Left = value(*Choice.Left);
-  const Value Right = value(*Choice.Right);
-  if (!Left.Number || !Right.Number || !isIntegral(E.Ty) || E.Ty->Size < 4)
-    return {};
-  if (!E.Ty->IsSigned && !(Result.proves(context().Known, *Left.Number) &&
-                           Result.proves(context().Known, *Right.Number)))
-    return {};
-  return {.Number = derived(Choice.IsMax ? "max" : "min",
-                            {.Kind = Choice.IsMax ? SymbolKind::Maximum : SymbolKind::Minimum,
-                             .Operands = {*Left.Number, *Right.Number}})};
+    Offset.Number = sizeOf(Whole, Object) - (Name == "back");
+  return Value{.Target = subscripted(follow(Whole, Object), Offset)};
 }
 
 static bool canBeTraced(const Stmt &Body) {
@@ -91,6 +79,7 @@ std::optional<Tracer::Value> Tracer::enter(const Expr &E, const Function &Defini
         initial(*Definition.Parameters[Position], E.Operands[Position], usesOf(*Definition.Body)));
   const unsigned Outside = When;
   const Expr *Atomic = std::exchange(AtomicTarget, nullptr);
+  noteSite(E);
   Frames.push_back({&Definition});
   if (!Arguments.empty() && hasKind(E.Operands[0]->Ty->Element, TypeKind::Closure))
     Frames.back().Closure = Arguments[0].Copied.Target;

@@ -1,6 +1,4 @@
 // Evaluates expressions on symbols: numbers as polynomials, and addresses as places.
-//
-// Arithmetic in 32 bits or more is taken not to wrap, unless a constant shows that it is meant to.
 
 #include "Tracer.h"
 #include "Trees.h"
@@ -53,9 +51,9 @@ Place Tracer::pointee(const Expr &E) {
   return Pointer.Target ? *std::move(Pointer.Target) : unknownPlace();
 }
 
-Polynomial Tracer::number(const Expr &E) {
+Tracer::Value Tracer::number(const Expr &E) {
   Value Integer = value(E);
-  return Integer.Number ? *std::move(Integer.Number) : unknownNumber(E.Ty);
+  return Integer.Number ? Integer : Value{.Number = unknownNumber(E.Ty)};
 }
 
 Place Tracer::ownPlace(const Variable &Named) {
@@ -66,13 +64,15 @@ Place Tracer::ownPlace(const Variable &Named) {
 }
 
 Place Tracer::placeInCallee(const Variable &V) {
-  if (V.Where != Storage::Captured && V.Where != Storage::This)
+  if (V.Where < Storage::Global)
     return ownPlace(V);
-  if (V.IsReference)
+  if (V.IsReference && V.Where != Storage::Global)
     return unknownPlace();
-  if (V.IsCapturedByReference) {
-    const Variable *Original = originalOf(V);
-    return Original ? ownPlace(*Original) : unknownPlace();
+  if (V.Where == Storage::Global || V.IsCapturedByReference) {
+    const Variable *Original = V.Where == Storage::Global ? &V : originalOf(V);
+    Place Found = Original ? ownPlace(*Original) : unknownPlace();
+    Found.IsCalleesOwn = true;
+    return Found;
   }
   // What a lambda copies is a member of its closure.
   Place Capture = member(Frames.back().Closure.value_or(unknownPlace()), V.Name, nullptr);
@@ -83,7 +83,7 @@ Place Tracer::placeInCallee(const Variable &V) {
 Place Tracer::place(const Expr &E) {
   switch (E.Kind) {
   case ExprKind::Variable:
-    return Frames.empty() || Held.contains(E.Var) ? ownPlace(*E.Var) : placeInCallee(*E.Var);
+    return Frames.empty() || DeclaredAt.contains(E.Var) ? ownPlace(*E.Var) : placeInCallee(*E.Var);
   case ExprKind::Member: {
     Place Result = member(place(*E.Operands[0]), E.Name, E.Operands[0]->Ty);
     Result.IsConcealed |= !Frames.empty();
@@ -91,7 +91,7 @@ Place Tracer::place(const Expr &E) {
   }
   case ExprKind::Subscript: {
     Place First = firstElement(*E.Operands[0]);
-    return advanced(std::move(First), number(*E.Operands[1]));
+    return subscripted(std::move(First), number(*E.Operands[1]));
   }
   case ExprKind::Dereference:
     return pointee(*E.Operands[0]);
@@ -125,8 +125,7 @@ Place Tracer::place(const Expr &E) {
   // A temporary belongs to the iteration that makes it.
   const Variable &Temporary = Result.Temporaries.emplace_back(Variable{.Ty = E.Ty});
   addLocal(Temporary);
-  if (Made.Number || Made.Target)
-    Held[&Temporary] = std::move(Made);
+  hold(Temporary, std::move(Made));
   return {.Root = &Temporary, .IsConcealed = true};
 }
 
@@ -141,7 +140,7 @@ Tracer::Value Tracer::load(const Place &From, const Expr &E) {
     return {};
 
   if (!IsVariable || !isTracked(*From.Root)) {
-    if (!Result.Accesses.back().Ty || E.Ty->IsVolatile || Changing.contains(&E) ||
+    if (!Result.Accesses.back().Ty || E.Ty->IsVolatile || Learnt.Changing.contains(&E) ||
         DeclaredAt.contains(From.Root) || Untracked.contains(From.Root)) {
       if (Points)
         return {.Target = unknownPlace()};
@@ -160,7 +159,7 @@ Tracer::Value Tracer::load(const Place &From, const Expr &E) {
 void Tracer::store(const Place &To, const Expr &E, const Value &New) {
   record(To, E, true, E.Ty);
   if (To.Root && To.Steps.empty())
-    Held[To.Root] = !To.IsVague && (New.Number || New.Target) ? New : unknown(To.Root->Ty);
+    hold(*To.Root, To.IsVague ? Value{} : context().IsGuarded ? settledIfProved(New) : New);
 }
 
 Tracer::Value Tracer::assignment(const Expr &E, Place &Assigned) {
@@ -172,6 +171,15 @@ Tracer::Value Tracer::assignment(const Expr &E, Place &Assigned) {
   if (E.Name != "=") {
     Old = load(Assigned, Target);
     const std::string_view Operator = std::string_view(E.Name).substr(0, E.Name.size() - 1);
+    // The operation is done in the wider or unsigned type of the two.
+    const Type *Other = Increments ? nullptr : E.Operands[1]->Ty;
+    const bool Converts =
+        isIntegral(Target.Ty) && isIntegral(Other) && Other->Size >= Target.Ty->Size &&
+        (Other->Size > Target.Ty->Size || (Target.Ty->IsSigned && !Other->IsSigned));
+    if (Converts && New.Number && !isOneOf(Operator, {"+", "-", "*"}))
+      New = {};
+    if (Converts && New.Number)
+      New = integerConversion(std::move(New), *Other, *Target.Ty);
     New = arithmetic(Operator, Old, New, E);
     if (isIntegral(Target.Ty) && Target.Ty->Size < 4)
       New = {};
@@ -183,49 +191,17 @@ Tracer::Value Tracer::assignment(const Expr &E, Place &Assigned) {
   return E.IsPostfix ? Old : New;
 }
 
-/// Whether unsigned arithmetic of 32 bits has a factor or term so large that it must wrap.
-static bool mustWrap(const Polynomial &P, const Type *Ty) {
-  return Ty && !Ty->IsSigned && Ty->Size <= 4 &&
-         std::ranges::any_of(P.terms(), [](const auto &Term) {
-           return std::abs(Term.second) >= std::int64_t{1} << (Term.first.empty() ? 31 : 28);
-         });
-}
-
 Tracer::Value Tracer::arithmetic(std::string_view Operator, const Value &Left, const Value &Right,
                                  const Expr &E) {
   if (Left.Target && Right.Number && (Operator == "+" || Operator == "-"))
-    return {.Target = advanced(*Left.Target, Operator == "+" ? *Right.Number : -*Right.Number)};
+    return {.Target = subscripted(*Left.Target, Right, Operator == "+" ? 1 : -1)};
   if (Left.Number && Right.Target && Operator == "+")
-    return {.Target = advanced(*Right.Target, *Left.Number)};
+    return {.Target = subscripted(*Right.Target, Left)};
   if (Left.Target && !isIntegral(E.Ty) && !Right.Target)
     return {.Target = blurred(*Left.Target)};
   if (!Left.Number || !Right.Number || !isIntegral(E.Ty))
     return {};
-
-  const Polynomial &A = *Left.Number;
-  const Polynomial &B = *Right.Number;
-  const std::optional<std::int64_t> Shift = B.constant();
-  const bool IsSmallShift = Shift >= 0 && Shift < 31;
-  std::optional<Polynomial> Exact;
-  if (Operator == "+")
-    Exact = A + B;
-  else if (Operator == "-")
-    Exact = A - B;
-  else if (Operator == "*")
-    Exact = A * B;
-  else if (Operator == "<<" && IsSmallShift)
-    Exact = A * (std::int64_t{1} << *Shift);
-  // A wrapped difference, as in `(i - 1u) % n`, does not divide as the true one does.
-  else if ((Operator == "/" || Operator == "%") &&
-           (E.Ty->IsSigned || Result.proves(context().Known, A)))
-    Exact = Operator == "/" ? quotient(A, B) : A - B * quotient(A, B);
-  else if (Operator == ">>" && IsSmallShift && Result.proves(context().Known, A))
-    Exact = quotient(A, std::int64_t{1} << *Shift);
-  if (Exact && !Exact->overflowed() && !mustWrap(*Exact, E.Ty))
-    return {.Number = std::move(Exact)};
-  const std::string Key =
-      std::string(Operator) + (E.Ty->IsSigned ? "s" : "u") + std::to_string(E.Ty->Size);
-  return {.Number = derived(Key, {.Operands = {A, B}, .Ty = E.Ty})};
+  return integerOperation(Operator, Left, Right, *E.Ty);
 }
 
 static bool isSameLayout(const Type *Left, const Type *Right) {
@@ -241,11 +217,7 @@ Tracer::Value Tracer::converted(Value From, const Type *FromType, const Type *To
                                                                    : blurred(*From.Target)};
   if (!From.Number || !isIntegral(To))
     return {};
-  if (To->Kind == TypeKind::Integer && To->Size >= 4)
-    return From;
-  const std::string Key = "to" + std::to_string(To->Size) + (To->IsSigned ? "s" : "u") +
-                          (To->Kind == TypeKind::Bool ? "b" : "");
-  return {.Number = derived(Key, {.Operands = {*From.Number}, .Ty = To})};
+  return integerConversion(std::move(From), *FromType, *To);
 }
 
 Tracer::Value Tracer::choice(const Expr &E) {
@@ -255,14 +227,18 @@ Tracer::Value Tracer::choice(const Expr &E) {
   const size_t Then = Result.Accesses.size();
   assume(Condition.IfTrue);
   const unsigned ThenContext = When;
-  Value First = value(*E.Operands[1]);
+  const auto Arm = [&](const Expr &Part) {
+    Value Its = value(Part);
+    return Its.Number ? Value{.Number = exactly(Its)} : Its;
+  };
+  Value First = Arm(*E.Operands[1]);
 
   When = Outside;
   const Values ThenValues = std::exchange(Held, Before);
   const size_t Else = Result.Accesses.size();
   assume(Condition.IfFalse);
   const unsigned ElseContext = When;
-  const Value Second = value(*E.Operands[2]);
+  const Value Second = Arm(*E.Operands[2]);
 
   When = Outside;
   join(ThenValues);
@@ -354,16 +330,13 @@ Tracer::Test Tracer::comparison(const Expr &E) {
   const bool IsComparison =
       E.Kind == ExprKind::Binary && isOneOf(E.Name, {"<", "<=", ">", ">=", "==", "!="});
   const Expr &LeftSide = IsComparison ? *E.Operands[0] : E;
-  const std::optional<Polynomial> Left = value(LeftSide).Number;
+  const std::optional<Polynomial> Left = exactly(value(LeftSide));
   const std::optional<Polynomial> Right =
-      IsComparison ? value(*E.Operands[1]).Number : Polynomial(0);
+      IsComparison ? exactly(value(*E.Operands[1])) : Polynomial(0);
   if (!Left || !Right)
     return {};
-  // A negative value compares as a large one when it is unsigned.
-  const bool IsUnsigned = !LeftSide.Ty->IsSigned || (IsComparison && !E.Operands[1]->Ty->IsSigned);
-  if (IsUnsigned &&
-      !(Result.proves(context().Known, *Left) && Result.proves(context().Known, *Right)))
-    return {};
+  noteLimit(*Left);
+  noteLimit(*Right);
 
   const Polynomial Excess = *Left - *Right;
   const std::string_view Operator = IsComparison ? std::string_view(E.Name) : "!=";

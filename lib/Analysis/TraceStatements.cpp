@@ -4,6 +4,8 @@
 #include "Trees.h"
 #include "acc2cuda/Analysis/Effects.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <utility>
 
 namespace acc2cuda {
@@ -15,7 +17,7 @@ void Tracer::forgetWrites(const Uses &Used) {
     if (Its.Own & AnyWrite)
       Written.insert(V);
   for (const Variable *V : Written)
-    Held[&canonical(*V)] = unknown(V->Ty);
+    hold(canonical(*V), {});
 }
 
 /// Keeps what holds both now and after another path, which left those values.
@@ -38,8 +40,9 @@ void Tracer::joinBranches(const Values &IfTrue, const Test &Condition) {
   join(IfTrue);
   for (const auto &[V, Second] : IfFalse) {
     const auto First = IfTrue.find(V);
-    if (First != IfTrue.end() && First->second.Number && Second.Number && First->second != Second &&
-        Held[V].Number)
+    const auto IsExact = [](const Value &Its) { return Its.Number && Its == Value{Its.Number}; };
+    if (First != IfTrue.end() && IsExact(First->second) && IsExact(Second) &&
+        First->second != Second && Held[V].Number)
       Result.Symbols[*Held[V].Number->symbols().begin() / 2].Arms = {
           {*First->second.Number, Condition.IfTrue}, {*Second.Number, Condition.IfFalse}};
   }
@@ -66,7 +69,7 @@ void Tracer::bind(const Variable &V, Initial Start) {
   if (Start.Alias)
     Aliases[&V] = *std::move(Start.Alias);
   else if (Start.Copied.Number ? isIntegral(V.Ty) : Start.Copied.Target.has_value())
-    Held[&V] = std::move(Start.Copied);
+    hold(V, std::move(Start.Copied));
 }
 
 void Tracer::declare(const Stmt &Declaration) {
@@ -88,15 +91,13 @@ void Tracer::declare(const Stmt &Declaration) {
 /// so that no write seems to come sooner than it does.
 void Tracer::mergeBranches(size_t Then, size_t Else, unsigned ThenContext, unsigned ElseContext) {
   std::vector<Access> &All = Result.Accesses;
-  for (size_t Later = Else; Later < All.size(); ++Later) {
-    const auto Matches = [&](const Access &Earlier) {
-      return Earlier.When == ThenContext && Earlier.IsWrite == All[Later].IsWrite &&
-             Earlier.Where == All[Later].Where;
-    };
-    if (All[Later].When == ElseContext &&
-        std::any_of(All.begin() + Then, All.begin() + Else, Matches))
-      All[Later].When = When;
-  }
+  std::set<std::pair<bool, Place>> Earlier;
+  for (size_t At = Then; At < Else && Else < All.size(); ++At)
+    if (All[At].When == ThenContext)
+      Earlier.emplace(All[At].IsWrite, All[At].Where);
+  for (size_t At = Else; At < All.size(); ++At)
+    if (All[At].When == ElseContext && Earlier.contains({All[At].IsWrite, All[At].Where}))
+      All[At].When = When;
 }
 
 bool Tracer::branch(const Stmt &If) {
@@ -197,6 +198,7 @@ Polynomial Tracer::enterLoop(const Stmt &Loop, size_t Begin) {
                           .Counter = *Counter.symbols().begin(),
                           .Depth = depth(),
                           .Begin = Begin,
+                          .Test = Result.Accesses.size(),
                           .Body = Result.Accesses.size()});
   Context &Inner = newContext();
   Inner.Loops.push_back(Result.Loops.size() - 1);
@@ -213,6 +215,7 @@ void Tracer::boundCounter(const Polynomial &Span, const Polynomial &Stride) {
   TracedLoop &Current = Result.Loops[context().Loops.back()];
   const Polynomial Counter = Polynomial::of(Current.Counter);
   Current.Last = quotient(Span, Stride);
+  noteCounts(*Current.Last);
   Context &Inner = newContext();
   Inner.Known.push_back(*Current.Last - Counter);
   if (Stride == 1)
@@ -231,6 +234,11 @@ static std::optional<Polynomial> distance(const std::optional<Place> &From,
       From->prefix(From->Steps.size() - 1) != To->prefix(To->Steps.size() - 1))
     return std::nullopt;
   return To->Steps.back().Index - From->Steps.back().Index;
+}
+
+static const Type &unsignedInt() {
+  static const Type Unsigned{.Kind = TypeKind::Integer, .Size = 4, .Wraps = true};
+  return Unsigned;
 }
 
 /// Returns false, having traced nothing, if the index may not move as the header says.
@@ -253,13 +261,16 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   const Expr &Named = *Loop.Step->Operands[0];
   if (Loop.Init)
     statement(*Loop.Init);
-  const Value First = load({&Index}, Named);
+  const Value First = presumed(load({&Index}, Named), Offsets::OfBound);
   record({&Index}, Named, true, Index.Ty);
-  const Value Bound = value(*Counted.Bound);
+  const size_t Test = Result.Accesses.size();
+  const Value Bound = presumed(value(*Counted.Bound), Offsets::OfBound);
   const Polynomial Increment =
-      (Counted.Step ? number(*Counted.Step) : 1) * (Counted.Subtracts ? -1 : 1);
+      (Counted.Step ? *presumed(number(*Counted.Step), Offsets::OfBound).Number : 1) *
+      (Counted.Subtracts ? -1 : 1);
 
   const Polynomial Moved = enterLoop(Loop, Begin) * Increment;
+  Result.Loops.back().Test = Test;
   std::optional<Polynomial> Ahead = distance(First.Target, Bound.Target);
   Held[&Index] = {};
   if (First.Number)
@@ -272,6 +283,13 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   const bool IsInclusive =
       Counted.Test == Comparison::LessEqual || Counted.Test == Comparison::GreaterEqual;
   const std::int64_t Direction = Rises ? 1 : -1;
+  // With `!=`, the index may go round the end of its type to meet the bound.
+  if (IsExact && Index.Ty->Wraps && Index.Ty->Size == 4 && First.Number &&
+      !(Ahead && Result.proves(context().Known, *Ahead * Direction))) {
+    Held[&Index].Wraps = Index.Ty;
+    Ahead =
+        Ahead ? std::optional(convertedTo(*Ahead * Direction, unsignedInt()) * Direction) : Ahead;
+  }
   if (Ahead)
     boundCounter(*Ahead * Direction - (IsInclusive ? 0 : 1), Increment * Direction);
   else
@@ -358,6 +376,7 @@ void Tracer::loop(const Stmt &Loop) {
 }
 
 bool Tracer::statement(const Stmt &S) {
+  const llvm::SaveAndRestore Outer(Running, Frames.empty() ? S.Range : Running);
   switch (S.Kind) {
   case StmtKind::Empty:
     return true;

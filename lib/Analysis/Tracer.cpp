@@ -7,8 +7,7 @@
 
 namespace acc2cuda {
 
-Tracer::Tracer(const Stmt &Scope, const std::set<const Expr *> &Changing)
-    : Scope(Scope), Changing(Changing) {
+Tracer::Tracer(const Stmt &Scope, Lessons &Learnt) : Scope(Scope), Learnt(Learnt) {
   Result.Inside = &usesOf(Scope);
   Result.Around = &usesAround(Scope);
   Result.Contexts.emplace_back();
@@ -53,12 +52,17 @@ bool Tracer::isTracked(const Variable &V) const {
          !Result.Inside->calleesWrite(V);
 }
 
+void Tracer::hold(const Variable &V, Value New) {
+  if (isIntegral(V.Ty) || hasKind(V.Ty, TypeKind::Pointer) || hasKind(V.Ty, TypeKind::Container))
+    Held[&V] = New.Number || New.Target ? std::move(New) : unknown(V.Ty);
+}
+
 void Tracer::addLocal(const Variable &V) {
   noteDeclaration(V);
   DeclaredAt[&V] = depth();
   Result.Locals.insert(&V);
   Aliases.erase(&V);
-  Held[&V] = unknown(V.Ty);
+  hold(V, {});
 }
 
 Polynomial Tracer::newSymbol(SymbolInfo Info) {
@@ -90,8 +94,9 @@ Polynomial Tracer::stored(const Place &At, const Type *Ty, const std::string &Su
     Info.HostText = At.Root->HostName + Path + Suffix;
     Info.Holder = At.Root;
   }
-  return derived(std::to_string(reinterpret_cast<std::uintptr_t>(At.Root)) + Path + Suffix,
-                 std::move(Info));
+  const std::string Key = std::to_string(reinterpret_cast<std::uintptr_t>(At.Root)) + Path + Suffix;
+  Info.Key = Key;
+  return derived(Key, std::move(Info));
 }
 
 Polynomial Tracer::quotient(const Polynomial &Dividend, const Polynomial &Divisor) {
@@ -141,13 +146,20 @@ static std::uint64_t outermost(unsigned Count) {
   return Count < 64 ? (std::uint64_t{1} << Count) - 1 : ~std::uint64_t{0};
 }
 
+void Tracer::noteSite(const Expr &E) {
+  if (Frames.empty())
+    Site = !E.Range.empty() && Running.contains(E.Range) ? E.Range : Running;
+}
+
 void Tracer::record(const Place &Where, const Expr &E, bool IsWrite, const Type *Ty) {
+  noteSite(E);
   if (Ty && Ty->IsVolatile)
     block({"it uses volatile data, whose accesses must keep their order", ""});
   const bool IsPunned = Where.IsVague || std::ranges::any_of(Where.Steps, [](const Step &Each) {
                           return Each.Whole && Each.Whole->IsUnion;
                         });
   Access New{Where, IsWrite, &E, IsPunned ? nullptr : Ty, When};
+  New.Site = Site;
   if (const auto Local = DeclaredAt.find(Where.Root);
       Local != DeclaredAt.end() && Where.objectLength() == 0)
     New.OwnCopies = outermost(Local->second);
@@ -207,7 +219,7 @@ std::optional<Tracer::Copy> Tracer::copyFor(const Stmt &Construct, const Operand
       Found.Start.Steps.pop_back();
       break;
     }
-    Found.Start = advanced(Found.Start, number(*Index));
+    Found.Start = subscripted(Found.Start, number(*Index));
     if (&Each != &Item.Subscripts.back())
       Found.Start.Steps.emplace_back();
   }

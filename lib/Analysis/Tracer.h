@@ -10,21 +10,35 @@ namespace acc2cuda {
 
 class Tracer {
 public:
-  /// Changing holds the loads that may find a different value each time.
-  Tracer(const Stmt &Scope, const std::set<const Expr *> &Changing);
+  /// What one run leaves for the next.
+  struct Lessons {
+    /// The loads that may find a different value each time.
+    std::set<const Expr *> Changing;
+    /// The keys of the Stored symbols that count some loop's iterations.
+    std::set<std::string> Counts;
+  };
+
+  Tracer(const Stmt &Scope, Lessons &Learnt);
 
   Trace run();
 
   /// The entries of Trace::Accesses that were taken to find the same value each time.
   const std::vector<size_t> &invariantLoads() const { return InvariantLoads; }
+  /// Whether the run learnt something that it could have used earlier.
+  bool isOutdated() const { return IsOutdated; }
 
 private:
   /// An integer, or a pointer or iterator; with neither, a value of which nothing is known.
   struct Value {
     std::optional<Polynomial> Number;
     std::optional<Place> Target;
+    /// If set, the value is Number converted to this type.
+    const Type *Wraps = nullptr;
+    /// What Number rests on.
+    std::vector<NoWrap> Presumed;
     bool operator==(const Value &) const = default;
   };
+  /// Only integers and pointers have entries.
   using Values = std::map<const Variable *, Value>;
 
   /// What a new variable holds, or the place that it stands for.
@@ -67,7 +81,7 @@ private:
 
   // TraceExpressions.cpp.
   Value value(const Expr &E);
-  Polynomial number(const Expr &E);
+  Value number(const Expr &E);
   Place pointee(const Expr &E);
   Place place(const Expr &E);
   Place ownPlace(const Variable &Named);
@@ -87,12 +101,32 @@ private:
   static Place blurred(const Place &Within);
   static Place member(Place Whole, const std::string &Name, const Type *Ty);
 
+  // TraceIntegers.cpp.
+  enum class Offsets : std::uint8_t { OfSubscript, OfBound };
+  Value integerOperation(std::string_view Operator, const Value &Left, const Value &Right,
+                         const Type &Ty);
+  Value ringOperation(std::string_view Operator, Value Left, Value Right, const Type &Ty);
+  Value integerConversion(Value From, const Type &FromType, const Type &To);
+  Value extremum(const Expr &E);
+  /// These three make V's Number stand for V itself: where that is proved, by any means that is
+  /// sure, and by presuming that it does not wrap.
+  Value settledIfProved(Value V);
+  std::optional<Polynomial> exactly(const Value &V);
+  Value presumed(Value V, Offsets Which);
+  Place subscripted(Place From, const Value &Subscript, std::int64_t Direction = 1);
+  Polynomial withSignedOffsets(Polynomial P, const Type &Ty, Offsets Which);
+  Polynomial convertedTo(const Polynomial &P, const Type &Ty);
+  bool fits(const Polynomial &P, const Type &Ty);
+  unsigned bitsOf(const Polynomial &P);
+  bool isCount(Symbol S) const;
+  void noteCounts(const Polynomial &P);
+  void noteLimit(const Polynomial &P);
+
   // TraceCalls.cpp. The Target of a call that returns a reference is the object referred to.
   Value call(const Expr &E);
   bool yieldsPlace(const Expr &Call) const;
   std::optional<Value> enter(const Expr &E, const Function &Definition);
   std::optional<Value> sequenceMember(const Expr &E);
-  Value extremum(const Expr &E);
   void libraryCall(const Expr &E);
   void unknownCall(const Expr &E);
   Polynomial sizeOf(const Place &Sequence, const Expr &E);
@@ -103,6 +137,7 @@ private:
   void noteDeclaration(const Variable &V);
   bool isTracked(const Variable &V) const;
   void markUntracked(const Uses &Used);
+  void hold(const Variable &V, Value New);
   void addLocal(const Variable &V);
   Polynomial newSymbol(SymbolInfo Info);
   Polynomial derived(const std::string &Key, SymbolInfo Info);
@@ -114,6 +149,7 @@ private:
   Value unknown(const Type *Ty);
   void loseSightOf(const Value &Address);
   void record(const Place &Where, const Expr &E, bool IsWrite, const Type *Ty);
+  void noteSite(const Expr &E);
   void block(const Obstacle &Found);
   const Context &context() const { return Result.Contexts[When]; }
   Context &newContext();
@@ -123,9 +159,15 @@ private:
   unsigned depth() const { return context().Loops.size(); }
 
   const Stmt &Scope;
-  const std::set<const Expr *> &Changing;
+  Lessons &Learnt;
   Trace Result;
   std::vector<size_t> InvariantLoads;
+  /// The symbols that were taken to have any value of their type, since no loop counted up to them.
+  std::set<Symbol> Distrusted;
+  bool IsOutdated = false;
+  /// The statement and the expression of Scope's own that are running.
+  TokenRange Running;
+  TokenRange Site;
 
   unsigned When = 0;
   Values Held;

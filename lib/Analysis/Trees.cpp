@@ -180,9 +180,9 @@ std::optional<Extremum> matchChoice(const Expr &Test, const Expr &Chosen, const 
   };
   const bool LeftIsGreater = Test.Name.front() == '>';
   if (Same(*Test.Operands[0], Chosen) && Same(*Test.Operands[1], Otherwise))
-    return Extremum{LeftIsGreater, &Chosen, &Otherwise};
+    return Extremum{LeftIsGreater, &Chosen, &Otherwise, &Otherwise};
   if (Same(*Test.Operands[1], Chosen) && Same(*Test.Operands[0], Otherwise))
-    return Extremum{!LeftIsGreater, &Chosen, &Otherwise};
+    return Extremum{!LeftIsGreater, &Chosen, &Otherwise, &Otherwise};
   return std::nullopt;
 }
 
@@ -222,10 +222,14 @@ std::optional<Extremum> matchExtremum(const Expr &E) {
              (names(*Inner->Left, *Parameter) || names(*Inner->Right, *Parameter));
     };
     Result.IsMax = Inner->IsMax;
+    if (Inner->IfUnordered)
+      Result.IfUnordered = names(*Inner->IfUnordered, *Parameters[0]) ? Result.Left : Result.Right;
     return !isPointer(E) && std::ranges::all_of(Parameters, IsChosen) ? std::optional(Result)
                                                                       : std::nullopt;
   }
   Result.IsMax = isOneOf(E.Target->Name, {"max", "fmax", "fmaxf", "fmaxl"});
+  if (isOneOf(E.Target->Name, {"max", "min"}))
+    Result.IfUnordered = Result.Left;
   if (E.Target->FromSystem &&
       (Result.IsMax || isOneOf(E.Target->Name, {"min", "fmin", "fminf", "fminl"})))
     return Result;

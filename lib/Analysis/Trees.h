@@ -82,6 +82,8 @@ struct Extremum {
   bool IsMax = false;
   const Expr *Left = nullptr;
   const Expr *Right = nullptr;
+  /// The one that is chosen if either is a NaN; null for fmax and fmin.
+  const Expr *IfUnordered = nullptr;
 };
 
 /// Matches `a > b ? a : b`, `std::max(a, b)`, `fmin(a, b)` and a user's function that is one.

@@ -126,6 +126,8 @@ private:
     std::string Iterations = IsCollapsed ? call(E.library("collapse"), Ranges) : Ranges.front();
     if (!Spread.Chunk.empty())
       Iterations += ", " + text(Spread.Chunk);
+    else if (Spread.IsDealtEvenly)
+      Iterations += ", " + E.library("Evenly{}");
     const std::string Point = E.name(Outer.Index->Name + "_and_inner");
     const std::string Header = "for (" + (IsCollapsed ? "auto " + Point : indexDeclaration(Outer)) +
                                " : " + E.onAxes("spread", Spread.Along) + "(" + Iterations + "))";
@@ -144,7 +146,7 @@ private:
   }
 
   void addReduction(const LoopPlan &Loop, const Reduction &R, Lines &Before, Lines &After) {
-    const std::string Tag = operatorTag(E, R.Operator);
+    const std::string Tag = combinerOf(E, R);
     const std::string &Name = R.Copy.Var->Name;
     const Axes Across = Loop.Spread.Along & axis::Block;
     const std::string Outer = E.name(Name + "_outer");
@@ -341,6 +343,13 @@ std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, T
 Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
                       const Edits &Renames, TokenIndex To) {
   return BodyEditor(E, Body, BodyBegin, Renames, To).run();
+}
+
+std::string combinerOf(const Emitter &E, const Reduction &R) {
+  const std::string Tag = operatorTag(E, R.Operator);
+  if (R.NaNs == NaNRule::Skips)
+    return Tag;
+  return E.library(R.NaNs == NaNRule::Keeps ? "KeepingNaN" : "TakingNaN") + "<" + Tag + ">";
 }
 
 } // namespace acc2cuda

@@ -4,7 +4,7 @@
 #define ACC2CUDA_LIB_EMIT_EMITTER_H
 
 #include "Rewriter.h"
-#include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/Analysis/Dependence.h"
 #include "acc2cuda/Emit/Emit.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -121,6 +121,9 @@ Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
 /// The edits that carry out a body's plan. Renames already give each variable its device name.
 Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
                       const Edits &Renames, TokenIndex To);
+
+/// The device library's operator that combines a reduction's partial results.
+std::string combinerOf(const Emitter &E, const Reduction &R);
 
 /// A loop's iterations as a range of the device library.
 std::string rangeOf(Emitter &E, const CountedLoop &Loop, const Edits &Renames, TokenIndex To);

@@ -206,9 +206,12 @@ private:
   KernelText Result;
 };
 
-} // namespace
+void addDefinitions(const KernelText &From, KernelText &To) {
+  llvm::append_range(To.InFile, From.InFile);
+  To.Separate += From.Separate;
+}
 
-KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
+KernelText emitForms(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
   if (!K.Batched && !K.IfSeparate)
     return KernelWriter(E, Place, Region, K).run();
   Kernel Plain = K;
@@ -222,15 +225,28 @@ KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region
     Test = "if (" + withRegion(E, K.IfSeparate->Condition) + ")";
   } else {
     const std::vector<AxisRequest> &Grid = Faster.Launch.Grid = K.Batched->Grid;
+    const std::string &Condition = K.Batched->Condition;
     Test = call("if (acc2cuda_fills_device",
                 {"&" + E.region(), withRegion(E, Grid[0].Trips), withRegion(E, Grid[1].Trips)}) +
-           ")";
+           (Condition.empty() ? "" : " && " + withRegion(E, Condition)) + ")";
   }
   const KernelText Second =
       KernelWriter(E, Place, Region, Faster, K.Batched ? "_batched" : "_separate").run();
-  llvm::append_range(Result.InFile, Second.InFile);
-  Result.Separate += Second.Separate;
+  addDefinitions(Second, Result);
   Result.Launch = {block(Test, Second.Launch) + block(" else", Result.Launch)};
+  return Result;
+}
+
+} // namespace
+
+KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
+  KernelText Result = emitForms(E, Place, Region, K);
+  if (!K.InOrder)
+    return Result;
+  const KernelText InOrder = KernelWriter(E, Place, Region, *K.InOrder, "_in_order").run();
+  addDefinitions(InOrder, Result);
+  Result.Launch = {block("if (" + withRegion(E, K.InOrderUnless) + ")", Result.Launch) +
+                   block(" else", InOrder.Launch)};
   return Result;
 }
 

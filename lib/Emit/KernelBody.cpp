@@ -96,7 +96,7 @@ private:
     Lines Arguments{E.name("workspace")};
     for (const Reduction &Each : K.Reductions) {
       const Variable &V = *Each.Copy.Var;
-      const std::string Tag = operatorTag(E, Each.Operator);
+      const std::string Tag = combinerOf(E, Each);
       for (const auto [Part, Target] :
            llvm::zip(partsOf(E, Each, V.Name), partsOf(E, Each, resultName(E, V)))) {
         if (Each.IsGangWide)

@@ -3,6 +3,8 @@
 
 #include "Emitter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -58,6 +60,12 @@ void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) 
     Lines Before;
     Lines After;
     addCopies(E, Loop.Copies, *Loop.Loop, Before, After, Result);
+    if (Loop.Threads && !Loop.Threads->PlainUnless.empty()) {
+      Before.push_back(block("if (!(" + withRegion(E, Loop.Threads->PlainUnless) + "))",
+                             {E.copyForHost(Loop.Range, {}, Loop.Range.Begin)}) +
+                       " else {" + Indent);
+      After.push_back(Outdent + std::string("}"));
+    }
     if (Loop.Threads && !Loop.Threads->Start.empty())
       Before.push_back(E.spell(Loop.Threads->Start) + ";");
     if (!Before.empty())
@@ -75,7 +83,7 @@ std::string declareTemporary(const Emitter &E, const Temporary &Each) {
   if (Each.IsInitialised && V.Ty->Kind == TypeKind::Pointer)
     return call(Head + "ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}) + ";";
   return call(Head + "acc2cuda_temporary",
-              {"&" + E.region(), Each.IsInitialised ? "&" + V.HostName : "0",
+              {"&" + E.region(), Each.IsInitialised || Each.IsResult ? "&" + V.HostName : "0",
                Each.IsDeclaredByKernel ? std::to_string(V.Ty->Size) : "sizeof " + V.HostName}) +
          ";";
 }
@@ -94,30 +102,24 @@ std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable 
   return "ACC2CUDA_FETCH_TEMPORARY(" + E.region() + ", " + Type + ", " + temporaryName(E, V) + ")";
 }
 
-Lines aliasChecks(const Emitter &E, const ConstructPlan &Plan) {
-  Lines Calls;
-  for (const ScalarAlias &Each : Plan.Aliases)
-    Calls.push_back(
-        call("ACC2CUDA_REQUIRE_APART", {Each.Scalar->HostName, withRegion(E, Each.First),
-                                        Each.Stride, withRegion(E, Each.Count)}) +
-        ";");
-  return Calls;
-}
-
-/// What the host does when the region runs on a device.
-Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
+/// The launches, and the statements between them.
+Lines runKernels(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
   const Stmt &Body = *Plan.Construct->Children.front();
   Lines Statements;
-  for (const Variable *V : Plan.Current)
-    Statements.push_back("__typeof__(" + V->HostName + ") " + currentName(E, *V) + " = " +
-                         currentValue(E, *V) + ";");
-  llvm::append_range(Statements, aliasChecks(E, Plan));
-  for (const HostResult &Each : Plan.HostResults)
+  Lines Finally;
+  for (const HostResult &Each : Plan.HostResults) {
+    const std::string &Name = Each.Var->HostName;
+    const std::string Before = E.name(Each.Var->Name + "_on_host");
+    if (!Each.StartsFromDevice && !Each.EndsOnDevice)
+      continue;
+    llvm::append_range(Statements,
+                       unchecked(E, {"__typeof__(" + Name + ") " + Before + " = " + Name + ";"}));
     if (Each.StartsFromDevice)
-      Statements.push_back(Each.Var->HostName + " = " + currentValue(E, *Each.Var) + ";");
-  llvm::append_range(Statements, dataCalls(E, Plan));
-  if (Plan.RunsAhead)
-    Statements.push_back("acc2cuda_run_ahead(&" + E.region() + ");");
+      Statements.push_back(Name + " = " + currentName(E, *Each.Var) + ";");
+    Finally.push_back(Each.EndsOnDevice
+                          ? call("ACC2CUDA_STORE_IF_PRESENT", {E.region(), Name, Before}) + ";"
+                          : Name + " = " + Before + ";");
+  }
   Edits Changes;
   std::map<const Stmt *, std::string> InKernel;
   for (const Temporary &Each : Plan.Temporaries) {
@@ -129,6 +131,10 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
       Changes.push_back({.Range = Each.Declaration->Range,
                          .After = continued("\n" + declareTemporary(E, Each),
                                             marginOf(E, Each.Declaration->Range))});
+    if (Each.IsResult)
+      Finally.push_back(call("ACC2CUDA_FETCH_POINTER",
+                             {E.region(), Each.Var->HostName, temporaryName(E, *Each.Var)}) +
+                        ";");
   }
   for (const Expr *Mention : Plan.Fetches)
     Changes.push_back({.Range = Mention->Range, .Replacement = fetched(E, Plan, *Mention->Var)});
@@ -141,6 +147,7 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
     Result.Separate += Text.Separate;
     if (K.Range == Body.Range) {
       llvm::append_range(Statements, Text.Launch);
+      llvm::append_range(Statements, Finally);
       return Statements;
     }
     const std::string Margin = marginOf(E, K.Range);
@@ -151,9 +158,40 @@ Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionT
                                                               Margin)});
   }
   Statements.push_back(E.copyForHost(Body.Range, std::move(Changes), Plan.Construct->Range.Begin));
+  llvm::append_range(Statements, Finally);
+  return Statements;
+}
+
+VariableSet readAtStart(const ConstructPlan &Plan) {
+  VariableSet Result = Plan.Current;
   for (const HostResult &Each : Plan.HostResults)
-    if (Each.EndsOnDevice)
-      Statements.push_back(updateIfPresent(E, *Each.Var));
+    if (Each.StartsFromDevice)
+      Result.insert(Each.Var);
+  return Result;
+}
+
+/// What the host does when the region runs on a device.
+Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
+  Lines Statements;
+  VariableSet Read = readAtStart(Plan);
+  if (Plan.Aliased)
+    Read.merge(readAtStart(*Plan.Aliased));
+  for (const Variable *V : Read)
+    Statements.push_back("__typeof__(" + V->HostName + ") " + currentName(E, *V) + " = " +
+                         currentValue(E, *V) + ";");
+  llvm::append_range(Statements, dataCalls(E, Plan));
+  if (Plan.RunsAhead)
+    Statements.push_back("acc2cuda_run_ahead(&" + E.region() + ");");
+  const Lines Usual = runKernels(E, Place, Plan, Result);
+  if (!Plan.Aliased) {
+    llvm::append_range(Statements, Usual);
+    return Statements;
+  }
+  const llvm::SaveAndRestore Named(E.Variant, E.Variant + "_aliased");
+  Lines Otherwise = dataCalls(E, *Plan.Aliased);
+  llvm::append_range(Otherwise, runKernels(E, Place, *Plan.Aliased, Result));
+  Statements.push_back(block("if (" + withRegion(E, Plan.AliasedUnless) + ")", Usual) +
+                       block(" else", Otherwise));
   return Statements;
 }
 
@@ -239,18 +277,10 @@ RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
   std::string Opening = "{ " + E.commentOn(D) + Indent;
   std::string Closing = Outdent + "\n}";
   const auto HasCheck = [](const HostLoop &Loop) {
-    return Loop.Threads && !Loop.Threads->Condition.empty();
+    return Loop.Threads && !(Loop.Threads->Condition.empty() && Loop.Threads->PlainUnless.empty());
   };
-  const auto HasThreads = [](const HostLoop &Loop) { return Loop.Threads.has_value(); };
-  const auto Agrees = [&](const Instance &Each) {
-    return aliasChecks(E, *Each.Plan) == aliasChecks(E, Plan);
-  };
-  const bool ChecksAliases = !E.Options.ForDevice && llvm::all_of(Instances, Agrees) &&
-                             !Plan.Aliases.empty() && llvm::any_of(Plan.Fallback.Loops, HasThreads);
-  if (E.Options.ForDevice || ChecksAliases || llvm::any_of(Plan.Fallback.Loops, HasCheck))
+  if (E.Options.ForDevice || llvm::any_of(Plan.Fallback.Loops, HasCheck))
     Opening += lines(beginRegion(E, D));
-  if (ChecksAliases)
-    Opening += lines(aliasChecks(E, Plan));
   if (E.Options.ForDevice) {
     Opening += "\n" + block("if (" + E.region() + ".on_device)", Launches) +
                (Plan.IsCompared ? "\nif (acc2cuda_host_turn(&" + E.region() + ")) {" : " else {") +

@@ -1,5 +1,6 @@
 // Copies functions and their statements, turning each marker back into its directive.
 
+#include "DeviceCode.h"
 #include "Pragmas.h"
 #include "Quiet.h"
 #include "Reader.h"
@@ -47,6 +48,16 @@ StmtKind kindOf(const clang::Stmt &S) {
   }
 }
 
+/// OpenMP's directives that stand before the tokens of Range.
+auto openMPBefore(const SourceText &Source, TokenRange Range) {
+  const auto From = [&](TokenIndex Next) {
+    return std::ranges::lower_bound(Source.Pragmas, Next, {}, &ForeignPragma::Next);
+  };
+  return llvm::make_filter_range(
+      llvm::make_range(From(Range.Begin), From(Range.End)),
+      [](const ForeignPragma &Each) { return !Each.Words.empty() && Each.Words.front() == "omp"; });
+}
+
 } // namespace
 
 const Function &UnitReader::function(const FunctionDecl &F) {
@@ -89,6 +100,22 @@ void FunctionReader::read(Function &Result) {
   for (const ParmVarDecl *Parameter : Owner->parameters())
     Result.Parameters.push_back(&variable(*Parameter));
   Result.Body = statement(Owner->getBody());
+
+  for (const ForeignPragma &Each : openMPBefore(U.Out.Source, Result.Body->Range)) {
+    bool IsPrivate = false;
+    for (const std::string &Word : Each.Words) {
+      IsPrivate = Word == "private" || (IsPrivate && NamesTaken.contains(deviceName(U, Word)));
+      if (!IsPrivate)
+        ReadByOpenMP.insert(deviceName(U, Word));
+    }
+  }
+  for (Variable *V : llvm::make_second_range(Variables))
+    V->IsReadByOpenMP = ReadByOpenMP.contains(V->Name);
+}
+
+void FunctionReader::noteOpenMP(Stmt &S) {
+  S.FollowsOpenMP =
+      !InRegion && !openMPBefore(U.Out.Source, {S.Range.Begin, S.Range.Begin + 1}).empty();
 }
 
 Stmt *FunctionReader::directive(const Directive &D, const clang::Expr &Marker,
@@ -112,6 +139,7 @@ void FunctionReader::addChild(Stmt &Parent, const clang::Stmt *Child) {
   if (Child == nullptr)
     return;
   Stmt *Read = statement(Child);
+  noteOpenMP(*Read);
   Read->Parent = &Parent;
   Parent.Children.push_back(Read);
   Parent.Range.End = std::max(Parent.Range.End, Read->Range.End);

@@ -1,8 +1,6 @@
 // Answers whose a variable is: the program's, the region's, the host's or the device's.
 
-#include "Context.h"
-
-#include "acc2cuda/Analysis/Routes.h"
+#include "Verdicts.h"
 
 namespace acc2cuda {
 namespace {
@@ -51,29 +49,21 @@ bool isInvariant(const PlanContext &C, const Variable &V, const Stmt &Kernel, co
          privateClause(C, V) != ClauseKind::Private;
 }
 
-/// A pointer without its casts and offsets.
-const Expr &startOf(const Expr &Pointer) {
-  if (Pointer.Kind == ExprKind::Cast ||
-      (Pointer.Kind == ExprKind::Binary && (Pointer.Name == "+" || Pointer.Name == "-")))
-    for (const Expr *Operand : Pointer.Operands)
-      if (Operand->Ty->Kind == TypeKind::Pointer)
-        return startOf(*Operand);
-  return Pointer;
-}
-
-/// Calls Visit on what each pointer or array among a call's arguments leads to, and on that pointer
-/// or array.
-void forEachPlacePassed(const Expr &Call,
-                        llvm::function_ref<void(const Expr &, const Expr &)> Visit) {
-  for (const Expr *Argument : Call.Operands) {
-    if (Argument->Ty->Kind != TypeKind::Pointer || Argument->Kind == ExprKind::Constant)
-      continue;
-    const Expr &Start = startOf(*Argument);
-    if (Start.Kind != ExprKind::AddressOf)
-      Visit(Expr{.Kind = ExprKind::Dereference, .Operands = {&Start}}, Start);
-    else if (Start.Operands[0]->Ty->Kind == TypeKind::Array)
-      Visit(*Start.Operands[0], *Start.Operands[0]);
-  }
+/// Whether a gang may run several of a marked loop's iterations at once.
+bool mayHaveSeveralThreads(const PlanContext &C, const LoopSite &Site) {
+  const auto IsOne = [](const ClauseUse &Use) {
+    return Use && !Use.Written->Arguments.empty() &&
+           Use.at(Use.Written->Arguments.front()).Value == 1;
+  };
+  const Axes Named = Site.levels();
+  const bool HasWorkers =
+      (Named == 0 ? bool(C.find(ClauseKind::NumWorkers)) : (Named & axis::Worker) != 0) &&
+      !IsOne(C.find(ClauseKind::NumWorkers));
+  const bool HasLanes =
+      (Named == 0 || (Named & axis::Vector) != 0) && !IsOne(C.find(ClauseKind::VectorLength));
+  const std::optional<CountedLoop> Header = countedLoop(*Site.Loop);
+  const bool IsOneTrip = Site.Next == nullptr && Header && constantTrips(*Header).value_or(2) < 2;
+  return Site.HasDirective && !Site.find(ClauseKind::Seq) && (HasWorkers || HasLanes) && !IsOneTrip;
 }
 
 } // namespace
@@ -124,8 +114,7 @@ bool isUnstatedReduction(const PlanContext &C, const Variable &V) {
   // Where only gangs share the loop, each can rightly accumulate into a copy that is thrown away.
   const auto Races = [&](const auto &Entry) {
     const LoopSite &Site = Entry.second;
-    return Site.HasDirective && !Site.find(ClauseKind::Seq) && !Site.find(ClauseKind::Auto) &&
-           (Site.levels() == 0 || (Site.levels() & axis::Block) != 0) &&
+    return mayHaveSeveralThreads(C, Site) && !Site.find(ClauseKind::Auto) &&
            reductionOf(Site.body(), V).has_value();
   };
   return isUnstatedResult(C, V) && reductionOf(*C.Body, V) && llvm::any_of(C.Sites, Races);
@@ -162,6 +151,12 @@ bool isSharedWithProgram(const PlanContext &C, const Variable &V) {
   const auto IsReduction = [](ClauseKind Kind) { return Kind == ClauseKind::Reduction; };
   return C.isKernels() || visibleClause(C, V) || clauseNaming(*C.Construct, V, IsReduction) ||
          isReducedByLoop(C, V) || isUnstatedReduction(C, V) || isUnstatedCounter(C, V);
+}
+
+bool isPointerResult(const PlanContext &C, const Variable &V) {
+  return C.isKernels() && V.Ty->Kind == TypeKind::Pointer && !C.declares(V) &&
+         !privateClause(C, V) && effectsOf(*C.Body).Written.contains(&V) &&
+         isLiveAfter(*C.Owner.Code, *C.Construct, V) && exposedVariables(C, *C.Body).contains(&V);
 }
 
 bool mayBePresent(const PlanContext &C, const Variable &V) {
@@ -203,7 +198,7 @@ GlobalUse useByRoutines(const PlanContext &C, const Variable &V) {
 }
 
 bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V) {
-  if (isReadAfter(S, V, *C.Body))
+  if (isReadAfter(S, V, *C.Body) || isPointerResult(C, V))
     return true;
   if (!isSharedWithProgram(C, V))
     return false;
@@ -229,59 +224,23 @@ Surroundings surroundingsOf(const PlanContext &C, const Stmt &S) {
   Surroundings Result{.Source = &C.P.Source, .PointersAreSafe = C.Options.PointersAreSafe};
   if (C.Construct == nullptr)
     return Result;
-  const Effects Does = effectsOf(S);
-  for (const Variable *V : Does.Mentioned)
-    if (V->Ty->isScalar() && isInvariant(C, *V, S, Does) && !C.OnDevice.contains(V))
+  const Effects &Does = effectsOf(S);
+  for (const Variable *V : Does.Mentioned) {
+    if (isDeclaredIn(*V, S.Range))
+      continue;
+    const bool IsOnHost = V->Ty->isScalar() && !C.OnDevice.contains(V);
+    if (IsOnHost && isInvariant(C, *V, S, Does))
       Result.KnownAtLaunch.insert(V);
     else if (V->Ty->Kind == TypeKind::Record && isSharedWithProgram(C, *V))
       Result.Structs.insert(V);
+    if (IsOnHost && !C.MayBeAliased.contains(V) && !(C.IsOnHost && isSharedWithProgram(C, *V)))
+      Result.Copies.insert(V);
+    if (V->Ty->Kind == TypeKind::Pointer && visibleClause(C, *V) == ClauseKind::Deviceptr)
+      Result.DevicePointers.insert(V);
+  }
   Result.Current = C.Current;
   Result.MayAskDevice = C.Options.ForDevice && (C.isKernels() || !C.find(ClauseKind::Async));
   return Result;
-}
-
-std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt &Root,
-                                               const Variable &V, bool OnlyWrites) {
-  if (V.Ty->IsRestrict || C.Options.PointersAreSafe)
-    return "";
-  const Effects Does = effectsOf(Root);
-  VariableSet Others;
-  bool IsOpaque = Does.CallsUnknown;
-  // Place is reached by way of the pointer or array From.
-  const auto Add = [&](const Expr &Place, const Expr &From) {
-    const Variable *Base = rootVariable(Place);
-    const bool IsOwn =
-        Base != nullptr && isDeclaredIn(*Base, Root.Range) && owningVariable(Place) != nullptr;
-    if (Base == &V || IsOwn || (OnlyWrites && Base != nullptr && !mayWriteThrough(Root, *Base)))
-      return;
-    const bool IsPointer = Base != nullptr && Base->Ty->Kind == TypeKind::Pointer;
-    IsOpaque = IsOpaque || Base == nullptr || isDeclaredIn(*Base, Root.Range) ||
-               Base->Ty->IsClass ||
-               (IsPointer && (Does.Written.contains(Base) || C.OnDevice.contains(Base))) ||
-               (From.Ty->Kind == TypeKind::Pointer && From.Var == nullptr);
-    if (!IsOpaque && !Base->Ty->IsRestrict &&
-        (IsPointer || V.Ty->Kind == TypeKind::Pointer || Base->IsReference || V.IsReference))
-      Others.insert(Base);
-  };
-  walkExpressions(Root, [&](const Expr &E) {
-    if (E.Kind == ExprKind::Subscript || E.Kind == ExprKind::Dereference) {
-      Add(E, *E.Operands[0]);
-    } else if (E.Target != nullptr && !E.Target->FromSystem) {
-      const Effects Call = effectsOf(E);
-      IsOpaque = IsOpaque || Call.WritesIndirectly || (!OnlyWrites && Call.ReadsIndirectly);
-    } else if (E.Target != nullptr &&
-               E.Target->Touches >= (OnlyWrites ? Purity::WritesArguments : Purity::Reads)) {
-      forEachPlacePassed(E, Add);
-    }
-    return true;
-  });
-  if (IsOpaque)
-    return std::nullopt;
-  std::vector<std::string> Checks;
-  for (const Variable *Other : Others)
-    Checks.push_back("acc2cuda_separate_arrays(&acc2cuda_this_region, " + V.HostName + ", " +
-                     Other->HostName + ")");
-  return llvm::join(Checks, " && ");
 }
 
 bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel) {

@@ -48,8 +48,7 @@ bool isDeclaredInInnerScope(const Variable &V, const Stmt &Body) {
 void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K) {
   constexpr size_t MostCarried = 3;
   const auto IsPlain = [](const AxisRequest &Request) {
-    return !Request.Trips.empty() && Request.Blocks.empty() && Request.Threads.empty() &&
-           Request.Condition.empty();
+    return !Request.Trips.empty() && Request.Blocks.empty() && Request.Threads.empty();
   };
   const auto Outer = Plan.Loops.find(&unwrapped(Root));
   if (!K.Launch.IsNest || Plan.Loops.size() != 2 || Outer == Plan.Loops.end() ||
@@ -102,6 +101,9 @@ void planBatching(const PlanContext &C, const Stmt &Root, const Schedule &Plan, 
     Result.Grid.push_back({.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) +
                                     ") / " + std::to_string(BatchSize),
                            .Threads = "16"});
+  std::vector<Condition> Conditions = Outer->second.Verdicts.front().Conditions;
+  llvm::append_range(Conditions, Inner->second.Verdicts.front().Conditions);
+  Result.Condition = conjunction(Conditions);
   K.Batched = std::move(Result);
   C.P.Report.remark(Loop.Range.Begin, "schedule",
                     "in a large nest, each thread runs this loop for 4 x 4 outputs at once, which "

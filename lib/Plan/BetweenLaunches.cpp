@@ -38,6 +38,7 @@ Temporary temporaryFor(const PlanContext &C, const ConstructPlan &Region, const 
   if (Result.Declaration == nullptr) {
     Result.IsInitialised = privateClause(C, V) != ClauseKind::Private &&
                            (!IsPointer || readsIncomingValue(*C.Body, V));
+    Result.IsResult = isPointerResult(C, V);
     return Result;
   }
   Result.IsDeclaredByKernel = llvm::any_of(
@@ -60,6 +61,8 @@ void addChangedVariables(const PlanContext &C, const VariableSet &Changed, Const
   const VariableSet Exposed = exposedVariables(C, *C.Body);
   for (const Variable *V : Changed) {
     if (C.declares(*V))
+      continue;
+    if (isPointerResult(C, *V))
       continue;
     if (!isSharedWithProgram(C, *V) || !Exposed.contains(V)) {
       Result.LauncherCopies.push_back({V, readsIncomingValue(*C.Body, *V)});

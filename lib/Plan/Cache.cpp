@@ -99,11 +99,10 @@ private:
       return "its elements are not plain numbers in rows of constant length";
     if (mayWriteThrough(Root, *V) || effectsOf(Root).Written.contains(V))
       return "the kernel may write it";
-    const std::optional<std::string> Condition =
-        conditionForNoAlias(C, Root, *V, /*OnlyWrites=*/true);
-    if (!Condition)
+    const AliasResult Found = mayConflictWithOthers(Root, *V, surroundingsOf(C, Root));
+    if (Found.Kind == AliasResult::Maybe)
       return "the kernel writes through a pointer that may lead to it";
-    Window.Array.Condition = *Condition;
+    Window.Array.Condition = conjunction(Found.Conditions);
     for (const Stmt *S : scopeOf(*Window.Directive))
       walkExpressions(
           *S, [&](const Expr &E) { return !addMention(E, Item.Subscripts.size(), Window); });

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_LIB_PLAN_CONTEXT_H
 #define ACC2CUDA_LIB_PLAN_CONTEXT_H
 
-#include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/AliasQuery.h"
 #include "acc2cuda/Analysis/Scalars.h"
 #include "acc2cuda/Plan/Plan.h"
 
@@ -60,6 +60,12 @@ struct PlanContext {
   VariableSet OnDevice;
   /// Numbers that the region only reads, and takes from the device if they turn out to be present.
   VariableSet Current;
+  /// Numbers to which a pointer may lead, so that no analysis may take them for copies.
+  VariableSet MayBeAliased;
+  /// Only the loops that the program promises to be independent may run in parallel.
+  bool AnalysisHasNoSay = false;
+  /// The region is being planned for the host, where every variable has one home.
+  bool IsOnHost = false;
 
   bool isKernels() const { return Construct != nullptr && Construct->Pragma->isKernels(); }
   ClauseUse find(ClauseKind Kind) const;
@@ -146,6 +152,9 @@ bool isUnstatedCounter(const PlanContext &C, const Variable &V);
 /// Whether the region works on the program's variable, and not on a copy of its own.
 bool isSharedWithProgram(const PlanContext &C, const Variable &V);
 
+/// Whether V is a pointer that a kernels region changes, as it would any scalar, for code after it.
+bool isPointerResult(const PlanContext &C, const Variable &V);
+
 /// Whether V may have a copy on the device whose value differs from the host's.
 bool mayBePresent(const PlanContext &C, const Variable &V);
 
@@ -167,11 +176,6 @@ VariableSet atomicTargets(const Stmt &S);
 
 /// What the host knows when it launches S.
 Surroundings surroundingsOf(const PlanContext &C, const Stmt &S);
-
-/// A condition for the host, empty if none is needed, under which Root reaches the array V by no
-/// other name, or does not write it by one. Nothing if there is no such condition.
-std::optional<std::string> conditionForNoAlias(const PlanContext &C, const Stmt &Root,
-                                               const Variable &V, bool OnlyWrites);
 
 /// Whether the host can evaluate E just before the kernel Range and get the value the kernel would.
 bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel);
@@ -197,7 +201,7 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
 
 // HostVersion.cpp
 
-HostVersion planHostVersion(const PlanContext &C);
+HostVersion planHostVersion(const PlanContext &Region);
 
 /// A template's region has one text for the host. Makes its first instantiation's plan fit them
 /// all.

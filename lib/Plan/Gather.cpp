@@ -44,11 +44,10 @@ void planGathering(const PlanContext &C, const Stmt &Root, Kernel &K) {
         (Given.How != Passing::Address && Given.How != Passing::Reference) ||
         K.Gathered.size() == 2)
       continue;
-    const std::optional<std::string> Condition =
-        conditionForNoAlias(C, Root, V, /*OnlyWrites=*/false);
-    if (!Condition)
+    const AliasResult Found = mayConflictWithOthers(Root, V, surroundingsOf(C, Root));
+    if (Found.Kind == AliasResult::Maybe)
       continue;
-    K.Gathered.push_back({&V, *Condition});
+    K.Gathered.push_back({&V, conjunction(Found.Conditions)});
     for (Atomic &Each : K.Body.Atomics)
       if (Counts(Each)) {
         Each.GatheredIn = &V;

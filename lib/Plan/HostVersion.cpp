@@ -68,7 +68,18 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
                        "this loop runs on one core: host threads need a bound that is an integer");
     return std::nullopt;
   }
-  Threading Result{.Condition = conjunction(Verdict.Conditions)};
+  std::vector<Condition> Conditions = Verdict.Conditions;
+  std::vector<Condition> Unaliased;
+  llvm::copy_if(Conditions, std::back_inserter(Unaliased),
+                [](const Condition &Each) { return Each.GuardsTripCount; });
+  std::erase_if(Conditions, [](const Condition &Each) { return Each.GuardsTripCount; });
+  for (const Variable *V : Verdict.IsPromised ? VariableSet() : privatisedBy(Verdict)) {
+    const AliasResult Found =
+        mayConflictWithOthers(*Site.Loop, *V, surroundingsOf(C, *Site.Loop), Granularity::Bytes);
+    if (V->Ty->Kind <= TypeKind::Complex)
+      llvm::append_range(Unaliased, Found.Conditions);
+  }
+  Threading Result{.Condition = conjunction(Conditions), .PlainUnless = conjunction(Unaliased)};
   bool Fits = true;
   VariableSet Reduced = variablesIn(Site.Clauses, ClauseKind::Reduction);
   const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses) {
@@ -187,7 +198,9 @@ void reconcileHostVersions(Program &P, const PlanOptions &Options, Plan &Whole) 
     }
 }
 
-HostVersion planHostVersion(const PlanContext &C) {
+HostVersion planHostVersion(const PlanContext &Region) {
+  PlanContext C = Region;
+  C.IsOnHost = true;
   HostVersion Result;
   for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
     forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
@@ -197,7 +210,7 @@ HostVersion planHostVersion(const PlanContext &C) {
   const Effects Does = effectsOf(*C.Construct);
   for (const Variable *V : exposedVariables(C, *C.Body))
     if (V->Ty->isScalar() && (Does.Written.contains(V) || Does.Escaped.contains(V)) &&
-        !isSharedWithProgram(C, *V))
+        !isSharedWithProgram(C, *V) && !isPointerResult(C, *V))
       addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Result.Copies);
   TokenRange Threaded;
   walk(*C.Body, [&](const Stmt &S) {

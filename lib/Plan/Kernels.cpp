@@ -239,7 +239,7 @@ const Stmt &asOneStatement(const PlanContext &C, llvm::ArrayRef<const Stmt *> St
 
 Kernel planKernel(const PlanContext &C, std::vector<const Stmt *> Statements, Gangs Count) {
   const Stmt &Root = asOneStatement(C, Statements);
-  Kernel Result{.Statements = std::move(Statements), .Range = Root.Range};
+  Kernel Result{.Statements = std::move(Statements), .Range = Root.Range, .Count = Count};
   Result.InitialisesTemporary = Root.Kind == StmtKind::Declaration &&
                                 Root.Declarators.size() == 1 &&
                                 C.OnDevice.contains(Root.Declarators.front().Var);
@@ -247,6 +247,7 @@ Kernel planKernel(const PlanContext &C, std::vector<const Stmt *> Statements, Ga
   if (!Plan)
     Plan = scheduleTeams(C, Root, Count);
   KernelPlanner(C, Root, *Plan, Result).run();
+  planInOrderVersion(C, *Plan, Result);
   return Result;
 }
 

@@ -431,8 +431,17 @@ private:
       Loop.Spread.Loops.push_back(Each.Header);
     }
     if (const ClauseUse Gang = Site.find(ClauseKind::Gang);
-        Gang && (Spread->Along & axis::Gangs) != 0)
+        Gang && (Spread->Along & axis::Gangs) != 0) {
+      const auto LeavesChunkOpen = [](const LoopSite &Each) {
+        const ClauseUse Its = Each.find(ClauseKind::Gang);
+        return Its && Each.Head == nullptr && Its.Written->Chunk && Its.Written->Chunk->empty();
+      };
       Loop.Spread.Chunk = Gang.Written->Chunk.value_or(TokenRange());
+      Loop.Spread.IsDealtEvenly =
+          !Plan.Launch.IsNest && LeavesChunkOpen(Site) &&
+          (C.Construct == nullptr || effectsOf(*C.Body).CallLevel == Level::Gang ||
+           llvm::count_if(llvm::make_second_range(C.Sites), LeavesChunkOpen) > 1);
+    }
     if ((Spread->Along & axis::Vector) != 0)
       Inner.Team = 0;
     else if ((Spread->Along & axis::Worker) != 0)

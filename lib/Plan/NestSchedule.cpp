@@ -25,11 +25,8 @@ bool hasAtomic(const Stmt &Loop) {
   return Found;
 }
 
-/// Whether threads of different gangs can all evaluate this while others are already in the inner
-/// loop: it reads no memory that the nest may write, and changes only the iteration's own scalars.
-bool isRepeatable(const PlanContext &C, const Effects &Does, const Stmt &Root,
-                  const LoopVerdict &Top) {
-  const Effects Nest = effectsOf(Root);
+/// Whether code changes only the iteration's own scalars, so that every thread can run it.
+bool isRepeatable(const Effects &Does, const Stmt &Root, const LoopVerdict &Top) {
   const auto IsOwn = [&](const Variable *V) {
     bool IsPrivate =
         (isDeclaredIn(*V, Root.Range) && !V->IsReference) || Top.Temporaries.contains(V);
@@ -39,53 +36,9 @@ bool isRepeatable(const PlanContext &C, const Effects &Does, const Stmt &Root,
                    });
     return IsPrivate && V->Ty->isScalar() && !Top.Kept.contains(V);
   };
-  const auto IsSteady = [&](const Variable *V) {
-    if (V->Where == Storage::This)
-      return true;
-    const bool IsInMemory = !V->Ty->isScalar() || V->IsReference || C.OnDevice.contains(V);
-    return IsOwn(V) || !IsInMemory || !Nest.Written.contains(V);
-  };
   return !Does.WritesIndirectly && !Does.CallsUnknown && Does.CallLevel == Level::Seq &&
          Does.Escaped.empty() && llvm::all_of(Does.Written, IsOwn) &&
-         llvm::all_of(Does.Read, IsSteady) &&
          llvm::all_of(Does.Declared, [](const Variable *V) { return V->Ty->isScalar(); });
-}
-
-bool writesMemberOfThis(const Stmt &Root) {
-  bool Found = false;
-  walkExpressions(Root, [&](const Expr &E) {
-    if (E.Kind == ExprKind::Call)
-      Found = Found || E.Target == nullptr || effectsOf(E).WritesIndirectly;
-    if (E.Kind != ExprKind::Assign && E.Kind != ExprKind::Increment)
-      return true;
-    const Expr *Place = E.Operands[0];
-    while (Place->Kind == ExprKind::Member ||
-           (Place->Kind == ExprKind::Subscript && Place->Operands[0]->Ty->Kind == TypeKind::Array))
-      Place = Place->Operands[0];
-    Found = Found || (Place->Kind == ExprKind::Dereference && Place->Operands[0]->Var != nullptr &&
-                      Place->Operands[0]->Var->Where == Storage::This);
-    return true;
-  });
-  return Found;
-}
-
-/// Whether E reads through a pointer that may lead to memory which Root writes.
-bool readsWhatNestWrites(const Expr &E, const Stmt &Root) {
-  bool Found = false;
-  walk(E, [&](const Expr &Part) {
-    const bool IsIndirect =
-        (Part.Kind == ExprKind::Subscript || Part.Kind == ExprKind::Dereference) &&
-        owningVariable(Part) == nullptr;
-    const Variable *Base = IsIndirect ? rootVariable(Part) : nullptr;
-    if (Part.Kind == ExprKind::Call)
-      Found = Found || effectsOf(Part).ReadsIndirectly;
-    else if (IsIndirect && Part.Operands[0]->Var != nullptr && Base->Where == Storage::This)
-      Found = Found || writesMemberOfThis(Root);
-    else if (IsIndirect)
-      Found = Found || Base == nullptr || !Base->Ty->IsRestrict || mayWriteThrough(Root, *Base);
-    return !Found;
-  });
-  return Found;
 }
 
 class Nest {
@@ -94,11 +47,17 @@ public:
     const LoopSite *Site = C.siteOf(unwrapped(Root));
     if (Site == nullptr)
       return;
+    Known = surroundingsOf(C, Root);
     std::vector<const Stmt *> Unsynchronised;
     while (Site != nullptr) {
       LoopVerdict Next = judge(C, *Site, Root, Unsynchronised);
       if (!fits(Next))
         break;
+      // These are each thread's own, wherever their last values go.
+      if (Links.empty())
+        Known.Copies.insert(Next.Temporaries.begin(), Next.Temporaries.end());
+      Known.Copies.insert(Next.Header.Index);
+      llvm::append_range(Next.Conditions, std::exchange(Conditions, {}));
       if (!Next.IsParallel)
         Unsynchronised.push_back(Site->Loop);
       Links.push_back(std::move(Next));
@@ -111,23 +70,28 @@ public:
   std::vector<LoopVerdict> Links;
 
 private:
-  bool canRepeat(const Expr *E) const {
-    return E == nullptr ||
-           (isRepeatable(C, effectsOf(*E), Root, Links.front()) && !readsWhatNestWrites(*E, Root));
+  /// Whether threads can read this while others are already in the inner loop. Teams need no check,
+  /// so only a nest that cannot have them takes one.
+  bool readsNothingWritten(TokenRange Code) {
+    const AliasResult Found = mayAlias(Root, {.Kind = AccessKind::Read, .Within = Code},
+                                       {.Kind = AccessKind::Write}, Known, Granularity::Bytes);
+    llvm::append_range(Conditions, Found.Conditions);
+    return Found.Kind == AliasResult::No ||
+           (Found.Kind == AliasResult::NoIf && !Links.front().IsParallel);
   }
 
-  bool canRepeat(const Stmt &S) const {
-    bool Reads = false;
-    walkExpressions(S, [&](const Expr &E) {
-      Reads = Reads || readsWhatNestWrites(E, Root);
-      return false;
-    });
-    return !Reads && isRepeatable(C, effectsOf(S), Root, Links.front()) && !S.isLoop() &&
-           levelsWithin(C, S) == 0;
+  bool canRepeat(const Expr *E) {
+    return E == nullptr ||
+           (isRepeatable(effectsOf(*E), Root, Links.front()) && readsNothingWritten(E->Range));
+  }
+
+  bool canRepeat(const Stmt &S) {
+    return isRepeatable(effectsOf(S), Root, Links.front()) && !S.isLoop() &&
+           levelsWithin(C, S) == 0 && readsNothingWritten(S.Range);
   }
 
   /// The loop that ends Body, if all that leads to it can be repeated by every thread.
-  const LoopSite *innerLoop(const Stmt &Body) const {
+  const LoopSite *innerLoop(const Stmt &Body) {
     const Stmt &S = unwrapped(Body);
     if (const LoopSite *Site = C.siteOf(S))
       return Site;
@@ -143,7 +107,7 @@ private:
                                                             : nullptr;
   }
 
-  bool fits(const LoopVerdict &Next) const {
+  bool fits(const LoopVerdict &Next) {
     if (Next.Header.Loop == nullptr || !Next.Carried.empty())
       return false;
     if (Links.empty())
@@ -154,6 +118,9 @@ private:
       return false;
     // Neighbouring threads would only queue for the same few atomics.
     if (!IsCollapsed && Next.Site->levels() == 0 && isShort(Next) && hasAtomic(*Next.Site->Loop))
+      return false;
+    // Rows whose lengths come from a table are for teams, which can fit their lanes to them.
+    if (!IsCollapsed && Top.IsParallel && Links.size() == 1 && hasRaggedRows(C, Root, {{Top}}))
       return false;
     // Last values are taken from the last iteration of a parallel outermost loop.
     if (!Top.IsParallel && !Next.Kept.empty())
@@ -178,6 +145,9 @@ private:
 
   const PlanContext &C;
   const Stmt &Root;
+  Surroundings Known;
+  /// What the code since the last link needs, for the next to be spread.
+  std::vector<Condition> Conditions;
 };
 
 bool needsTeams(const PlanContext &C, const Stmt &Root, llvm::ArrayRef<LoopVerdict> Links) {

@@ -37,6 +37,15 @@ bool hasSameTokens(const SourceText &Source, TokenRange Mention, TokenRange Targ
   return std::ranges::equal(Tokens(Mention), Tokens(Target), {}, &Token::Text, &Token::Text);
 }
 
+NaNRule nanRuleFor(ReductionOperator Operator, const Stmt &Scope, const Variable *V) {
+  const Type *Number = V != nullptr ? V->Ty : nullptr;
+  while (Number != nullptr && Number->Element != nullptr)
+    Number = Number->Element;
+  const bool Applies = (Operator == ReductionOperator::Max || Operator == ReductionOperator::Min) &&
+                       Number != nullptr && Number->Kind > TypeKind::Integer;
+  return Applies ? nanRuleOf(Scope, *V) : NaNRule::Skips;
+}
+
 /// An element or member accumulates in a made-up scalar, which takes its place in the loop.
 std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, const Operand &Item,
                                   const Stmt &Scope) {
@@ -66,6 +75,7 @@ std::optional<Reduction> readPart(const PlanContext &C, const ClauseUse &Use, co
     C.P.Report.error(Item.Range.Begin, "'" + Text + "' has no type that this reduction can take");
     return std::nullopt;
   }
+  Result.NaNs = nanRuleFor(Result.Operator, Scope, Whole);
   if (Item.Subscripts.empty())
     C.P.Report.nonstandard(Item.Range.Begin, "a reduction variable may not be a member; reduce "
                                              "into a local variable and assign it afterwards");
@@ -128,7 +138,8 @@ std::optional<Reduction> inferredReduction(const PlanContext &C, const LoopSite 
             V.Ty->Kind == TypeKind::Pointer)
           return readReduction(C, Use, Item, *Site.Loop);
   }
-  return Reduction{.Operator = Operator, .Copy = {.Var = &V}};
+  return Reduction{
+      .Operator = Operator, .Copy = {.Var = &V}, .NaNs = nanRuleFor(Operator, *Site.Loop, &V)};
 }
 
 } // namespace
@@ -160,6 +171,7 @@ std::optional<Reduction> readReduction(const PlanContext &C, const ClauseUse &Us
   }
   if (!effectsOf(Scope).Mentioned.contains(V))
     return std::nullopt;
+  Result.NaNs = nanRuleFor(Result.Operator, Scope, V);
   return Result;
 }
 

@@ -47,35 +47,62 @@ void warnIfSequential(const PlanContext &C, const ConstructPlan &Result) {
   });
 }
 
-/// Run in order, the code would leave the pointer changed, and a kernels region promises as much of
-/// its other scalars.
+/// A kernel changes its own copy of a pointer, which the host takes over when the region ends.
 void reportLostPointers(const PlanContext &C) {
-  const VariableSet Written = effectsOf(*C.Body).Written;
   for (const Variable *V : exposedVariables(C, *C.Body)) {
-    if (!C.isKernels() || V->Ty->Kind != TypeKind::Pointer || !Written.contains(V) ||
-        C.declares(*V))
+    if (!C.isKernels() || V->Ty->Kind != TypeKind::Pointer ||
+        !effectsOf(*C.Body).Written.contains(V) || C.declares(*V))
       continue;
-    const std::string Change = "this region changes its own copy of the pointer " + quoted(*V);
-    if (C.Options.ForDevice && useByRoutines(C, *V) != GlobalUse::None)
+    if (useByRoutines(C, *V) != GlobalUse::None)
       C.P.Report.error(C.Construct->Range.Begin,
-                       Change + ", and the routines that it calls would see the old value; pass "
-                                "it to them, or change it between regions");
-    else if (isReadAfter(*C.Construct, *V, *C.Owner.Code->Body) ||
-             useByRoutines(C, *V) != GlobalUse::None)
-      C.P.Report.warning(C.Construct->Range.Begin, Change + ", and other code sees the old value");
+                       "this region changes its own copy of the pointer " + quoted(*V) +
+                           ", and the routines that it calls would see the old value; pass it to "
+                           "them, or change it between regions");
+    else if (isPointerResult(C, *V) && llvm::StringRef(V->HostName).ends_with(")"))
+      C.P.Report.error(C.Construct->Range.Begin,
+                       "this region cannot give the iterator '" + V->Name +
+                           "' its last value, which later code may read; declare it in the region");
   }
+}
+
+void planLaunches(PlanContext &C, ConstructPlan &Result) {
+  Result.Structs = structsOfMembers(C.P.Source, *C.Construct);
+  Result.Data = explicitItems(C.P, C.Owner.Code, *C.Construct);
+  planKernels(C, Result);
+  planCodeBetweenLaunches(C, Result);
+}
+
+/// The region once more, with the scalars that may be aliased in device memory. It runs with the
+/// first plan's data mapped.
+ConstructPlan planWithAliases(PlanContext C, const ConstructPlan &First) {
+  C.OnDevice.clear();
+  C.Current.clear();
+  ConstructPlan Result{.Construct = C.Construct};
+  planQuietly(C.P, [&] {
+    planLaunches(C, Result);
+    addImplicitItems(C, Result);
+  });
+  sortItems(Result.Data, C.Construct->Pragma->Kind);
+  Result.Structs.clear();
+  std::erase_if(Result.Data, [&](const DataItem &Item) {
+    return llvm::any_of(First.Data,
+                        [&](const DataItem &Mapped) { return Mapped.Base == Item.Base; });
+  });
+  return Result;
 }
 
 void planForDevice(PlanContext &C, ConstructPlan &Result) {
   const Stmt &Construct = *C.Construct;
   if (!C.Owner.Place.Obstacle.empty())
     C.P.Report.error(Construct.Range.Begin, C.Owner.Place.Obstacle);
-  Result.Structs = structsOfMembers(C.P.Source, Construct);
-  Result.Data = explicitItems(C.P, C.Owner.Code, Construct);
-  planKernels(C, Result);
-  planCodeBetweenLaunches(C, Result);
+  reportLostPointers(C);
+  planLaunches(C, Result);
+  Result.AliasedUnless = conjunction(findAliasedScalars(C));
   addImplicitItems(C, Result);
   sortItems(Result.Data, Construct.Pragma->Kind);
+  if (!Result.AliasedUnless.empty())
+    Result.Aliased = std::make_shared<ConstructPlan>(planWithAliases(C, Result));
+  C.MayBeAliased.clear();
   warnIfSequential(C, Result);
   if (C.Options.Checks)
     Result.Conflicts = findConflicts(C);
@@ -91,15 +118,9 @@ ConstructPlan planRegion(Program &P, const PlanOptions &Options, const Annotated
   checkLoops(C);
   if (hasErrorIn(P, Construct))
     return {.Construct = &Construct};
-  reportLostPointers(C);
   ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
-  // Taken before the split, after which the host knows no number that a clause names.
-  Surroundings OnEntry = surroundingsOf(C, *C.Body);
   if (Options.ForDevice)
     planForDevice(C, Result);
-  OnEntry.Current = Result.Current;
-  if (C.isKernels())
-    Result.Aliases = scalarAliasesIn(*C.Body, OnEntry);
   return Result;
 }
 

@@ -31,6 +31,11 @@ VariableSet findCurrentValues(const PlanContext &C);
 
 void planCodeBetweenLaunches(const PlanContext &C, ConstructPlan &Result);
 
+// AliasVersions.cpp
+
+/// Fills C.MayBeAliased, once the region is split, and returns the conditions under which none is.
+std::vector<Condition> findAliasedScalars(PlanContext &C);
+
 // ImplicitData.cpp
 
 /// Adds the items that no clause gives.

@@ -8,7 +8,6 @@
 // So only written arrays are marked, which is enough to keep them apart from those that are read.
 
 #include "Schedule.h"
-#include "acc2cuda/Analysis/Routes.h"
 
 namespace acc2cuda {
 namespace {
@@ -50,52 +49,48 @@ bool surelyStores(const Stmt &S, const Variable &V) {
   return llvm::any_of(S.Children, [&](const Stmt *Child) { return surelyStores(*Child, V); });
 }
 
-/// A parameter by which a kernel comes to the program's memory.
-struct Route {
-  const Variable *Var = nullptr;
-  bool IsWritten = false;
-
-  bool isObject() const { return !isPointer(*Var) && !Var->IsReference; }
-  bool isRestrict() const { return isPointer(*Var) && Var->Ty->IsRestrict; }
-};
-
 class RestrictPlanner {
 public:
-  RestrictPlanner(const PlanContext &C, const Stmt &Root, Kernel &K) : C(C), Root(Root), K(K) {
-    const Effects Does = effectsOf(Root);
-    HasHiddenRoutes =
-        hasHiddenRoutes(Root) || llvm::any_of(K.Privates, [](const PrivateCopy &Copy) {
-          return isPointer(*Copy.Var) && Copy.IsInitialised && !Copy.Section;
-        });
-    for (const Parameter &Each : K.Parameters) {
-      const Variable &V = *Each.Var;
-      const bool IsAddress = Each.How == Passing::Address || Each.How == Passing::DeviceAddress;
-      if (Each.IsResult) {
-        // An element or a section that takes a result may be read under its array's name too.
-        HasHiddenRoutes = HasHiddenRoutes || IsAddress || !Does.Mentioned.contains(&V);
-      } else if (isPointer(V) && !IsAddress) {
-        HasHiddenRoutes = true;
-      } else if (IsAddress || Each.How == Passing::Reference) {
-        const bool IsWritten =
-            Does.Written.contains(&V) || Does.Escaped.contains(&V) || mayWriteThrough(Root, V);
-        Routes.push_back({&V, IsWritten});
-      }
-    }
+  RestrictPlanner(const PlanContext &C, const Stmt &Root, Kernel &K)
+      : C(C), Root(Root), K(K), Known(surroundingsOf(C, Root)) {
+    // No kernel is worth a wait for the device.
+    Known.MayAskDevice = false;
   }
 
   void run() {
-    if (Routes.size() + (HasHiddenRoutes ? 1 : 0) < 2 || hasBarriers(K.Body))
+    // A version for aliases would gain little, and must fit every instantiation as it is.
+    if (hasBarriers(K.Body) || C.AnalysisHasNoSay || !C.MayBeAliased.empty())
       return;
-    std::vector<const Variable *> Eligible;
-    for (const Route &Each : Routes)
-      if (isEligible(Each) && (Each.isRestrict() || C.Options.Optimise)) {
-        Eligible.push_back(Each.Var);
-        if (isExclusive(Each))
-          K.Restricted.push_back(Each.Var);
-      }
-    if (C.Options.Optimise && !HasHiddenRoutes && !K.Batched && Eligible != K.Restricted &&
-        hasLoopThatStores())
-      K.IfSeparate = {separationCheck(), std::move(Eligible)};
+    for (const Parameter &Each : K.Parameters) {
+      const bool IsAddress = Each.How == Passing::Address || Each.How == Passing::DeviceAddress;
+      // An element or a section that takes a result may be read under its array's name too.
+      if (Each.IsResult && (IsAddress || !effectsOf(Root).Mentioned.contains(Each.Var)))
+        return;
+      if (Each.IsResult)
+        Known.Copies.insert(Each.Var);
+      else if (IsAddress || Each.How == Passing::Reference)
+        Routes.push_back(Each.Var);
+    }
+
+    SeparateForm Form;
+    std::vector<std::string> Objects;
+    for (const Variable *V : Routes) {
+      if (!isEligible(*V))
+        continue;
+      const AliasResult Found = mayConflictWithOthers(Root, *V, Known);
+      if (Found.Kind == AliasResult::No)
+        K.Restricted.push_back(V);
+      if (Found.Kind == AliasResult::No || !Found.Objects.empty())
+        Form.Restricted.push_back(V);
+      for (const std::string &Each : Found.Objects)
+        if (!llvm::is_contained(Objects, Each))
+          Objects.push_back(Each);
+    }
+    if (C.Options.Optimise && !Objects.empty() && !K.Batched && hasLoopThatStores(Form)) {
+      Form.Condition = "acc2cuda_all_separate(&acc2cuda_this_region, " +
+                       std::to_string(Objects.size()) + ", " + llvm::join(Objects, ", ") + ")";
+      K.IfSeparate = std::move(Form);
+    }
     report();
   }
 
@@ -108,34 +103,15 @@ private:
            Element->Size != 0 && !Element->IsVolatile;
   }
 
-  bool isEligible(const Route &One) const {
-    const bool OthersAreWritten = HasHiddenRoutes || llvm::any_of(Routes, [&](const Route &Other) {
-                                    return &Other != &One && Other.IsWritten;
-                                  });
-    return One.IsWritten && canQualify(*One.Var) &&
-           (!OthersAreWritten || surelyStores(Root, *One.Var));
-  }
-
-  /// Whether One's `restrict` keeps Other away, which it does unless Other is made from it
-  /// and may write the data.
-  bool forbids(const Route &One, const Route &Other) const {
-    return One.isRestrict() &&
-           (One.Var->Ty->Element->IsConst || Other.isObject() || Other.isRestrict() ||
-            !mayBeCopied(Root, *One.Var) ||
-            (One.Var->Where != Storage::Global && isAsPassed(Root, *Other.Var)));
-  }
-
-  bool isExclusive(const Route &One) const {
-    const auto IsHarmless = [&](const Route &Other) {
-      return &Other == &One || (One.isObject() && Other.isObject()) || forbids(One, Other) ||
-             forbids(Other, One);
-    };
-    return (!HasHiddenRoutes || (One.isRestrict() && !mayBeCopied(Root, *One.Var))) &&
-           llvm::all_of(Routes, IsHarmless);
+  bool isEligible(const Variable &V) const {
+    const auto Any = [&](const AccessSet &Set) { return hasAccesses(Root, Set, Known); };
+    return (V.Ty->IsRestrict || C.Options.Optimise) && canQualify(V) &&
+           Any({.Kind = AccessKind::Write, .Through = &V}) && Any({.NotThrough = &V}) &&
+           (!Any({.Kind = AccessKind::Write, .NotThrough = &V}) || surelyStores(Root, V));
   }
 
   /// Only there is a second form worth its text: each store holds up the next iteration's loads.
-  bool hasLoopThatStores() const {
+  bool hasLoopThatStores(const SeparateForm &Form) const {
     std::set<const Stmt *> Spread;
     for (const LoopPlan &Loop : K.Body.Loops)
       for (const CountedLoop &Each : Loop.Spread.Loops)
@@ -143,27 +119,13 @@ private:
     bool Found = false;
     walk(Root, [&](const Stmt &S) {
       if (!Found && S.isLoop() && !Spread.contains(&S)) {
-        const VariableSet Named = effectsOf(S).Mentioned;
-        const auto IsNamed = [&](const Route &Each) { return Named.contains(Each.Var); };
-        const auto IsStoredTo = [&](const Route &Each) {
-          return isEligible(Each) && mayWriteThrough(S, *Each.Var);
-        };
-        Found = llvm::count_if(Routes, IsNamed) > 1 && llvm::any_of(Routes, IsStoredTo);
+        const auto IsNamed = [&](const Variable *V) { return effectsOf(S).Mentioned.contains(V); };
+        const auto IsStoredTo = [&](const Variable *V) { return mayWriteThrough(S, *V); };
+        Found = llvm::count_if(Routes, IsNamed) > 1 && llvm::any_of(Form.Restricted, IsStoredTo);
       }
       return !Found;
     });
     return Found;
-  }
-
-  std::string separationCheck() const {
-    std::string Text =
-        "acc2cuda_all_separate(&acc2cuda_this_region, " + std::to_string(Routes.size());
-    for (const Route &Each : Routes) {
-      const Type &T = *Each.Var->Ty;
-      const bool Decays = T.Kind == TypeKind::Pointer || (T.Kind == TypeKind::Array && !T.IsClass);
-      Text += (Decays ? ", " : ", &") + Each.Var->HostName;
-    }
-    return Text + ")";
   }
 
   void report() const {
@@ -181,8 +143,9 @@ private:
   const PlanContext &C;
   const Stmt &Root;
   Kernel &K;
-  std::vector<Route> Routes;
-  bool HasHiddenRoutes = false;
+  Surroundings Known;
+  /// The parameters by which the kernel comes to the program's memory.
+  std::vector<const Variable *> Routes;
 };
 
 std::vector<std::string> promisesOf(const Kernel &K) {

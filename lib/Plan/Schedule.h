@@ -34,15 +34,6 @@ struct Schedule {
   unsigned MaxWorkers = 1;
 };
 
-/// How many gangs may run a kernel.
-enum class Gangs : std::uint8_t {
-  One,
-  /// The kernel is one loop, whose iterations any number of gangs may share.
-  Any,
-  /// The specification's model to the letter: every gang runs the code outside gang loops.
-  Redundant,
-};
-
 // NestSchedule.cpp
 
 /// Whether some loop of the tight nest that starts at Root can be spread over the whole grid.
@@ -162,6 +153,13 @@ const Stmt &asOneStatement(const PlanContext &C, llvm::ArrayRef<const Stmt *> St
 
 Kernel planKernel(const PlanContext &C, std::vector<const Stmt *> Statements, Gangs Count);
 DeviceBody planRoutine(const PlanContext &C);
+
+// AliasVersions.cpp
+
+/// Runs steps that plan the same code once more, and keeps only their errors.
+void planQuietly(Program &P, llvm::function_ref<void()> Steps);
+
+void planInOrderVersion(const PlanContext &C, const Schedule &Plan, Kernel &K);
 
 // Cache.cpp
 

@@ -280,7 +280,7 @@ VariableSet resultsInFlight(const PlanContext &C) {
         DirectiveKind::KernelsLoop, DirectiveKind::Serial, DirectiveKind::SerialLoop})
     for (const Stmt *Other : directivesIn(*C.Owner.Code->Body, Kind))
       if (Other != C.Construct && Other->Pragma->has(ClauseKind::Async))
-        Result.merge(effectsOf(*Other).Written);
+        Result.merge(VariableSet(effectsOf(*Other).Written));
   return Result;
 }
 
@@ -303,7 +303,7 @@ void findDataOnDevice(PlanContext &C, const VariableSet &Exposed) {
     const bool IsConstantCopy = privateClause(C, *V) == ClauseKind::Firstprivate &&
                                 V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&
                                 !mayWriteThrough(*C.Body, *V);
-    if (IsPresentScalar || IsConstantCopy)
+    if (IsPresentScalar || IsConstantCopy || C.MayBeAliased.contains(V))
       C.OnDevice.insert(V);
   }
 }

@@ -1,7 +1,6 @@
 // Reports code between the levels of a nest whose data a team cannot share.
 
 #include "Schedule.h"
-#include "acc2cuda/Analysis/Routes.h"
 
 namespace acc2cuda {
 namespace {

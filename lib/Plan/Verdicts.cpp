@@ -69,6 +69,37 @@ bool escapesAround(const PlanContext &C, const Stmt &Inner, const Variable &V) {
   return llvm::any_of(Inner.Parent->Children, Leaks) || escapesAround(C, *Inner.Parent, V);
 }
 
+/// Whether the loop may take its terms for V in another order: the program allows it, or the result
+/// is the same bit for bit.
+bool mayReorder(const PlanContext &C, const LoopSite &Site, const Variable &V,
+                ReductionOperator Operator) {
+  if (C.isKernels() || Site.isMarked())
+    return true;
+  const Type *Number = V.Ty;
+  while (Number->Element != nullptr)
+    Number = Number->Element;
+  const bool IsExtremum = Operator == ReductionOperator::Max || Operator == ReductionOperator::Min;
+  if (Number->Kind <= TypeKind::Integer || Operator >= ReductionOperator::And ||
+      (IsExtremum && nanRuleOf(Site.body(), V) == NaNRule::Skips))
+    return true;
+  // A clause lets the iterations of a parallel loop around this one add their terms in any order.
+  for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent)
+    if (const LoopSite *Around = C.siteOf(*Outer); Around != nullptr && Around->isMarked() &&
+                                                   !Around->find(ClauseKind::Seq) &&
+                                                   !isDeclaredIn(V, Outer->Range))
+      return enclosingReduction(Site, V) || isUnstatedReduction(C, V);
+  return false;
+}
+
+/// Whether a pointer may lead to V, and no check at launch can choose another version if it does.
+bool isSurelyInMemory(const PlanContext &C, const LoopSite &Site, const Variable &V) {
+  if (C.Construct != nullptr)
+    return C.MayBeAliased.contains(&V);
+  return isSharedWithProgram(C, V) &&
+         mayConflictWithOthers(*Site.Loop, V, surroundingsOf(C, *Site.Loop)).Kind !=
+             AliasResult::No;
+}
+
 /// Enters V in the verdict if the loop writes it. Returns whether it needs no more thought.
 bool classify(const PlanContext &C, const Variable &V, const Effects &Does, LoopVerdict &Result) {
   const LoopSite &Site = *Result.Site;
@@ -79,7 +110,8 @@ bool classify(const PlanContext &C, const Variable &V, const Effects &Does, Loop
   // A routine would not see the iteration's own copy, nor would a pointer made earlier.
   if (!Operator && !Result.IsPromised &&
       ((useByRoutines(C, V) != GlobalUse::None && isSharedWithProgram(C, V)) ||
-       (isAddressedIn(*C.Body, V) && escapesAround(C, *Site.Loop, V))))
+       (isAddressedIn(*C.Body, V) && escapesAround(C, *Site.Loop, V)) ||
+       isSurelyInMemory(C, Site, V)))
     return false;
   const auto Carry = [&] {
     if (V.Ty->isScalar())
@@ -97,6 +129,10 @@ bool classify(const PlanContext &C, const Variable &V, const Effects &Does, Loop
       IsScratch || !readsIncomingValue(Body, V) || (Result.IsPromised && isAssignedFirst(Body, V));
   if (!Operator && !IsFresh)
     Operator = accumulation(C, Body, V);
+  if (Operator && !mayReorder(C, Site, V, *Operator)) {
+    Result.Ordered.insert(&V);
+    return Carry();
+  }
   if (Operator) {
     Result.Inferred[&V] = *Operator;
     return true;
@@ -238,11 +274,20 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
     return Result;
   }
 
+  if (C.AnalysisHasNoSay && !Result.IsPromised)
+    return Result;
+
   const VariableSet Handled = classifyScalars(C, Result);
   const bool IsTrusted = Result.IsPromised && Unsynchronised.empty();
   if (IsTrusted && (isInsistedOn(Site) || reducesPartOfArray(Site) ||
                     (!Result.Carried.empty() && isReachedByEveryGang(C, Site)))) {
     Result.IsParallel = true;
+    return Result;
+  }
+  if (!Result.Ordered.empty()) {
+    Result.Reason = "it has no directive, and " + quoted(**Result.Ordered.begin()) +
+                    " depends on the order of its terms";
+    Result.Remedy = "give it a loop directive with a reduction clause if any order will do";
     return Result;
   }
   if (!Result.Carried.empty()) {
@@ -280,6 +325,13 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
     if (Wider.Result == Verdict::Dependent)
       Result.Reason = Wider.Reason;
   }
+  return Result;
+}
+
+VariableSet privatisedBy(const LoopVerdict &Verdict) {
+  VariableSet Result = Verdict.Temporaries;
+  for (const Variable *V : llvm::make_first_range(Verdict.Inferred))
+    Result.insert(V);
   return Result;
 }
 

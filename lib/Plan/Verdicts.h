@@ -25,6 +25,8 @@ struct LoopVerdict {
   VariableSet Lost;
   /// Scalars whose value passes from one iteration to the next.
   VariableSet Carried;
+  /// Those of them that it only accumulates into, in an order that the program fixes.
+  VariableSet Ordered;
   /// Why it is not parallel, unless the user asked for that.
   std::string Reason;
   std::string Remedy;
@@ -34,6 +36,9 @@ struct LoopVerdict {
 /// loops around it that threads go through at their own pace.
 LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel,
                   llvm::ArrayRef<const Stmt *> Unsynchronised = {});
+
+/// The variables of which the verdict gives each thread a copy, with no clause to say so.
+VariableSet privatisedBy(const LoopVerdict &Verdict);
 
 /// Says what was decided: a remark, or a warning or error where a directive cannot be followed.
 void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,

@@ -1,12 +1,10 @@
-// Answers what generated code asks before a launch: whether its data overlap, and what they hold.
+// Answers what generated code asks before a launch: whether its data overlap.
 
-#include "core/comparison.h"
 #include "core/lookup.h"
 #include "core/managed_heap.h"
-#include "core/transfer.h"
 
 #include <cstdarg>
-#include <utility>
+#include <string_view>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -28,39 +26,14 @@ Address allocationOf(const Region &region, Address address) {
   return block ? block : managedBlockHolding(address).begin;
 }
 
+bool isOutOfReach(Device &device, Address host) {
+  return !device.table.holding(host) && !deviceCanReach(backend::kindOf(host));
+}
+
 } // namespace
 } // namespace acc2cuda::runtime
 
 using namespace acc2cuda::runtime;
-
-void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile void *host,
-                            acc2cuda_size bytes) {
-  const Address address = addressOf(host);
-  if (region->on_device) {
-    Region &state = *region->state;
-    std::unique_lock lock(state.device->mutex);
-    if (const Mapping *mapping = state.device->table.holding(rangeOf(host, bytes))) {
-      if (state.comparison)
-        state.comparison->reach(*mapping);
-      copy(state, mapping->name,
-           {Direction::ToHost, addressOf(value), mapping->toDevice(address), {bytes}},
-           ACC2CUDA_IMPLICIT);
-      lock.unlock();
-      state.wait();
-      return;
-    }
-    const bool kernelsMayWrite =
-        state.queue->busy() && backend::kindOf(address) == MemoryKind::Managed;
-    const bool isInFlight =
-        std::ranges::any_of(state.device->busyQueues(), [&](const Queue *queue) {
-          return queue->scalarsInFlight.contains(address);
-        });
-    lock.unlock();
-    if (kernelsMayWrite || isInFlight)
-      state.wait();
-  }
-  std::memmove(value, pointerTo(address), bytes);
-}
 
 acc2cuda_bounds acc2cuda_mapped_bounds(acc2cuda_region *region, const volatile void *host,
                                        int wanted) {
@@ -128,18 +101,29 @@ int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_in
          one_end <= Wide{distance} + other_begin || Wide{distance} + other_end <= one_begin;
 }
 
-void acc2cuda_require_apart(const char *name, const volatile void *scalar, const char *first_name,
-                            const volatile void *first, acc2cuda_size bytes, acc2cuda_size stride,
-                            acc2cuda_int count) {
-  if (count <= 0 || addressOf(scalar) < addressOf(first))
-    return;
-  const Address offset = addressOf(scalar) - addressOf(first);
-  const Address index = stride ? offset / stride : 0;
-  if (std::cmp_greater_equal(index, count) || offset - index * stride >= bytes)
-    return;
-  fail(acc_error_invalid_argument,
-       format(
-           "'%s' is the same memory as '%s'%s, and this region changes it under one of the names\n"
-           "use one name for it in the region, or copy '%s' to a local variable first",
-           name, first_name, index ? " or a later element" : "", name));
+int acc2cuda_scalar_outside(acc2cuda_region *region, const volatile void *scalar,
+                            const volatile void *pointer) {
+  if (!region->on_device)
+    return 0;
+  const Region &state = *region->state;
+  {
+    const std::scoped_lock lock(state.device->mutex);
+    if (isOutOfReach(*state.device, addressOf(scalar)))
+      return 1;
+  }
+  return acc2cuda_separate_arrays(region, scalar, pointer);
+}
+
+int acc2cuda_unaliased(acc2cuda_region *region, const char *name, const volatile void *scalar) {
+  if (!region->on_device)
+    return 0;
+  const Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  const Mapping *mapping = state.device->table.holding(addressOf(scalar));
+  if (!mapping)
+    return isOutOfReach(*state.device, addressOf(scalar));
+  return mapping->creator == state.serial &&
+         std::ranges::all_of(state.items, [&](const Item &item) {
+           return item.mapping != mapping || std::string_view(item.name) == name;
+         });
 }

@@ -22,6 +22,12 @@ struct Surroundings {
   /// of what a pointer in KnownAtLaunch leads to.
   bool MayAskDevice = false;
   VariableSet Structs;
+  /// Scalars of which each thread has its own copy, to which no pointer from outside can lead.
+  VariableSet Copies;
+  /// Pointers that hold device addresses on the host too.
+  VariableSet DevicePointers;
+
+  auto operator<=>(const Surroundings &) const = default;
 };
 
 /// The host's name for the value that a number has when a region starts. Like
@@ -51,11 +57,12 @@ enum class Verdict : std::uint8_t {
 };
 
 struct Condition {
-  /// A C expression for the host, which may use acc2cuda_apart, and acc2cuda_separate_arrays with
-  /// `&acc2cuda_this_region`.
+  /// A C expression for the host, which may use the runtime's checks with `acc2cuda_this_region`.
   std::string Code;
   /// For a remark: "'to' and 'from' do not overlap".
   std::string Meaning;
+  /// If it fails, the loop may change its own bound, and must test it in each iteration.
+  bool GuardsTripCount = false;
 };
 
 struct Dependence {

@@ -16,6 +16,12 @@ struct ById {
 };
 using VariableSet = std::set<const Variable *, ById>;
 
+/// The same as `contains`, for a variable that may be another function's, and so share an Id.
+inline bool holds(const VariableSet &Set, const Variable &V) {
+  const auto Found = Set.find(&V);
+  return Found != Set.end() && *Found == &V;
+}
+
 /// A variable is read or written when any part of its own storage is: an element of an array, a
 /// member of a struct, the object behind a reference. What a pointer or a Container leads to is
 /// indirect. A call counts as what its callee may do; passing `&x` to a callee that only reads and
@@ -41,11 +47,15 @@ struct Effects {
 };
 
 Effects effectsOf(const Expr &E);
-Effects effectsOf(const Stmt &S);
+/// Worked out once for each statement.
+const Effects &effectsOf(const Stmt &S);
 
 // These two take no longer in a long function, once it has been asked about.
 bool isAddressedIn(const Stmt &S, const Variable &V);
 const std::vector<const Stmt *> &directivesIn(const Stmt &S, DirectiveKind Kind);
+
+/// The functions with a definition that S calls, directly or through each other, once each.
+const std::vector<const Function *> &calleesOf(const Stmt &S);
 
 /// The variable in whose own storage an lvalue lies, if any.
 const Variable *owningVariable(const Expr &Lvalue);

@@ -28,6 +28,19 @@ bool isLiveAfter(const Function &F, const Stmt &S, const Variable &V);
 /// `v = fmax(v, e)`, `v = e > v ? e : v`, `if (e < v) v = e` and their kin.
 std::optional<ReductionOperator> reductionOf(const Stmt &S, const Variable &V);
 
+/// What a floating-point maximum or minimum does about a NaN.
+enum class NaNRule : std::uint8_t {
+  /// As fmax does, it passes over one.
+  Skips,
+  /// As `if (e > v) v = e` does, it passes over a term, and keeps a NaN that it starts from.
+  Keeps,
+  /// As `v = v > e ? v : e` does, it takes on a term, until the next takes its place.
+  Takes,
+};
+
+/// The rule by which S, as it is written, makes V a maximum or minimum.
+NaNRule nanRuleOf(const Stmt &S, const Variable &V);
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_ANALYSIS_SCALARS_H

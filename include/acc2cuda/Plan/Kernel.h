@@ -9,6 +9,7 @@
 #define ACC2CUDA_PLAN_KERNEL_H
 
 #include "acc2cuda/Analysis/Forms.h"
+#include "acc2cuda/Analysis/Scalars.h"
 #include "acc2cuda/Program/Program.h"
 
 namespace acc2cuda {
@@ -76,6 +77,7 @@ struct Reduction {
   bool IsInPlace = false;
   /// For a kernel's reduction: the threads of a gang end with one value, not a share each.
   bool IsGangWide = false;
+  NaNRule NaNs = NaNRule::Skips;
 };
 
 /// Tightly nested loops whose iterations, as one sequence, are dealt out along some axes.
@@ -85,6 +87,8 @@ struct Partition {
   Axes Along = 0;
   /// gang(static:).
   TokenRange Chunk;
+  /// gang(static:*), where another such loop must find the same iterations in the same gangs.
+  bool IsDealtEvenly = false;
 };
 
 /// What happens around one loop.
@@ -180,6 +184,8 @@ struct Batching {
   const Variable *Index = nullptr;
   /// In place of the launch's own.
   std::vector<AxisRequest> Grid;
+  /// For the host: what it takes for both loops to be parallel, if anything.
+  std::string Condition;
 };
 
 struct DeviceBody {
@@ -264,10 +270,20 @@ struct LastValue {
   bool IsIndex = false;
 };
 
+/// How many gangs may run a kernel.
+enum class Gangs : std::uint8_t {
+  One,
+  /// The kernel is one loop, whose iterations any number of gangs may share.
+  Any,
+  /// The specification's model to the letter: every gang runs the code outside gang loops.
+  Redundant,
+};
+
 struct Kernel {
   /// Consecutive statements of one block.
   std::vector<const Stmt *> Statements;
   TokenRange Range;
+  Gangs Count = Gangs::One;
   /// Statements[0] declares a Temporary, which the kernel only initialises.
   bool InitialisesTemporary = false;
   DeviceBody Body;
@@ -287,6 +303,9 @@ struct Kernel {
   std::vector<const Variable *> Restricted;
   std::optional<SeparateForm> IfSeparate;
   LaunchPlan Launch;
+  /// If this fails on the host, a loop may change its own bound, and InOrder runs instead.
+  std::string InOrderUnless;
+  std::shared_ptr<const Kernel> InOrder;
 };
 
 } // namespace acc2cuda

@@ -4,7 +4,7 @@
 #ifndef ACC2CUDA_PLAN_PLAN_H
 #define ACC2CUDA_PLAN_PLAN_H
 
-#include "acc2cuda/Analysis/ScalarAliases.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Plan/Data.h"
 #include "acc2cuda/Plan/Kernel.h"
 
@@ -21,6 +21,8 @@ struct HostCopy {
 struct Threading {
   /// If this fails, one thread runs them all.
   std::string Condition;
+  /// If this fails, the loop runs as it is written, with no copies of its scalars or its bound.
+  std::string PlainUnless;
   std::vector<std::string> Firstprivate;
   std::vector<std::string> Lastprivate;
   std::vector<std::pair<ReductionOperator, std::string>> Reductions;
@@ -53,6 +55,8 @@ struct Temporary {
   const Stmt *Declaration = nullptr;
   /// A kernel takes the place of that declaration, so the host has no such variable.
   bool IsDeclaredByKernel = false;
+  /// It is a pointer of the program's, which ends with the host's address for its last value.
+  bool IsResult = false;
 };
 
 /// A scalar of the program's that the host changes between launches. The device may have a copy.
@@ -86,8 +90,10 @@ struct ConstructPlan {
   /// Where the host reads one of those, or a scalar that is in device memory.
   std::vector<const Expr *> Fetches;
   HostVersion Fallback;
-  /// Threads have their own copies of scalars, so the program stops if one of these is real.
-  std::vector<ScalarAlias> Aliases;
+  /// Threads have their own copies of scalars. If this fails once Data is mapped, a pointer may
+  /// lead to one, and Aliased maps what more it needs and runs instead.
+  std::string AliasedUnless;
+  std::shared_ptr<ConstructPlan> Aliased;
   /// Nothing that the host does next could tell whether the kernels have finished.
   bool RunsAhead = false;
   /// For -gpu=autocompare: the host runs the region after the device has.

@@ -12,5 +12,6 @@
 #include "host/debugging.h"
 #include "host/launch.h"
 #include "host/region.h"
+#include "host/scalars.h"
 
 #endif /* ACC2CUDA_HOST_H */

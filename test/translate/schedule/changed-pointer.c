@@ -1,16 +1,16 @@
-// A kernels region does not hand back a pointer that it changes, and says so where that matters.
-// RUN: %acc2cuda %s -o %t.cu 2>&1 | FileCheck %s --implicit-check-not=warning:
+// A kernels region cannot change a pointer that the routines it calls read.
+// RUN: not %acc2cuda %s -o %t.cu 2>&1 | FileCheck %s
 
-int swap(int n, int *a, int *b) {
-  int *held;
-  // CHECK: [[@LINE+1]]:1: warning: this region changes its own copy of the pointer 'a'
-#pragma acc kernels present(a, b)
+int *now, *next;
+
+static int at(int i) { return now[i]; }
+
+void step(int n) {
+  // CHECK: [[@LINE+1]]:1: error: this region changes its own copy of the pointer 'now'
+#pragma acc kernels present(now, next)
   {
-    held = a;
-    a = b;
-    b = held;
+    now = next;
     for (int i = 0; i < n; i++)
-      a[i] = i;
+      next[i] = at(i) + 1;
   }
-  return a[0];
 }

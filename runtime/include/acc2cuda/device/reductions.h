@@ -78,6 +78,22 @@ struct Min {
 #endif
 };
 
+/// Max or Min for `if (x > most) most = x`, which keeps a NaN that it starts from.
+template <class Op> struct KeepingNaN {
+  template <class Value> ACC2CUDA_INLINE static Value identity() {
+    return Op::template identity<Value>();
+  }
+  template <class Value> ACC2CUDA_INLINE static Value apply(Value one, Value other) {
+    if (detail::is_nan(one) || detail::is_nan(other))
+      return detail::is_nan(one) ? one : other;
+    return Op::apply(one, other);
+  }
+};
+
+/// The same for `most = most > x ? most : x`, where a NaN lasts until the next term. The result is
+/// a NaN if any thread's last term is, which the loop's last term is.
+template <class Op> struct TakingNaN : KeepingNaN<Op> {};
+
 struct BitAnd {
   template <class Value> ACC2CUDA_INLINE static Value identity() {
     return static_cast<Value>(~detail::Modular<Value>(0));
@@ -149,9 +165,20 @@ template <class Variable> ACC2CUDA_INLINE Elements<ScalarOf<Variable>> flatten(V
   return Flatten<Plain<Variable>>::of(variable);
 }
 
+/// Combines the value that came before some terms with theirs.
+template <class Op, class Value> ACC2CUDA_INLINE Value fold(Op /*op*/, Value before, Value terms) {
+  return Op::apply(before, terms);
+}
+
+template <class Op, class Value>
+ACC2CUDA_INLINE Value fold(TakingNaN<Op> /*op*/, Value before, Value terms) {
+  const bool is_replaced = is_nan(before) && terms != Op::template identity<Value>();
+  return is_replaced ? terms : TakingNaN<Op>::apply(before, terms);
+}
+
 template <class Op, class Target, class Value>
 ACC2CUDA_INLINE void fold_into(Target &target, const Value &value) {
-  target = Op::apply(target, static_cast<Target>(value));
+  target = detail::fold(Op{}, target, static_cast<Target>(value));
 }
 
 } // namespace detail

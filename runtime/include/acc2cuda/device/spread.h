@@ -101,6 +101,16 @@ spread(const Iterations &range, acc2cuda_int chunk) {
            chunk > 0 ? static_cast<detail::Wide>(chunk) : detail::thread_count<Axes & Block>()}};
 }
 
+struct Evenly {};
+
+/// gang(static:*): each gang takes one chunk, whose size depends on the number of iterations alone.
+template <unsigned Axes, class Iterations>
+ACC2CUDA_INLINE Share<Iterations, detail::ChunkCursor<Axes, typename Iterations::Index>>
+spread(const Iterations &range, Evenly /*unused*/) {
+  const detail::Wide last = range.empty() ? 0 : range.last();
+  return {range, {range.empty(), range.last(), last / detail::thread_count<Axes & Gangs>() + 1}};
+}
+
 /// Whether `spread` gives this thread the range's last iteration.
 template <unsigned Axes, class Iterations> ACC2CUDA_INLINE bool runs_last(const Iterations &range) {
   return !range.empty() &&

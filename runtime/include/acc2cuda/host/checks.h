@@ -41,13 +41,19 @@ int acc2cuda_all_separate(acc2cuda_region *region, int count, ...);
 int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,
                    const volatile void *other, acc2cuda_int other_begin, acc2cuda_int other_end);
 
-/* Stops the program if a scalar lies in one of `count` objects, which start at `first` and are
- * `stride` bytes apart. */
-void acc2cuda_require_apart(const char *name, const volatile void *scalar, const char *first_name,
-                            const volatile void *first, acc2cuda_size bytes, acc2cuda_size stride,
-                            acc2cuda_int count);
-#define ACC2CUDA_REQUIRE_APART(scalar, first, stride, count)                                       \
-  acc2cuda_require_apart(#scalar, &(scalar), #first, &(first), sizeof(first), stride, count)
+/* Whether a scalar lies outside the mapping or allocation that a pointer leads into. */
+int acc2cuda_scalar_outside(acc2cuda_region *region, const volatile void *scalar,
+                            const volatile void *pointer);
+
+/* Whether the device has a scalar only under that name, for this region, if it has it at all. */
+int acc2cuda_unaliased(acc2cuda_region *region, const char *name, const volatile void *scalar);
+#define ACC2CUDA_UNALIASED(region, scalar) acc2cuda_unaliased(&(region), #scalar, &(scalar))
+
+/* A limit, such as SIZE_MAX, as a number that a few sums do not make overflow. */
+static __inline__ acc2cuda_int acc2cuda_saturated(acc2cuda_size limit) {
+  const acc2cuda_size most = (acc2cuda_size)1 << 60;
+  return (acc2cuda_int)(limit < most ? limit : most);
+}
 
 #ifdef __cplusplus
 }

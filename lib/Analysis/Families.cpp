@@ -1,0 +1,95 @@
+// Merges a large loop's accesses that differ only in their offsets, so that few pairs are left.
+
+#include "Families.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace acc2cuda {
+
+using Family = std::vector<const Access *>;
+
+/// The place, with 1 for the coefficient of each term that is an offset.
+static Place shapeOf(const Trace &T, Place Where, unsigned SharedDepth) {
+  for (Step &Next : Where.Steps) {
+    if (Next.Kind != Step::Element)
+      continue;
+    Polynomial Shape = 1;
+    for (const auto &[Product, Coefficient] : Next.Index.terms())
+      if (!Product.empty())
+        Shape = std::move(Shape) +
+                Polynomial(Product, T.depthOf({Product, 1}) <= SharedDepth ? 1 : Coefficient);
+    Next.Index = std::move(Shape);
+  }
+  return Where;
+}
+
+static void keepCommonStart(Facts &Known, const Facts &Other) {
+  Known.erase(std::ranges::mismatch(Known, Other).in1, Known.end());
+}
+
+/// What multiplies Product at that step, in any of the members.
+static Polynomial anyCoefficient(Trace &T, const Family &Members, size_t At,
+                                 const Monomial &Product, Context &When) {
+  std::set<std::int64_t> Values;
+  for (const Access *Each : Members) {
+    const auto &Terms = Each->Where.Steps[At].Index.terms();
+    Values.insert(Terms.contains(Product) ? Terms.at(Product) : 0);
+  }
+  const std::int64_t Least = *Values.begin();
+  std::int64_t Stride = 0;
+  for (const std::int64_t Value : Values)
+    Stride = std::gcd(Stride, Value - Least);
+  if (Stride == 0)
+    return Least;
+  const Polynomial Choice = Polynomial::of(2 * T.Symbols.size());
+  T.Symbols.push_back({.Depth = static_cast<unsigned>(When.Loops.size())});
+  When.Known = When.Known + Facts{Choice, (*Values.rbegin() - Least) / Stride - Choice};
+  return Choice * Stride + Least;
+}
+
+static Access merge(Trace &T, const Family &Members, const Place &Shape) {
+  Access Merged = *Members.front();
+  if (Members.size() == 1)
+    return Merged;
+  Context When = T.contextOf(Merged);
+  When.Doubt = When.Loops.size() + 1;
+  for (const Access *Each : Members) {
+    keepCommonStart(When.Known, T.contextOf(*Each).Known);
+    keepCommonStart(When.Implied, T.contextOf(*Each).Implied);
+  }
+  for (size_t At = 0; At < Shape.Steps.size(); ++At) {
+    if (Shape.Steps[At].Kind != Step::Element)
+      continue;
+    Polynomial Subscript;
+    for (const auto &[Product, Unused] : Shape.Steps[At].Index.terms())
+      Subscript =
+          Subscript + anyCoefficient(T, Members, At, Product, When) * Polynomial(Product, 1);
+    Merged.Where.Steps[At].Index = std::move(Subscript);
+  }
+  Merged.When = T.Contexts.size();
+  T.Contexts.push_back(std::move(When));
+  return Merged;
+}
+
+std::vector<Access> mergeFamilies(Trace &T, const std::vector<const Access *> &Accesses,
+                                  unsigned SharedDepth) {
+  std::map<std::tuple<Place, bool, Atomicity, const Type *, std::vector<unsigned>>, size_t> Numbers;
+  std::vector<std::pair<Family, const Place *>> Families;
+  for (const Access *Each : Accesses) {
+    const auto [Entry, IsNew] =
+        Numbers.try_emplace({shapeOf(T, Each->Where, SharedDepth), Each->IsWrite, Each->Atomic,
+                             Each->Ty, T.contextOf(*Each).Loops},
+                            Families.size());
+    if (IsNew)
+      Families.emplace_back(Family(), &std::get<Place>(Entry->first));
+    Families[Entry->second].first.push_back(Each);
+  }
+  std::vector<Access> Result;
+  Result.reserve(Families.size());
+  for (const auto &[Members, Shape] : Families)
+    Result.push_back(merge(T, Members, *Shape));
+  return Result;
+}
+
+} // namespace acc2cuda
