@@ -1,6 +1,7 @@
 // Writes the statements of one kernel: its declarations, the user's code, and its results.
 
 #include "Emitter.h"
+#include "LocalDeclarations.h"
 
 namespace acc2cuda {
 namespace {
@@ -30,31 +31,6 @@ private:
         Renames.push_back({.Range = Mention.Range, .Replacement = V.Name});
     });
     return Renames;
-  }
-
-  /// The function's own types and constants that the kernel names, directly or through each other.
-  Lines localDeclarations() {
-    std::vector<const LocalDeclaration *> Needed;
-    llvm::StringSet<> Declared;
-    for (const Argument &Each : Given.Arguments)
-      Declared.insert(Each.Name);
-    for (const LocalDeclaration &Local : llvm::reverse(Place.Locals)) {
-      const auto IsWanted = [&](const std::string &Each) {
-        return Words.contains(Each) && !Declared.contains(Each);
-      };
-      if (!Local.Scope.contains(K.Range.Begin) ||
-          (!Local.Names.empty() && llvm::none_of(Local.Names, IsWanted)))
-        continue;
-      Needed.push_back(&Local);
-      if (!Local.Prefix.empty())
-        Declared.insert_range(Local.Names);
-      addWords(Local.Prefix, Words);
-      addWordsOf(Local.Range);
-    }
-    Lines Result;
-    for (const LocalDeclaration *Local : llvm::reverse(Needed))
-      Result.push_back(Local->Prefix + E.copyForDevice(Local->Range, {}, Place.Top) + ";");
-    return Result;
   }
 
   void addWordsOf(TokenRange Range) {
@@ -136,11 +112,10 @@ private:
     addWords(llvm::join(Setup, " "), Words);
     addWordsOf(K.Range);
 
-    Lines Result = localDeclarations();
-    llvm::append_range(Result, Setup);
+    Lines Result = std::move(Setup);
     Result.push_back(E.copyForDevice(Range, std::move(Changes), Place.Top));
     llvm::append_range(Result, epilogue(Renames));
-    return Result;
+    return withLocalDeclarations(E, Place, K, Given, Words, std::move(Result));
   }
 
   Emitter &E;

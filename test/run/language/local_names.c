@@ -35,6 +35,24 @@ static void enumerations(void) {
   CHECK(width == 8);
 }
 
+static void hidden_constants(int given) {
+  enum { SIZE = 2 };
+  const int low = SIZE, scale = 10, scaled = 3 * scale;
+  int out[4];
+  {
+    enum { SIZE = SIZE + 2 };
+    const int high = low + 1;
+    {
+      const int low = high + SIZE;
+      int scale = given;
+#pragma acc parallel loop copyout(out)
+      for (int i = 0; i < SIZE; i++)
+        out[i] = low + scaled + scale * i;
+    }
+  }
+  CHECK_EACH(4, out[i] == 7 + 30 + given * i);
+}
+
 static void tables(void) {
   double out[4];
 #pragma acc parallel loop copyout(out)
@@ -64,6 +82,7 @@ static void tables(void) {
 
 int main(void) {
   enumerations();
+  hidden_constants(1000);
   tables();
   return verdict();
 }

@@ -1,4 +1,4 @@
-// A global that is named with a qualifier stays apart from everything else of its name.
+// A kernel keeps apart the globals, members and local constants that share a name.
 #include "../check.h"
 
 namespace physics {
@@ -17,7 +17,25 @@ struct Body {
   }
 };
 
+template <int Order> void constants() {
+  enum { Points = Order + 1, Area = Points * Points };
+  enum class Side : char { Left = Order, Right };
+  using Number = float;
+  const Number half = 0.5;
+  double out[Area];
+  {
+    enum { Points = 100 };
+    using Number = int;
+#pragma acc parallel loop copyout(out)
+    for (int i = 0; i < Area; i++)
+      out[i] = Points + static_cast<int>(Side::Right) + half + Number(half);
+  }
+  CHECK_EACH(Area, out[i] == 101.5 + Order);
+}
+
 int main() {
+  constants<1>();
+  constants<2>();
   double out[4];
 #pragma acc parallel loop copyout(out)
   for (int i = 0; i < 4; i++) {
