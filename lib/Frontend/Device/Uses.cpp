@@ -16,8 +16,6 @@ public:
       visitRangeLoop(*Loop);
     else if (const auto *Call = dyn_cast<CallExpr>(&S))
       visitCall(*Call);
-    else if (const auto *Name = dyn_cast<PredefinedExpr>(&S))
-      keepFunctionName(*Name);
     else if (const VarDecl *Var = namedVariable(S))
       visitVariable(cast<clang::Expr>(S), *Var, Parent);
     else if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
@@ -32,14 +30,6 @@ private:
   bool isWritten(const DeclRefExpr &Name) const {
     const std::optional<TokenIndex> At = U.Tokens.indexOf(Name.getLocation());
     return At && U.Out.Source.Tokens[*At].Text == Name.getDecl()->getNameAsString();
-  }
-
-  /// A kernel has a name of its own. The one in a library's macro, as in `assert`, may stay.
-  void keepFunctionName(const PredefinedExpr &Name) {
-    const SourceManager &SM = U.AST.getSourceManager();
-    if (In.Region != nullptr && Name.getIdentKind() <= PredefinedIdentKind::Function &&
-        Name.getFunctionName() != nullptr && !SM.isInSystemMacro(Name.getLocation()))
-      Edits.replace(Name.getSourceRange(), '"' + Name.getFunctionName()->getString().str() + '"');
   }
 
   void visitFunction(const DeclRefExpr &Name, const FunctionDecl &F) {
@@ -187,11 +177,29 @@ private:
 
 } // namespace
 
+/// A kernel has a name of its own. The one in a library's macro, as in `assert`, may stay.
+static void keepFunctionName(const Unit &U, const Site &In, Editor &Edits) {
+  forEachPart(In.body(), [&](const clang::Stmt &Part) {
+    const auto *Name = dyn_cast<PredefinedExpr>(&Part);
+    if (Name == nullptr || Name->getFunctionName() == nullptr ||
+        U.AST.getSourceManager().isInSystemMacro(Name->getLocation()))
+      return;
+    // In C, GCC's __PRETTY_FUNCTION__ is the plain name too.
+    if (!U.Out.IsCxx)
+      Edits.replace(
+          Name->getSourceRange(),
+          '"' + (In.Region != nullptr ? In.Region->Owner : In.Function)->getNameAsString() + '"');
+    else if (In.Region != nullptr && Name->getIdentKind() <= PredefinedIdentKind::Function)
+      Edits.replace(Name->getSourceRange(), '"' + Name->getFunctionName()->getString().str() + '"');
+  });
+}
+
 void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   checkPrinting(U, Graph);
   for (const Site &Each : Graph.Sites) {
     if (!Each.IsUsers)
       continue;
+    keepFunctionName(U, Each, Edits);
     Redirector Visitor(U, Each, Edits);
     forEachEvaluated(U, Each, [&](const clang::Stmt &S, const clang::Stmt *Parent) {
       Visitor.visit(S, Parent);
