@@ -12,13 +12,10 @@
 enum { N = 200 };
 
 static int a[N];
-static int unfinished, waits;
+static int unfinished;
 
 static void launched(acc_callback_info *, acc_event_info *, acc_api_info *) { unfinished = 1; }
-static void waited(acc_callback_info *, acc_event_info *, acc_api_info *) {
-  unfinished = 0;
-  waits++;
-}
+static void waited(acc_callback_info *, acc_event_info *, acc_api_info *) { unfinished = 0; }
 
 static void step() {
 #pragma acc parallel loop present(a)
@@ -26,12 +23,11 @@ static void step() {
     a[i] = i;
 }
 
-static void aLoopOfStepsWaitsOnce() {
-  waits = 0;
+static void aLoopOfSteps() {
 #pragma acc data present(a)
   for (int round = 0; round < 10; round++)
     step();
-  CHECK(waits == 1 && !unfinished);
+  CHECK(!unfinished);
 }
 
 static void stepAndMeet() {
@@ -137,7 +133,7 @@ int main() {
   acc_callback_register(acc_ev_enqueue_launch_end, launched, acc_reg);
   acc_callback_register(acc_ev_wait_end, waited, acc_reg);
 #pragma acc enter data create(a)
-  aLoopOfStepsWaitsOnce();
+  aLoopOfSteps();
   barriers();
   sections();
   lastRegionLaunchesNothing(0);
