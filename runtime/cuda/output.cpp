@@ -129,18 +129,19 @@ public:
   bool print() {
     if (!started)
       return false;
+    // In this order, since a thread may hold the stream's lock around a region.
+    flockfile(stdout);
     const std::scoped_lock lock(mutex);
     bool found = false;
     for (Ring *ring : rings) {
       // At most one lap, so that a kernel that goes on printing does not keep the caller here.
       const Word limit = ring->taken + Ring::length;
       while (ring->taken < limit && output::acquire(ring->words[ring->taken % Ring::length]) != 0) {
-        flockfile(stdout);
         output::release(ring->taken, Record(*ring).print());
-        funlockfile(stdout);
         found = true;
       }
     }
+    funlockfile(stdout);
     return found;
   }
 

@@ -12,7 +12,9 @@ set_tests_properties(unit/DeviceTest/shuffled PROPERTIES ENVIRONMENT ACC2CUDA_SH
 # The header is C++11, needs no system header, and survives the macros that builds often define.
 add_test(NAME unit/DeviceTest/standalone
          COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++11 -nostdinc -fsyntax-only -Wall -Wextra -Werror
-                 -DN=1 -DM=1 -DT=1 -DI=1 -include acc2cuda/device.h -I${runtime}/include /dev/null)
+                 -DN=1 -DM=1 -DT=1 -DI=1 -include acc2cuda/device.h
+                 -include acc2cuda/device/long_double_math.h -include acc2cuda/device/print.h
+                 -I${runtime}/include /dev/null)
 
 # The same kernels for a GPU. The program reports itself skipped where there is none.
 if(CUDAToolkit_FOUND)

@@ -19,7 +19,7 @@ using Word = detail::Wide;
 
 /// In the host's memory. Words that hold no record are zero.
 struct Ring {
-  static constexpr Word length = Word(1) << 20;
+  static constexpr Word length = 1 << 20;
 
   /// How many words the host has ever taken.
   alignas(128) Word taken;
@@ -180,7 +180,7 @@ struct Writer {
     for (Word first = 0; first < size; first += sizeof(Word)) {
       Word word = 0;
       for (Word at = first; at < size && at < first + sizeof(Word); ++at)
-        word |= Word(bytes[at]) << 8 * (at - first);
+        word |= Word{bytes[at]} << 8 * (at - first);
       put(word);
     }
   }

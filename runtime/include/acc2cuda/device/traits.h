@@ -27,6 +27,8 @@
 #define ACC2CUDA_INLINE __host__ __device__ __forceinline__
 #define ACC2CUDA_OUT_OF_LINE ACC2CUDA_FUNCTION __attribute__((noinline))
 
+// NOLINTBEGIN(readability-redundant-typename): this is C++11, which the runtime includes too.
+
 namespace acc2cuda {
 namespace detail {
 
@@ -157,5 +159,7 @@ struct InOrder {
 template <class Value> using Bare = detail::Plain<Value>;
 
 } // namespace acc2cuda
+
+// NOLINTEND(readability-redundant-typename)
 
 #endif // ACC2CUDA_DEVICE_TRAITS_H
