@@ -195,7 +195,7 @@ template <class Value, class Key> ACC2CUDA_FUNCTION Value &shared_memory() {
 #if defined(__CUDA_ARCH__)
   __shared__ Raw<Value> memory;
 #else
-  static __thread Raw<Value> memory;
+  static thread_local Raw<Value> memory;
 #endif
 #ifndef __CUDACC__
   static __thread Wide owner;
