@@ -1,2 +1,2 @@
-acc2cuda_unit_test(AnalysisTest DependenceTest.cpp PropertyTest.cpp ScalarsTest.cpp
+acc2cuda_unit_test(AnalysisTest AliasTest.cpp DependenceTest.cpp PropertyTest.cpp ScalarsTest.cpp
                    USES acc2cudaAnalysis acc2cudaFrontend)

@@ -64,6 +64,40 @@ TEST(Dependence, OneDimension) {
   EXPECT_EQ(parallel("EACH(i, n) a[i * 0x80000000u] = 0;"), "maybe");
 }
 
+TEST(Dependence, IntegersThatWrap) {
+  const std::string Sizes = "unsigned w, h; unsigned long big, rows2; @";
+  EXPECT_EQ(parallel("EACH(i, n) a[(unsigned)(i * 2654435761L) >> 22] = 0;"), "maybe");
+  EXPECT_EQ(parallel("EACH(i, n) a[(unsigned)(i * 4294967296L)] = 0;"), "maybe");
+  EXPECT_EQ(parallel("EACH(i, n) a[i * u / u] = 0;"), "maybe");
+  EXPECT_EQ(parallel("for (unsigned q = 1; q < u; q++) a[q - 1] = 0;"), "yes");
+  EXPECT_EQ(parallel("for (unsigned q = 0; q < u; q++) if (q + 1 < u) a[q + u] = a[q + 1];"),
+            "if (2 * u <= 4294967297)");
+  EXPECT_EQ(parallel(Sizes + "for (unsigned y = 0; y < h; y++) for (unsigned z = 0; z < w; z++)"
+                             "a[y * w + z] = 0;"),
+            "if (h * w <= 4294967296), if (h * w <= 4294967296)");
+  EXPECT_EQ(parallel(Sizes +
+                     "for (unsigned long y = 0; y < rows2; y++) { double *row = a + y * big;"
+                     "for (unsigned long z = 0; z < big; z++) row[z] = 0; }"),
+            "yes, yes");
+  EXPECT_EQ(
+      parallel(Sizes + "for (unsigned long y = 0; y < rows2; y++) a[y + rows2 + big] = a[y];"),
+      "if (big >= 0 or 2 * rows2 + big <= 0)");
+}
+
+TEST(Dependence, LargeBodies) {
+  const auto Body = [](const std::string &Before, const std::string &After) {
+    std::string Text = "EACH(i, n) {";
+    for (int Row = 0; Row < 300; ++Row)
+      Text += Before + std::to_string(Row) + After;
+    return Text + "}";
+  };
+  EXPECT_EQ(parallel(Body("a[", " * n + i] += 1;")), "yes");
+  EXPECT_EQ(parallel(Body("a[300 * i + ", "] += 1;")), "yes");
+  EXPECT_EQ(parallel(Body("if (index[i]) A[i][", "] += 1;")), "yes");
+  EXPECT_NE(parallel(Body("a[299 * i + ", "] += 1;")), "yes");
+  EXPECT_EQ(parallel(Body("a[i + ", "] += 1;")), "no");
+}
+
 TEST(Dependence, Guards) {
   EXPECT_EQ(parallel("EACH(i, n) if (i == 0) a[0] = 1;"), "yes");
   EXPECT_EQ(parallel("EACH(i, n) { if (i >= m) continue; a[i] = a[i + m]; }"), "yes");

@@ -38,10 +38,14 @@ inline std::vector<const Stmt *> findAll(const Stmt &S, StmtKind Kind) {
 /// What a host knows that holds every scalar which Kernel does not change.
 inline Surroundings surroundingsOf(const Program &P, const Stmt &Kernel) {
   Surroundings Known{.Source = &P.Source};
-  const Effects Does = effectsOf(Kernel);
-  for (const Variable *V : Does.Mentioned)
-    if (V->Ty->isScalar() && !Does.Written.contains(V) && !Does.Declared.contains(V))
+  const Effects &Does = effectsOf(Kernel);
+  for (const Variable *V : Does.Mentioned) {
+    if (!V->Ty->isScalar() || Does.Declared.contains(V))
+      continue;
+    Known.Copies.insert(V);
+    if (!Does.Written.contains(V))
       Known.KnownAtLaunch.insert(V);
+  }
   return Known;
 }
 
