@@ -60,8 +60,10 @@ private:
   Facts RowLengths;
   /// The entries of Found.Conditions, by their code.
   std::map<std::string, size_t> Numbers;
-  /// How much more the pairs may cost, where a glance costs 1.
-  std::int64_t Budget = 1 << 18;
+  /// A glance at a pair costs 1.
+  static constexpr std::int64_t CostOfTest = 128;
+  /// How much more the pairs may cost. It keeps the time linear in the size of the loop.
+  std::int64_t Budget = CostOfTest * static_cast<std::int64_t>(2048 + (4 * Shared.All.size()));
   /// What averts the sure dependences so far; nothing once one of them cannot be averted.
   std::optional<std::vector<Condition>> Averting{std::in_place};
   Dependence Found{.Result = Verdict::Independent};
@@ -191,7 +193,6 @@ void DependenceFinder::testPair(const Access &Write, const Access &Other) {
 
   std::optional<SubscriptTest> Test;
   if (How->NeedsEqualSubscripts) {
-    constexpr std::int64_t CostOfTest = 128;
     Budget -= CostOfTest;
     Test.emplace(T, Loop, Write, Other, How->Subscripts, Rules.SharedDepth);
     if (!Test->mayMeet(RowLengths))

@@ -72,18 +72,46 @@ static Access merge(Trace &T, const Family &Members, const Place &Shape) {
   return Merged;
 }
 
+/// The same accesses, where sibling loops of one length have become the first of them.
+static std::vector<Access> inCommonLoops(Trace &T, const std::vector<const Access *> &Accesses) {
+  std::map<std::pair<std::vector<unsigned>, Polynomial>, unsigned> Firsts;
+  std::vector<Access> Result;
+  for (const Access *Each : Accesses) {
+    std::map<Symbol, Symbol> Counters;
+    const auto Rename = [&](Polynomial &P) {
+      P = P.renamed([&](Symbol S) { return Counters.contains(S) ? Counters.at(S) : S; });
+    };
+    Context When = T.contextOf(*Each);
+    for (auto Entry = When.Loops.begin(); Entry != When.Loops.end(); ++Entry) {
+      const TracedLoop &Own = T.Loops[*Entry];
+      Polynomial Last = Own.Last.value_or(Polynomial::of(Own.Counter));
+      Rename(Last);
+      *Entry = Firsts.try_emplace({{When.Loops.begin(), Entry}, Last}, *Entry).first->second;
+      Counters[Own.Counter] = T.Loops[*Entry].Counter;
+    }
+    std::ranges::for_each(When.Known, Rename);
+    std::ranges::for_each(When.Implied, Rename);
+    Access &Moved = Result.emplace_back(*Each);
+    std::ranges::for_each(Moved.Where.Steps, Rename, &Step::Index);
+    Moved.When = T.Contexts.size();
+    T.Contexts.push_back(std::move(When));
+  }
+  return Result;
+}
+
 std::vector<Access> mergeFamilies(Trace &T, const std::vector<const Access *> &Accesses,
                                   unsigned SharedDepth) {
   std::map<std::tuple<Place, bool, Atomicity, const Type *, std::vector<unsigned>>, size_t> Numbers;
   std::vector<std::pair<Family, const Place *>> Families;
-  for (const Access *Each : Accesses) {
+  const std::vector<Access> Alike = inCommonLoops(T, Accesses);
+  for (const Access &Each : Alike) {
     const auto [Entry, IsNew] =
-        Numbers.try_emplace({shapeOf(T, Each->Where, SharedDepth), Each->IsWrite, Each->Atomic,
-                             Each->Ty, T.contextOf(*Each).Loops},
+        Numbers.try_emplace({shapeOf(T, Each.Where, SharedDepth), Each.IsWrite, Each.Atomic,
+                             Each.Ty, T.contextOf(Each).Loops},
                             Families.size());
     if (IsNew)
       Families.emplace_back(Family(), &std::get<Place>(Entry->first));
-    Families[Entry->second].first.push_back(Each);
+    Families[Entry->second].first.push_back(&Each);
   }
   std::vector<Access> Result;
   Result.reserve(Families.size());

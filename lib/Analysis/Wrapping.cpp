@@ -27,6 +27,7 @@ static bool wrapsOnlyInHugeArray(const Trace &T, const Access &A, const Polynomi
 
 WrapChecks checkWrapping(const Trace &T, const HostText &Host,
                          const std::vector<const Access *> &Accesses) {
+  constexpr size_t MostChecks = 4;
   WrapChecks Result;
   std::set<std::tuple<unsigned, Polynomial, const Type *>> Seen;
   for (const Access *Each : Accesses) {
@@ -55,7 +56,10 @@ WrapChecks checkWrapping(const Trace &T, const HostText &Host,
         if (std::ranges::any_of(Result.Needed, [&](auto &Other) { return Implies(Other, Room); }))
           continue;
         std::erase_if(Result.Needed, [&](auto &Other) { return Implies(Room, Other); });
-        Result.Needed.push_back(Room);
+        if (Result.Needed.size() < MostChecks)
+          Result.Needed.push_back(Room);
+        else if (!IsHarmless)
+          return {.Unchecked = Each};
       }
     }
   }

@@ -94,6 +94,8 @@ TEST(Dependence, LargeBodies) {
   EXPECT_EQ(parallel(Body("a[", " * n + i] += 1;")), "yes");
   EXPECT_EQ(parallel(Body("a[300 * i + ", "] += 1;")), "yes");
   EXPECT_EQ(parallel(Body("if (index[i]) A[i][", "] += 1;")), "yes");
+  EXPECT_EQ(parallel(Body("EACH(j, 3) a[(j + ", ") * n + i] += 1;")).substr(0, 4), "yes,");
+  EXPECT_NE(parallel(Body("EACH(j, 3) a[301 * i + j + ", "] += 1;")).substr(0, 4), "yes,");
   EXPECT_NE(parallel(Body("a[299 * i + ", "] += 1;")), "yes");
   EXPECT_EQ(parallel(Body("a[i + ", "] += 1;")), "no");
 }
