@@ -261,7 +261,7 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   const Expr &Named = *Loop.Step->Operands[0];
   if (Loop.Init)
     statement(*Loop.Init);
-  const Value First = presumed(load({&Index}, Named), Offsets::OfBound);
+  const Value First = presumed(settledIfProved(load({&Index}, Named)), Offsets::OfBound);
   record({&Index}, Named, true, Index.Ty);
   const size_t Test = Result.Accesses.size();
   const Value Bound = presumed(value(*Counted.Bound), Offsets::OfBound);
@@ -274,7 +274,7 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   std::optional<Polynomial> Ahead = distance(First.Target, Bound.Target);
   Held[&Index] = {};
   if (First.Number)
-    Held[&Index].Number = *First.Number + Moved;
+    Held[&Index] = {.Number = *First.Number + Moved, .Presumed = First.Presumed};
   if (First.Target)
     Held[&Index].Target = advanced(*First.Target, Moved);
   if (First.Number && Bound.Number)
