@@ -1,5 +1,7 @@
 // Which elements a statement touches through a pointer, and whether it writes them.
 
+#include "acc2cuda/Analysis/Extents.h"
+
 #include "Bounds.h"
 #include "Trees.h"
 
@@ -41,6 +43,36 @@ bool mayWriteThrough(const Stmt &S, const Variable &Base) {
     return startsFrom(A, Base) &&
            (A.Where.objectLength() > 0 || !hasKind(Base.Ty, TypeKind::Pointer));
   });
+}
+
+bool mayWriteObject(const Stmt &S, const Variable &V) {
+  const Trace &T = traceOf(S);
+  if (T.IsTangled)
+    return mayWriteUnseen(T, V);
+  const size_t Pointers = hasKind(V.Ty, TypeKind::Pointer) || hasKind(V.Ty, TypeKind::Container);
+  return std::ranges::any_of(T.Accesses, [&](const Access &A) {
+    if (!A.IsWrite)
+      return false;
+    if (!A.Where.Root)
+      return mayWriteUnseen(T, V) || (V.Where == Storage::Global && T.Inside->CallsUnknown);
+    const size_t Followed = std::ranges::count(A.Where.Steps, Step::Follow, &Step::Kind);
+    return startsFrom(A, V) &&
+           (Followed == Pointers || (Followed == 0 && hasKind(V.Ty, TypeKind::Container)));
+  });
+}
+
+bool mayWriteGlobal(const Stmt &S, TokenIndex Declared) {
+  const Uses &Used = usesOf(S);
+  const std::string Place = std::to_string(Declared);
+  return Used.CallsUnknown ||
+         std::ranges::any_of(Used.GlobalsWritten,
+                             [&](const std::string &Key) {
+                               return Key.starts_with(Place) && !std::isdigit(Key[Place.size()]);
+                             }) ||
+         std::ranges::any_of(Used.Variables, [&](const auto &Entry) {
+           return Entry.first->Declared == Declared &&
+                  (Entry.second.Own & (AnyWrite | LeaksWritable));
+         });
 }
 
 namespace {
@@ -279,7 +311,9 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Sur
       return std::nullopt;
     if (!startsFrom(Each, Pointer) || Each.IsPrivate || Where.objectLength() < At)
       continue;
-    // What the elements point to in their turn is no part of the extent, and would be left behind.
+    // What a struct's members point to is no part of the extent. A table's rows need a clause.
+    if (Where.objectLength() > At && hasKind(Pointer.Ty->Element, TypeKind::Record))
+      continue;
     if (Where.objectLength() > At || Where.Steps.size() <= At)
       return std::nullopt;
     Accesses.push_back(&Each);
@@ -287,13 +321,30 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Sur
   if (Accesses.empty())
     return std::nullopt;
 
-  const bool IsWritten = mayWriteThrough(S, Pointer);
+  const bool IsWritten = mayWriteObject(S, Pointer);
   std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, At).find();
   if (Result) {
     Result->IsWritten = IsWritten;
     Result->IsOverwritten &= IsWritten;
   }
   return Result;
+}
+
+std::optional<Extent> extentWithin(const Stmt &S, const Stmt &Part, const Variable &Array,
+                                   const Surroundings &Known) {
+  const Trace &T = traceOf(S);
+  const size_t At = hasKind(Array.Ty, TypeKind::Array) ? 0 : 1;
+  const TracedLoop *Loop = T.find(Part);
+  if (T.IsTangled || (At == 1 && (T.Inside->of(Array).Own & AnyWrite)) ||
+      (!Loop && !Part.Range.contains(S.Range)))
+    return std::nullopt;
+  std::vector<const Access *> Accesses;
+  for (size_t Next = Loop ? Loop->Body : 0; Next < (Loop ? Loop->End : T.Accesses.size()); ++Next) {
+    const Access &Each = T.Accesses[Next];
+    if (startsFrom(Each, Array) && Each.Where.objectLength() == At && Each.Where.Steps.size() > At)
+      Accesses.push_back(&Each);
+  }
+  return Accesses.empty() ? std::nullopt : ExtentFinder(T, Known, Accesses, At).find();
 }
 
 } // namespace acc2cuda

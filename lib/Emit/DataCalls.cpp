@@ -49,6 +49,7 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
   std::string Text = "ACC2CUDA_" + Actions.at(Item.Action);
   const bool IsVector =
       Item.Attaches && Item.BaseType != nullptr && Item.BaseType->Kind == TypeKind::Container;
+  const bool IsAllWritten = Item.IsAllWritten && Item.Action == ClauseKind::Copy && !Item.IsResult;
   for (const auto &[IsSet, Flag] : {std::pair{Item.Has.Zero, "ZERO"},
                                     {Item.Has.AlwaysIn, "ALWAYS_IN"},
                                     {Item.Has.AlwaysOut, "ALWAYS_OUT"},
@@ -59,6 +60,8 @@ std::string actionOf(const DataItem &Item, const Directive &D) {
                                     {Item.IsImplicit && isOneStruct(Item), "STRUCT"},
                                     {Item.IsResult, "RESULT"},
                                     {Item.MayOverrun, "MAY_OVERRUN"},
+                                    {Item.IsExact, "EXACT"},
+                                    {IsAllWritten, "ALL_WRITTEN"},
                                     {Item.Form == DataForm::Pointee, "POINTEE"},
                                     {Item.Form == DataForm::RestOfStruct, "REST_OF_STRUCT"},
                                     {Item.Form == DataForm::WrittenThrough, "WRITTEN_THROUGH"},
@@ -88,10 +91,33 @@ std::string regionOf(const Emitter &E, const Directive &D) {
              : E.region();
 }
 
+std::string followCall(const Emitter &E, const DataItem &Item, const Directive &D) {
+  const bool IsValue = !Item.Attaches && Item.BaseType->Kind == TypeKind::Pointer;
+  const std::string Object = IsValue ? untyped(Item.Base, Item.BaseType->Element) : addressOf(Item);
+  return call("acc2cuda_follow",
+              {"&" + E.region(),
+               actionOf(
+                   {.Action = Item.Action, .Form = IsValue ? DataForm::Pointee : DataForm::Object},
+                   D),
+               stringLiteral(Item.Name), Item.Base == "*this" ? "this" : Object, Item.Pointers}) +
+         ";";
+}
+
+std::string sectionCheck(const Emitter &E, const DataItem &Item) {
+  Lines Arguments{"&" + E.region(), stringLiteral(Item.Name)};
+  for (const Dimension &Each : Item.Dimensions)
+    Arguments.push_back(withRegion(E, Each.Start + ", " + Each.Length));
+  return call("acc2cuda_require_within", Arguments) + ";";
+}
+
 std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D) {
   static const std::map<DirectiveKind, std::string> Verbs{{DirectiveKind::EnterData, "enter"},
                                                           {DirectiveKind::ExitData, "exit"},
                                                           {DirectiveKind::Update, "update"}};
+  if (Item.Form == DataForm::StoredPointers)
+    return followCall(E, Item, D);
+  if (Item.Form == DataForm::PrivateSection)
+    return sectionCheck(E, Item);
   const std::string Function = "acc2cuda_" + (Verbs.contains(D.Kind) ? Verbs.at(D.Kind) : "map");
   const std::string Region = "&" + regionOf(E, D);
   const std::string Name = stringLiteral(Item.Name);

@@ -120,8 +120,8 @@ private:
       const std::string Name = stringLiteral(Global.HostName) +
                                (Global.IsPointer ? ", (const void *)&" : ", &") + Global.HostName;
       if (Global.IsConstant && !Global.IsInDeclare)
-        Calls.push_back("acc2cuda_declare(ACC2CUDA_COPYIN, " + Name + ", sizeof " +
-                        Global.HostName + ", __FILE__, __LINE__);");
+        Calls.push_back("acc2cuda_declare_constant(" + Name + ", sizeof " + Global.HostName +
+                        ", __FILE__, __LINE__);");
       Calls.push_back("acc2cuda_bind_global(" + Name + ", " + SymbolOf(Index) + ");");
     }
     return Calls;

@@ -73,7 +73,7 @@ void forEachMention(llvm::ArrayRef<const Stmt *> Statements,
 
 /// The head of an `if` that picks some instantiations of a template.
 inline std::string ifAnyOf(const Lines &Selectors) {
-  return "if ((" + llvm::join(Selectors, ") || (") + "))";
+  return "ACC2CUDA_IF_CONSTANT((" + llvm::join(Selectors, ") || (") + "))";
 }
 
 bool isSame(const Edits &Left, const Edits &Right);

@@ -60,10 +60,27 @@ private:
     add(Name, {Type, ""}, std::move(Value), Type);
   }
 
+  std::string bound(const Parameter &Each, const std::string &Host) const {
+    const char *Flags = Each.IsLimit       ? "ACC2CUDA_LIMIT"
+                        : Each.MayBeAbsent ? "ACC2CUDA_IF_PRESENT"
+                                           : "0";
+    Lines Arguments{"&" + E.region(), Flags, stringLiteral(Each.Var->HostName), Host,
+                    std::to_string(Each.Bounds.size())};
+    for (const std::string &Start : Each.Bounds)
+      Arguments.push_back(stringLiteral(Start) + ", " + Start);
+    return call("acc2cuda_device_bound", Arguments);
+  }
+
   std::string deviceAddress(const Parameter &Each, std::string Host) const {
     const Type &T = *Each.Var->Ty;
     if (!T.IsClass)
       Host = untyped(Host, T.Element);
+    if (!Each.Bounds.empty())
+      return bound(Each, Host);
+    if (Each.IsEnd)
+      return "ACC2CUDA_DEVICE_END(" + E.region() + ", " + Host + ")";
+    if (Each.IsPoisonedIfAbsent)
+      return "ACC2CUDA_DEVICE_OR_POISON(" + E.region() + ", " + Host + ")";
     if (Each.IsLimit)
       return "ACC2CUDA_DEVICE_LIMIT(" + E.region() + ", " + Host + ")";
     if (Each.How == Passing::DeviceAddress)
@@ -72,6 +89,17 @@ private:
       return temporaryName(E, *Each.Var);
     return (Each.MayBeAbsent ? "ACC2CUDA_DEVICE_IF_PRESENT(" : "ACC2CUDA_DEVICE(") + E.region() +
            ", " + Host + ")";
+  }
+
+  void addWithPointers(const Variable &V, const std::string &Table) {
+    if (E.P.IsCxx)
+      add(V.Name, V.OnDevice,
+          call(E.library("translated"), {E.region(), stringLiteral(V.HostName), V.HostName, Table}),
+          "");
+    else
+      add(V.Name, V.OnDevice, call("ACC2CUDA_TRANSLATED", {E.region(), V.HostName, Table}),
+          "const void *")
+          .Forwarded = "*(" + V.OnDevice.declare("const *") + ")" + V.Name;
   }
 
   void addValue(const Variable &V, bool IsCurrent) {
@@ -108,10 +136,14 @@ private:
       Added.Value = V.OnDevice.declare("") + "(" + Added.Value + ")";
   }
 
-  void addObject(const Variable &V) {
-    const std::string Arguments =
-        "(" + E.region() + ", " + stringLiteral(V.HostName) + ", " + V.HostName + ")";
-    if (V.Ty->Kind == TypeKind::Closure) {
+  void addObject(const Parameter &Each) {
+    const Variable &V = *Each.Var;
+    const std::string Arguments = "(" + E.region() + ", " + stringLiteral(V.HostName) + ", " +
+                                  V.HostName + (Each.Pointers.empty() ? "" : ", " + Each.Pointers) +
+                                  ")";
+    if (Each.KeepsChanges) {
+      add(V.Name, V.ReferenceOnDevice, E.library("shared_closure") + Arguments, "");
+    } else if (V.Ty->Kind == TypeKind::Closure) {
       add(V.Name, V.OnDevice, E.library("closure") + Arguments, "");
     } else if (V.Ty->IsView) {
       add(V.Name, V.OnDevice, E.library("span_image") + Arguments, "");
@@ -131,10 +163,12 @@ private:
       return;
     }
     const std::string Name = Each.IsResult ? resultName(E, V) : V.Name;
-    if (Each.How == Passing::Value || Each.How == Passing::CurrentValue)
+    if (Each.How == Passing::Value && !Each.Pointers.empty())
+      addWithPointers(V, Each.Pointers);
+    else if (Each.How == Passing::Value || Each.How == Passing::CurrentValue)
       addValue(V, Each.How == Passing::CurrentValue);
     else if (Each.How == Passing::Object)
-      addObject(V);
+      addObject(Each);
     else if (const unsigned Rank = variableRank(*V.Ty))
       addVariableLength(Each, Name, Rank);
     else
@@ -182,6 +216,17 @@ private:
     Sum = Sum == "0" ? Term : Sum + " + " + Term;
   }
 
+  std::string initialValue(const PrivateCopy &Copy) const {
+    const std::string &Name = Copy.Var->HostName;
+    const std::string Host = "&" + Name + (Copy.Section ? "[" + Copy.Section->Start + "]" : "");
+    if (Copy.Pointers.empty())
+      return call("acc2cuda_temporary", {"&" + E.region(), Host, bytesOf(Copy)});
+    return call("acc2cuda_temporary_with_pointers",
+                {"&" + E.region(),
+                 Copy.Section ? "ACC2CUDA_COPY | ACC2CUDA_POINTEE" : "ACC2CUDA_COPY",
+                 stringLiteral(Name), Host, bytesOf(Copy), Copy.Pointers});
+  }
+
   void addCopy(const PrivateCopy &Copy, bool IsFromHost = false) {
     const Variable &V = *Copy.Var;
     const CopyNames Names = namesOf(E, Copy);
@@ -194,11 +239,7 @@ private:
       addPlain(Names.Initial, "void *",
                call("ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}));
     else if (IsFromHost)
-      addPlain(Names.Initial, "void *",
-               call("acc2cuda_temporary",
-                    {"&" + E.region(),
-                     "&" + V.HostName + (Copy.Section ? "[" + Copy.Section->Start + "]" : ""),
-                     bytesOf(Copy)}));
+      addPlain(Names.Initial, "void *", initialValue(Copy));
     if (Copy.In != Memory::Global)
       return;
     addPlain(Names.Storage, "acc2cuda_storage",

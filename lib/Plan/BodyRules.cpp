@@ -59,6 +59,40 @@ bool hasPrivateClauseFor(const Stmt &Body, const Variable &V) {
   return Found;
 }
 
+/// Whether two expressions differ at most in subscripts that may have the same value.
+bool mayBeSameElement(const Expr &Left, const Expr &Right) {
+  if (isSameExpression(Left, Right))
+    return true;
+  if (Left.Kind != Right.Kind || Left.Name != Right.Name || Left.Operands.empty() ||
+      Left.Kind < ExprKind::Subscript || Left.Kind > ExprKind::Member)
+    return false;
+  const bool AreApart = Left.Kind == ExprKind::Subscript && Left.Operands[1]->Value &&
+                        Right.Operands[1]->Value &&
+                        Left.Operands[1]->Value != Right.Operands[1]->Value;
+  return !AreApart && mayBeSameElement(*Left.Operands[0], *Right.Operands[0]);
+}
+
+/// An operand of use_device stands for the device's data only where it is written as in the clause.
+void checkOtherSpellings(Program &P, const ClauseUse &Use, const Operand &Item) {
+  const Expr &Base = Use.at(Item.Base);
+  const auto IsOperand = [&](const Expr &E) {
+    return llvm::any_of(clausesOf(*Use.Holder), [&](const ClauseUse &Each) {
+      return llvm::any_of(Each.Written->Operands, [&](const Operand &Other) {
+        return isSameExpression(Each.at(Other.Base), E);
+      });
+    });
+  };
+  walkExpressions(*Use.Holder->Children.front(), [&](const Expr &E) {
+    if (Base.Var != nullptr || E.Range.empty() || !mayBeSameElement(E, Base) || IsOperand(E))
+      return true;
+    P.Report.error(E.Range.Begin, "'" + P.Source.spell(E.Range) +
+                                      "' may be an operand of use_device, and would keep the "
+                                      "host's address; write it as the clause does, or call "
+                                      "acc_deviceptr");
+    return false;
+  });
+}
+
 /// Reports constant subscripts that lie outside a section of which threads have their own copies.
 void checkSubscripts(Program &P, const ClauseUse &Use, const Operand &Item) {
   const Variable *V = Use.variableOf(Item);
@@ -92,10 +126,12 @@ void checkBodyAgainstClauses(Program &P, const Stmt &Directive) {
   using enum ClauseKind;
   for (const ClauseUse &Use : clausesOf(Directive))
     for (const Operand &Item : Use.Written->Operands)
-      if (Use.Written->Kind == UseDevice)
+      if (Use.Written->Kind == UseDevice) {
         checkLambdas(P, Use, Item);
-      else if (llvm::is_contained({Private, Firstprivate, Reduction}, Use.Written->Kind))
+        checkOtherSpellings(P, Use, Item);
+      } else if (llvm::is_contained({Private, Firstprivate, Reduction}, Use.Written->Kind)) {
         checkSubscripts(P, Use, Item);
+      }
 }
 
 } // namespace acc2cuda

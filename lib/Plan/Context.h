@@ -192,7 +192,15 @@ std::vector<StructOfMembers> structsOfMembers(const SourceText &Source, const St
 std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &Use,
                                         const Operand &Item);
 
+/// Whether an item of DataForm::StoredPointers may map the elements of vectors.
+bool mayBringVectors(const DataItem &Item);
+
 void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind);
+
+// ImplicitPointers.cpp
+
+/// Whether V is a function object that the region changes, and so has in device memory.
+bool keepsChanges(const PlanContext &C, const Variable &V);
 
 // Region.cpp
 

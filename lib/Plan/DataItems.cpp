@@ -1,6 +1,6 @@
 // Turns the operands of data clauses into the memory that they name.
 
-#include "Context.h"
+#include "SingleSubscripts.h"
 
 namespace acc2cuda {
 namespace {
@@ -31,7 +31,11 @@ public:
     const bool IsPlace = Base.Kind >= ExprKind::Variable && Base.Kind <= ExprKind::Member;
     if (!IsPlace && Written.Subscripts.empty())
       return fail(Written.Range.Begin, "'" + Item.Name + "' is not a variable or an array section");
-    if (Base.Kind == ExprKind::Dereference || (!IsPlace && Base.Kind != ExprKind::Call))
+    // `&Base::data` would be a pointer to a member.
+    const bool IsQualifiedMember = Base.Kind == ExprKind::Member && Written.Base.End > 1 &&
+                                   P.Source.Tokens[Written.Base.End - 2].Text == "::";
+    if (Base.Kind == ExprKind::Dereference || IsQualifiedMember ||
+        (!IsPlace && Base.Kind != ExprKind::Call))
       Item.Base = "(" + Item.Base + ")";
     Item.Attaches = IsPlace && (Base.Var == nullptr || Base.Var->Where == Storage::Global ||
                                 Base.Var->IsReference);
@@ -106,57 +110,14 @@ private:
                                     : P.Source.spell(Base.Var->DeclaredBound);
   }
 
-  /// Whether `a[n]` stands for `a[0:n]`. Element n is meant unless the program shows that it does
-  /// not exist: n is the array's extent, the length of another section of it, or a loop's bound.
-  bool isLength(const Subscript &Single, const Type &T, bool IsOutermost) const {
-    const Expr &Index = Use.at(Single.Start);
-    const auto Extent =
-        T.Length || !IsOutermost || Base.Var == nullptr ? T.Length : Base.Var->DeclaredLength;
-    if (Extent && Index.Value)
-      return std::cmp_equal(*Extent, *Index.Value);
-    if (Owner == nullptr || !IsOutermost || Index.Value == 0 ||
-        Use.Holder->Pragma->Kind == DirectiveKind::Update)
-      return false;
-    bool IsShown = false;
-    const Stmt &Scope = Use.Holder->Children.empty() ? *Owner->Body : *Use.Holder;
-    walk(Scope, [&](const Stmt &S) {
-      IsShown = IsShown || hasSectionOfLength(S, Index) ||
-                (&Scope == Use.Holder && countsThroughBase(S, Index));
-      return !IsShown;
-    });
-    return IsShown;
-  }
-
-  bool hasSectionOfLength(const Stmt &S, const Expr &Length) const {
-    if (S.Pragma == nullptr)
-      return false;
-    for (const ClauseUse &Other : clausesOf(S))
-      for (const Operand &Each : Other.Written->Operands)
-        if (!Each.Subscripts.empty() && !Each.Subscripts[0].Length.empty() &&
-            isSameExpression(Other.at(Each.Base), Base) &&
-            isSameExpression(Other.at(Each.Subscripts[0].Length), Length) &&
-            (Each.Subscripts[0].Start.empty() || Other.at(Each.Subscripts[0].Start).Value == 0))
-          return true;
-    return false;
-  }
-
-  bool countsThroughBase(const Stmt &S, const Expr &Bound) const {
-    if (S.Kind != StmtKind::For)
-      return false;
-    const auto Header = matchCountedLoop(S);
-    const auto *Loop = std::get_if<CountedLoop>(&Header);
-    if (Loop == nullptr || Loop->Test != Comparison::Less || !isSameExpression(*Loop->Bound, Bound))
-      return false;
-    bool Indexes = false;
-    bool NamesElement = false;
-    walkExpressions(*Use.Holder, [&](const Expr &E) {
-      if (E.Kind == ExprKind::Subscript && isSameExpression(*E.Operands[0], Base)) {
-        Indexes = Indexes || E.Operands[1]->Var == Loop->Index;
-        NamesElement = NamesElement || isSameExpression(*E.Operands[1], Bound);
-      }
-      return true;
-    });
-    return Indexes && !NamesElement;
+  /// After a first subscript that stands for a length, as in `a[n][m]`, so do the others.
+  Reading readingOfSingle(const Subscript &Single, const Type &T) const {
+    if (&Single == &Written.Subscripts.front())
+      return readingOf(P, Owner, Use, Written);
+    const std::optional<std::int64_t> Index = Use.at(Single.Start).Value;
+    if (T.Length && Index)
+      return std::cmp_equal(*T.Length, *Index) ? Reading::Length : Reading::Element;
+    return TookLength && Index != 0 ? Reading::Length : Reading::Element;
   }
 
   bool isConstant(TokenRange Range) const { return Range.empty() || Use.at(Range).Value; }
@@ -171,7 +132,14 @@ private:
                      P.Source.spell(Each.Length),
                      !Item.Dimensions.empty() && T.Kind == TypeKind::Pointer,
                      isConstant(Each.Start) && isConstant(Each.Length)};
-    if (!Each.IsSection && isLength(Each, T, IsOutermost)) {
+    const Reading Meant = Each.IsSection ? Reading::Element : readingOfSingle(Each, T);
+    if (Meant == Reading::Unclear)
+      return fail(Each.Start.Begin, "'[" + Result.Start + "]' names one element, and nothing " +
+                                        "shows whether that is meant; write '[0:" + Result.Start +
+                                        "]' for a length, or '[" + Result.Start +
+                                        ":1]' for the element");
+    if (Meant == Reading::Length) {
+      TookLength = true;
       P.Report
           .nonstandard(Each.Start.Begin, "'[" + Result.Start + "]' names one element, which lies " +
                                              "past the end; taking it as '[0:" + Result.Start +
@@ -234,6 +202,7 @@ private:
   const Operand &Written;
   const Expr &Base;
   DataItem Item;
+  bool TookLength = false;
 };
 
 bool checkPointerClause(Program &P, const ClauseUse &Use, const Operand &Written) {
@@ -347,12 +316,18 @@ std::optional<Dimension> privateSection(const PlanContext &C, const ClauseUse &U
   return Read->Dimensions.front();
 }
 
+bool mayBringVectors(const DataItem &Item) {
+  return llvm::StringRef(Item.Pointers).contains(" vector");
+}
+
 void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
   if (Kind == DirectiveKind::Update)
     return;
-  // A pointer that may write what other items bring comes after them all.
+  // Pointers come after all that they may lead to, which includes the vectors in objects.
   const auto Stage = [](const DataItem &Item) {
-    return std::pair(Item.Form == DataForm::WrittenThrough, Item.MayOverrun);
+    const bool IsStored = Item.Form == DataForm::StoredPointers;
+    return std::tuple(Item.Form == DataForm::WrittenThrough, IsStored && !mayBringVectors(Item),
+                      IsStored, Item.MayOverrun);
   };
   std::ranges::stable_sort(Items, [&](const DataItem &Left, const DataItem &Right) {
     if (Stage(Left) != Stage(Right))

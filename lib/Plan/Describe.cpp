@@ -5,6 +5,10 @@
 namespace acc2cuda {
 
 std::string describe(const DataItem &Item) {
+  if (Item.Form == DataForm::StoredPointers)
+    return "the pointers in " + Item.Name;
+  if (Item.Form == DataForm::PrivateSection)
+    return "a check that the loop keeps to " + Item.Name;
   return std::string(nameOf(Item.Action)) + "(" + Item.Name + ")" +
          (Item.IsImplicit ? ", implicit" : "") +
          (Item.MayOverrun ? ", of which the region may touch less" : "");

@@ -3,13 +3,20 @@
 #include "ImplicitData.h"
 
 #include "Region.h"
+#include "acc2cuda/Analysis/Extents.h"
 
 namespace acc2cuda {
 
 bool ImplicitItems::isNamed(const std::string &Base) const {
   return llvm::any_of(Result.Data, [&](const DataItem &Item) {
-    return Item.Base == Base &&
+    return Item.Base == Base && Item.Form != DataForm::StoredPointers &&
            !(Item.Form == DataForm::Pointee && Item.Action == ClauseKind::NoCreate);
+  });
+}
+
+bool ImplicitItems::followsPointersOf(const std::string &Name) const {
+  return llvm::any_of(Result.Data, [&](const DataItem &Item) {
+    return Item.Name == Name && Item.Form == DataForm::StoredPointers;
   });
 }
 
@@ -29,18 +36,7 @@ void ImplicitItems::removeObject(const std::string &Base) {
 ClauseKind ImplicitItems::actionFor(const Variable &V, bool IsConst) const {
   if (Default.DefaultPresent && !V.Ty->isScalar() && !IsConst)
     return ClauseKind::Present;
-  return IsConst || !(mayWriteThrough(*C.Body, V) || (!V.Ty->isScalar() && hasClosureThatWrites()))
-             ? ClauseKind::Copyin
-             : ClauseKind::Copy;
-}
-
-/// The host cannot name the pointers that a closure holds, to ask where they lead.
-bool ImplicitItems::hasClosureThatWrites() const {
-  return llvm::any_of(Result.Kernels, [&](const Kernel &K) {
-    return llvm::any_of(K.Parameters, [&](const Parameter &Each) {
-      return Each.Var->Ty->Kind == TypeKind::Closure && mayWriteThrough(*C.Body, *Each.Var);
-    });
-  });
+  return IsConst || !mayWriteObject(*C.Body, V) ? ClauseKind::Copyin : ClauseKind::Copy;
 }
 
 void ImplicitItems::noteWriter(const std::string &Text, const Type *T) {
@@ -54,8 +50,9 @@ void ImplicitItems::noteWriter(const std::string &Text, const Type *T) {
 
 void ImplicitItems::addWriters() {
   const auto IsOnlyCopiedIn = [](const DataItem &Item) {
-    return Item.IsImplicit && !Item.IsCovered && Item.Action == ClauseKind::Copyin &&
-           Item.BaseType != nullptr && (Item.Form != DataForm::Object || !Item.BaseType->IsConst);
+    return mayBringVectors(Item) ||
+           (Item.IsImplicit && !Item.IsCovered && Item.Action == ClauseKind::Copyin &&
+            (Item.BaseType == nullptr || Item.Form != DataForm::Object || !Item.BaseType->IsConst));
   };
   if (llvm::any_of(Result.Data, IsOnlyCopiedIn))
     for (DataItem &Each : Writers)
@@ -65,8 +62,9 @@ void ImplicitItems::addWriters() {
 void addImplicitItems(const PlanContext &C, ConstructPlan &Result) {
   ImplicitItems Items(C, Result);
   addVariables(C, Result, Items);
-  addMembers(C, Items);
   addRoutineGlobals(C, Items);
+  addStoredPointers(C, Result, Items);
+  addPrivateSections(C, Items);
   Items.addWriters();
 }
 

@@ -14,7 +14,8 @@ public:
 
   /// Whether an item, written or implied, already brings this.
   bool isNamed(const std::string &Base) const;
-  /// The action for data that the region reaches through V.
+  bool followsPointersOf(const std::string &Name) const;
+  /// The action for V, or for what it leads to if it is a pointer or a container.
   ClauseKind actionFor(const Variable &V, bool IsConst) const;
 
   /// With a remark, unless the item's IsCovered is set.
@@ -30,8 +31,6 @@ public:
   const Modifiers Default;
 
 private:
-  bool hasClosureThatWrites() const;
-
   const PlanContext &C;
   ConstructPlan &Result;
   std::vector<DataItem> Writers;
@@ -42,10 +41,19 @@ private:
 /// The kernels' parameters, and the targets of their reductions.
 void addVariables(const PlanContext &C, const ConstructPlan &Region, ImplicitItems &Items);
 
-// ImplicitIndirect.cpp
+// ImplicitPointers.cpp
 
-/// A struct that the region copies in holds host pointers, until they are attached.
-void addMembers(const PlanContext &C, ImplicitItems &Items);
+/// What the front end has found of the variable whose name is declared at a token.
+const PointerSummary &pointersAt(const PlanContext &C, std::optional<TokenIndex> Declared);
+
+/// Adds the pointers that the kernels load from their parameters, and completes those parameters.
+void addStoredPointers(const PlanContext &C, ConstructPlan &Region, ImplicitItems &Items);
+
+// ImplicitSections.cpp
+
+void addPrivateSections(const PlanContext &C, ImplicitItems &Items);
+
+// ImplicitGlobals.cpp
 
 void addRoutineGlobals(const PlanContext &C, ImplicitItems &Items);
 

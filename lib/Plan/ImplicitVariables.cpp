@@ -2,6 +2,9 @@
 
 #include "ImplicitData.h"
 
+#include "acc2cuda/Analysis/Extents.h"
+#include "acc2cuda/Analysis/Routes.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -63,7 +66,11 @@ private:
     if (const Expr *Whole = arrayOfMovingPart(Each)) {
       addWholeArray(*Whole);
     } else if (!Each.Copy.Section) {
-      Items.add({.Name = V.HostName, .Base = V.HostName, .BaseType = V.Ty, .Depth = 1});
+      Items.add({.Name = V.HostName,
+                 .Base = V.HostName,
+                 .BaseType = V.Ty,
+                 .IsAllWritten = true,
+                 .Depth = 1});
     } else if (!Items.isNamed(V.HostName)) {
       const Dimension &Section = *Each.Copy.Section;
       Items.add({.Form = DataForm::Section,
@@ -71,6 +78,7 @@ private:
                  .Base = V.HostName,
                  .BaseType = V.Ty,
                  .Dimensions = {Section},
+                 .IsAllWritten = true,
                  .Depth = 1});
     }
   }
@@ -111,6 +119,8 @@ private:
       if (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V))
         Item.Action = ClauseKind::Copy;
       Item.IsResult = IsOnlyResult && V.Ty->isScalar();
+      Item.IsAllWritten =
+          IsOnlyResult || (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V));
       addUnlessMembersSuffice(V, std::move(Item));
     }
   }
@@ -125,7 +135,7 @@ private:
         visibleClause(C, V) == ClauseKind::Deviceptr || llvm::any_of(Region.Data, HasBounds) ||
         isMovedFrom(V) || membersSuffice(V))
       return;
-    const bool IsWritten = !V.Ty->Element->IsConst && mayWriteThrough(*C.Body, V);
+    const bool IsWritten = !V.Ty->Element->IsConst && mayWriteObject(*C.Body, V);
     Items.add({.Action = IsWritten ? ClauseKind::Copy : ClauseKind::Copyin,
                .Form = DataForm::RestOfStruct,
                .Name = V.HostName + "[0:1]",
@@ -212,8 +222,11 @@ private:
       Item.Dimensions = {{Touched->Start, Touched->Length}};
       Item.Action = Touched->IsWritten ? ClauseKind::Copy : ClauseKind::Copyin;
       Item.MayOverrun = Touched->MayOverrun;
+      Item.IsExact = !Touched->MayOverrun && !IsOneStruct && !mayUsePartOfElement(V);
+      Item.IsAllWritten = Touched->IsOverwritten;
       // Another name for the same memory may read it before it is written.
-      if (Touched->IsOverwritten && (V.Ty->IsRestrict || !readsThroughOthers(V)))
+      if (Touched->IsOverwritten &&
+          ((V.Ty->IsRestrict && !mayBeCopied(*C.Body, V)) || !readsThroughOthers(V)))
         Item.Action = ClauseKind::Copyout;
     } else if (HasOwnLength && !usesUnnamedTail(V)) {
       Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
@@ -226,6 +239,12 @@ private:
     Item.Name +=
         inUsersWords("[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]");
     addUnlessMembersSuffice(V, std::move(Item));
+  }
+
+  /// Whether a part of an element, such as a member, may be all that is present and is used.
+  bool mayUsePartOfElement(const Variable &V) const {
+    return V.Ty->Element->Kind == TypeKind::Array ||
+           (V.Ty->Element->Kind == TypeKind::Record && !isMovedFrom(V));
   }
 
   /// Inferred bounds, for a message.

@@ -17,11 +17,6 @@ constexpr int copiesIn = ACC2CUDA_COPYIN | ACC2CUDA_ALWAYS_IN;
 constexpr int copiesOut = ACC2CUDA_COPYOUT | ACC2CUDA_ALWAYS_OUT;
 constexpr int neverCreates = ACC2CUDA_PRESENT | ACC2CUDA_NO_CREATE;
 
-/// Whether the region made this mapping and is alone in using it, so that it may still change.
-bool isNew(const Region &region, const Mapping &mapping) {
-  return mapping.creator == region.serial;
-}
-
 /// Whether an earlier clause of the directive has the same item, word for word.
 bool repeats(const Region &region, const Item &item) {
   return std::ranges::any_of(region.items, [&](const Item &earlier) {
@@ -42,7 +37,7 @@ bool isShared(Region &region, const Item &item, Direction direction, bool moves)
   const Range range = item.section.range();
   const MemoryKind kind = backend::kindOf(item.section.empty() ? item.base : range.begin);
   if (kind == MemoryKind::Managed) {
-    region.sharesMemory = true;
+    region.shareMemory();
     // Below this, a prefetch costs more than the page faults that it saves.
     constexpr size_t leastPrefetch = 256 * KiB;
     if (moves && range.size() >= leastPrefetch)
@@ -87,7 +82,8 @@ std::shared_ptr<const Room> roomFor(Region &region, const Item &item, Range rang
                   : nullptr;
 }
 
-Mapping allocateMapping(Region &region, const Item &item, Range range, Storage storage) {
+Mapping allocateMapping(Region &region, const Item &item, Range range, Storage storage,
+                        size_t surplus) {
   Mapping mapping = {.host = range,
                      .base = item.base,
                      .name = item.name,
@@ -102,32 +98,39 @@ Mapping allocateMapping(Region &region, const Item &item, Range range, Storage s
     mapping.storage = storage;
     mapping.device = slot + (range.begin % keptAlignment);
   } else {
-    mapping.device = allocate(region, item, range);
+    mapping.device = allocate(region, item, {range.begin, range.end + surplus});
+    mapping.surplus = surplus;
   }
   return mapping;
 }
 
-Mapping &create(Region &region, const Item &item) {
+Mapping &create(Region &region, const Item &item, size_t surplus = 0) {
   const Range range = item.section.range();
   const bool isResult = (item.action & ACC2CUDA_RESULT) && region.synchronous() &&
                         range.size() + keptAlignment <= Device::resultSlotBytes;
   return region.device->insert(
-      allocateMapping(region, item, range, isResult ? Storage::Result : Storage::Owned));
+      allocateMapping(region, item, range, isResult ? Storage::Result : Storage::Owned, surplus));
 }
 
 /// Replaces the mappings in `range`, all made by this region, with one that covers them and it.
-Mapping &merge(Region &region, const Item &item, Range range) {
+Mapping &merge(Region &region, const Item &item, Range range, size_t surplus = 0) {
   Device &device = *region.device;
   std::vector<Mapping *> parts;
   for (Mapping &part : device.table.overlapping(range))
     parts.push_back(&part);
   range = range.hull(parts.front()->host).hull(parts.back()->host);
 
-  Mapping merged = allocateMapping(region, item, range, Storage::Owned);
+  if (range.end == parts.back()->host.end)
+    surplus = std::max(surplus, parts.back()->surplus);
+
+  Mapping merged = allocateMapping(region, item, range, Storage::Owned, surplus);
+  std::vector<Range> followed;
   applyPatches(region);
   for (Mapping *part : parts) {
     if (const Address to = merged.toDevice(part->host.begin); to != part->device)
       copy(region, part->name, {Direction::WithinDevice, to, part->device, {part->host.size()}});
+    if (part->isFollowed)
+      followed.push_back({part->device, part->toDevice(part->host.end)});
     merged.structuredCount += part->structuredCount;
     merged.dynamicCount += part->dynamicCount;
     merged.attachments.merge(part->attachments);
@@ -146,6 +149,9 @@ Mapping &merge(Region &region, const Item &item, Range range) {
     user->mapping = &mapping;
     reattach(region, user->action, user->pointer, mapping);
   }
+  for (const Range before : followed)
+    reattachUncounted(region, before, mapping);
+  mapping.isFollowed = !followed.empty();
   return mapping;
 }
 
@@ -184,31 +190,56 @@ bool wouldBringData(const Region &region, const Item &item) {
          !findPointee(region, item.base).excused;
 }
 
-/// A section that may overrun never merges with another, which may be a neighbour's.
-Mapping *findOrCreateApart(Region &region, Item &item) {
-  const Range range = item.section.range();
-  Mapping *known = findPointee(region, item.base).mapping;
-  if (known && !isNew(region, *known)) {
-    item.action &= ~(copiesIn | copiesOut);
-    return known;
-  }
-  if (known && !known->host.contains(range))
-    failPartlyPresent(*region.device, item.name, range);
-  if (Mapping *holder = findWhole(*region.device, item.name, range))
+/// Whether a mapping may grow to take in a section that perhaps only runs on into it.
+bool mayTakeInNeighbour(const Region &region, const Mapping &mapping) {
+  return isNew(region, mapping) && !mapping.room && mapping.storage == Storage::Owned &&
+         std::ranges::none_of(region.items, [&](const Item &item) {
+           return item.mapping == &mapping && !(item.action & ACC2CUDA_IMPLICIT);
+         });
+}
+
+/// For a section that may be longer than its array. That array ends where readable memory does, and
+/// is taken to end where data that a directive has named begins.
+Mapping *findOrCreateClipped(Region &region, Item &item) {
+  PresentTable &table = region.device->table;
+  const Range wanted = item.section.range();
+  if (Mapping *holder = table.holding(wanted))
     return holder;
+  const Address inside = std::clamp(item.base, wanted.begin, wanted.end - 1);
+  Range range = wanted;
+  for (Mapping &other : table.overlapping(wanted)) {
+    if (mayTakeInNeighbour(region, other))
+      continue;
+    if (other.host.contains(inside) || other.base == item.base) {
+      item.action &= ~(copiesIn | copiesOut);
+      return &other;
+    }
+    if (other.host.begin < inside)
+      range.begin = other.host.end;
+    else
+      range.end = std::min(range.end, other.host.begin);
+  }
   if (isShared(region, item, Direction::ToDevice, false))
     return nullptr;
-  if (!isAddressable(range))
-    failNotPresent(*region.device, item.name, range);
-  return &create(region, item);
+  const Range readable = readableAround(inside, {range.begin, wanted.end});
+  range = {readable.begin, std::min(range.end, readable.end)};
+  item.section = Section(range);
+  if (item.section.empty())
+    return nullptr;
+  const size_t surplus = readable.end - range.end;
+  Mapping &mapping = table.overlapping(range).empty() ? create(region, item, surplus)
+                                                      : merge(region, item, range, surplus);
+  if (mapping.surplus != 0)
+    fillSurplus(region, item.name, mapping);
+  return &mapping;
 }
 
 /// The mapping for a section that is not empty, or null if it needs none.
 Mapping *findOrCreate(Region &region, Item &item) {
   Device &device = *region.device;
   if (item.action & ACC2CUDA_MAY_OVERRUN)
-    return findOrCreateApart(region, item);
-  if (item.action & ACC2CUDA_IMPLICIT) {
+    return findOrCreateClipped(region, item);
+  if ((item.action & ACC2CUDA_IMPLICIT) && !(item.action & ACC2CUDA_EXACT)) {
     if (Mapping *part = findMappedPart(region, item)) {
       item.action &= ~(copiesIn | copiesOut);
       return part;
@@ -274,6 +305,22 @@ void fill(Region &region, const Item &item) {
   }
 }
 
+/// Whether the copy back may bring bytes that no kernel stored, and that no clause asked for.
+bool mayCopyBackOldValues(const Item &item) {
+  return (item.action & ACC2CUDA_IMPLICIT) && (item.action & ACC2CUDA_COPY) == ACC2CUDA_COPY &&
+         !(item.action & (ACC2CUDA_ALL_WRITTEN | ACC2CUDA_RESULT));
+}
+
+/// Has the region's end report any store to the surplus of an item's mapping.
+void guardSurplus(Region &region, Item item) {
+  const Mapping &mapping = *item.mapping;
+  item.section = Section(Range{mapping.host.end, mapping.host.end + mapping.surplus});
+  item.pointer = 0;
+  ++item.mapping->structuredCount;
+  keepOriginal(region, item);
+  region.items.push_back(item);
+}
+
 /// Counts the item's reference, fills its mapping, and attaches its pointer.
 void hold(Region &region, Lifetime lifetime, Item item, const Piece &piece) {
   const int action = item.action;
@@ -288,8 +335,11 @@ void hold(Region &region, Lifetime lifetime, Item item, const Piece &piece) {
     if (!isNew(region, *mapping))
       mapping->creator = 0;
     fill(region, item);
-    if ((item.action & ACC2CUDA_MAY_OVERRUN) && (item.action & copiesOut))
+    const bool mayOverrun = (item.action & ACC2CUDA_MAY_OVERRUN) && (item.action & copiesOut);
+    if (isNew(region, *mapping) && (mayOverrun || (mayCopyBackOldValues(item) && othersMayRun())))
       keepOriginal(region, item);
+    if (mayOverrun && mapping->surplus != 0)
+      guardSurplus(region, item);
   }
   if (counts && (item.mapping ? attach(region, action, piece.pointer, item.mapping)
                               : attachToPointee(region, action, piece.pointer)))
@@ -348,24 +398,20 @@ void enterInParts(Region &region, const Item &whole, Piece piece) {
   }
 }
 
-/// Kernels may write through a pointer into data that the region's implicit items take for read
-/// only. It may really be so, and therefore only the bytes that change come back.
-void expectWritesThrough(Region &region, Address pointer) {
-  const Mapping *mapping = pointer ? findPointee(region, pointer).mapping : nullptr;
-  if (!mapping || !isNew(region, *mapping) ||
-      std::ranges::any_of(region.items, [&](const Item &item) {
-        return item.mapping == mapping && !(item.action & ACC2CUDA_IMPLICIT);
-      }))
-    return;
+} // namespace
+
+void expectWrites(Region &region, std::set<const Mapping *> mappings) {
+  for (const Item &item : region.items)
+    if (!(item.action & ACC2CUDA_IMPLICIT))
+      mappings.erase(item.mapping);
   for (Item &item : region.items) {
-    if (item.mapping == mapping && (item.action & ACC2CUDA_COPY) == ACC2CUDA_COPYIN) {
+    if (item.mapping && mappings.contains(item.mapping) && isNew(region, *item.mapping) &&
+        (item.action & ACC2CUDA_COPY) == ACC2CUDA_COPYIN) {
       item.action |= ACC2CUDA_COPYOUT;
       keepOriginal(region, item);
     }
   }
 }
-
-} // namespace
 
 void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
                 const Piece &piece) {
@@ -378,7 +424,9 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
     return;
   }
   if (action & ACC2CUDA_WRITTEN_THROUGH) {
-    expectWritesThrough(region, item.base);
+    const Mapping *mapping = item.base ? findPointee(region, item.base).mapping : nullptr;
+    if (mapping && isNew(region, *mapping))
+      expectWrites(region, {mapping});
     return;
   }
   if (action & ACC2CUDA_POINTEE) {
@@ -464,6 +512,8 @@ void undoItems(Region &region) {
   applyPatches(region);
 
   const Item *previous = nullptr;
+  // The host must not go on to store what the copy would then undo.
+  bool holdsHost = false;
   for (const Item &item : items) {
     if (!item.mapping || !(item.action & copiesOut) ||
         (item.mapping->referenced() && !(item.action & ACC2CUDA_ALWAYS_OUT)))
@@ -473,7 +523,10 @@ void undoItems(Region &region) {
     else if (!previous || previous->section != item.section)
       transfer(region, item, Direction::ToHost);
     previous = item.original ? nullptr : &item;
+    holdsHost |= mayCopyBackOldValues(item);
   }
+  if (holdsHost && !region.synchronous())
+    region.wait();
   std::vector<std::weak_ptr<const Room>> rooms;
   for (const Item &item : items) {
     if (!item.deletes)

@@ -9,6 +9,15 @@ namespace acc2cuda::runtime {
 
 enum class Lifetime : uint8_t { Structured, Dynamic };
 
+/// Whether the region made this mapping and is alone in using it, so that it may still change.
+inline bool isNew(const Region &region, const Mapping &mapping) {
+  return mapping.creator == region.serial;
+}
+
+/// Kernels may write through pointers into these mappings. Where only the region's implicit items
+/// brought one, and took it for read only, the bytes that change come back all the same.
+void expectWrites(Region &region, std::set<const Mapping *> mappings);
+
 // Each takes one piece of an item, and leaves the region with patches to apply.
 
 /// A clause on entry to a region, or of enter data.

@@ -3,6 +3,7 @@
 #include "core/device.h"
 
 #include "core/events.h"
+#include "core/poison.h"
 
 #include <span>
 
@@ -144,6 +145,7 @@ std::string Device::describeUnfinished() {
                      describe(launch.site).c_str());
       if (&queue != &sync)
         text += format(", on queue %d", queue.number);
+      text += describePoison(launch.site);
     }
     if (kept < queue.launchCount)
       text += "\nor from an earlier kernel there";

@@ -21,9 +21,16 @@ struct Global {
   std::vector<std::byte> initialValue;
 };
 
+/// A constant whose initialiser may have yet to run, and its bytes as they were last seen.
+struct Unsettled {
+  Global global;
+  std::vector<std::byte> seen;
+};
+
 struct Registry {
   std::mutex mutex;
   std::vector<Global> globals;
+  std::vector<Unsettled> unsettled;
 };
 
 Registry &registry() {
@@ -32,6 +39,7 @@ Registry &registry() {
 }
 
 constinit std::atomic<size_t> globalCount = 0;
+constinit std::atomic<bool> anyUnsettled = false;
 
 void add(Global global) {
   const std::scoped_lock lock(registry().mutex);
@@ -44,18 +52,53 @@ Global globalNumbered(size_t index) {
   return registry().globals[index];
 }
 
-/// Whether a global's first value comes from the program's file, as any does that is not all zeros.
-bool isLoadedFromFile(Address global) {
+/// Whether a segment of the program, or of a library, passes `test(segment, offset of the global)`.
+template <typename Test> bool anySegment(Address global, Test test) {
+  std::pair wanted(global, test);
   return dl_iterate_phdr(
-             [](dl_phdr_info *module, size_t /*size*/, void *wanted) -> int {
+             [](dl_phdr_info *module, size_t /*size*/, void *argument) -> int {
+               const auto &[address, passes] = *static_cast<decltype(wanted) *>(argument);
                return std::ranges::any_of(
                    std::span(module->dlpi_phdr, module->dlpi_phnum), [&](const auto &segment) {
-                     return segment.p_type == PT_LOAD &&
-                            addressOf(wanted) - module->dlpi_addr - segment.p_vaddr <
-                                segment.p_filesz;
+                     return passes(segment, address - module->dlpi_addr - segment.p_vaddr);
                    });
              },
-             pointerTo(global)) != 0;
+             &wanted) != 0;
+}
+
+/// Whether a global's first value comes from the program's file, as any does that is not all zeros.
+bool isLoadedFromFile(Address global) {
+  return anySegment(global, [](const auto &segment, Address offset) {
+    return segment.p_type == PT_LOAD && offset < segment.p_filesz;
+  });
+}
+
+bool isReadOnly(Address global) {
+  return anySegment(global, [](const auto &segment, Address offset) {
+    return offset < segment.p_memsz && (segment.p_type == PT_GNU_RELRO ||
+                                        (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W)));
+  });
+}
+
+std::span<const std::byte> bytesOf(const Global &global) {
+  return {static_cast<const std::byte *>(pointerTo(global.host.begin)), global.host.size()};
+}
+
+/// Registers again each constant that has changed, so that every device gets its value.
+void noticeInitialisers() {
+  // A larger one is too dear to compare for good, and is taken to be set once it has changed.
+  constexpr size_t mostWatched = 256;
+  Registry &all = registry();
+  const std::scoped_lock lock(all.mutex);
+  std::erase_if(all.unsettled, [&](Unsettled &each) {
+    if (std::memcmp(each.seen.data(), bytesOf(each.global).data(), each.seen.size()) == 0)
+      return false;
+    std::ranges::copy(bytesOf(each.global), each.seen.begin());
+    all.globals.push_back(each.global);
+    return each.seen.size() > mostWatched;
+  });
+  globalCount = all.globals.size();
+  anyUnsettled = !all.unsettled.empty();
 }
 
 void bind(Device &device, const Global &global) {
@@ -83,7 +126,11 @@ void declare(Device &device, const Global &global) {
 
 } // namespace
 
-bool knowsAllGlobals(const Device &device) { return device.knownGlobals == globalCount; }
+bool knowsAllGlobals(const Device &device) {
+  if (anyUnsettled)
+    noticeInitialisers();
+  return device.knownGlobals == globalCount;
+}
 
 void introduceGlobals(Device &device) {
   for (; !knowsAllGlobals(device); ++device.knownGlobals) {
@@ -140,6 +187,20 @@ void acc2cuda_declare(int action, const char *name, const volatile void *host, a
     std::memcpy(global.initialValue.data(), pointerTo(global.host.begin), bytes);
   }
   add(std::move(global));
+}
+
+void acc2cuda_declare_constant(const char *name, const volatile void *host, acc2cuda_size bytes,
+                               const char *file, int line) {
+  acc2cuda_declare(ACC2CUDA_COPYIN, name, host, bytes, file, line);
+  if (bytes == 0 || isReadOnly(addressOf(host)))
+    return;
+  const Global global = {.name = name,
+                         .host = rangeOf(host, bytes),
+                         .action = ACC2CUDA_COPYIN,
+                         .site = {"declare", file, line}};
+  const std::scoped_lock lock(registry().mutex);
+  registry().unsettled.push_back({global, {bytesOf(global).begin(), bytesOf(global).end()}});
+  anyUnsettled = true;
 }
 
 void acc2cuda_bind_global(const char *name, const volatile void *host, void *symbol) {

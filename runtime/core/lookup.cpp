@@ -3,6 +3,10 @@
 #include "core/lookup.h"
 
 #include "core/comparison.h"
+#include "core/poison.h"
+
+#include <cstdarg>
+#include <string_view>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -25,6 +29,43 @@ Pointee amongItems(const Region &region, Address base) {
       pointee.excused = true;
   }
   return pointee;
+}
+
+/// Whether an item is the variable with this name, or a section of it.
+bool isOf(const Item &item, std::string_view name) {
+  const std::string_view own = item.name;
+  return own.starts_with(name) && (own.size() == name.size() || own[name.size()] == '[');
+}
+
+/// What the nearest clause, or inferred section, of this very variable has mapped. Its value alone
+/// may not tell: the end of one array is the start of the next, as is element 0 of a 1-based one.
+Pointee findByName(const Region &region, std::string_view name, Address base) {
+  PresentTable &table = region.device->table;
+  const Mapping *holder = table.holding(base);
+  if (holder && holder->host.begin != base && table.sectionsOf(base).empty())
+    return {};
+  if (!table.holding(base - 1) && table.sectionsOf(base).empty())
+    return {};
+  Pointee pointee;
+  for (const Region *each = &region; each && !pointee.mapping; each = each->outer)
+    if (each->device == region.device && each->generation == region.generation)
+      for (const Item &item : each->items)
+        if (item.base == base && item.mapping && isOf(item, name))
+          consider(pointee, item.mapping);
+  return pointee;
+}
+
+/// The mapping that starts from a pointer, if only other variables' inferred sections dispute that.
+Mapping *findUndisputed(const Region &region, Address base) {
+  Mapping *holder = region.device->table.holding(base);
+  const auto isOwn = [&](const Item &item) { return item.base == base && item.mapping; };
+  const auto isWritten = [&](const Item &item) {
+    return isOwn(item) && !(item.action & ACC2CUDA_IMPLICIT);
+  };
+  return holder && holder->base == base && std::ranges::any_of(region.items, isOwn) &&
+                 std::ranges::none_of(region.items, isWritten)
+             ? holder
+             : nullptr;
 }
 
 [[noreturn]] void failAmbiguous(const char *name, const Pointee &pointee) {
@@ -70,6 +111,20 @@ void checkTail(Device &device, const char *name, const Mapping &mapping, Address
   if (tail && tail->room && tail->room->host.begin == address &&
       tail->toDevice(0) != mapping.toDevice(0))
     failPartlyPresent(device, name, tail->room->host);
+}
+
+Pointee findArgument(const Region &region, int flags, const char *name, Address address) {
+  if (flags & ACC2CUDA_LIMIT)
+    return findLimit(region, name, address);
+  if (const Pointee named = findByName(region, name, address); named.mapping)
+    return named;
+  if (Mapping *ended = flags & ACC2CUDA_END ? region.device->table.holding(address - 1) : nullptr)
+    return {.mapping = ended};
+  const Pointee pointee = findPointee(region, address);
+  const bool isOutside = pointee.mapping && !pointee.mapping->host.contains(address);
+  if (Mapping *holder = pointee.rival || isOutside ? findUndisputed(region, address) : nullptr)
+    return {.mapping = holder};
+  return pointee;
 }
 
 } // namespace
@@ -150,8 +205,7 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
     return pointerTo(address);
   Region &state = *region->state;
   const std::scoped_lock lock(state.device->mutex);
-  const Pointee pointee =
-      flags & ACC2CUDA_LIMIT ? findLimit(state, name, address) : findPointee(state, address);
+  const Pointee pointee = findArgument(state, flags, name, address);
   if (pointee.rival && state.computes())
     failAmbiguous(name, pointee);
   if (pointee.mapping) {
@@ -164,8 +218,50 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
   const MemoryKind kind = backend::kindOf(address);
   if (state.comparison && deviceCanReach(kind))
     state.comparison->meetDevicePointer(name);
-  state.sharesMemory |= kind == MemoryKind::Managed;
+  if (kind == MemoryKind::Managed || kind == MemoryKind::Pinned)
+    state.shareMemory();
+  if (kind == MemoryKind::Pageable && (flags & ACC2CUDA_POISON) && !pointee.excused) {
+    notePoison(state, name);
+    return pointerTo(poisoned(address));
+  }
   if (!deviceCanReach(kind) && !pointee.excused && !(flags & ACC2CUDA_IF_PRESENT))
     failNotPresent(*state.device, name, {address, address});
   return pointerTo(address);
+}
+
+void *acc2cuda_device_bound(acc2cuda_region *region, int flags, const char *name,
+                            const volatile void *host, int count, ...) {
+  const Address address = addressOf(host);
+  if (!region->on_device || !address)
+    return pointerTo(address);
+  Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  const Mapping *best = nullptr;
+  bool hasAbsentStart = false;
+  va_list starts;
+  va_start(starts, count);
+  for (int i = 0; i < count; ++i) {
+    const char *const startName = va_arg(starts, const char *);
+    const Address start = addressOf(va_arg(starts, const void *));
+    const Mapping *mapping = findArgument(state, 0, startName, start).mapping;
+    hasAbsentStart |= !mapping && start && backend::kindOf(start) == MemoryKind::Pageable;
+    if (mapping && mapping->host.begin <= address && address <= mapping->host.end &&
+        (!best || start < address))
+      best = mapping;
+  }
+  va_end(starts);
+  if (best)
+    return pointerTo(best->toDevice(address));
+  return acc2cuda_device_address(region, hasAbsentStart ? flags : flags & ~ACC2CUDA_POISON, name,
+                                 host);
+}
+
+void acc2cuda_require_within(acc2cuda_region *region, const char *name, acc2cuda_int start,
+                             acc2cuda_int length, acc2cuda_int first, acc2cuda_int count) {
+  if (region->on_device && count > 0 && (first < start || first + count > start + length))
+    fail(acc_error_invalid_data_section,
+         format(
+             "each private copy holds only '%s', which is [%lld:%lld], and the loop uses "
+             "[%lld:%lld]\nwiden the section, or reach the other elements through another pointer",
+             name, start, length, first, count));
 }

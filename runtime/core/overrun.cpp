@@ -2,16 +2,60 @@
 
 #include "core/overrun.h"
 
+#include "core/attach.h"
+#include "core/lookup.h"
 #include "core/transfer.h"
 
+#include <cerrno>
+#include <fstream>
 #include <sys/mman.h>
 #include <unistd.h>
+
+// NOLINTNEXTLINE(readability-identifier-naming): OpenMP's own.
+extern "C" __attribute__((weak)) int omp_in_parallel();
 
 namespace acc2cuda::runtime {
 
 bool isAddressable(Range range) {
   const Address page = range.begin - (range.begin % static_cast<Address>(getpagesize()));
   return msync(pointerTo(page), range.end - page, MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
+Range readableAround(Address inside, Range range) {
+  // A page that is mapped may still be a guard, which only this list shows.
+  std::ifstream areas("/proc/self/maps");
+  if (!areas)
+    return isAddressable(range) ? range : Range{};
+  Range run;
+  Range area;
+  char dash = 0;
+  for (std::string rest; areas >> std::hex >> area.begin >> dash >> area.end &&
+                         std::getline(areas, rest) && run.end < range.end;) {
+    const bool isReadable = rest.starts_with(" r") && !rest.ends_with("[vvar]");
+    if (run.contains(inside) && (!isReadable || area.begin != run.end))
+      break;
+    if (isReadable)
+      run = {area.begin == run.end ? run.begin : area.begin, area.end};
+  }
+  return run.contains(inside)
+             ? Range{std::max(run.begin, range.begin), std::min(run.end, range.end)}
+             : Range{};
+}
+
+void fillSurplus(Region &region, const char *name, const Mapping &mapping) {
+  const Range all = {mapping.host.end, mapping.host.end + mapping.surplus};
+  store(region, mapping.toDevice(all.begin), pointerTo(all.begin), all.size());
+  for (const Mapping &other : region.device->table.overlapping(all))
+    copy(region, name,
+         {Direction::WithinDevice,
+          mapping.toDevice(other.host.begin),
+          other.device,
+          {std::min(other.host.end, all.end) - other.host.begin}});
+}
+
+bool othersMayRun() {
+  static thread_local const bool isMainThread = gettid() == getpid();
+  return !isMainThread || (omp_in_parallel && omp_in_parallel());
 }
 
 void keepOriginal(Region &region, Item &item) {
@@ -38,10 +82,24 @@ void downloadChanges(Region &region, const Item &item) {
     download(before, item.original);
     download(after, item.mapping->toDevice(range.begin));
     region.wait();
-    auto *host = static_cast<std::byte *>(pointerTo(range.begin + done));
-    for (size_t i = 0; i < size; ++i)
-      if (after[i] != before[i])
-        host[i] = after[i];
+    const Range part = {range.begin + done, range.begin + done + size};
+    for (const auto &[at, attachment] : item.mapping->attachments) {
+      if (!part.contains(Range{at, at + sizeof(Address)}))
+        continue;
+      std::byte *const found = &after[at - part.begin];
+      const Address value =
+          valueForHost(region.device->table, at, attachment, loadPointer(addressOf(found)));
+      std::memcpy(found, &value, sizeof value);
+      std::memcpy(&before[at - part.begin], pointerTo(at), sizeof value);
+    }
+    auto *host = static_cast<std::byte *>(pointerTo(part.begin));
+    for (size_t i = 0; i < size; ++i) {
+      if (after[i] == before[i])
+        continue;
+      if (part.begin + i >= item.mapping->host.end)
+        failPartlyPresent(*region.device, item.name, {item.mapping->host.begin, range.end});
+      host[i] = after[i];
+    }
   }
 }
 

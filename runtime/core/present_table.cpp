@@ -9,6 +9,10 @@ namespace acc2cuda::runtime {
 Mapping &PresentTable::insert(Mapping &&mapping) {
   refuseIfPresentElsewhere(mapping);
   const auto lock = lockToChange(*this);
+  if (awaited.overlaps(mapping.host) || awaited.contains(mapping.base)) {
+    ++changes;
+    awaited = {};
+  }
   const Address begin = mapping.host.begin;
   Mapping &stored = byHost.emplace(begin, std::move(mapping)).first->second;
   byDevice.emplace(std::pair(stored.device, begin), &stored);
@@ -19,10 +23,16 @@ Mapping &PresentTable::insert(Mapping &&mapping) {
 
 void PresentTable::erase(const Mapping &mapping) {
   const auto lock = lockToChange(*this);
+  noteNewPointers(mapping);
   const Address begin = mapping.host.begin;
   byDevice.erase({mapping.device, begin});
   byBase.erase({mapping.base, begin});
   byHost.erase(begin);
+}
+
+void PresentTable::watchFor(Address absent) {
+  const Range one = {absent, absent + 1};
+  awaited = awaited.size() != 0 ? awaited.hull(one) : one;
 }
 
 PresentTable::HostIndex::iterator PresentTable::firstEndingAfter(Address host) {

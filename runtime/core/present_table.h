@@ -16,6 +16,7 @@ namespace acc2cuda::runtime {
 
 /// A pointer whose device copy holds a device address.
 struct Attachment {
+  /// Zero if no directive attached it, and acc2cuda_follow did.
   size_t count = 0;
   Address hostValue = 0;
   Address deviceValue = 0;
@@ -34,6 +35,14 @@ enum class Storage : uint8_t {
 struct Room {
   Range host;
   Address device = 0;
+};
+
+/// An array of which acc2cuda_follow has seen to all the pointers.
+struct FollowedArray {
+  /// That holds while the table has this version.
+  uint64_t version = 0;
+  /// The host must not run ahead of kernels that follow them.
+  bool needsWait = false;
 };
 
 struct Mapping {
@@ -55,7 +64,21 @@ struct Mapping {
   std::map<Address, Attachment> attachments;
   /// Null unless it is part of a struct. The last mapping in a room frees it.
   std::shared_ptr<const Room> room;
+  /// Bytes of its device memory after `host`, for a section that may run on into other data.
+  size_t surplus = 0;
 
+  /// The device's values of pointers that are not attached, as far as they are known.
+  std::map<Address, Address> seenPointers;
+  /// By the first element's address, and its layout.
+  std::map<std::pair<Address, const void *>, FollowedArray> followedArrays;
+  /// A FollowedArray relies on it.
+  bool isWatched = false;
+  /// Attachments with no count may lead into it.
+  bool isFollowed = false;
+  /// It is the one struct that a stored pointer leads to, and no clause asked for it.
+  bool isOneObject = false;
+
+  Address toHost(Address address) const { return host.begin + (address - device); }
   Address toDevice(Address address) const { return device + (address - host.begin); }
   bool referenced() const { return structuredCount != 0 || dynamicCount != 0; }
 };
@@ -90,6 +113,11 @@ public:
 
   size_t size() const { return byHost.size(); }
 
+  /// It rises when a watched mapping goes or gets new pointers, or watched data arrives.
+  uint64_t version() const { return changes; }
+  void noteNewPointers(const Mapping &mapping) { changes += mapping.isWatched ? 1 : 0; }
+  void watchFor(Address absent);
+
   /// Lines for an error message, on the mappings in and next to a range.
   std::string describeNear(Range host);
 
@@ -105,6 +133,9 @@ private:
   HostIndex byHost{&nodes};
   Index byBase{&nodes};
   Index byDevice{&nodes};
+  uint64_t changes = 1;
+  /// Covers the addresses given to watchFor.
+  Range awaited;
 };
 
 /// Such as "400 bytes at 0x1000..0x1190".

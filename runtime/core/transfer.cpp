@@ -2,6 +2,8 @@
 
 #include "core/transfer.h"
 
+#include "core/attach.h"
+
 namespace acc2cuda::runtime {
 namespace {
 
@@ -54,7 +56,10 @@ void transferAroundPointers(Region &region, const Item &item, Direction directio
   });
   region.wait();
   for (const auto &[pointer, attachment] : attachmentsIn(mapping, range))
-    put(pointer, loadPointer(pointer));
+    put(pointer,
+        range.contains(Range{pointer, pointer + sizeof(Address)})
+            ? valueForHost(region.device->table, pointer, attachment, loadPointer(pointer + shift))
+            : loadPointer(pointer));
   item.section.forEachBox([&](Address at, const Box &box) { copyBox(at, box, at + shift, box); });
 }
 
@@ -96,6 +101,11 @@ void transfer(Region &region, const Item &item, Direction direction) {
   if (item.section.empty())
     return;
   applyPatches(region);
+  if (direction == Direction::ToDevice) {
+    mapping.seenPointers.erase(mapping.seenPointers.lower_bound(item.section.range().begin),
+                               mapping.seenPointers.lower_bound(item.section.range().end));
+    region.device->table.noteNewPointers(mapping);
+  }
   if (!attachmentsIn(mapping, item.section.range()).empty()) {
     transferAroundPointers(region, item, direction);
     return;

@@ -285,7 +285,6 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
     UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
     nameUnnamedTypes(U, Each, Edits);
   }
-  prepareFunctors(U, Graph, Edits);
   hoistClosures(U, Graph, Edits);
 }
 

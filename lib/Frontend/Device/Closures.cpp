@@ -5,6 +5,7 @@
 // acc2cuda::closure can give a kernel a copy that holds device addresses.
 
 #include "LocalTypes.h"
+#include "PointerTables.h"
 
 using namespace clang;
 
@@ -26,6 +27,13 @@ struct Outline {
   std::string Prologue;
   std::vector<std::string> Arguments;
   std::string Visits;
+};
+
+/// What the instantiations of one lambda capture, and do with pointers.
+struct CapturedPointers {
+  PointerUses Uses;
+  /// By name, `this` included.
+  llvm::StringMap<std::vector<PointerRoot>> Roots;
 };
 
 const FunctionDecl *ownerOf(const TagDecl &Tag) {
@@ -57,18 +65,16 @@ std::string arguments(ArrayRef<TemplateParameter> Parameters) {
 class Hoister {
 public:
   Hoister(const Unit &U, const CallGraph &Graph, Editor &Edits)
-      : U(U), Graph(Graph), Edits(Edits), Lambdas(U) {}
+      : U(U), Graph(Graph), Edits(Edits), Lambdas(U), Survey(U, Graph) {}
 
   void run() {
     for (const TagDecl *Tag : localTypesOnDevice(U, Graph, Edits, Lambdas))
       Types[Lambdas.textOf(*Tag).End].Instances.push_back(Tag);
     if (Types.empty())
       return;
-    for (const Site &Each : Graph.Sites) {
-      noteLinks(Each);
+    for (const Site &Each : Graph.Sites)
       if (Each.Function != nullptr)
         DeviceFunctions.insert(Each.Function->getLocation());
-    }
     for (auto &Entry : Types) {
       LocalType &Each = Entry.second;
       Each.Name = nameFor(*Each.Instances.front());
@@ -194,28 +200,54 @@ private:
     Edits.addEverywhere({.Range = Text, .Replacement = Import});
   }
 
-  void noteLinks(const Site &In) {
-    forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
-      const auto *Access = dyn_cast<MemberExpr>(&S);
-      const auto *Member =
-          Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
-      if (Member != nullptr && U.Tokens.isUserCode(Member->getLocation()) &&
-          (Member->getType()->isObjectPointerType() || isStdClass(Member->getType(), "vector")))
-        LinksByClass[Member->getParent()->getCanonicalDecl()].insert(Member);
+  CapturedPointers pointersOf(const LocalType &Type) {
+    const llvm::SetVector<const Site *> Sites = Survey.sitesFrom([&](const Site &Each) {
+      const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Each.Function);
+      return Method != nullptr && llvm::is_contained(Type.Instances, Method->getParent());
     });
-  }
-
-  std::vector<std::string> linksOf(QualType T, bool OnlyPublic) const {
-    std::vector<std::string> Result;
-    if (const RecordDecl *Record = T->getAsRecordDecl())
-      for (const FieldDecl *Member : LinksByClass.lookup(Record->getCanonicalDecl()))
-        if (!OnlyPublic || Member->getAccess() == AS_public)
-          Result.push_back(Member->getNameAsString());
+    CapturedPointers Result{Survey.usesBy(Sites.getArrayRef())};
+    for (const TagDecl *Instance : Type.Instances) {
+      const LambdaExpr &Lambda = *Lambdas.find(*Instance);
+      for (const LambdaCapture &Capture : Lambda.captures()) {
+        if (Capture.capturesThis())
+          Result.Roots["this"].push_back(
+              {cast<CXXMethodDecl>(outermostFunction(*Lambda.getCallOperator()))
+                   .getFunctionObjectParameterType()});
+        else if (const ValueDecl *Var =
+                     Capture.capturesVariable() ? Capture.getCapturedVar() : nullptr)
+          Result.Roots[Var->getName()].push_back({Var->getType().getNonReferenceType(), Var});
+      }
+    }
     return Result;
   }
 
+  /// The last argument of a call of Captures, for the capture whose value is Object.
+  std::string tableFor(const CapturedPointers &Pointers, StringRef Name,
+                       const std::string &Object) const {
+    const std::string Table =
+        pointerTable(U, Pointers.Uses, Pointers.Roots.at(Name), Object, Listing::Always);
+    return Table.empty() ? "" : ", " + Table;
+  }
+
+  /// The other pointers that the lambda captures, and that this one only bounds.
+  static std::string startsFor(const CapturedPointers &Pointers, const LambdaExpr &Lambda,
+                               const ValueDecl &Var) {
+    std::string Text;
+    for (const LambdaCapture &Other : Lambda.captures()) {
+      const ValueDecl *Start = Other.capturesVariable() ? Other.getCapturedVar() : nullptr;
+      const bool IsCopy = Other.getCaptureKind() == LCK_ByCopy;
+      if (Start == nullptr || boundedBy(Pointers.Uses, Var, Start).empty() ||
+          (IsCopy && Start->getType().getNonReferenceType()->isArrayType()))
+        continue;
+      const std::string Name = Start->getNameAsString();
+      Text +=
+          IsCopy ? ", captures.on_host(" + Name + ")" : ", *captures.on_host(" + Name + "_address)";
+    }
+    return Text;
+  }
+
   void captureThis(const LambdaExpr &Lambda, const LambdaCapture &Capture, const Borrowings &Found,
-                   Outline &Out) {
+                   const CapturedPointers &Pointers, Outline &Out) {
     const auto &Method = cast<CXXMethodDecl>(outermostFunction(*Lambda.getCallOperator()));
     const bool IsCopy = Capture.getCaptureKind() == LCK_StarThis;
     const std::string Class = Method.getParent()->getNameAsString();
@@ -225,13 +257,9 @@ private:
                        ? "  self_type self;\n"
                        : "  " + std::string(Method.isConst() ? "const " : "") + Class + " *self;\n";
     Out.Arguments.emplace_back(IsCopy ? "*this" : "this");
-    if (!IsCopy)
-      Out.Visits += "    captures.map(\"this\", self);\n";
-    for (const std::string &Link : linksOf(Method.getFunctionObjectParameterType(), false))
-      Out.Visits += IsCopy ? "    captures.value(\"" + Link + "\", self." + Link + ");\n"
-                           : "    captures.attach(\"" + Link + "\", self->" + Link + ");\n";
-    if (!IsCopy)
-      Out.Visits += "    captures.value(\"this\", self);\n";
+    Out.Visits += std::string("    captures.") + (IsCopy ? "value" : "reference") +
+                  "(\"this\", self" + tableFor(Pointers, "this", IsCopy ? "self" : "*self") +
+                  ");\n";
     for (const MemberExpr *Member : Found.ImplicitMembers)
       Edits.wrap(SourceRange(Member->getBeginLoc()), IsCopy ? "self." : "self->");
     for (const CXXThisExpr *Self : Found.Selves)
@@ -259,7 +287,7 @@ private:
   }
 
   void captureVariable(const LambdaExpr &Lambda, const LambdaCapture &Capture,
-                       const Borrowings &Found, Outline &Out) {
+                       const Borrowings &Found, const CapturedPointers &Pointers, Outline &Out) {
     const ValueDecl &Var = *Capture.getCapturedVar();
     const std::string Name = Var.getNameAsString();
     const std::string Quoted = "\"" + Name + "\", ";
@@ -274,8 +302,7 @@ private:
     }
     const Spelling Type = typeOfCapture(Var, Source, *Lambda.getLambdaClass(), Out);
     const bool IsTemplate = Lambda.getCallOperator()->getTemplateInstantiationPattern() != nullptr;
-    const std::vector<std::string> Links =
-        IsTemplate ? std::vector<std::string>() : linksOf(T, true);
+    const std::string Starts = startsFor(Pointers, Lambda, Var);
     if (Capture.getCaptureKind() == LCK_ByCopy) {
       const bool IsArray = T->isArrayType();
       Out.Members += "  " +
@@ -287,10 +314,12 @@ private:
         Out.Prologue += " auto &" + Name + " = " + Name + "_copy.elements;";
       else if (Found.Recaptured.contains(Name))
         Out.Prologue += " auto &" + Name + " = this->" + Name + ";";
-      if (!IsArray && (!T->isArithmeticType() || IsTemplate))
-        Out.Visits += "    captures.value(" + Quoted + Name + ");\n";
-      for (const std::string &Link : Links)
-        Out.Visits += "    captures.value(\"" + Link + "\", " + Name + "." + Link + ");\n";
+      const std::string Object = IsArray ? Name + "_copy.elements" : Name;
+      if (!Starts.empty())
+        Out.Visits += "    captures.bound(" + Quoted + Name + Starts + ");\n";
+      else if (!T->isArithmeticType() || IsTemplate)
+        Out.Visits +=
+            "    captures.value(" + Quoted + Object + tableFor(Pointers, Name, Object) + ");\n";
       return;
     }
 
@@ -301,14 +330,16 @@ private:
                                       Name + "'; capture it by value");
     const std::string Address = Name + "_address";
     Out.Members += "  " + pointerTo(Type, "*").declare(Address) + ";\n";
-    Out.Arguments.push_back("&" + (Source == Name ? Name : "(" + Source + ")"));
+    // Device code's spelling of a type leaves out `restrict`, which no implicit conversion drops.
+    const bool DropsRestrict = T.isRestrictQualified() && Type.Before != Name + "_type";
+    Out.Arguments.push_back((DropsRestrict ? "(" + pointerTo(Type, "*").declare("") + ")&" : "&") +
+                            (Source == Name ? Name : "(" + Source + ")"));
     Out.Prologue += " auto &" + Name + " = *" + Address + ";";
-    if (!Links.empty())
-      Out.Visits += "    captures.map(" + Quoted + Address + ");\n";
-    for (const std::string &Link : Links)
-      Out.Visits += "    captures.attach(\"" + Link + "\", " + Address + "->" + Link + ");\n";
-    Out.Visits += std::string("    captures.") + (IsOnlyRead ? "read(" : "reference(") + Quoted +
-                  Address + ");\n";
+    if (!Starts.empty())
+      Out.Visits += "    captures.read_bound(" + Quoted + Address + Starts + ");\n";
+    else
+      Out.Visits += std::string("    captures.") + (IsOnlyRead ? "read(" : "reference(") + Quoted +
+                    Address + tableFor(Pointers, Name, "*" + Address) + ");\n";
   }
 
   /// Turns what follows a lambda's captures into a call operator, and returns its head.
@@ -365,15 +396,16 @@ private:
     const Borrowings Found = borrowingsOf(U, Type.Instances, Lambdas);
     const Home &Place = homeOf(Closure);
     Outline Out{.Parameters = Place.TemplateParameters};
+    const CapturedPointers Pointers = pointersOf(Type);
     llvm::StringSet<> Captured;
     for (const TagDecl *Instance : Type.Instances) {
       const LambdaExpr &Lambda = *Lambdas.find(*Instance);
       for (const LambdaCapture &Capture : Lambda.captures()) {
         if (Capture.capturesThis() && Captured.insert("this").second)
-          captureThis(Lambda, Capture, Found, Out);
+          captureThis(Lambda, Capture, Found, Pointers, Out);
         else if (Capture.capturesVariable() &&
                  Captured.insert(Capture.getCapturedVar()->getName()).second)
-          captureVariable(Lambda, Capture, Found, Out);
+          captureVariable(Lambda, Capture, Found, Pointers, Out);
       }
     }
     addAliases(Found, Captured, Out);
@@ -390,9 +422,11 @@ private:
 
     TextEdit Body{.Range = Whole, .After = "\n"};
     Body.Before = Out.Aliases + Out.Members + callOperator(*First, Body.Range);
-    if (!Out.Visits.empty())
-      Body.After += "  void acc2cuda_captures(const acc2cuda::Captures &captures) const {\n" +
-                    Out.Visits + "  }\n";
+    if (First->isMutable())
+      Body.After += "  using acc2cuda_mutable = void;\n";
+    if (!Captured.empty())
+      Body.After += std::string("  void acc2cuda_captures(const acc2cuda::Captures &") +
+                    (Out.Visits.empty() ? "" : "captures") + ") const {\n" + Out.Visits + "  }\n";
     const std::string Name = place(Closure, Type.Name, Out.Parameters, std::move(Body));
     Edits.replace(Whole, "(" + Name + "{" + llvm::join(Out.Arguments, ", ") + "})");
   }
@@ -401,10 +435,9 @@ private:
   const CallGraph &Graph;
   Editor &Edits;
   LambdaIndex Lambdas;
+  PointerSurvey Survey;
   std::map<const Decl *, Home> Homes;
   llvm::DenseSet<SourceLocation> DeviceFunctions;
-  /// The members that device code names, and that lead to other data.
-  llvm::DenseMap<const TagDecl *, llvm::SetVector<const FieldDecl *>> LinksByClass;
   /// By the end of their text, so that each comes after those it needs.
   std::map<TokenIndex, LocalType> Types;
   /// For each class already hoisted, the members that give another class its names.

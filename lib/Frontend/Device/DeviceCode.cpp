@@ -1,6 +1,6 @@
 // Runs the passes over device code, and numbers the globals that it reaches.
 
-#include "Device.h"
+#include "PointerTables.h"
 
 using namespace clang;
 
@@ -45,6 +45,7 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   Editor Edits(U);
   const CallGraph Graph = buildCallGraph(U);
   numberGlobals(U, Graph);
+  summarisePointers(U, Graph);
   followAttributes(U, Graph);
   // Where two passes wrap the same tokens, the earlier one's text goes outside.
   wrapSignedArithmetic(U, Graph, Edits);

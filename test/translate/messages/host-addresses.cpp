@@ -1,56 +1,6 @@
 // What would leave a kernel with a host address, or a routine with an old one, is refused.
 // RUN: not %acc2cuda %s -o %t.cu 2>&1 | FileCheck %s --implicit-check-not=error:
 
-struct Settings {
-  double step;
-};
-
-struct Solver {
-  const Settings &settings;
-  double values[4];
-
-  void fill() {
-#pragma acc parallel loop
-    for (int i = 0; i < 4; i++)
-      // CHECK: [[@LINE+1]]:19: error: 'settings' is a reference member
-      values[i] = settings.step;
-  }
-
-  double step() const { return settings.step; }
-};
-
-void fill(Solver &solver) {
-  // CHECK: [[@LINE+1]]:1: error: this region reaches 'solver.settings', a reference member
-#pragma acc parallel loop
-  for (int i = 0; i < 4; i++)
-    solver.values[i] = solver.step();
-}
-
-struct Scale {
-  const double &factor;
-  double operator()(int i) const { return factor * i; }
-};
-
-template <class Body> void tabulate(double *out, Body body) {
-  // CHECK: [[@LINE+1]]:1: error: this region reaches 'body.factor', a reference member
-#pragma acc parallel loop
-  for (int i = 0; i < 4; i++)
-    out[i] = body(i);
-}
-
-void tabulate_each_way(double *out, Scale scale) {
-  tabulate(out, scale);
-  const auto twice = [=](int i) { return 2 * scale(i); };
-  // CHECK: [[@LINE+1]]:1: error: this region reaches 'twice.scale.factor', a reference member
-#pragma acc parallel loop
-  for (int i = 0; i < 4; i++)
-    out[i] = twice(i);
-#pragma acc parallel loop firstprivate(scale)
-  for (int i = 0; i < 4; i++)
-    // CHECK: [[@LINE+1]]:14: error: 'scale.factor' is a reference member
-    out[i] = scale.factor;
-}
-
 const char *const names[2] = {"even", "odd"};
 char initial(int i) { return names[i % 2][0]; }
 
@@ -72,4 +22,35 @@ void change(double *next) {
     for (int i = 0; i < 4; i++)
       clear(i);
   }
+}
+
+int *middle_of(int *block) {
+  int *middle = nullptr;
+  // CHECK: [[@LINE+1]]:1: error: this region changes the pointer 'middle', whose new value cannot
+#pragma acc serial deviceptr(block) copyout(middle)
+  middle = block + 8;
+  return middle;
+}
+
+struct Field {
+  double *values;
+};
+void use(double *);
+
+void use_each(Field *fields) {
+#pragma acc host_data use_device(fields[0].values, fields[1].values)
+  {
+    use(fields[2].values);
+    for (int k = 0; k < 2; k++)
+      // CHECK: [[@LINE+1]]:11: error: 'fields[k].values' may be an operand of use_device
+      use(fields[k].values);
+  }
+}
+
+void solve(double *, int);
+
+void solve_on_device(double *work, int length) {
+  // CHECK: [[@LINE+1]]:30: error: '[length]' names one element, and nothing shows whether that is
+#pragma acc data create(work[length])
+  solve(work, length);
 }

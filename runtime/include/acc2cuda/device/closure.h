@@ -1,7 +1,8 @@
 // Gives a kernel its copy of a lambda that host code made, with device addresses in it.
 //
 // The translator has turned the lambda into a class whose acc2cuda_captures names each capture. A
-// capture by reference is a pointer there.
+// capture by reference is a pointer there. A table, as acc2cuda_follow takes it, lists the pointers
+// in a capture that the lambda uses.
 
 #ifndef ACC2CUDA_DEVICE_CLOSURE_H
 #define ACC2CUDA_DEVICE_CLOSURE_H
@@ -20,31 +21,42 @@ template <class Value> struct WithoutReference<Value &&> : Is<Value> {};
 
 template <class Value> Value decayed(Value value);
 
-/// What a captured value holds that a kernel cannot use as it stands.
-enum class Holding : unsigned char { Nothing, Pointer, Captures, Pointers, Vector, Span };
+/// What a captured value is, where a table of its pointers does not say all.
+enum class Holding : unsigned char { Plain, Pointer, Captures, Vector, Span };
 template <Holding Kind> struct Holds {
   static constexpr Holding value = Kind;
 };
 
-template <class Value> Holds<Holding::Nothing> holding(const Value *, ...);
+template <class Value> Holds<Holding::Plain> holding(const Value *, ...);
 template <class Target, class = decltype(static_cast<const volatile void *>(some<Target *>()))>
 Holds<Holding::Pointer> holding(Target *const *, int);
 template <class Value, class = decltype(&Value::acc2cuda_captures)>
 Holds<Holding::Captures> holding(const Value *, int);
-template <class Value, class = decltype(&Value::acc2cuda_pointers), class = void>
-Holds<Holding::Pointers> holding(const Value *, int);
-template <class Value, class = decltype(some<Value>().capacity()),
-          class = decltype(some<Value>().data()), class = When<sizeof(Value) == 3 * sizeof(void *)>>
+template <class Value, class = When<IsStdVector<Value>::value>>
 Holds<Holding::Vector> holding(const Value *, long);
-template <class Value, class = decltype(some<Value>().size_bytes())>
+template <class Value, class = decltype(some<Value>().size_bytes()),
+          class = typename Value::element_type>
 Holds<Holding::Span> holding(const Value *, char);
 
-template <class Value> using HoldingOf = decltype(holding(static_cast<const Value *>(nullptr), 0));
+template <class Value>
+using HoldingOf = decltype(holding(static_cast<const Plain<Value> *>(nullptr), 0));
 
-/// Whether all of such a value lies in the object, which may therefore have a copy on the device.
-constexpr bool is_plain_object(Holding kind) {
-  return kind == Holding::Nothing || kind == Holding::Pointers;
+template <class Value, class = void> struct IsMutableLambda : No {};
+template <class Value> struct IsMutableLambda<Value, typename Value::acc2cuda_mutable> : Yes {};
+
+/// Whether `word`, which a space or a null ends, is an identifier in `text`.
+inline bool has_word(const char *text, const char *word) {
+  const auto is_letter = [](char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
+  };
+  const acc2cuda_size length = __builtin_strcspn(word, " ");
+  for (const char *at = text + 1; *at; ++at)
+    if (!is_letter(at[-1]) && __builtin_strncmp(at, word, length) == 0 && !is_letter(at[length]))
+      return true;
+  return false;
 }
+
+template <class T> const char *name_of() { return __builtin_strchr(__PRETTY_FUNCTION__, '='); }
 
 /// A closure's bytes, changed for the device. No constructor or destructor runs on them.
 template <class Value> struct Image {
@@ -67,6 +79,15 @@ template <class Parameter> struct Argument<Parameter, Image<Parameter>> {
 template <class Value> using Unreferenced = typename detail::WithoutReference<Value>::Type;
 template <class Value> using Decayed = decltype(detail::decayed(detail::some<Value>()));
 
+/// Whether the name of an object's type has all of these words. It tells apart the instantiations
+/// of a template, which cannot name types that are declared after it.
+template <class Value> bool type_has(const Value & /*object*/, const char *words) {
+  for (const char *next = words; next; next = __builtin_strchr(next + 1, ' '))
+    if (!detail::has_word(detail::name_of<Value>(), next == words ? next : next + 1))
+      return false;
+  return true;
+}
+
 /// An array captured by value.
 template <class Array> struct ArrayCopy {
   Array elements;
@@ -79,31 +100,27 @@ template <class Array> struct ArrayCopy {
 /// Changes the captures in a closure's image, and maps for the region the data they lead to.
 class Captures {
 public:
-  explicit Captures(acc2cuda_region *region) : region_(region) {}
-
-  /// A capture by value. A pointer is translated if its data is present.
-  template <class Value> void value(const char *name, const Value &member) const {
-    translate(name, member, ACC2CUDA_COPYIN, detail::HoldingOf<Value>());
+  /// One capture may lead into another's data, so all is mapped before any address is taken.
+  template <class Value>
+  static detail::Image<Value> translate(acc2cuda_region *region, const char *name,
+                                        const Value &host, const char *table) {
+    Captures(region, true).image_of(name, host, table);
+    return Captures(region, false).image_of(name, host, table);
   }
 
-  /// A member or base of a function object. Only pointers are translated.
-  template <class Value> void part(const char *name, const Value &member) const {
-    constexpr detail::Holding kind = detail::HoldingOf<Value>::value;
-    constexpr bool is_container = kind == detail::Holding::Vector || kind == detail::Holding::Span;
-    translate(name, member, ACC2CUDA_COPYIN,
-              detail::Holds<is_container ? detail::Holding::Nothing : kind>());
-  }
-
-  template <class Value, acc2cuda_size Count>
-  void part(const char *name, const Value (&members)[Count]) const {
-    for (const Value &member : members)
-      part(name, member);
+  /// A capture by value.
+  template <class Value>
+  void value(const char *name, const Value &member, const char *table = "") const {
+    visit(name, member, table, detail::HoldingOf<Value>());
   }
 
   /// A capture by reference of a scalar that the lambda only reads.
-  template <class Value> void read(const char *name, Value *const &address) const {
-    if (detail::HoldingOf<detail::Plain<Value>>::value == detail::Holding::Pointer) {
-      copy(name, address, *address);
+  template <class Value>
+  void read(const char *name, Value *const &address, const char *table = "") const {
+    if (detail::HoldingOf<Value>::value == detail::Holding::Pointer) {
+      copy(name, address, table);
+    } else if (only_maps_) {
+      return;
     } else if (const void *const present = where_present(name, address)) {
       store(address, present); // The kernel may change it there.
     } else {
@@ -112,36 +129,89 @@ public:
     }
   }
 
-  /// Any other capture by reference.
-  template <class Value> void reference(const char *name, Value *const &address) const {
-    if (!detail::is_plain_object(detail::HoldingOf<detail::Plain<Value>>::value)) {
-      copy(name, address, *address);
+  /// Any other capture by reference, and `this`.
+  template <class Value>
+  void reference(const char *name, Value *const &address, const char *table = "") const {
+    if (detail::HoldingOf<Value>::value != detail::Holding::Plain) {
+      copy(name, address, table);
       return;
     }
-    map(name, address);
-    value(name, address);
+    if (only_maps_)
+      acc2cuda_map(region_, action<Value>() | ACC2CUDA_IMPLICIT, name, address, nullptr, 1,
+                   acc2cuda_span(0, 1, sizeof(Value)));
+    acc2cuda_follow(region_, following(), name, address, table);
+    if (!only_maps_)
+      store(address, acc2cuda_device_address(region_, ACC2CUDA_IF_PRESENT, name, address));
   }
 
-  template <class Value> void map(const char *name, Value *address) const {
-    acc2cuda_map(region_, action<Value>() | ACC2CUDA_IMPLICIT, name, address, nullptr, 1,
-                 acc2cuda_span(0, 1, sizeof(Value)));
+  /// A pointer, captured by value, that only bounds what starts from other captures.
+  template <class Value, class... Starts>
+  void bound(const char *name, const Value &member, const Starts &...starts) const {
+    if (!only_maps_)
+      store(member, bound_among(name, member, starts...));
   }
 
-  /// A pointer in an object that is mapped.
-  template <class Target> void attach(const char *name, Target *const &member) const {
-    acc2cuda_map_attach(region_, name, &member);
+  /// The same by reference.
+  template <class Value, class... Starts>
+  void read_bound(const char *name, Value *const &address, const Starts &...starts) const {
+    if (only_maps_)
+      return;
+    void *const device = bound_among(name, *address, starts...);
+    store(address, acc2cuda_temporary(region_, &device, sizeof device));
   }
 
-  /// Likewise a vector.
-  template <class Value> void attach(const char *name, const Value &member) const {
-    acc2cuda_map(region_, ACC2CUDA_COPY | ACC2CUDA_IMPLICIT | ACC2CUDA_VECTOR, name, member.data(),
-                 &member, 1, span_of(member));
+  /// A member of the image, as the host's closure has it.
+  template <class Value> const Value &on_host(const Value &member) const {
+    return *reinterpret_cast<const Value *>(
+        host_ + (static_cast<const char *>(detail::address_of(member)) - image_));
   }
 
-private:
   /// No copy comes back to a const object, which may lie in read-only memory.
   template <class Value> static int action() {
     return detail::Same<const Value, Value>::value ? ACC2CUDA_COPYIN : ACC2CUDA_COPY;
+  }
+
+private:
+  Captures(acc2cuda_region *region, bool only_maps) : region_(region), only_maps_(only_maps) {}
+
+  int following() const { return ACC2CUDA_COPY | (only_maps_ ? ACC2CUDA_IF_PRESENT : 0); }
+
+  template <class Value>
+  detail::Image<Value> image_of(const char *name, const Value &host, const char *table) const {
+    detail::Image<Value> image(host);
+    Captures inner = *this;
+    inner.host_ = static_cast<const char *>(detail::address_of(host));
+    inner.image_ = static_cast<const char *>(detail::address_of(image.raw));
+    inner.value(name, image.raw.get(), table);
+    return image;
+  }
+
+  /// Points `address` at a translated copy of its object.
+  template <class Value>
+  void copy(const char *name, Value *const &address, const char *table) const {
+    const auto image = image_of(name, const_cast<const detail::Plain<Value> &>(*address), table);
+    if (only_maps_)
+      return;
+    store(address, detail::IsMutableLambda<detail::Plain<Value>>::value
+                       ? acc2cuda_map_with_pointers(region_, action<Value>(), name, address,
+                                                    image.raw.bytes, sizeof(Value))
+                       : acc2cuda_temporary(region_, image.raw.bytes, sizeof(Value)));
+  }
+
+  void *bound_among(const char *name, const volatile void *limit) const {
+    return acc2cuda_device_address(region_, ACC2CUDA_IF_PRESENT, name, limit);
+  }
+
+  /// It goes by the nearest start below it, if there is one.
+  template <class... Starts>
+  void *bound_among(const char *name, const volatile void *limit, const volatile void *start,
+                    const Starts &...others) const {
+    const volatile void *const all[] = {start, others...};
+    for (const volatile void *each : all)
+      if (each < limit && (start >= limit || each > start))
+        start = each;
+    return acc2cuda_device_bound(region_, ACC2CUDA_IF_PRESENT | ACC2CUDA_POISON, name, limit, 1, "",
+                                 start);
   }
 
   const void *where_present(const char *name, const volatile void *host) const {
@@ -152,86 +222,73 @@ private:
     return device >= bounds.begin && device < bounds.end ? device : nullptr;
   }
 
-  template <class Container> static acc2cuda_dimension span_of(const Container &container) {
-    return acc2cuda_span(0, static_cast<acc2cuda_int>(container.size()), sizeof *container.data());
-  }
-
   template <class Value> static void store(const Value &member, const volatile void *address) {
     __builtin_memcpy(detail::address_of(member), &address, sizeof address);
   }
 
-  /// Points `address` at a translated copy of its object.
-  template <class Value, class Object>
-  void copy(const char *name, Value *const &address, const Object &object) const {
-    detail::Image<detail::Plain<Object>> image(const_cast<const detail::Plain<Object> &>(object));
-    translate(name, image.raw.get(), action<Value>(), detail::HoldingOf<detail::Plain<Object>>());
-    store(address, acc2cuda_temporary(region_, image.raw.bytes, sizeof(Object)));
-  }
-
-  template <class Container>
-  char *map_elements(const char *name, const Container &container, int how) const {
-    if (container.size() == 0)
-      return nullptr;
-    acc2cuda_map(region_, how | ACC2CUDA_IMPLICIT, name, container.data(), nullptr, 1,
-                 span_of(container));
-    return static_cast<char *>(acc2cuda_device_address(region_, 0, name, container.data()));
+  template <class Value, detail::Holding Kind>
+  void visit(const char *name, const Value &member, const char *table,
+             detail::Holds<Kind> /*kind*/) const {
+    if (!only_maps_ || Kind != detail::Holding::Pointer)
+      acc2cuda_follow_in_copy(region_, following(), name, detail::address_of(member), table);
   }
 
   template <class Value>
-  void translate(const char * /*name*/, const Value & /*member*/, int /*how*/,
-                 detail::Holds<detail::Holding::Nothing> /*kind*/) const {}
-
-  template <class Value>
-  void translate(const char *name, const Value &member, int /*how*/,
-                 detail::Holds<detail::Holding::Pointer> /*kind*/) const {
-    store(member, acc2cuda_device_address(region_, ACC2CUDA_IF_PRESENT, name, member));
-  }
-
-  template <class Value>
-  void translate(const char * /*name*/, const Value &member, int /*how*/,
-                 detail::Holds<detail::Holding::Captures> /*kind*/) const {
+  void visit(const char * /*name*/, const Value &member, const char * /*table*/,
+             detail::Holds<detail::Holding::Captures> /*kind*/) const {
     member.acc2cuda_captures(*this);
   }
 
   template <class Value>
-  void translate(const char * /*name*/, const Value &member, int /*how*/,
-                 detail::Holds<detail::Holding::Pointers> /*kind*/) const {
-    member.acc2cuda_pointers(*this);
-  }
-
-  template <class Value>
-  void translate(const char *name, const Value &member, int how,
-                 detail::Holds<detail::Holding::Vector> /*kind*/) const {
-    char *const begin = map_elements(name, member, how);
-    char *const end = begin + member.size() * sizeof *member.data();
-    char *const pointers[] = {begin, end, end};
-    __builtin_memcpy(detail::address_of(member), pointers, sizeof pointers);
-  }
-
-  template <class Value>
-  void translate(const char *name, const Value &member, int /*how*/,
-                 detail::Holds<detail::Holding::Span> /*kind*/) const {
-    const void *const host = member.data();
-    char *const device = map_elements(name, member, action<typename Value::element_type>());
-    // Libraries differ in whether the pointer or the length comes first.
-    auto *const words = static_cast<const void **>(detail::address_of(member));
-    const bool is_first = __builtin_memcmp(words, &host, sizeof host) == 0;
-    store(words[is_first ? 0 : sizeof(Value) / sizeof host - 1], device);
+  void visit(const char *name, const Value &member, const char *table,
+             detail::Holds<detail::Holding::Span> /*kind*/) const {
+    if (only_maps_)
+      acc2cuda_map(
+          region_, action<typename Value::element_type>() | ACC2CUDA_IMPLICIT, name, member.data(),
+          nullptr, 1,
+          acc2cuda_span(0, static_cast<acc2cuda_int>(member.size()), sizeof *member.data()));
+    acc2cuda_follow_in_copy(region_, following(), name, detail::address_of(member), table);
   }
 
   acc2cuda_region *region_;
+  bool only_maps_;
+  /// The closure at hand, and its image.
+  const char *host_ = nullptr;
+  const char *image_ = nullptr;
 };
 
-/// The argument for a kernel's parameter of a closure's type. An object of any other class goes as
-/// the device has it, or else as the host has it, and its listed pointers are translated.
+/// The argument for a firstprivate object that holds pointers.
 template <class Value>
-detail::Image<Value> closure(detail::RegionRef region, const char *name, const Value &host) {
-  detail::Image<Value> image(host);
-  if (detail::is_plain_object(detail::HoldingOf<Value>::value) && !__is_empty(Value))
-    acc2cuda_current_value(region.pointer, image.raw.bytes, detail::address_of(host),
-                           sizeof(Value));
-  Captures(region.pointer).value(name, image.raw.get());
-  return image;
+detail::Image<Value> translated(detail::RegionRef region, const char *name, const Value &host,
+                                const char *table) {
+  return Captures::translate(region.pointer, name, host, table);
+}
+
+/// The argument for a kernel's parameter of a closure's type. An object of any other class goes as
+/// the device has it, or else as the host has it.
+template <class Value>
+detail::Image<Value> closure(detail::RegionRef region, const char *name, const Value &host,
+                             const char *table = "") {
+  detail::Image<Value> now(host);
+  if (__is_empty(Value) || (detail::HoldingOf<Value>::value == detail::Holding::Captures))
+    return translated(region, name, host, table);
+  // Where it is present, the pointers in the device's copy must be right first.
+  acc2cuda_follow(region.pointer, ACC2CUDA_COPY | ACC2CUDA_IF_PRESENT, name,
+                  detail::address_of(host), table);
+  acc2cuda_current_value(region.pointer, now.raw.bytes, detail::address_of(host), sizeof(Value));
+  return translated(region, name, now.raw.get(), table);
+}
+
+/// The device address of a function object that kernels change.
+template <class Value>
+void *shared_closure(detail::RegionRef region, const char *name, Value &host,
+                     const char *table = "") {
+  const auto image = translated(region, name, host, table);
+  if (detail::HoldingOf<Value>::value == detail::Holding::Captures &&
+      !detail::IsMutableLambda<detail::Plain<Value>>::value)
+    return acc2cuda_temporary(region.pointer, image.raw.bytes, sizeof(Value));
+  return acc2cuda_map_with_pointers(region.pointer, Captures::action<Value>(), name,
+                                    detail::address_of(host), image.raw.bytes, sizeof(Value));
 }
 
 } // namespace acc2cuda

@@ -49,7 +49,17 @@ enum {
   ACC2CUDA_REST_OF_STRUCT = 1 << 17,
   /* Nothing is mapped, and there are no dimensions. Kernels may write through `base`, and their
    * changes come back even if the region's other implicit items only copy that data in. */
-  ACC2CUDA_WRITTEN_THROUGH = 1 << 18
+  ACC2CUDA_WRITTEN_THROUGH = 1 << 18,
+  /* With ACC2CUDA_IMPLICIT: kernels touch both ends of the section, so no part can stand for it. */
+  ACC2CUDA_EXACT = 1 << 19,
+  /* With ACC2CUDA_IMPLICIT: kernels store to all of the data. Any other that comes back holds up
+   * the host even in an asynchronous region, lest old values arrive over what the host stores next.
+   */
+  ACC2CUDA_ALL_WRITTEN = 1 << 20,
+  /* For acc2cuda_device_address: the pointer is followed only backwards, as from an array's end. */
+  ACC2CUDA_END = 1 << 21,
+  /* For acc2cuda_device_address: if the data is absent, an address on which a kernel faults. */
+  ACC2CUDA_POISON = 1 << 22
 };
 
 /* One `[start:length]`, whose elements are `stride` bytes apart. If `indirect`, the elements of the
@@ -113,16 +123,74 @@ void acc2cuda_exit_detach(acc2cuda_region *region, int action, const char *name,
 void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *name,
                               const volatile void *host);
 
+/* The same for a pointer that only bounds others, and so lies in or at the end of the array of one
+ * of them. Each of those `count` is given as its name and its value. */
+void *acc2cuda_device_bound(acc2cuda_region *region, int flags, const char *name,
+                            const volatile void *host, int count, ...);
+
+/* Stops the program unless the `count` elements from `first` lie in a private section. */
+void acc2cuda_require_within(acc2cuda_region *region, const char *name, acc2cuda_int start,
+                             acc2cuda_int length, acc2cuda_int first, acc2cuda_int count);
+
+/* Pointers that kernels load from memory. Each gets the device's address if its data is present.
+ * Otherwise a vector's elements, or one struct, are mapped for the region, and any other pointer
+ * that may be followed gets an address on which the kernel faults.
+ *
+ * A table is layouts with `;` between them, numbered from 0, of which the first is the object's. A
+ * layout is its size, then `, NAME OFFSET KIND WORD...` for each slot, with `-` for no name.
+ *
+ *   pointer    it may be followed          one       to one object, which can be mapped
+ *   vector     a std::vector               indexed   to an array
+ *   array N    N elements in place, or     end       only backwards
+ *              for 0 all that are mapped   written   and kernels may store there
+ *   bound      it may be an array's end,   assigned  kernels may change the pointer itself
+ *              and is followed if indexed  unseen    only by another file, so nothing is mapped
+ *   copied     it is only passed on        of N      layout N is that of what it leads to
+ *
+ * `action` is ACC2CUDA_COPY, ACC2CUDA_COPYIN if kernels write nothing that the object leads to, or
+ * ACC2CUDA_PRESENT if no vector is to be mapped. With ACC2CUDA_IF_PRESENT nothing is poisoned. */
+
+/* Follows the region's items. With ACC2CUDA_POINTEE, `object` is the value of a pointer variable.
+ */
+void acc2cuda_follow(acc2cuda_region *region, int action, const char *name,
+                     const volatile void *object, const char *table);
+
+/* Changes the pointers in a copy on the host, which is to be a kernel's argument, and returns it.
+ */
+void *acc2cuda_follow_in_copy(acc2cuda_region *region, int action, const char *name, void *copy,
+                              const char *table);
+#define ACC2CUDA_TRANSLATED(region, host, table)                                                   \
+  acc2cuda_follow_in_copy(                                                                         \
+      &(region), ACC2CUDA_COPY, #host,                                                             \
+      __builtin_memcpy(__extension__(long double[sizeof(host) / sizeof(long double) + 1]){0},      \
+                       &(host), sizeof(host)),                                                     \
+      table)
+
+/* acc2cuda_temporary for an object, or with ACC2CUDA_POINTEE for elements of it. */
+void *acc2cuda_temporary_with_pointers(acc2cuda_region *region, int action, const char *name,
+                                       const volatile void *initial, acc2cuda_size bytes,
+                                       const char *table);
+
+/* Maps an object, attaches the pointers in which `translated` differs from it, and returns its
+ * device address. */
+void *acc2cuda_map_with_pointers(acc2cuda_region *region, int action, const char *name,
+                                 const volatile void *object, const void *translated,
+                                 acc2cuda_size bytes);
+
 /* Copies a scalar's value to `value`: the device's if it is present, else the host's. */
 void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile void *host,
                             acc2cuda_size bytes);
 
-/* The two above, as generated code writes them. */
+/* acc2cuda_device_address and acc2cuda_current_value, as generated code writes them. */
 #define ACC2CUDA_DEVICE(region, host) acc2cuda_device_address(&(region), 0, #host, host)
 #define ACC2CUDA_DEVICE_IF_PRESENT(region, host)                                                   \
   acc2cuda_device_address(&(region), ACC2CUDA_IF_PRESENT, #host, host)
 #define ACC2CUDA_DEVICE_LIMIT(region, host)                                                        \
   acc2cuda_device_address(&(region), ACC2CUDA_LIMIT, #host, host)
+#define ACC2CUDA_DEVICE_END(region, host)                                                          \
+  acc2cuda_device_address(&(region), ACC2CUDA_END, #host, host)
+#define ACC2CUDA_DEVICE_OR_POISON(region, host)                                                    \
+  acc2cuda_device_address(&(region), ACC2CUDA_POISON | ACC2CUDA_IF_PRESENT, #host, host)
 #define ACC2CUDA_CURRENT(region, host)                                                             \
   __extension__({                                                                                  \
     ACC2CUDA_UNCHECKED(__typeof__(host) acc2cuda_value[1] = {host});                               \
@@ -152,12 +220,21 @@ void acc2cuda_fetch(acc2cuda_region *region, void *value, const void *temporary,
     acc2cuda_temporary(&(region), &acc2cuda_start, sizeof acc2cuda_start);                         \
   })
 
-/* Globals. Both may be called before main, in any order, and more than once for a variable. */
+/* Picks the launches or the data of some instantiations of a template. The others are not compiled
+ * for it, since they may name what its types do not have. */
+#define ACC2CUDA_IF_CONSTANT(...) if constexpr (__VA_ARGS__)
+
+/* Globals. Each may be called before main, in any order, and more than once for a variable. */
 
 /* A declare directive at file scope: the data is present on each device from the time the device is
  * first used. `action` is ACC2CUDA_CREATE or ACC2CUDA_COPYIN. */
 void acc2cuda_declare(int action, const char *name, const volatile void *host, acc2cuda_size bytes,
                       const char *file, int line);
+
+/* A constant that routines read. It goes to each device once, and again if its initialiser turns
+ * out to run only after that. */
+void acc2cuda_declare_constant(const char *name, const volatile void *host, acc2cuda_size bytes,
+                               const char *file, int line);
 
 /* `symbol` is a pointer in device memory through which routines reach the global at `host`. Every
  * kernel finds it holding the global's address on its device, or null if that is not present. */

@@ -1,0 +1,451 @@
+// Writes the table of a type's pointers, and sums up each variable that a region takes.
+
+#include "PointerTables.h"
+
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+using namespace acc2cuda::pointer_use;
+
+namespace acc2cuda {
+namespace {
+
+bool isEnd(PointerUse How) { return (How & (Followed | InPlace | Forwards)) == Followed; }
+
+std::uint64_t bytesOf(const ASTContext &AST, QualType T) {
+  return T->isIncompleteType() || T->isFunctionType() || !T->isConstantSizeType()
+             ? 0
+             : AST.getTypeSizeInChars(T).getQuantity();
+}
+
+/// Whether a pointer to T may lead to more bytes than a T has.
+bool mayBeLarger(const ASTContext &AST, QualType T) {
+  const RecordDecl *Record = T->getAsRecordDecl();
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (bytesOf(AST, T) == 0 || (Class != nullptr && Class->isPolymorphic()))
+    return true;
+  if (Record == nullptr || Record->field_empty())
+    return false;
+  const QualType Last = llvm::to_vector(Record->fields()).back()->getType();
+  const ConstantArrayType *Tail = AST.getAsConstantArrayType(Last);
+  return Record->hasFlexibleArrayMember() || (Tail != nullptr && Tail->getZExtSize() <= 1);
+}
+
+class TableWriter {
+public:
+  TableWriter(const Unit &U, const PointerUses &Uses) : U(U), Uses(Uses) {}
+
+  std::string write(const PointerRoot &Root, Listing When) {
+    Slots Own;
+    add(Root.Type, 0, "", Root.Var != nullptr ? Uses.of(holderOf(*Root.Var)) : 0, false, Own);
+    const bool IsPassed = Root.Type->isPointerType() || isStdClass(Root.Type, "vector") ||
+                          isStdClass(Root.Type, "span") || isVectorIterator(Root.Type);
+    if (Own.empty() || (IsPassed && When == Listing::IfNested && !holdsPointers(Own.front())))
+      return "";
+    std::string Text = spell(Root.Type, Own);
+    for (size_t Next = 0; Next < Layouts.size(); ++Next) {
+      const auto [T, IsElement] = Layouts[Next];
+      Text += "; " + spell(T, slotsOf(T, IsElement));
+    }
+    return Text;
+  }
+
+  std::vector<std::string> vectorsIn(QualType T) {
+    std::vector<std::string> Names;
+    for (const Slot &Each : slotsOf(T, false))
+      if (Each.Words.starts_with("vector") && !Each.Name.empty() &&
+          !Each.Words.str().contains("unseen"))
+        Names.push_back(Each.Name);
+    return Names;
+  }
+
+private:
+  struct Slot {
+    std::string Name;
+    std::uint64_t Offset = 0;
+    llvm::SmallString<32> Words;
+    /// What it leads to or is made of, if the runtime needs to know.
+    QualType Target;
+    /// There may be many of those.
+    bool IsIndexed = false;
+  };
+  using Slots = std::vector<Slot>;
+
+  Slots slotsOf(QualType T, bool IsElement) const {
+    Slots Found;
+    add(T, 0, "", Uses.of(holderOf(U.AST, T)), IsElement, Found);
+    return Found;
+  }
+
+  bool holdsPointers(const Slot &Each) const {
+    return !Each.Target.isNull() && !slotsOf(Each.Target, Each.IsIndexed).empty();
+  }
+
+  std::string spell(QualType T, const Slots &All) {
+    std::string Text = std::to_string(bytesOf(U.AST, T));
+    for (const Slot &Each : All) {
+      Text += ", " + (Each.Name.empty() ? "-" : Each.Name) + " " + std::to_string(Each.Offset) +
+              " " + Each.Words.str().str();
+      if (!holdsPointers(Each) && !Each.Words.str().contains(" one"))
+        continue;
+      const std::pair Layout(Each.Target.getCanonicalType().getUnqualifiedType(), Each.IsIndexed);
+      if (!llvm::is_contained(Layouts, Layout))
+        Layouts.push_back(Layout);
+      Text += " of " + std::to_string(llvm::find(Layouts, Layout) - Layouts.begin() + 1);
+    }
+    return Text;
+  }
+
+  /// How is the use of the T itself, if that is a pointer or a vector.
+  void add(QualType T, std::uint64_t Offset, const std::string &Name, PointerUse How,
+           bool IsInElement, Slots &Out) const {
+    const RecordDecl *Record = T->getAsRecordDecl();
+    if (T->isObjectPointerType() || T->isReferenceType()) {
+      addPointer(T, {Name, Offset}, How, IsInElement, Out);
+    } else if (isStdClass(T, "vector")) {
+      const QualType Element =
+          cast<ClassTemplateSpecializationDecl>(Record)->getTemplateArgs()[0].getAsType();
+      if ((How & Followed) != 0 && !Element->isBooleanType() &&
+          bytesOf(U.AST, T) == 3 * bytesOf(U.AST, U.AST.VoidPtrTy))
+        Out.push_back({Name,
+                       Offset,
+                       {"vector", (How & WrittenThrough) != 0 ? " written" : "",
+                        (How & InPlace) == 0 ? " unseen" : ""},
+                       Element,
+                       true});
+    } else if (isVectorIterator(T)) {
+      // Its operators are the device's own, so nothing shows what is done with it.
+      const QualType Element = Record->field_begin()->getType()->getPointeeType();
+      Out.push_back({Name,
+                     Offset,
+                     {"bound indexed", Element.isConstQualified() ? "" : " written"},
+                     Element,
+                     true});
+    } else if (T->isArrayType()) {
+      const QualType Element = U.AST.getBaseElementType(T);
+      const std::uint64_t Count =
+          bytesOf(U.AST, T) / std::max<std::uint64_t>(bytesOf(U.AST, Element), 1);
+      if (!slotsOf(Element, true).empty())
+        Out.push_back({Name, Offset, {"array ", std::to_string(Count)}, Element, true});
+    } else if (Record != nullptr && Record->getDefinition() != nullptr && !T->isDependentType() &&
+               !Record->isInvalidDecl()) {
+      addMembers(*Record->getDefinition(), Offset, Name, IsInElement, Out);
+      if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl())
+        for (const CXXBaseSpecifier &Base : Class->vbases())
+          addMembers(*Base.getType()->getAsCXXRecordDecl(),
+                     Offset + U.AST.getASTRecordLayout(Class)
+                                  .getVBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+                                  .getQuantity(),
+                     Name, IsInElement, Out);
+    }
+  }
+
+  void addPointer(QualType T, Slot Made, PointerUse How, bool IsInElement, Slots &Out) const {
+    const QualType Target = T->getPointeeType();
+    if ((How & Followed) != 0) {
+      Made.IsIndexed = (How & Indexed) != 0 || mayBeLarger(U.AST, Target);
+      const bool IsOne = !Made.IsIndexed && (T->isReferenceType() || Target->isRecordType());
+      Made.Words = {"pointer", IsOne ? " one" : "", Made.IsIndexed ? " indexed" : "",
+                    isEnd(How) ? " end" : "",
+                    (How & WrittenThrough) != 0 && !Target.isConstQualified() ? " written" : ""};
+      Made.Target = Made.IsIndexed ? U.AST.getBaseElementType(Target) : Target;
+    } else if ((How & Compared) != 0) {
+      Made.Words = "bound";
+    } else if ((How & Indexed) != 0 || ((How & Loaded) != 0 && !IsInElement)) {
+      // Elements that are only copied, as by a sort, keep what the host may want back.
+      Made.Words = "copied";
+    } else {
+      return;
+    }
+    if ((How & Assigned) != 0)
+      Made.Words += " assigned";
+    Out.push_back(std::move(Made));
+  }
+
+  /// The variable that a field of a closure holds or refers to.
+  static const ValueDecl *capturedBy(const FieldDecl &Member) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Member.getParent());
+    if (Class == nullptr || !Class->isLambda())
+      return nullptr;
+    const LambdaCapture &Capture = *(Class->captures_begin() + Member.getFieldIndex());
+    return Capture.capturesVariable() ? Capture.getCapturedVar() : nullptr;
+  }
+
+  PointerUse useOf(const FieldDecl &Member) const {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Member.getParent());
+    const bool IsCapture = Class != nullptr && Class->isLambda();
+    if (const ValueDecl *Var = capturedBy(Member); Var && !Member.getType()->isReferenceType())
+      return Uses.of(holderOf(*Var));
+    if (IsCapture)
+      return Followed | InPlace | WrittenThrough;
+    const PointerUse How = Uses.of(holderOf(Member));
+    // Device code reaches the elements of a span through stand-ins too.
+    return isStdClass(U.AST.getCanonicalTagType(Member.getParent()), "span")
+               ? How | Followed | InPlace | Indexed | WrittenThrough
+               : How;
+  }
+
+  void addMembers(const RecordDecl &Record, std::uint64_t Offset, const std::string &Name,
+                  bool IsInElement, Slots &Out) const {
+    const ASTRecordLayout &Layout = U.AST.getASTRecordLayout(&Record);
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        if (const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl(); !Base.isVirtual())
+          addMembers(*Part, Offset + Layout.getBaseClassOffset(Part).getQuantity(), Name,
+                     IsInElement, Out);
+    for (const FieldDecl *Member : Record.fields()) {
+      const ValueDecl *Captured = capturedBy(*Member);
+      const StringRef Own = Captured != nullptr ? Captured->getName() : Member->getName();
+      const bool IsShown = !Own.empty() && !Own.starts_with("_M_");
+      add(Member->getType(), Offset + Layout.getFieldOffset(Member->getFieldIndex()) / CHAR_BIT,
+          IsShown ? Name + "." + Own.str() : Name, useOf(*Member), IsInElement, Out);
+    }
+  }
+
+  const Unit &U;
+  const PointerUses &Uses;
+  /// After the root's, each with whether it is an array's element.
+  std::vector<std::pair<QualType, bool>> Layouts;
+};
+
+/// The types that have one table.
+struct Choice {
+  std::string Table;
+  std::uint64_t Bytes = 0;
+  /// The words in each type's name.
+  std::vector<std::set<std::string>> Names;
+};
+
+std::set<std::string> wordsIn(const Unit &U, QualType T) {
+  PrintingPolicy Policy = U.AST.getPrintingPolicy();
+  Policy.AnonymousTagLocations = false;
+  std::string Text = T.getCanonicalType().getUnqualifiedType().getAsString(Policy);
+  std::ranges::replace_if(Text, [](char C) { return !llvm::isAlnum(C) && C != '_'; }, ' ');
+  std::set<std::string> Words;
+  // Compilers differ in where they print these.
+  for (const StringRef Word : llvm::split(Text, ' '))
+    if (!llvm::is_contained({"", "int", "std", "struct", "class", "anonymous", "unnamed", "const",
+                             "namespace", "lambda"},
+                            Word))
+      Words.insert(Word.str());
+  return Words;
+}
+
+/// A test that holds for the types of Wanted and for none of Others, or nothing.
+std::optional<std::string> testFor(const Choice &Wanted, llvm::ArrayRef<Choice> Others,
+                                   const std::string &Name) {
+  const std::string Size = "sizeof(" + Name + ") == " + std::to_string(Wanted.Bytes);
+  std::vector<const std::set<std::string> *> Rivals;
+  for (const Choice &Other : Others)
+    for (const std::set<std::string> &Words : Other.Names)
+      if (Other.Bytes == Wanted.Bytes)
+        Rivals.push_back(&Words);
+  if (Rivals.empty())
+    return Size;
+  std::vector<std::string> Tests;
+  for (const std::set<std::string> &Words : Wanted.Names) {
+    std::set<std::string> Needed;
+    for (const std::set<std::string> *Rival : Rivals) {
+      const auto Own = llvm::find_if(Words, [&](auto &Word) { return !Rival->contains(Word); });
+      if (Own == Words.end())
+        return std::nullopt;
+      Needed.insert(*Own);
+    }
+    Tests.push_back("acc2cuda::type_has(" + Name + ", \"" + llvm::join(Needed, " ") + "\")");
+  }
+  return Size + " && (" + llvm::join(Tests, " || ") + ")";
+}
+
+std::vector<Choice> choicesFor(const Unit &U, const PointerUses &Uses,
+                               llvm::ArrayRef<PointerRoot> Roots, Listing When) {
+  std::vector<Choice> Choices;
+  for (const PointerRoot &Root : Roots) {
+    // A lambda's own class lists its captures.
+    if (const CXXRecordDecl *Class = Root.Type->getAsCXXRecordDecl(); Class && Class->isLambda())
+      continue;
+    const Choice Made{TableWriter(U, Uses).write(Root, When), bytesOf(U.AST, Root.Type)};
+    auto Known = llvm::find_if(Choices, [&](const Choice &Each) {
+      return Each.Table == Made.Table && Each.Bytes == Made.Bytes;
+    });
+    if (Known == Choices.end())
+      Known = Choices.insert(Known, Made);
+    if (const auto Words = wordsIn(U, Root.Type); !llvm::is_contained(Known->Names, Words))
+      Known->Names.push_back(Words);
+  }
+  return Choices;
+}
+
+bool mayChangeItself(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (Class == nullptr || !Class->hasDefinition())
+    return false;
+  return Class->hasMutableFields() ||
+         (Class->isLambda() ? !Class->getLambdaCallOperator()->isConst() : !T.isConstQualified());
+}
+
+/// What one region takes from outside, in all its instantiations.
+class RegionSummary {
+public:
+  RegionSummary(const Unit &U, const Directive &Pragma, llvm::ArrayRef<const Site *> Sites)
+      : U(U), Pragma(Pragma) {
+    for (const Site *Each : Sites) {
+      if (Each->Region != nullptr)
+        addNamed(*Each);
+      for (const VarDecl *Global : Each->Globals)
+        if (Root *Added = add(*Global, hostName(U, *Global)))
+          Added->When = Listing::Always;
+    }
+  }
+
+  void write(const PointerUses &Uses) const {
+    std::vector<const ValueDecl *> Variables;
+    for (const Root &Each : llvm::make_second_range(Roots))
+      for (const PointerRoot &Instance : Each.Instances)
+        if (Instance.Var != nullptr && Each.When == Listing::IfNested)
+          Variables.push_back(Instance.Var);
+    for (const auto &[At, Each] : Roots) {
+      PointerSummary &Out = U.Out.Device.PointersOfRegion[&Pragma][At];
+      Out.Table = pointerTable(U, Uses, Each.Instances, Each.Name, Each.When);
+      Out.Vectors = TableWriter(U, Uses).vectorsIn(Each.Instances.front().Type);
+      PointerUse How = 0;
+      for (const PointerRoot &Instance : Each.Instances) {
+        How |= Instance.Var != nullptr ? Uses.of(holderOf(*Instance.Var)) : 0;
+        Out.MayChange |= mayChangeItself(Instance.Type);
+      }
+      Out.IsFollowed = (How & Followed) != 0;
+      Out.IsEnd = isEnd(How);
+      if (const ValueDecl *Var = Each.Instances.front().Var; Var != nullptr && !Out.IsFollowed)
+        for (const ValueDecl *Start : boundedBy(Uses, *Var, Variables))
+          Out.Bounds.push_back(Roots.at(*placeOf(*Start)).Name);
+    }
+  }
+
+private:
+  struct Root {
+    std::string Name;
+    Listing When = Listing::IfNested;
+    std::vector<PointerRoot> Instances;
+  };
+
+  std::optional<TokenIndex> placeOf(const ValueDecl &D) const {
+    return U.Tokens.indexOf(D.getCanonicalDecl()->getLocation());
+  }
+
+  Root &add(TokenIndex At, const std::string &Name, const PointerRoot &Instance) {
+    Root &Entry = Roots.try_emplace(At, Root{Name}).first->second;
+    if (llvm::none_of(Entry.Instances, [&](const PointerRoot &Known) {
+          return Known.Var == Instance.Var && Known.Type == Instance.Type;
+        }))
+      Entry.Instances.push_back(Instance);
+    return Entry;
+  }
+
+  Root *add(const ValueDecl &D, const std::string &Name) {
+    const std::optional<TokenIndex> At = placeOf(D);
+    const QualType T = cast<ValueDecl>(D.getMostRecentDecl())->getType().getNonReferenceType();
+    return At && !T->isArithmeticType() ? &add(*At, Name, {T, &D}) : nullptr;
+  }
+
+  void addNamed(const Site &In) {
+    const TokenRange Body = U.Tokens.rangeOf(In.body()->getSourceRange());
+    forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
+      const auto *Name = dyn_cast<DeclRefExpr>(&S);
+      const ValueDecl *D = Name != nullptr ? dyn_cast<BindingDecl>(Name->getDecl()) : nullptr;
+      const VarDecl *Var = namedVariable(S);
+      D = D != nullptr ? D : Var;
+      if (const auto *This = dyn_cast<CXXThisExpr>(&S))
+        add(Pragma.Range.Begin, "*this", {This->getType()->getPointeeType()});
+      else if (D != nullptr && !D->isImplicit() && !Body.contains(placeOf(*D).value_or(0)))
+        add(*D, Var != nullptr && Var->isFileVarDecl() && !Var->isStaticDataMember()
+                    ? hostName(U, *Var)
+                    : U.Out.Source.spell(U.Tokens.rangeOf(S.getSourceRange())));
+    });
+  }
+
+  const Unit &U;
+  const Directive &Pragma;
+  std::map<TokenIndex, Root> Roots;
+};
+
+} // namespace
+
+llvm::SetVector<const Site *>
+PointerSurvey::sitesFrom(llvm::function_ref<bool(const Site &)> IsStart) const {
+  llvm::SetVector<const Site *> Reached;
+  for (const Site &Each : Graph.Sites)
+    if (IsStart(Each))
+      Reached.insert(&Each);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    Reached.insert_range(Reached[Next]->Callees);
+  return Reached;
+}
+
+PointerUses PointerSurvey::usesBy(llvm::ArrayRef<const Site *> Sites) {
+  std::vector<const PointerFacts *> All;
+  for (const Site *Each : Sites) {
+    const auto [Entry, IsNew] = Facts.try_emplace(Each);
+    if (IsNew)
+      Entry->second = pointerFactsOf(U, *Each);
+    All.push_back(&Entry->second);
+  }
+  return PointerUses(std::move(All));
+}
+
+std::string pointerTable(const Unit &U, const PointerUses &Uses, llvm::ArrayRef<PointerRoot> Roots,
+                         const std::string &Name, Listing When) {
+  std::vector<Choice> Left = choicesFor(U, Uses, Roots, When);
+  if (llvm::all_of(Left, [](const Choice &Each) { return Each.Table.empty(); }))
+    return "";
+  std::string Text;
+  for (size_t Tries = 0; Left.size() > 1;) {
+    if (const auto Test = testFor(Left.front(), llvm::ArrayRef(Left).drop_front(), Name)) {
+      Text += *Test + " ? \"" + Left.front().Table + "\" : ";
+      Left.erase(Left.begin());
+      Tries = 0;
+    } else if (++Tries < Left.size()) {
+      std::ranges::rotate(Left, Left.begin() + 1);
+    } else {
+      const ValueDecl *Var = Roots.front().Var;
+      U.Out.Report.error(
+          U.Tokens
+              .indexOf(Var != nullptr ? Var->getLocation()
+                                      : Roots.front().Type->getAsTagDecl()->getLocation())
+              .value_or(0),
+          "'" + Name + "' has types that hold different pointers, and that neither their sizes " +
+              "nor their names tell apart; give those types names of their own");
+      break;
+    }
+  }
+  return Text + '"' + Left.front().Table + '"';
+}
+
+std::vector<const ValueDecl *> boundedBy(const PointerUses &Uses, const ValueDecl &Var,
+                                         llvm::ArrayRef<const ValueDecl *> Others) {
+  std::vector<const ValueDecl *> Found;
+  if (!Var.getType().getNonReferenceType()->isObjectPointerType() ||
+      (Uses.of(holderOf(Var)) & (Compared | Followed)) != Compared)
+    return Found;
+  for (const ValueDecl *Other : Others) {
+    const QualType T = Other->getType().getNonReferenceType();
+    if ((T->isObjectPointerType() || T->isArrayType()) &&
+        (Uses.of(holderOf(*Other)) & Followed) != 0 &&
+        Uses.areCompared(holderOf(Var), holderOf(*Other)))
+      Found.push_back(Other);
+  }
+  return Found;
+}
+
+void summarisePointers(const Unit &U, const CallGraph &Graph) {
+  PointerSurvey Survey(U, Graph);
+  llvm::DenseSet<const Directive *> Done;
+  for (const RegionSite &Region : U.Regions) {
+    if (!Done.insert(Region.Pragma).second)
+      continue;
+    const llvm::SetVector<const Site *> Sites = Survey.sitesFrom([&](const Site &Each) {
+      return Each.Region != nullptr && Each.Region->Pragma == Region.Pragma;
+    });
+    RegionSummary(U, *Region.Pragma, Sites.getArrayRef()).write(Survey.usesBy(Sites.getArrayRef()));
+  }
+}
+
+} // namespace acc2cuda

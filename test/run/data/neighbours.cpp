@@ -1,0 +1,125 @@
+// Arrays that lie side by side stay apart: inferred sections, 1-based pointers and ends.
+// not-under: valgrind
+
+#include "../check.h"
+
+#include <algorithm>
+#include <openacc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr int N = 40;
+
+void copy_where(int count, const int *wanted, const int *from, int *to) {
+#pragma acc kernels
+  for (int i = 0; i < count; i++)
+    if (wanted[i] != 0)
+      to[i] = from[i];
+}
+
+void sections_that_run_on() {
+  int pool[8 * N] = {};
+  int wanted[3 * N];
+  FILL(wanted, 3 * N, i < N);
+  FILL(pool, N, i);
+  copy_where(3 * N, wanted, pool, pool + N);
+  CHECK_EACH(N, pool[N + i] == i);
+
+  int *const last = pool + (3 * N);
+  FILL(last, N, -i);
+#pragma acc data copyin(last[0:N])
+  {
+    last[0] = 99;
+    copy_where(3 * N, wanted, last, pool + (2 * N));
+  }
+  CHECK_EACH(N, pool[(2 * N) + i] == -i);
+  CHECK(last[0] == 99);
+}
+
+void a_section_that_runs_into_a_guard() {
+  const int page = getpagesize();
+  char *const pages = static_cast<char *>(
+      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  mprotect(pages + page, page, PROT_NONE);
+  int *const one = reinterpret_cast<int *>(pages + page) - 1;
+  const int wanted[N] = {1};
+  const int from[N] = {5};
+  copy_where(N, wanted, from, one);
+  CHECK(*one == 5);
+  munmap(pages, 2 * page);
+}
+
+void one_based(int *x, int *y) {
+  FILL(x + 1, N, i % 2);
+#pragma acc data copyin(x[1:N])
+  {
+#pragma acc kernels
+    for (int i = 1; i <= N; i++)
+      y[i] = 2;
+#pragma acc kernels
+    for (int i = 1; i <= N; i++)
+      if (x[i] > 0)
+        y[i] = 1;
+  }
+  CHECK_EACH(N, y[i + 1] == 2 - (i % 2));
+}
+
+void a_second_half(int *values) {
+  acc_create(values, N * sizeof *values);
+#pragma acc parallel loop
+  for (int i = N; i < 2 * N; i++)
+    values[i] = i;
+  acc_delete(values, N * sizeof *values);
+  CHECK_EACH(N, values[N + i] == N + i);
+}
+
+struct Range {
+  const int *begin;
+  const int *end;
+};
+
+int total(const int *first, const int *last) {
+  int sum = 0;
+  while (first != last)
+    sum += *first++;
+  return sum;
+}
+
+void ends(int *a, int *b) {
+  const int *const end = a + N;
+  const Range range = {a, end};
+  const auto count = [=] { return total(a, end); };
+  int order[N];
+  FILL(a, N, i);
+  FILL(order, N, i);
+#pragma acc data copyin(a[0:N]) copyout(b[0:N])
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      b[i] = end[-1 - i];
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      b[order[i]] += end[-1 - order[i]];
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      b[i] += 2 * (std::lower_bound<const int *>(a, end, i) - a);
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      b[i] += total(range.begin, range.end) - count();
+  }
+  CHECK_EACH(N, b[i] == 2 * (N - 1));
+}
+
+} // namespace
+
+int main() {
+  int pool[(2 * N) + 1] = {};
+  sections_that_run_on();
+  a_section_that_runs_into_a_guard();
+  one_based(pool, pool + N);
+  a_second_half(pool);
+  ends(pool, pool + N);
+  return verdict();
+}
