@@ -77,11 +77,18 @@ void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) 
   }
 }
 
-std::string declareTemporary(const Emitter &E, const Temporary &Each) {
+std::string declareTemporary(const Emitter &E, const ConstructPlan &Plan, const Temporary &Each) {
   const Variable &V = *Each.Var;
   const std::string Head = "void *" + temporaryName(E, V) + " = ";
   if (Each.IsInitialised && V.Ty->Kind == TypeKind::Pointer)
     return call(Head + "ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}) + ";";
+  for (const Kernel &K : Plan.Kernels)
+    for (const Parameter &Given : K.Parameters)
+      if (Given.Var == &V && !Given.Pointers.empty())
+        return call(Head + "acc2cuda_temporary_with_pointers",
+                    {"&" + E.region(), "ACC2CUDA_COPY", stringLiteral(V.HostName), "&" + V.HostName,
+                     "sizeof " + V.HostName, Given.Pointers}) +
+               ";";
   return call(Head + "acc2cuda_temporary",
               {"&" + E.region(), Each.IsInitialised || Each.IsResult ? "&" + V.HostName : "0",
                Each.IsDeclaredByKernel ? std::to_string(V.Ty->Size) : "sizeof " + V.HostName}) +
@@ -124,12 +131,12 @@ Lines runKernels(Emitter &E, const Home &Place, const ConstructPlan &Plan, Regio
   std::map<const Stmt *, std::string> InKernel;
   for (const Temporary &Each : Plan.Temporaries) {
     if (Each.Declaration == nullptr)
-      Statements.push_back(declareTemporary(E, Each));
+      Statements.push_back(declareTemporary(E, Plan, Each));
     else if (Each.IsDeclaredByKernel)
-      InKernel[Each.Declaration] = declareTemporary(E, Each) + "\n";
+      InKernel[Each.Declaration] = declareTemporary(E, Plan, Each) + "\n";
     else
       Changes.push_back({.Range = Each.Declaration->Range,
-                         .After = continued("\n" + declareTemporary(E, Each),
+                         .After = continued("\n" + declareTemporary(E, Plan, Each),
                                             marginOf(E, Each.Declaration->Range))});
     if (Each.IsResult)
       Finally.push_back(call("ACC2CUDA_FETCH_POINTER",

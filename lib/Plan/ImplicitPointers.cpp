@@ -3,7 +3,6 @@
 #include "ImplicitData.h"
 
 #include "acc2cuda/Analysis/Extents.h"
-#include "acc2cuda/Analysis/Routes.h"
 
 namespace acc2cuda {
 namespace {

@@ -3,7 +3,6 @@
 #include "ImplicitData.h"
 
 #include "acc2cuda/Analysis/Extents.h"
-#include "acc2cuda/Analysis/Routes.h"
 
 namespace acc2cuda {
 namespace {
@@ -225,8 +224,7 @@ private:
       Item.IsExact = !Touched->MayOverrun && !IsOneStruct && !mayUsePartOfElement(V);
       Item.IsAllWritten = Touched->IsOverwritten;
       // Another name for the same memory may read it before it is written.
-      if (Touched->IsOverwritten &&
-          ((V.Ty->IsRestrict && !mayBeCopied(*C.Body, V)) || !readsThroughOthers(V)))
+      if (Touched->IsOverwritten && !readsThroughOthers(V))
         Item.Action = ClauseKind::Copyout;
     } else if (HasOwnLength && !usesUnnamedTail(V)) {
       Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
@@ -289,12 +287,9 @@ private:
   }
 
   bool readsThroughOthers(const Variable &V) const {
-    const Effects Does = effectsOf(*C.Body);
-    return !routineGlobals(C).empty() || Does.CallsUnknown ||
-           llvm::any_of(Does.Read, [&](const Variable *Other) {
-             return Other != &V && !C.declares(*Other) && !Other->Ty->IsRestrict &&
-                    Other->Ty->Kind >= TypeKind::Pointer;
-           });
+    return mayAlias(*C.Body, {.Through = &V}, {.Kind = AccessKind::Read, .NotThrough = &V},
+                    surroundingsOf(C, *C.Body))
+               .Kind != AliasResult::No;
   }
 
   bool namesMemberOf(const Variable &V) const {

@@ -223,7 +223,7 @@ private:
 } // namespace
 
 bool isInDeviceMemory(const PlanContext &C, const Variable &V) {
-  return C.OnDevice.contains(&V) ||
+  return C.OnDevice.contains(&V) || keepsChanges(C, V) ||
          (!V.Ty->isScalar() && !isPassedAsObject(V) && isSharedWithProgram(C, V));
 }
 

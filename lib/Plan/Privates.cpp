@@ -2,8 +2,6 @@
 
 #include "Schedule.h"
 
-#include "acc2cuda/Analysis/Routes.h"
-
 namespace acc2cuda {
 namespace {
 

@@ -241,11 +241,6 @@ bool losesResult(const clang::FunctionDecl &F);
 std::string unnamedNamespaceIn(const Unit &U, const clang::DeclContext &Scope);
 void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
-// Functors.cpp
-
-/// Lists the pointers in the function objects that kernels take, and in what lambdas capture.
-void prepareFunctors(const Unit &U, const CallGraph &Graph, Editor &Edits);
-
 // Annotate.cpp, Closures.cpp
 
 void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits);

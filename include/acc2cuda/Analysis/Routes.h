@@ -1,2 +1,0 @@
-// calleesOf is in Effects.h.
-#include "acc2cuda/Analysis/Effects.h"
