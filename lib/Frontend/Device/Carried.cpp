@@ -131,10 +131,12 @@ private:
     translate(In, Init);
     if (IsLocal)
       return;
-    const QualType Value =
-        T->isSpecificBuiltinType(BuiltinType::LongDouble) ? U.AST.DoubleTy : T.getUnqualifiedType();
+    // Only other constants' initialisers name a long double one, and the compiler folds those.
+    const Spelling Value = T->isSpecificBuiltinType(BuiltinType::LongDouble)
+                               ? Spelling{"long double "}
+                               : spellType(U, T.getUnqualifiedType());
     const std::string Head = isPlainConstant(Var)
-                                 ? "constexpr " + spellType(U, Value).declare(Name)
+                                 ? "constexpr " + Value.declare(Name)
                                  : "static __device__ " + spellType(U, T).declare(Name);
     Declarations.push_back(
         {.Range = U.Tokens.rangeOf(Init.getSourceRange()), .Before = Head + " = ", .After = ";"});

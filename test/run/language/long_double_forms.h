@@ -11,10 +11,11 @@
 enum { N = 50 };
 
 static const long double tenth = 0.1L;
+static const double residue = tenth - 0.1;
 
 static long double scaled(long double x, int by) {
   static const long double weights[] = {1.0L / 7, 2, 0.3L};
-  return by > 1 ? x * weights[by % 3] : by ? sqrtl(x) : tenth;
+  return by > 1 ? x * weights[by % 3] : by ? sqrtl(x) : tenth + residue;
 }
 
 static void constants(long double given) {
