@@ -179,7 +179,6 @@ Printer &printer() {
 struct Symbols {
   std::mutex mutex;
   std::vector<const void *> all;
-  std::atomic<size_t> count = 0;
 };
 
 Symbols &symbols() {
@@ -209,14 +208,12 @@ void *createChannel(int device) {
 
 } // namespace
 
-void DeviceOutput::connect() {
+void DeviceOutput::connectNewFiles() {
   Symbols &files = symbols();
-  if (connectedFiles == files.count)
-    return;
   const std::scoped_lock lock(mutex, files.mutex);
   if (!channel)
     channel = createChannel(device);
-  for (; connectedFiles < files.count; ++connectedFiles) {
+  for (; connectedFiles < files.all.size(); ++connectedFiles) {
     void *variable = nullptr;
     check(device, cudaGetSymbolAddress(&variable, files.all[connectedFiles]), doing);
     upload(device, variable, static_cast<const void *>(&channel), sizeof channel);
@@ -231,5 +228,5 @@ void acc2cuda_bind_output(const void *symbol) {
   auto &files = acc2cuda::runtime::cuda::symbols();
   const std::scoped_lock lock(files.mutex);
   files.all.push_back(symbol);
-  files.count = files.all.size();
+  acc2cuda::runtime::cuda::DeviceOutput::printingFiles = files.all.size();
 }

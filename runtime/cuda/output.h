@@ -15,9 +15,17 @@ public:
   explicit DeviceOutput(int device) : device(device) {}
 
   /// Gives the device's channel to the files that do not have it yet. The device is current.
-  void connect();
+  void connect() {
+    if (connectedFiles != printingFiles)
+      connectNewFiles();
+  }
+
+  /// How many files have device code that prints.
+  static inline std::atomic<size_t> printingFiles = 0;
 
 private:
+  void connectNewFiles();
+
   const int device;
   std::mutex mutex;
   void *channel = nullptr;

@@ -244,9 +244,10 @@ struct Native<Op, Target *, Operand, When<IsAdditive<Op>::value && IsInteger<Ope
 };
 
 template <class Op, class Value, class Operand>
-struct Native<Op, Value, Operand,
-              When<IsAdditive<Op>::value && IsFloating<Value>::value &&
-                   (IsInteger<Operand>::value || IsFloating<Operand>::value)>> {
+struct Native<
+    Op, Value, Operand,
+    When<IsAdditive<Op>::value && IsFloating<Value>::value && sizeof(Value) <= 8 &&
+         (IsInteger<Operand>::value || (IsFloating<Operand>::value && sizeof(Operand) <= 8))>> {
   ACC2CUDA_INLINE static bool run(Value &place, Operand operand, Value &before) {
     const auto value = static_cast<Value>(operand);
     // A double that is also a float gives the same sum either way. The float instruction flushes

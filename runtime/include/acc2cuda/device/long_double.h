@@ -30,10 +30,14 @@ class LongDouble;
 
 namespace detail {
 
-template <class Value>
-struct IsArithmetic : Flag<IsInteger<Value>::value || IsFloating<Value>::value> {};
+template <> struct IsFloating<LongDouble> : Yes {};
 
 template <class Value> struct IsLongDouble : Same<Plain<Value>, LongDouble> {};
+
+/// A built-in type of number.
+template <class Value>
+struct IsArithmetic
+    : Flag<(IsInteger<Value>::value || IsFloating<Value>::value) && !IsLongDouble<Value>::value> {};
 
 template <class Value>
 struct IsReal : Flag<IsArithmetic<Plain<Value>>::value || IsLongDouble<Value>::value> {};

@@ -66,7 +66,7 @@ template <class Value> struct Indexing<Value, true> {
   }
 
   template <class Bound> ACC2CUDA_INLINE static Distance difference(Value first, Bound bound) {
-    using Integer = Choose<IsInteger<Promoted<Bound>>::value, Promoted<Bound>, Promoted<Value>>;
+    using Integer = Choose<IsFloating<Promoted<Bound>>::value, Promoted<Value>, Promoted<Bound>>;
     return static_cast<Distance>(static_cast<Integer>(bound)) - static_cast<Distance>(first);
   }
 
@@ -75,7 +75,7 @@ template <class Value> struct Indexing<Value, true> {
     using Common = decltype(Promoted<Value>() + Promoted<Bound>());
     const auto limit = static_cast<Common>(bound);
     return {!passes<Kind>(static_cast<Common>(first), limit),
-            farthest<Kind>(first, limit, Flag<!IsInteger<Common>::value>())};
+            farthest<Kind>(first, limit, IsFloating<Common>())};
   }
 
 private:
