@@ -1,6 +1,7 @@
 // Gathers the edits for a whole file, and puts the output files together.
 
 #include "Emitter.h"
+#include "MacroClashes.h"
 #include "acc2cuda/Source/CrashNote.h"
 
 namespace acc2cuda {
@@ -30,6 +31,7 @@ public:
       Result.Cuda = cxxFile();
     else
       writeForC();
+    Result.Cuda = avoidMacroClashes(Result.Cuda, E.Namespace, P.Source);
     Result.KernelNames = std::move(E.KernelNames);
     return std::move(Result);
   }
