@@ -47,6 +47,8 @@ public:
   void visit(const clang::Stmt &S) {
     if (const clang::Stmt *Atomic = atomicStatement(U, S))
       spareAtomic(*Atomic);
+    else if (const Directive *D = U.directiveOf(&S))
+      spareReductions(*D, *cast<IfStmt>(S).getElse());
     else if (const auto *Loop = dyn_cast<ForStmt>(&S))
       visitLoop(*Loop);
     else if (Spared.contains(&S))
@@ -57,9 +59,34 @@ public:
       visitUnary(*Unary);
   }
 
+  /// An element or a member that is reduced into is copied alone, and nothing tests its sum.
+  void spareReductions(const Directive &D, const clang::Stmt &Body) {
+    llvm::StringSet<> Targets;
+    for (const Clause &Each : D.Clauses)
+      for (const Operand &Item : Each.Operands)
+        if (Each.Kind == ClauseKind::Reduction)
+          Targets.insert(spell(Item.Range));
+    if (Targets.empty())
+      return;
+    forEachPart(&Body, [&](const clang::Stmt &Part) {
+      for (const clang::Stmt *Child : Part.children())
+        if (const auto *E = dyn_cast_or_null<clang::Expr>(Child);
+            E != nullptr && isa<ArraySubscriptExpr, MemberExpr, CallExpr>(E->IgnoreImpCasts()) &&
+            Targets.contains(spell(*E)))
+          Spared.insert(&Part);
+    });
+  }
+
 private:
+  std::string spell(TokenRange Range) const {
+    std::string Text;
+    for (TokenIndex At = Range.Begin; At < Range.End; ++At)
+      Text += U.Out.Source.Tokens[At].Text;
+    return StringRef(Text).starts_with("this->") ? Text.substr(6) : Text;
+  }
+
   std::string spell(const clang::Expr &E) const {
-    return U.Out.Source.spell(U.Tokens.rangeOf(E.IgnoreParenImpCasts()->getSourceRange()));
+    return spell(U.Tokens.rangeOf(E.IgnoreParenImpCasts()->getSourceRange()));
   }
 
   bool mayOverflow(QualType T) const {
@@ -155,9 +182,12 @@ void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, Editor &Edits) 
   if (!U.AST.getLangOpts().isSignedOverflowDefined())
     return;
   Wrapper Pass(U, Edits);
-  for (const Site &In : Graph.Sites)
+  for (const Site &In : Graph.Sites) {
+    if (In.Region != nullptr)
+      Pass.spareReductions(*In.Region->Pragma, *In.body());
     if (In.IsUsers)
       forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) { Pass.visit(S); });
+  }
 }
 
 } // namespace acc2cuda

@@ -82,7 +82,19 @@ static void headers_reductions_and_atomics(int step) {
   CHECK(counts[0] == want_sum && counts[1] == want_count);
 }
 
+static void reduced_elements(void) {
+  int sums[2] = {0, 0};
+#pragma acc parallel loop gang copy(sums)
+  for (int row = 0; row < 2; row++) {
+#pragma acc loop vector reduction(+ : sums[row])
+    for (int i = 0; i < 3; i++)
+      sums[row] += INT_MAX - row;
+  }
+  CHECK_EACH(2, sums[i] == 3 * (INT_MAX - i));
+}
+
 int main(void) {
+  reduced_elements();
   expressions();
   headers_reductions_and_atomics(2);
   return verdict();
