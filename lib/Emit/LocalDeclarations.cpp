@@ -4,10 +4,6 @@
 
 namespace acc2cuda {
 
-static bool hasAny(const llvm::StringSet<> &Set, llvm::ArrayRef<std::string> Names) {
-  return llvm::any_of(Names, [&](const std::string &Name) { return Set.contains(Name); });
-}
-
 static llvm::StringSet<> wordsOf(const SourceText &Source, const LocalDeclaration &Local) {
   llvm::StringSet<> Words;
   addWords(Local.Prefix, Words);
@@ -28,22 +24,29 @@ Lines withLocalDeclarations(Emitter &E, const Home &Place, const Kernel &K, cons
   llvm::StringSet<> Wanted = Words;
   for (const llvm::StringRef Name : Parameters.keys())
     Wanted.erase(Name);
-  llvm::StringSet<> InBlock;
+  // For each name that is declared so far, where its scope ends.
+  llvm::StringMap<TokenIndex> Declared;
   // The lines are gathered from the last to the first.
   std::ranges::reverse(Body);
   for (const LocalDeclaration &Local : llvm::reverse(Place.Locals)) {
+    // Overloads share a name and a scope.
+    const auto IsWanted = [&](const std::string &Name) {
+      return Wanted.contains(Name) || Declared.lookup(Name) == Local.Scope.End;
+    };
+    const auto IsHidden = [&](const std::string &Name) {
+      return Declared.contains(Name) && Declared.lookup(Name) != Local.Scope.End;
+    };
     if (!Local.Scope.contains(K.Range.Begin) ||
-        (!Local.Names.empty() && !hasAny(Wanted, Local.Names)))
+        (!Local.Names.empty() && llvm::none_of(Local.Names, IsWanted)))
       continue;
-    // What hides this declaration needs a block of its own.
-    if (hasAny(InBlock, Local.Names)) {
+    if (llvm::any_of(Local.Names, IsHidden)) {
       std::ranges::reverse(Body);
       Body = {block("", Body)};
-      InBlock.clear();
+      Declared.clear();
     }
     for (const std::string &Name : Local.Names)
       if (!Name.empty()) {
-        InBlock.insert(Name);
+        Declared[Name] = Local.Scope.End;
         Wanted.erase(Name);
       }
     for (const llvm::StringSet<> Own = wordsOf(E.P.Source, Local);

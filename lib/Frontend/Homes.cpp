@@ -138,14 +138,14 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
     for (const EnumConstantDecl *Constant : Enum->enumerators())
       Result.Names.push_back(Constant->getNameAsString());
   if (const auto *Var = dyn_cast<VarDecl>(&D)) {
-    if (!isPlainConstant(*Var) || Var->getAnyInitializer() != Var->getInit())
+    if (!isPlainConstant(*Var))
       return std::nullopt;
     Variable Spelt{.Name = Result.Names.back()};
     spellVariable(U, Owner, *Var, Spelt);
     Result.Prefix =
         (Var->isConstexpr() ? "constexpr " : "const ") +
         (Spelt.TypeIsSpelt ? Spelt.OnDevice.declare(Spelt.Name) : "auto " + Spelt.Name) + " = ";
-    Result.Range = U.Tokens.rangeOf(Var->getInit()->getSourceRange());
+    Result.Range = U.Tokens.rangeOf(Var->getAnyInitializer()->getSourceRange());
     return Result;
   }
   // The kernels' file of a C file declares every struct at its top, and spells out local typedefs.
@@ -154,6 +154,13 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
   const auto *Alias = dyn_cast<TypedefNameDecl>(&D);
   if (Alias != nullptr && Alias->getUnderlyingType()->isVariablyModifiedType())
     return std::nullopt;
+  // It hides the overloads outside the function.
+  if (const auto *F = dyn_cast<FunctionDecl>(&D);
+      F != nullptr && F->getBuiltinID() == 0 &&
+      U.Tokens.isUserCode(F->getFirstDecl()->getLocation())) {
+    Result.Prefix = "__host__ __device__ ";
+    return Result;
+  }
   if (isa<TypedefNameDecl, TagDecl, UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(D))
     return Result;
   return std::nullopt;
@@ -161,14 +168,18 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
 
 void addLocals(const Unit &U, const FunctionDecl &Owner, const clang::Stmt &S, TokenRange Scope,
                std::vector<LocalDeclaration> &Locals) {
-  if (isa<CompoundStmt>(S))
+  // A directive's marker is an `if` too, and declares nothing.
+  if (isa<CompoundStmt, ForStmt, CXXForRangeStmt, IfStmt, WhileStmt, SwitchStmt>(S) &&
+      U.directiveOf(&S) == nullptr)
     Scope = U.Tokens.rangeOf(S.getSourceRange());
   if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
     for (const Decl *D : Declarations->decls()) {
       std::optional<LocalDeclaration> Local = describeLocal(U, Owner, *D);
       if (!Local || Local->Range.empty())
         continue;
-      Local->Scope = {Local->Range.End, Scope.End};
+      // An `extern` constant has its value's text elsewhere.
+      Local->Scope = {std::max(Local->Range.End, U.Tokens.rangeOf(D->getSourceRange()).End),
+                      Scope.End};
       // `typedef struct {...} A, *B;` is one declaration of all its names.
       if (!Locals.empty() && Local->Range.contains(Locals.back().Range)) {
         llvm::append_range(Local->Names, Locals.back().Names);

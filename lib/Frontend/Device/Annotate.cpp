@@ -77,6 +77,15 @@ public:
     });
   }
 
+  /// A kernel declares its function's types again, ahead of its own variables.
+  void traverseLocalTypes() {
+    IsInLocalType = true;
+    for (const Decl *D : In.Region->Owner->decls())
+      if (isa<TypedefNameDecl, TagDecl>(D) && !D->isImplicit() &&
+          U.Tokens.indexOf(D->getLocation()).value_or(Text.Begin) < Text.Begin)
+        TraverseDecl(D);
+  }
+
   bool TraverseIfStmt(const IfStmt *S) override {
     return U.directiveOf(S) != nullptr ? TraverseStmt(S->getElse())
                                        : ConstDynamicRecursiveASTVisitor::TraverseIfStmt(S);
@@ -86,19 +95,26 @@ public:
     const auto *Name = dyn_cast<DeclRefExpr>(Loc.getUnderlyingExpr());
     if (Name == nullptr || !isMissing(*Name->getDecl()))
       return ConstDynamicRecursiveASTVisitor::TraverseDecltypeTypeLoc(Loc, Qualifier);
-    Edits.replace(Loc.getSourceRange(), "acc2cuda::Named<" + typeOf(*Name->getDecl()) + ">");
+    replace(Loc.getSourceRange(), "acc2cuda::Named<" + typeOf(*Name->getDecl()) + ">");
     return true;
   }
 
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
     if (E->isNonOdrUse() == NOUR_Unevaluated && isMissing(*E->getDecl()))
-      Edits.replace(E->getSourceRange(), "acc2cuda::declared<" + typeOf(*E->getDecl()) + ">()");
+      replace(E->getSourceRange(), "acc2cuda::declared<" + typeOf(*E->getDecl()) + ">()");
     return true;
   }
 
 private:
+  void replace(SourceRange Range, std::string Replacement) {
+    Edits.addToKernels({.Range = U.Tokens.rangeOf(Range), .Replacement = std::move(Replacement)});
+  }
+
   bool isMissing(const ValueDecl &D) const {
     const auto *Var = dyn_cast<VarDecl>(&D);
+    if (IsInLocalType)
+      return Var != nullptr && Var->isLocalVarDeclOrParm() && !isPlainConstant(*Var) &&
+             Var->getDeclContext() == In.Region->Owner;
     return Var != nullptr && Var->isLocalVarDeclOrParm() && !Evaluated.contains(Var) &&
            !isPlainConstant(*Var) && !Text.contains(U.Tokens.indexOf(D.getLocation()).value_or(0));
   }
@@ -106,6 +122,9 @@ private:
   std::string typeOf(const ValueDecl &D) const {
     Variable Spelt{.Name = D.getNameAsString()};
     spellVariable(U, *In.Region->Owner, D, Spelt);
+    // The kernel may have no use for such a type.
+    if (!Spelt.TypeIsSpelt && IsInLocalType)
+      return "decltype(" + Spelt.Name + ")";
     if (!Spelt.TypeIsSpelt)
       refuse(U, In, In.body()->getBeginLoc(),
              "the region needs the type of '" + Spelt.Name +
@@ -120,6 +139,7 @@ private:
   Editor &Edits;
   TokenRange Text;
   llvm::DenseSet<const VarDecl *> Evaluated;
+  bool IsInLocalType = false;
 };
 
 } // namespace
@@ -282,7 +302,9 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   for (const Site &Each : Graph.Sites) {
     if (Each.Region == nullptr)
       continue;
-    UnevaluatedUses(U, Each, Edits).TraverseStmt(Each.body());
+    UnevaluatedUses Unevaluated(U, Each, Edits);
+    Unevaluated.TraverseStmt(Each.body());
+    Unevaluated.traverseLocalTypes();
     nameUnnamedTypes(U, Each, Edits);
   }
   hoistClosures(U, Graph, Edits);

@@ -99,6 +99,13 @@ std::string symbolOf(const Unit &U, const VarDecl &V) {
   // Two underscores in a row are kept apart from one, so that no two globals share a symbol.
   if (V.getName().contains("__") || V.getName().ends_with("_"))
     Symbol += std::to_string(V.getName().size());
+  // So are `grid::step_x`, `grid_step::x` and `grid_step_x`.
+  if (const std::string Name = hostName(U, V);
+      Name.find("::") != std::string::npos &&
+      (Name.find('_') != std::string::npos ||
+       U.AST.Idents.find(StringRef(Symbol).rsplit("_device").first) != U.AST.Idents.end()))
+    Symbol +=
+        "_" + std::to_string(U.Tokens.indexOf(V.getCanonicalDecl()->getLocation()).value_or(0));
   while (U.AST.Idents.find(Symbol) != U.AST.Idents.end())
     Symbol += "_address";
   return Symbol;

@@ -39,6 +39,8 @@ static void hidden_constants(int given) {
   enum { SIZE = 2 };
   const int low = SIZE, scale = 10, scaled = 3 * scale;
   int out[4];
+  for (const int scaled = 0; scaled != 0;)
+    ;
   {
     enum { SIZE = SIZE + 2 };
     const int high = low + 1;

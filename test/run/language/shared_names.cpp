@@ -6,6 +6,14 @@ double scale = 2;
 double mass = 3;
 } // namespace physics
 double offset = 100;
+double physics_mass = 7;
+
+// The library has these names too.
+#define Block 16
+#define launch(x) x
+#define spread "never used"
+
+static double masses() { return physics::mass * physics_mass; }
 
 struct Body {
   double mass = 10;
@@ -13,7 +21,7 @@ struct Body {
   void weigh(double *out) {
 #pragma acc parallel loop copyout(out[0 : 4])
     for (int i = 0; i < 4; i++)
-      out[i] = physics::mass * mass;
+      out[i] = physics::mass * mass + masses() + launch(Block);
   }
 };
 
@@ -33,7 +41,32 @@ template <int Order> void constants() {
   CHECK_EACH(Area, out[i] == 101.5 + Order);
 }
 
+namespace exact {
+static int pick(double) { return 1; }
+} // namespace exact
+static int pick(int) { return 2; }
+int order(float) { return 10; }
+
+static void localDeclarations(double given) {
+  using exact::pick;
+  using ::pick;
+  int order(double);
+  const int table[5] = {};
+  enum { Length = sizeof table / sizeof *table };
+  using Real = decltype(given);
+  double out[Length];
+#pragma acc parallel loop copyout(out)
+  for (int i = 0; i < Length; i++) {
+    const Real half = 0.5;
+    out[i] = pick(1.0) + pick(1) + order(1.0F) + half;
+  }
+  CHECK_EACH(Length, out[i] == 23.5);
+}
+
+int order(double) { return 20; }
+
 int main() {
+  localDeclarations(0);
   constants<1>();
   constants<2>();
   double out[4];
@@ -46,6 +79,6 @@ int main() {
   }
   CHECK_EACH(4, out[i] == 202 + 2 * i + 20 * (i % 2 + 1));
   Body().weigh(out);
-  CHECK_EACH(4, out[i] == 30);
+  CHECK_EACH(4, out[i] == 30 + 21 + 16);
   return verdict();
 }
