@@ -142,6 +142,15 @@ static bool isOn(const Options &Opts, StringRef Name, bool ByDefault = false) {
   return ByDefault;
 }
 
+/// The standard that nvcc takes in place of a -std= flag. It knows no GNU dialects and no C++23.
+static std::string standardForNvcc(StringRef Flag) {
+  return "-std=c++" + llvm::StringSwitch<std::string>(Flag.take_back(2))
+                          .Cases({"11", "0x"}, "11")
+                          .Cases({"14", "1y"}, "14")
+                          .Cases({"17", "1z"}, "17")
+                          .Default("20");
+}
+
 Arguments preprocessorCommand(const Options &Opts, const Toolchain &Tools, Language Lang,
                               FlagsTaken Taken) {
   const auto IsWanted = [&](StringRef Flag) {
@@ -156,6 +165,10 @@ Arguments preprocessorCommand(const Options &Opts, const Toolchain &Tools, Langu
   };
   Arguments Command = {Tools.compiler(Lang)};
   append(Command, select(translatedFlags(Opts, Tools, Lang), IsWanted));
+  if (Lang == Language::Cxx && Opts.target() == Target::Gpu)
+    for (std::string &Flag : Command)
+      if (Flag.starts_with("-std="))
+        Flag.replace(Flag.size() - 2, 2, StringRef(standardForNvcc(Flag)).take_back(2));
   Command.emplace_back(Lang == Language::C ? "-xc" : "-xc++");
   return Command;
 }
@@ -277,15 +290,6 @@ static std::string escapeAny(StringRef Text, StringRef Special) {
 
 /// nvcc splits a value at commas, and then hands it to a shell.
 static std::string escapeForNvcc(StringRef ShellText) { return escapeAny(ShellText, "\\,\""); }
-
-/// The standard that nvcc takes in place of a -std= flag. It knows no GNU dialects and no C++23.
-static std::string standardForNvcc(StringRef Flag) {
-  return "-std=c++" + llvm::StringSwitch<std::string>(Flag.take_back(2))
-                          .Cases({"11", "0x"}, "11")
-                          .Cases({"14", "1y"}, "14")
-                          .Cases({"17", "1z"}, "17")
-                          .Default("20");
-}
 
 /// nvcc hands a flag for the sign of `char` to the host compiler alone. Its own two front ends take
 /// another spelling.
@@ -417,6 +421,7 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
   if (Linkage == DeviceLinkage::Relocatable)
     Command.emplace_back("-rdc=true");
   if ((Opts.lastFlag("-ffp-contract=") == "-ffp-contract=off" ||
+       Opts.lastFlag("-ffp-model=") == "-ffp-model=strict" ||
        !Opts.lastFlag("-mno-fused-madd").empty()) &&
       llvm::none_of(Opts.Gpu.NvccFlags, [](StringRef Flag) { return Flag.starts_with("--fmad="); }))
     Command.emplace_back("--fmad=false");

@@ -185,8 +185,9 @@ private:
       IsKept = true;
     } else if (Rest.starts_with("//") || Rest.front() == '#') {
       End = endOfLine(All, At, Rest.front() == '#');
-      static const llvm::Regex Unroll("^#[ \t]*pragma[ \t]+(no)?unroll[ \t(0-9)\r]*$");
-      IsKept = Rest.front() != '#' || Unroll.match(All.slice(At, End));
+      static const llvm::Regex Kept(
+          "^#[ \t]*pragma[ \t]+((no)?unroll[ \t(0-9)\r]*$|pack[ \t]*\\()");
+      IsKept = Rest.front() != '#' || Kept.match(All.slice(At, End));
       for (const FileRange &Skipped : Source.Files[Last->File].Skipped)
         if (Skipped.Begin <= At && At < Skipped.End)
           End = endOfLine(All, std::min<unsigned>(Skipped.End - 1, All.size()), true);

@@ -1,4 +1,4 @@
-// Reads `optimize` and `scalar_storage_order`, each as a pragma and as an attribute.
+// Reads `optimize` and `scalar_storage_order`, each as a pragma and as an attribute, and `pack`.
 
 #include "GccPragmas.h"
 
@@ -28,6 +28,33 @@ public:
 private:
   const TokenRecorder &Tokens;
   std::vector<Use> &Uses;
+};
+
+class PackingWatcher : public PPCallbacks {
+public:
+  PackingWatcher(const SourceManager &SM, const TokenRecorder &Tokens, std::vector<Use> &Uses)
+      : SM(SM), Tokens(Tokens), Uses(Uses) {}
+
+  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind Introducer) override {
+    if (Introducer != PIK_HashPragma || !Tokens.isUserCode(Loc))
+      return;
+    const StringRef Line =
+        SM.getBufferData(SM.getFileID(Loc)).substr(SM.getFileOffset(Loc)).split('\n').first;
+    if (Line.split("pragma").second.ltrim().take_while(llvm::isAlpha) == "pack")
+      Pragma = {Loc, Loc.getLocWithOffset(static_cast<int>(Line.size()))};
+  }
+
+  void MacroExpands(const clang::Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (Pragma.fullyContains(Name.getLocation()))
+      Uses.push_back({Tokens.nextIndex(), Name.getIdentifierInfo()->getName().str()});
+  }
+
+private:
+  const SourceManager &SM;
+  const TokenRecorder &Tokens;
+  std::vector<Use> &Uses;
+  SourceRange Pragma;
 };
 
 /// Clang keeps no trace of an attribute that it does not know, so this goes by the tokens.
@@ -70,6 +97,7 @@ void followOptions(const Use &Request, Program &Out) {
 } // namespace
 
 GccPragmas::GccPragmas(Preprocessor &PP, const TokenRecorder &Tokens) {
+  PP.addPPCallbacks(std::make_unique<PackingWatcher>(PP.getSourceManager(), Tokens, PackingMacros));
   // The preprocessor owns its handlers.
   PP.AddPragmaHandler("GCC",
                       std::make_unique<Collector>("optimize", Tokens, Optimisations).release());
@@ -82,6 +110,13 @@ void GccPragmas::apply(Unit &U) const {
     followOptions(Each, U.Out);
   for (const Use &Each : attributesNamed(U.Out.Source, "optimize"))
     followOptions(Each, U.Out);
+
+  if (U.HostGcc)
+    for (const Use &Each : PackingMacros)
+      U.Out.Report.error(
+          Each.At,
+          "GCC does not expand '" + Each.Operands +
+              "' in the '#pragma pack' above, and so does not pack; write the number there");
 
   // GCC itself ignores the order in C++.
   if (U.Out.IsCxx)

@@ -1,4 +1,5 @@
-// Reads the pragmas and attributes of GCC's that change what code means, and that Clang ignores.
+// Reads the pragmas and attributes of GCC's that change what code means, and that Clang reads
+// otherwise.
 
 #ifndef ACC2CUDA_LIB_FRONTEND_GCCPRAGMAS_H
 #define ACC2CUDA_LIB_FRONTEND_GCCPRAGMAS_H
@@ -26,6 +27,8 @@ public:
 private:
   std::vector<Use> Optimisations;
   std::vector<Use> StorageOrders;
+  /// The macros in `#pragma pack`, which Clang expands and GCC does not.
+  std::vector<Use> PackingMacros;
 };
 
 } // namespace acc2cuda

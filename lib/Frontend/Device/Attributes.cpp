@@ -1,4 +1,5 @@
-// Passes on to the device, or refuses, what pragmas and attributes change in the meaning of code.
+// Passes on to the device, or refuses, what pragmas, attributes and GCC's own types add to the
+// meaning of code.
 
 #include "Device.h"
 
@@ -20,6 +21,17 @@ static void followFloatingPointPragmas(const Unit &U, const Site &In, const clan
     refuse(U, In, In.body()->getBeginLoc(),
            "the device always rounds to nearest and sets no floating-point flags; turn '#pragma "
            "STDC FENV_ACCESS' and 'FENV_ROUND' off for this code");
+}
+
+/// nvcc has none of these, and GCC's C would compute a _Float16 as a float.
+static void checkFormat(const Unit &U, const Site &In, const clang::Expr &E,
+                        llvm::DenseSet<const clang::Type *> &Refused) {
+  const QualType T = E.getType().getCanonicalType().getUnqualifiedType();
+  if ((T->isFloat128Type() || T->isFloat16Type() || T->isBFloat16Type()) &&
+      Refused.insert(T.getTypePtr()).second)
+    refuse(U, In, E.getExprLoc(),
+           "the device cannot compute with '" + T.getAsString() + "'; use " +
+               (T->isFloat128Type() ? "double or long double" : "float"));
 }
 
 /// Whether GCC is told to swap bytes anywhere up to the semicolon of a declaration.
@@ -56,6 +68,7 @@ static void checkLayout(const Unit &U, const Site &In, const MemberExpr &Access)
 }
 
 void followAttributes(const Unit &U, const CallGraph &Graph) {
+  llvm::DenseSet<const clang::Type *> Refused;
   for (const Site &In : Graph.Sites) {
     if (!In.IsUsers)
       continue;
@@ -64,10 +77,13 @@ void followAttributes(const Unit &U, const CallGraph &Graph) {
              "another file may replace the weak function '" + In.Function->getNameAsString() +
                  "' for the host, and not for the device; take 'weak' off it");
     forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
-      if (const auto *Access = dyn_cast<MemberExpr>(&S))
+      const auto *E = dyn_cast<clang::Expr>(&S);
+      if (E == nullptr || E->getType().isNull())
+        return;
+      checkFormat(U, In, *E, Refused);
+      followFloatingPointPragmas(U, In, *E);
+      if (const auto *Access = dyn_cast<MemberExpr>(E))
         checkLayout(U, In, *Access);
-      else if (const auto *E = dyn_cast<clang::Expr>(&S))
-        followFloatingPointPragmas(U, In, *E);
     });
   }
 }

@@ -188,12 +188,41 @@ private:
   void define(const RecordDecl &Record) {
     if (!Defined.insert(&Record).second)
       return;
-    std::string Text = typeName(U, U.AST.getCanonicalTagType(&Record)) + body(Record, "") + ";";
-    if (const auto *Packing = Record.getAttr<MaxFieldAlignmentAttr>())
-      Text = "#pragma pack(push, " + std::to_string(Packing->getAlignment() / 8) + ")\n" + Text +
-             "\n#pragma pack(pop)";
+    const QualType Whole = U.AST.getCanonicalTagType(&Record);
+    const std::string Name = typeName(U, Whole);
+    std::string Text = Name + body(Record, "") + ";";
+    if (packingOf(Record) != 0)
+      Text = underPacking(Record, Text);
+    if (Text.find("#pragma") != std::string::npos ||
+        Text.find("__attribute__") != std::string::npos)
+      Text += "\nstatic_assert(sizeof(" + Name +
+              ") == " + std::to_string(U.AST.getTypeSizeInChars(Whole).getQuantity()) +
+              ", \"the device lays this out as the host does\");";
     Declared.insert(Record.getCanonicalDecl());
     Declarations.push_back({.Before = Text});
+  }
+
+  /// In bytes; 0 for none.
+  static unsigned packingOf(const RecordDecl &Record) {
+    const auto *Packing = Record.getAttr<MaxFieldAlignmentAttr>();
+    return Packing != nullptr ? Packing->getAlignment() / 8 : 0;
+  }
+
+  static std::string underPacking(const RecordDecl &Record, const std::string &Text) {
+    const unsigned Bytes = packingOf(Record);
+    return (Bytes != 0 ? "#pragma pack(push, " + std::to_string(Bytes) + ")\n"
+                       : "#pragma pack(push)\n#pragma pack()\n") +
+           Text + "\n#pragma pack(pop)";
+  }
+
+  /// A typedef's own alignment, which is lost where the member's type is spelt without it.
+  std::string alignmentByTypedef(const FieldDecl &Member) const {
+    const QualType T = Member.getType();
+    if (T->isIncompleteType() || Member.hasAttr<PackedAttr>() ||
+        Member.getParent()->hasAttr<PackedAttr>() ||
+        U.AST.getTypeAlign(T) == U.AST.getTypeAlign(T.getCanonicalType()))
+      return "";
+    return " __attribute__((packed, aligned(" + std::to_string(U.AST.getTypeAlign(T) / 8) + ")))";
   }
 
   static std::string alignment(const Decl &D) {
@@ -206,17 +235,21 @@ private:
   std::string body(const RecordDecl &Record, const std::string &Indent) {
     std::string Text = " {\n";
     for (const FieldDecl *Member : Record.fields()) {
-      Text += Indent + "  ";
-      if (Member->isAnonymousStructOrUnion()) {
-        const RecordDecl &Inner = *Member->getType()->getAsRecordDecl();
-        Text += Inner.getKindName().str() + body(Inner, Indent + "  ") + ";\n";
+      // With -fms-extensions such a member may have a named type.
+      if (const RecordDecl *Inner = Member->getType()->getAsRecordDecl();
+          Inner != nullptr && Member->getIdentifier() == nullptr) {
+        const std::string Nested =
+            Indent + "  " + Inner->getKindName().str() + body(*Inner, Indent + "  ") + ";";
+        Text +=
+            (packingOf(*Inner) != packingOf(Record) ? underPacking(*Inner, Nested) : Nested) + "\n";
         continue;
       }
       require(Member->getType(), Need::Size);
-      Text += spellType(U, Member->getType()).declare(deviceName(U, Member->getName()));
+      Text +=
+          Indent + "  " + spellType(U, Member->getType()).declare(deviceName(U, Member->getName()));
       if (Member->isBitField())
         Text += " : " + std::to_string(Member->getBitWidthValue());
-      Text += alignment(*Member) + ";\n";
+      Text += alignmentByTypedef(*Member) + alignment(*Member) + ";\n";
     }
     // An empty struct takes no room in GNU C.
     if (Record.field_empty())

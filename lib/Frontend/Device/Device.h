@@ -207,6 +207,12 @@ const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
 /// Has the user's sites read and write by bytes what may not be aligned as a GPU requires.
 void guardUnalignedAccesses(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// LocalLayouts.cpp
+
+/// C++: writes into the text of local types what shapes their layout from outside it, since that
+/// text is copied or moved.
+void keepLocalLayouts(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
 // Attributes.cpp
 
 /// Passes on to the device, or refuses, what pragmas and attributes change in the meaning of code.

@@ -50,6 +50,7 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   // Where two passes wrap the same tokens, the earlier one's text goes outside.
   wrapSignedArithmetic(U, Graph, Edits);
   guardUnalignedAccesses(U, Graph, Edits);
+  keepLocalLayouts(U, Graph, Edits);
   lowerNumbers(U, Graph, Edits);
   redirectUses(U, Graph, Edits);
   avoidNvccFaults(U, Graph, Edits);

@@ -1,4 +1,4 @@
-// Members of packed classes work through member functions and references.
+// Packed classes work through member functions and references, and keep their layout if local.
 #include "../check.h"
 
 #include <algorithm>
@@ -19,7 +19,51 @@ struct Record {
 
 static void twice(int &value) { value *= 2; }
 
+template <class Body> void once(Body body) {
+#pragma acc serial
+  body();
+}
+
+static void localTypes() {
+#pragma pack(push, 1)
+  struct ByPragma {
+    char tag;
+    long value;
+  };
+#pragma pack(pop)
+  struct ByAttribute {
+    char tag;
+    long value;
+  } __attribute__((packed));
+  long sizes[4] = {};
+#pragma acc serial copy(sizes)
+  {
+#pragma pack(push, 2)
+    struct Inner {
+      char tag;
+      long value;
+    };
+#pragma pack(pop)
+    sizes[0] = sizeof(ByPragma);
+    sizes[1] = sizeof(ByAttribute);
+    sizes[2] = sizeof(Inner);
+  }
+  CHECK(sizes[0] == 9 && sizes[1] == 9 && sizes[2] == 10);
+}
+
+static void capturedTypes() {
+  struct Sample {
+    char tag;
+    long value;
+  } __attribute__((packed));
+  Sample samples[2] = {{1, 2}, {3, 4}};
+  once([&] { samples[1].value += sizeof(Sample); });
+  CHECK(samples[1].value == 13 && sizeof samples == 18);
+}
+
 int main() {
+  localTypes();
+  capturedTypes();
   constexpr int n = 50;
   Record records[n];
   double out[n];
