@@ -4,6 +4,7 @@
 
 #include "Bounds.h"
 #include "Trees.h"
+#include "Wrapping.h"
 
 namespace acc2cuda {
 
@@ -89,8 +90,21 @@ public:
                size_t At)
       : T(T), Host(T, Known), Accesses(std::move(Accesses)), At(At) {}
 
-  /// An extent whose ends are surely touched, or else any that holds all accesses.
+  /// It is empty at a launch where a subscript may wrap, which leaves the data to a clause.
   std::optional<Extent> find() {
+    const WrapChecks Checks = checkWrapping(T, Host, Accesses);
+    std::optional<Extent> Found = Checks.Unchecked ? std::nullopt : findUnwrapped();
+    std::string Test;
+    for (const Polynomial &Fact : Checks.Needed)
+      Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
+    if (Found && !Test.empty())
+      Found->Length = "(" + Test + " ? " + Found->Length + " : 0)";
+    return Found;
+  }
+
+private:
+  /// An extent whose ends are surely touched, or else any that holds all accesses.
+  std::optional<Extent> findUnwrapped() {
     constexpr unsigned MaxQuestions = 3;
     if (std::optional<Extent> Exact = find({}, MaxQuestions))
       return Exact;
@@ -103,7 +117,6 @@ public:
     return Loose;
   }
 
-private:
   /// Where the answer turns on a comparison of the host's values, it gives one for each outcome.
   std::optional<Extent> find(const Facts &Assumed, unsigned QuestionsLeft);
 

@@ -61,9 +61,11 @@ private:
   }
 
   std::string bound(const Parameter &Each, const std::string &Host) const {
-    const char *Flags = Each.IsLimit       ? "ACC2CUDA_LIMIT"
-                        : Each.MayBeAbsent ? "ACC2CUDA_IF_PRESENT"
-                                           : "0";
+    const char *Flags = Each.IsLimit              ? "ACC2CUDA_LIMIT"
+                        : Each.IsEnd              ? "ACC2CUDA_END"
+                        : Each.IsPoisonedIfAbsent ? "ACC2CUDA_POISON | ACC2CUDA_IF_PRESENT"
+                        : Each.MayBeAbsent        ? "ACC2CUDA_IF_PRESENT"
+                                                  : "0";
     Lines Arguments{"&" + E.region(), Flags, stringLiteral(Each.Var->HostName), Host,
                     std::to_string(Each.Bounds.size())};
     for (const std::string &Start : Each.Bounds)

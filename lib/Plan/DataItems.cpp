@@ -31,12 +31,11 @@ public:
     const bool IsPlace = Base.Kind >= ExprKind::Variable && Base.Kind <= ExprKind::Member;
     if (!IsPlace && Written.Subscripts.empty())
       return fail(Written.Range.Begin, "'" + Item.Name + "' is not a variable or an array section");
-    // `&Base::data` would be a pointer to a member.
-    const bool IsQualifiedMember = Base.Kind == ExprKind::Member && Written.Base.End > 1 &&
-                                   P.Source.Tokens[Written.Base.End - 2].Text == "::";
-    if (Base.Kind == ExprKind::Dereference || IsQualifiedMember ||
-        (!IsPlace && Base.Kind != ExprKind::Call))
+    if (Base.Kind == ExprKind::Dereference || (!IsPlace && Base.Kind != ExprKind::Call))
       Item.Base = "(" + Item.Base + ")";
+    // `&Base::data` would be a pointer to a member, and nvcc drops parentheses that say otherwise.
+    else if (isQualifiedMemberOfThis())
+      Item.Base = "this->" + Item.Base;
     Item.Attaches = IsPlace && (Base.Var == nullptr || Base.Var->Where == Storage::Global ||
                                 Base.Var->IsReference);
     if (!(Written.Subscripts.empty() ? readName() : readSubscripts()))
@@ -56,6 +55,15 @@ private:
   std::nullopt_t fail(TokenIndex At, std::string Message) {
     P.Report.error(At, std::move(Message));
     return std::nullopt;
+  }
+
+  bool isQualifiedMemberOfThis() const {
+    const auto Tokens = llvm::ArrayRef(P.Source.Tokens)
+                            .slice(Written.Base.Begin, Written.Base.End - Written.Base.Begin);
+    const auto Has = [&](llvm::StringRef Text) {
+      return llvm::any_of(Tokens, [&](const Token &Each) { return Each.Text == Text; });
+    };
+    return Base.Kind == ExprKind::Member && Has("::") && !Has("->") && !Has(".");
   }
 
   bool readName() {

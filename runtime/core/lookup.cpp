@@ -68,6 +68,12 @@ Mapping *findUndisputed(const Region &region, Address base) {
              : nullptr;
 }
 
+bool isInferredEmpty(const Region &region, std::string_view name) {
+  return std::ranges::any_of(region.items, [&](const Item &item) {
+    return (item.action & (ACC2CUDA_EXACT | ACC2CUDA_MAY_OVERRUN)) && isOf(item, name);
+  });
+}
+
 [[noreturn]] void failAmbiguous(const char *name, const Pointee &pointee) {
   fail(acc_error_partly_present,
        format("'%s' is present as separate sections, and a kernel can reach only one\n"
@@ -220,7 +226,8 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
     state.comparison->meetDevicePointer(name);
   if (kind == MemoryKind::Managed || kind == MemoryKind::Pinned)
     state.shareMemory();
-  if (kind == MemoryKind::Pageable && (flags & ACC2CUDA_POISON) && !pointee.excused) {
+  if (kind == MemoryKind::Pageable &&
+      (pointee.excused ? isInferredEmpty(state, name) : flags & ACC2CUDA_POISON)) {
     notePoison(state, name);
     return pointerTo(poisoned(address));
   }
@@ -252,8 +259,10 @@ void *acc2cuda_device_bound(acc2cuda_region *region, int flags, const char *name
   va_end(starts);
   if (best)
     return pointerTo(best->toDevice(address));
-  return acc2cuda_device_address(region, hasAbsentStart ? flags : flags & ~ACC2CUDA_POISON, name,
-                                 host);
+  // Its distance from a start that is poisoned must hold.
+  return acc2cuda_device_address(
+      region, hasAbsentStart && (flags & ACC2CUDA_IF_PRESENT) ? flags | ACC2CUDA_POISON : flags,
+      name, host);
 }
 
 void acc2cuda_require_within(acc2cuda_region *region, const char *name, acc2cuda_int start,

@@ -422,7 +422,9 @@ private:
 
     TextEdit Body{.Range = Whole, .After = "\n"};
     Body.Before = Out.Aliases + Out.Members + callOperator(*First, Body.Range);
-    if (First->isMutable())
+    if (First->isMutable() || llvm::any_of(Type.Instances, [](const TagDecl *Each) {
+          return cast<CXXRecordDecl>(Each)->hasMutableFields();
+        }))
       Body.After += "  using acc2cuda_mutable = void;\n";
     if (!Captured.empty())
       Body.After += std::string("  void acc2cuda_captures(const acc2cuda::Captures &") +

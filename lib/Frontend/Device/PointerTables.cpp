@@ -12,6 +12,12 @@ namespace {
 
 bool isEnd(PointerUse How) { return (How & (Followed | InPlace | Forwards)) == Followed; }
 
+/// Whether a pointer is compared with others, and at most moves back to them.
+bool isBound(PointerUse How) {
+  return (How & Compared) != 0 &&
+         ((How & Followed) == 0 || (How & (Indexed | Forwards)) == Indexed);
+}
+
 std::uint64_t bytesOf(const ASTContext &AST, QualType T) {
   return T->isIncompleteType() || T->isFunctionType() || !T->isConstantSizeType()
              ? 0
@@ -145,8 +151,8 @@ private:
     if ((How & Followed) != 0) {
       Made.IsIndexed = (How & Indexed) != 0 || mayBeLarger(U.AST, Target);
       const bool IsOne = !Made.IsIndexed && (T->isReferenceType() || Target->isRecordType());
-      Made.Words = {"pointer", IsOne ? " one" : "", Made.IsIndexed ? " indexed" : "",
-                    isEnd(How) ? " end" : "",
+      Made.Words = {isBound(How) && !isEnd(How) ? "bound" : "pointer", IsOne ? " one" : "",
+                    Made.IsIndexed ? " indexed" : "", isEnd(How) ? " end" : "",
                     (How & WrittenThrough) != 0 && !Target.isConstQualified() ? " written" : ""};
       Made.Target = Made.IsIndexed ? U.AST.getBaseElementType(Target) : Target;
     } else if ((How & Compared) != 0) {
@@ -314,7 +320,7 @@ public:
       }
       Out.IsFollowed = (How & Followed) != 0;
       Out.IsEnd = isEnd(How);
-      if (const ValueDecl *Var = Each.Instances.front().Var; Var != nullptr && !Out.IsFollowed)
+      if (const ValueDecl *Var = Each.Instances.front().Var; Var != nullptr)
         for (const ValueDecl *Start : boundedBy(Uses, *Var, Variables))
           Out.Bounds.push_back(Roots.at(*placeOf(*Start)).Name);
     }
@@ -423,11 +429,11 @@ std::vector<const ValueDecl *> boundedBy(const PointerUses &Uses, const ValueDec
                                          llvm::ArrayRef<const ValueDecl *> Others) {
   std::vector<const ValueDecl *> Found;
   if (!Var.getType().getNonReferenceType()->isObjectPointerType() ||
-      (Uses.of(holderOf(Var)) & (Compared | Followed)) != Compared)
+      !isBound(Uses.of(holderOf(Var))))
     return Found;
   for (const ValueDecl *Other : Others) {
     const QualType T = Other->getType().getNonReferenceType();
-    if ((T->isObjectPointerType() || T->isArrayType()) &&
+    if (holderOf(*Other) != holderOf(Var) && (T->isObjectPointerType() || T->isArrayType()) &&
         (Uses.of(holderOf(*Other)) & Followed) != 0 &&
         Uses.areCompared(holderOf(Var), holderOf(*Other)))
       Found.push_back(Other);

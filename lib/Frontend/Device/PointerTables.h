@@ -41,7 +41,7 @@ enum class Listing : std::uint8_t { Always, IfNested };
 std::string pointerTable(const Unit &U, const PointerUses &Uses, llvm::ArrayRef<PointerRoot> Roots,
                          const std::string &Name, Listing When);
 
-/// The pointers among Others that Var bounds, if it is itself never followed.
+/// The pointers among Others that Var bounds, if it is never followed, or only back to them.
 std::vector<const clang::ValueDecl *> boundedBy(const PointerUses &Uses,
                                                 const clang::ValueDecl &Var,
                                                 llvm::ArrayRef<const clang::ValueDecl *> Others);

@@ -87,6 +87,22 @@ int total(const int *first, const int *last) {
   return sum;
 }
 
+void reverse(int *first, int *last, int *next) {
+  FILL(first, N, i);
+#pragma acc serial copy(first[0:N]) create(next[0:N])
+  std::reverse(first, last);
+  CHECK_EACH(N, first[i] == N - 1 - i);
+}
+
+/// The subscript wraps, so no bounds are inferred from it.
+void wrapping(int *values, unsigned side) {
+  int *const alias = values;
+#pragma acc parallel loop copyout(values[0:N])
+  for (int i = 0; i < N; i++)
+    alias[i + (i * side * side)] = i;
+  CHECK_EACH(N, values[i] == i);
+}
+
 void ends(int *a, int *b) {
   const int *const end = a + N;
   const Range range = {a, end};
@@ -121,5 +137,7 @@ int main() {
   one_based(pool, pool + N);
   a_second_half(pool);
   ends(pool, pool + N);
+  reverse(pool, pool + N, pool + N);
+  wrapping(pool, 1U << 16);
   return verdict();
 }

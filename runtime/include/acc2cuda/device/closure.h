@@ -210,8 +210,7 @@ private:
     for (const volatile void *each : all)
       if (each < limit && (start >= limit || each > start))
         start = each;
-    return acc2cuda_device_bound(region_, ACC2CUDA_IF_PRESENT | ACC2CUDA_POISON, name, limit, 1, "",
-                                 start);
+    return acc2cuda_device_bound(region_, ACC2CUDA_IF_PRESENT, name, limit, 1, "", start);
   }
 
   const void *where_present(const char *name, const volatile void *host) const {
