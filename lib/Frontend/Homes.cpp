@@ -1,6 +1,7 @@
 // Works out where a function's kernels can stand, and what they must be told about its scope.
 
 #include "DeviceCode.h"
+#include "Selectors.h"
 
 using namespace clang;
 
@@ -192,47 +193,31 @@ void addLocals(const Unit &U, const FunctionDecl &Owner, const clang::Stmt &S, T
       addLocals(U, Owner, *Child, Scope, Locals);
 }
 
-/// Adds a test for each parameter. Returns false if an argument has no name outside its function.
-bool addTests(const Unit &U, llvm::ArrayRef<TemplateParameter> Parameters,
-              ArrayRef<TemplateArgument> Arguments, std::vector<std::string> &Tests) {
-  for (const auto [Parameter, Argument] : llvm::zip(Parameters, Arguments)) {
-    if (Parameter.Argument.empty())
-      continue;
-    if (Argument.getKind() == TemplateArgument::Integral) {
-      Tests.push_back("(long long)" + Parameter.Argument +
-                      " == " + llvm::toString(Argument.getAsIntegral(), 10));
-      continue;
-    }
-    if (Argument.getKind() != TemplateArgument::Type)
-      return false;
-    const std::string Name =
-        Argument.getAsType().getCanonicalType().getAsString(U.AST.getPrintingPolicy());
-    const clang::Type *Core = Argument.getAsType()->getPointeeOrArrayElementType();
-    const TagDecl *Tag = Core->getAsTagDecl();
-    if (Tag != nullptr && U.Tokens.isUserCode(Tag->getLocation()))
-      Tests.push_back("sizeof(" + Parameter.Argument + ") == " +
-                      std::to_string(U.AST.getTypeSizeInChars(Argument.getAsType()).getQuantity()) +
-                      " && __is_class(" + Parameter.Argument + ")");
-    else
-      Tests.push_back("acc2cuda::detail::Same<" + Parameter.Argument + ", " + Name + ">::value");
-  }
-  return true;
-}
-
 std::string selectorOf(const Unit &U, const FunctionDecl &Instance, const FunctionDecl &Pattern) {
   std::vector<std::string> Tests;
   if (const TemplateArgumentList *Arguments = Instance.getTemplateSpecializationArgs();
-      Arguments != nullptr && Pattern.getDescribedFunctionTemplate() != nullptr &&
-      !addTests(U, describe(U, *Pattern.getDescribedFunctionTemplate()->getTemplateParameters()),
-                Arguments->asArray(), Tests))
-    return "";
+      Arguments != nullptr && Pattern.getDescribedFunctionTemplate() != nullptr) {
+    std::vector<ArrayRef<TemplateArgument>> All;
+    for (const FunctionDecl *Each : Instance.getPrimaryTemplate()->specializations())
+      if (Each->getTemplateSpecializationArgs() != nullptr)
+        All.push_back(Each->getTemplateSpecializationArgs()->asArray());
+    if (!addSelectors(U,
+                      describe(U, *Pattern.getDescribedFunctionTemplate()->getTemplateParameters()),
+                      Arguments->asArray(), All, Tests))
+      return "";
+  }
   const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Instance.getDeclContext());
   const auto *Written = dyn_cast<CXXRecordDecl>(Pattern.getDeclContext());
   if (Class != nullptr && Written != nullptr && Written->getDescribedTemplateParams() != nullptr) {
     const unsigned Lists = Pattern.getNumTemplateParameterLists();
     const TemplateParameterList *List = Lists > 0 ? Pattern.getTemplateParameterList(Lists - 1)
                                                   : Written->getDescribedTemplateParams();
-    if (!addTests(U, describe(U, *List), Class->getTemplateInstantiationArgs().asArray(), Tests))
+    std::vector<ArrayRef<TemplateArgument>> All;
+    for (const ClassTemplateSpecializationDecl *Each :
+         Class->getSpecializedTemplate()->specializations())
+      All.push_back(Each->getTemplateInstantiationArgs().asArray());
+    if (!addSelectors(U, describe(U, *List), Class->getTemplateInstantiationArgs().asArray(), All,
+                      Tests))
       return "";
   }
   return llvm::join(Tests, " && ");

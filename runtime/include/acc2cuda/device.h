@@ -23,6 +23,7 @@
 #include "device/staging.h"
 #include "device/storage.h"
 #include "device/teams.h"
+#include "device/type_code.h"
 #include "device/unaligned.h"
 #include "device/views.h"
 #include "device/vla.h"
