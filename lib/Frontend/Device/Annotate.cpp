@@ -93,6 +93,8 @@ public:
 
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Loc, bool Qualifier) override {
     const auto *Name = dyn_cast<DeclRefExpr>(Loc.getUnderlyingExpr());
+    if (Name != nullptr && !isMissing(*Name->getDecl()))
+      keepDeclaredType(Loc, *Name->getDecl());
     if (Name == nullptr || !isMissing(*Name->getDecl()))
       return ConstDynamicRecursiveASTVisitor::TraverseDecltypeTypeLoc(Loc, Qualifier);
     replace(Loc.getSourceRange(), "acc2cuda::Named<" + typeOf(*Name->getDecl()) + ">");
@@ -108,6 +110,20 @@ public:
 private:
   void replace(SourceRange Range, std::string Replacement) {
     Edits.addToKernels({.Range = U.Tokens.rangeOf(Range), .Replacement = std::move(Replacement)});
+  }
+
+  /// A kernel may have a reference for a variable, or a copy for a reference.
+  void keepDeclaredType(DecltypeTypeLoc Loc, const ValueDecl &D) {
+    if (IsInLocalType || !isa<VarDecl>(D) ||
+        Text.contains(U.Tokens.indexOf(D.getLocation()).value_or(0)))
+      return;
+    const QualType T = D.getType();
+    const bool IsConst =
+        T.getNonReferenceType().isConstQualified() && !asWritten(D).getType()->isDependentType();
+    Edits.wrap(Loc.getSourceRange(),
+               std::string("acc2cuda::Named<") + (IsConst ? "const " : "") +
+                   "acc2cuda::Unreferenced<",
+               asWritten(D).getType()->isReferenceType() ? "> &>" : ">>");
   }
 
   bool isMissing(const ValueDecl &D) const {
@@ -289,6 +305,32 @@ static void respellHostImaginaries(const Unit &U, const CallGraph &Graph,
   }
 }
 
+/// A kernel's copy of a constant is not const, and so could choose another overload.
+static void keepConstArguments(const Unit &U, const Site &In, Editor &Edits) {
+  const auto KeepConst = [&](const clang::Expr *Argument) {
+    if (Argument == nullptr || !Argument->isGLValue())
+      return;
+    const clang::Expr *Root = Argument->IgnoreParenImpCasts();
+    while (isa<MemberExpr>(Root) && !cast<MemberExpr>(Root)->isArrow())
+      Root = cast<MemberExpr>(Root)->getBase()->IgnoreParenImpCasts();
+    const VarDecl *Var = isa<DeclRefExpr>(Root) ? namedVariable(*Root) : nullptr;
+    if (Var != nullptr && Root->getType().isConstQualified() && !Root->getType()->isArrayType() &&
+        !Var->getType()->isReferenceType() && !isPlainConstant(*Var) &&
+        !Edits.isInRegion(Var->getLocation()))
+      Edits.wrap(Root->getSourceRange(), "acc2cuda::as_const(", ")");
+  };
+  forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
+    const auto *Call = dyn_cast<CallExpr>(&S);
+    const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
+    if (F == nullptr || isLibraryFunction(U, *F) || !Edits.isInRegion(Call->getExprLoc()) ||
+        F->getDeclContext()->getRedeclContext()->lookup(F->getDeclName()).isSingleResult())
+      return;
+    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
+      KeepConst(Member->getImplicitObjectArgument());
+    llvm::for_each(Call->arguments(), KeepConst);
+  });
+}
+
 void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   if (Graph.Sites.empty())
     return;
@@ -306,6 +348,7 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
     Unevaluated.TraverseStmt(Each.body());
     Unevaluated.traverseLocalTypes();
     nameUnnamedTypes(U, Each, Edits);
+    keepConstArguments(U, Each, Edits);
   }
   hoistClosures(U, Graph, Edits);
 }

@@ -110,6 +110,11 @@ const clang::CXXMethodDecl *finalOverrider(const clang::CallExpr &Call);
 /// The variable or static member that an expression names, or null.
 const clang::VarDecl *namedVariable(const clang::Stmt &S);
 
+/// The statement of an atomic directive, if S is one's marker.
+const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
+/// What an assignment, `++` or `--` changes, or null.
+const clang::Expr *targetOf(const clang::Stmt &S);
+
 /// Whether other files may call a function's device code.
 bool isExported(const Unit &U, const clang::FunctionDecl &F);
 
@@ -199,8 +204,6 @@ void lowerNumbers(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
 /// Under -fwrapv, which nvcc lacks, makes signed arithmetic in the user's sites wrap around.
 void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, Editor &Edits);
-/// The statement of an atomic directive, if S is one's marker.
-const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
 
 // Alignment.cpp
 

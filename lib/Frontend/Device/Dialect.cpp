@@ -381,11 +381,37 @@ private:
     return Comparison != nullptr && Comparison->isComparisonOp();
   }
 
+  /// A length that a declaration gave is computed again at a conversion, and must still be the
+  /// same.
+  void checkLength(const clang::Expr &Length, const CastExpr &Conversion) const {
+    const TokenRange Written = U.Tokens.rangeOf(Length.getSourceRange());
+    const TokenRange Use = U.Tokens.rangeOf(Conversion.getSourceRange());
+    const FunctionDecl &Owner = In.Region != nullptr ? *In.Region->Owner : *In.Function;
+    if (Use.contains(Written))
+      return;
+    llvm::DenseSet<const VarDecl *> Read;
+    forEachPart(&Length, [&](const clang::Stmt &Part) { Read.insert(namedVariable(Part)); });
+    forEachPart(Owner.getBody(), [&](const clang::Stmt &Part) {
+      const clang::Expr *Target = targetOf(Part);
+      const VarDecl *Var = Target != nullptr ? namedVariable(*Target->IgnoreParens()) : nullptr;
+      if (Var == nullptr || !Read.contains(Var))
+        return;
+      if (const TokenIndex At = U.Tokens.indexOf(Target->getExprLoc()).value_or(0);
+          At >= Written.Begin && At < Use.Begin)
+        refuse(U, In, Conversion.getBeginLoc(),
+               "'" + Var->getNameAsString() +
+                   "' has changed since it gave the length of this type's rows; give the length "
+                   "a constant of its own");
+    });
+  }
+
   void enterVla(const CastExpr &E) {
     const VlaShape Shape = *vlaShapeOf(U.AST, E.getType());
     for (const ArrayType *Row : Shape.Rows)
-      if (const auto *Vla = dyn_cast<VariableArrayType>(Row))
+      if (const auto *Vla = dyn_cast<VariableArrayType>(Row)) {
+        checkLength(*Vla->getSizeExpr(), E);
         TraverseStmt(Vla->getSizeExpr());
+      }
     const std::string View = viewAsVla(U, Edits, E.getType(), "@");
     const auto [Before, After] = StringRef(View).split('@');
     if (hasVariableRows(U.AST, E.getType()))

@@ -111,6 +111,18 @@ const VarDecl *namedVariable(const clang::Stmt &S) {
   return Member != nullptr ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
 }
 
+const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S) {
+  const Directive *D = U.directiveOf(&S);
+  return D != nullptr && D->Kind == DirectiveKind::Atomic ? cast<IfStmt>(S).getElse() : nullptr;
+}
+
+const clang::Expr *targetOf(const clang::Stmt &S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  const auto *Unary = dyn_cast<UnaryOperator>(&S);
+  return Unary != nullptr && Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
+}
+
 bool isCopiedConstant(const Unit &U, const Site &In, const VarDecl &Var) {
   const FunctionDecl *F = In.Function;
   return F != nullptr && F->isConstexprSpecified() && !isa<CXXConstructorDecl>(F) &&

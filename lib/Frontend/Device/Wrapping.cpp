@@ -6,19 +6,6 @@ using namespace clang;
 
 namespace acc2cuda {
 
-const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S) {
-  const Directive *D = U.directiveOf(&S);
-  return D != nullptr && D->Kind == DirectiveKind::Atomic ? cast<IfStmt>(S).getElse() : nullptr;
-}
-
-/// What an assignment, `++` or `--` changes, or null.
-static const clang::Expr *targetOf(const clang::Stmt &S) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
-    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
-  const auto *Unary = dyn_cast<UnaryOperator>(&S);
-  return Unary != nullptr && Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
-}
-
 static bool isBitField(const clang::Expr &E) {
   const clang::Expr *Bare = E.IgnoreParenImpCasts();
   return Bare->refersToBitField() || Bare->getSourceBitField() != nullptr;

@@ -65,7 +65,35 @@ static void localDeclarations(double given) {
 
 int order(double) { return 20; }
 
+static void declaredTypes() {
+  double total = 3, pair[2] = {1, 2};
+#pragma acc serial copy(total, pair)
+  {
+    decltype(total) copy = total;
+    decltype(pair) other = {10, 20};
+    copy += other[1];
+    total += copy + pair[0];
+  }
+  CHECK(total == 27);
+}
+
+struct Field {
+  int at(int) { return 1; }
+  int at(int) const { return 2; }
+};
+static int kind(int &) { return 10; }
+static int kind(const int &) { return 20; }
+
+static void constantCopies(const Field field, const int number) {
+  int chosen = 0;
+#pragma acc serial copy(chosen) firstprivate(field)
+  chosen = field.at(0) + kind(number);
+  CHECK(chosen == 22 && Field().at(0) + kind(chosen) == 11);
+}
+
 int main() {
+  constantCopies({}, 0);
+  declaredTypes();
   localDeclarations(0);
   constants<1>();
   constants<2>();

@@ -158,6 +158,10 @@ struct InOrder {
 /// A type without its reference, const or volatile.
 template <class Value> using Bare = detail::Plain<Value>;
 
+template <class Value> ACC2CUDA_INLINE constexpr const Value &as_const(const Value &value) {
+  return value;
+}
+
 } // namespace acc2cuda
 
 // NOLINTEND(readability-redundant-typename)
