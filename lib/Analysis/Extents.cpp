@@ -324,10 +324,10 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Sur
       return std::nullopt;
     if (!startsFrom(Each, Pointer) || Each.IsPrivate || Where.objectLength() < At)
       continue;
-    // What a struct's members point to is no part of the extent. A table's rows need a clause.
-    if (Where.objectLength() > At && hasKind(Pointer.Ty->Element, TypeKind::Record))
+    // What the elements point to in their turn is no part of the extent.
+    if (Where.objectLength() > At)
       continue;
-    if (Where.objectLength() > At || Where.Steps.size() <= At)
+    if (Where.Steps.size() <= At)
       return std::nullopt;
     Accesses.push_back(&Each);
   }

@@ -31,6 +31,8 @@ void completeParameter(const PlanContext &C, Parameter &Each) {
   if (Each.How == Passing::Address && V.Ty->Kind == TypeKind::Pointer) {
     Each.IsEnd = Summary.IsEnd && !Each.MayBeAbsent;
     Each.Bounds = Summary.Bounds;
+    // The front end does not see what is done with a vector's iterator, which may be `end()`.
+    Each.IsLimit = Each.IsLimit || (V.HostName.ends_with(".base()") && !Each.MayBeAbsent);
     Each.IsPoisonedIfAbsent =
         Each.MayBeAbsent && Summary.IsFollowed && visibleClause(C, V) != ClauseKind::NoCreate;
   } else if (V.Ty->Kind == TypeKind::Closure) {

@@ -3,6 +3,7 @@
 #include "check/strays.h"
 
 #include "core/overrun.h"
+#include "core/poison.h"
 
 #include <cctype>
 #include <link.h>
@@ -109,23 +110,24 @@ void reportOutOfBounds(Areas &areas, const Touch &touch, const Work &work) {
 }
 
 void checkHostAddress(Areas &areas, Mirrors &mirrors, const Touch &touch, const Work &work) {
-  const Address address = touch.bytes.begin;
+  const bool wasPoisoned = isPoisoned(touch.bytes.begin);
+  const Address address = wasPoisoned ? touch.bytes.begin & ~poisonBit : touch.bytes.begin;
   if (backend::kindOf(address) == MemoryKind::Pinned)
     return;
-  if (const Range data = staticDataAt(address); data.size() != 0) {
+  if (const Range data = staticDataAt(address); data.size() != 0 && !wasPoisoned) {
     areas.lend(data);
     return;
   }
   if (!isNews(Mistake::HostPointer, touch.code))
     return;
   const Place place = placeOf(callsAt(touch.code));
-  if (!isAddressable(touch.bytes)) {
+  if (!wasPoisoned && !isAddressable(touch.bytes)) {
     report(place,
            format("a kernel %s at %p, where there is no memory", touch.verb(), pointerTo(address)),
            {"in " + work.describe()});
     return;
   }
-  const Mirror *holder = holderOf(mirrors, address);
+  const Mirror *holder = holderOf(mirrors, touch.bytes.begin);
   const Mirror *target = nullptr;
   for (const Mirror *mirror : mirrors.all())
     if (mirror->host.contains(address))

@@ -43,7 +43,8 @@ public:
 
   std::string write(const PointerRoot &Root, Listing When) {
     Slots Own;
-    add(Root.Type, 0, "", Root.Var != nullptr ? Uses.of(holderOf(*Root.Var)) : 0, false, Own);
+    const Holder Held = Root.Var != nullptr ? holderOf(*Root.Var) : nullptr;
+    add(asCast(Root.Type, Held), 0, "", Uses.of(Held), false, Own);
     const bool IsPassed = Root.Type->isPointerType() || isStdClass(Root.Type, "vector") ||
                           isStdClass(Root.Type, "span") || isVectorIterator(Root.Type);
     if (Own.empty() || (IsPassed && When == Listing::IfNested && !holdsPointers(Own.front())))
@@ -77,9 +78,16 @@ private:
   };
   using Slots = std::vector<Slot>;
 
+  /// A `void` pointer has the type that device code gives it.
+  QualType asCast(QualType T, Holder Held) const {
+    const QualType Target = T->isVoidPointerType() ? Uses.targetOf(Held) : QualType();
+    return Target.isNull() ? T : U.AST.getPointerType(Target);
+  }
+
   Slots slotsOf(QualType T, bool IsElement) const {
     Slots Found;
-    add(T, 0, "", Uses.of(holderOf(U.AST, T)), IsElement, Found);
+    const Holder Held = holderOf(U.AST, T);
+    add(asCast(T, Held), 0, "", Uses.of(Held), IsElement, Found);
     return Found;
   }
 
@@ -203,7 +211,8 @@ private:
       const ValueDecl *Captured = capturedBy(*Member);
       const StringRef Own = Captured != nullptr ? Captured->getName() : Member->getName();
       const bool IsShown = !Own.empty() && !Own.starts_with("_M_");
-      add(Member->getType(), Offset + Layout.getFieldOffset(Member->getFieldIndex()) / CHAR_BIT,
+      add(asCast(Member->getType(), holderOf(*Member)),
+          Offset + Layout.getFieldOffset(Member->getFieldIndex()) / CHAR_BIT,
           IsShown ? Name + "." + Own.str() : Name, useOf(*Member), IsInElement, Out);
     }
   }

@@ -262,6 +262,10 @@ private:
       const CastKind Kind = Cast->getCastKind();
       if (Kind == CK_BitCast || Kind == CK_BaseToDerived)
         use(V, Indexed);
+      if (E.getType()->isVoidPointerType() && Cast->getType()->isObjectPointerType() &&
+          !Cast->getType()->isVoidPointerType())
+        Facts.Casts.emplace_back(V.From,
+                                 withoutQualifiers(U.AST, Cast->getType()->getPointeeType()));
       if (Kind != CK_PointerToBoolean && Kind != CK_ToVoid && !Cast->getType()->isPointerType())
         use(V, OfValue);
       return Cast->getType()->isPointerType();
@@ -396,6 +400,21 @@ llvm::SetVector<Holder> PointerUses::reachedFrom(Holder Start) const {
   for (size_t Next = 0; Next < Reached.size(); ++Next)
     Reached.insert_range(Successors.lookup(Reached[Next]));
   return Reached;
+}
+
+QualType PointerUses::targetOf(Holder Held) const {
+  const llvm::SetVector<Holder> Reached = reachedFrom(Held);
+  QualType Found;
+  for (const PointerFacts *Each : Sites) {
+    for (const auto &[From, Target] : Each->Casts) {
+      if (!Reached.contains(From))
+        continue;
+      if (!Found.isNull() && Found != Target)
+        return {};
+      Found = Target;
+    }
+  }
+  return Found;
 }
 
 bool PointerUses::areCompared(Holder One, Holder Other) const {

@@ -45,6 +45,8 @@ struct PointerFacts {
   std::vector<Flow> Flows;
   /// The holders of the operands of each comparison or difference.
   llvm::DenseMap<const clang::Expr *, llvm::SmallVector<Holder, 2>> Comparisons;
+  /// The types that `void` pointers are cast to point to.
+  std::vector<std::pair<Holder, clang::QualType>> Casts;
   /// It takes an object for one of a derived class, whose size the pointer's type does not give.
   bool CastsDown = false;
 };
@@ -57,6 +59,8 @@ public:
   explicit PointerUses(std::vector<const PointerFacts *> Sites);
 
   PointerUse of(Holder Held) const { return Uses.lookup(Held); }
+  /// What a `void` pointer is cast to point to. Null unless that is always one type.
+  clang::QualType targetOf(Holder Held) const;
   /// Whether a pointer from one may be compared with one from the other.
   bool areCompared(Holder One, Holder Other) const;
 

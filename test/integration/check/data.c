@@ -3,7 +3,7 @@
 // RUN: %cc -acc=emulate -acc-check -O2 %s -o %t.wrong
 // RUN: not %t.wrong 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: env ACC2CUDA_CHECK_IGNORE=stale,wait,unwritten,bounds,pointer %t.wrong
-// RUN: env ACC2CUDA_CHECK_IGNORE=data.c:46,ata.c:61 not %t.wrong 2>&1 | grep 'found 15 mistakes'
+// RUN: env ACC2CUDA_CHECK_IGNORE=data.c:46,ata.c:61 not %t.wrong 2>&1 | grep 'found 14 mistakes'
 // RUN: env ACC2CUDA_CHECK_IGNORE=all not %t.wrong 2>&1 | grep 'its items are FILE:LINE, stale'
 // RUN: %cc -acc=emulate -acc-check -O2 -DRIGHT %s -o %t.right
 // RUN: %t.right 2>&1 | count 0
@@ -174,23 +174,6 @@ static void outside_the_section(double *a, double *b) {
   // CHECK: element 0, where the device has 50 to 99
 }
 
-struct Grid {
-  int size;
-  double *cells;
-};
-
-static void host_pointer(struct Grid *grid) {
-#pragma acc enter data copyin(grid[0:1])
-  MEND(acc enter data copyin(grid->cells[0:N]))
-#pragma acc parallel loop present(grid)
-  for (int i = 0; i < N; ++i)
-    grid->cells[i] = 0;
-  // CHECK: data.c:[[@LINE-1]]: error: a kernel followed a host pointer, 'grid->cells', that is held in 'grid[0:1]'
-  // CHECK: copy(grid->cells[0:n])
-  MEND(acc exit data copyout(grid->cells[0:N]))
-#pragma acc exit data delete(grid[0:1])
-}
-
 static void deleted_too_soon(double *a) {
   double *device = acc_copyin(a, N * sizeof *a);
   EITHER(acc_delete(a, N * sizeof *a), );
@@ -246,11 +229,10 @@ int main(void) {
   queues_not_ordered(counting(), counting());
   nothing_wrote_it(counting());
   outside_the_section(counting(), counting());
-  host_pointer(&(struct Grid){N, counting()});
   deleted_too_soon(counting());
   unwritten_block();
   leave_scratch_on_stack();
   reuse_stack();
   reuse_heap();
-  // CHECK: -acc-check found 16 mistakes
+  // CHECK: -acc-check found 15 mistakes
 }

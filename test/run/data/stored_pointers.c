@@ -34,6 +34,26 @@ static void a_chain_with_only_its_end_present(void) {
   CHECK(whole.field == &field && field.values == values && field.optional == elsewhere);
 }
 
+static void store(void *context, int i) { ((struct field *)context)->values[i] = i; }
+
+static void an_untyped_context_and_a_table_in_no_clause(void) {
+  static int values[N];
+  struct field field = {values, 0};
+  void *context = &field;
+  int *halves[2] = {values, values + N / 2}, **rows = halves;
+#pragma acc data copyout(values) copyin(field)
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      store(context, i);
+#pragma acc parallel loop collapse(2)
+    for (int row = 0; row < 2; row++)
+      for (int i = 0; i < N / 2; i++)
+        rows[row][i] += 1;
+  }
+  CHECK_EACH(N, values[i] == i + 1);
+}
+
 static void a_table_whose_rows_come_and_go(void) {
   static int one[N], two[N];
   struct field *fields = malloc(N * sizeof *fields);
@@ -104,6 +124,7 @@ static void a_list_that_the_device_reverses(void) {
 
 int main(void) {
   a_chain_with_only_its_end_present();
+  an_untyped_context_and_a_table_in_no_clause();
   a_table_whose_rows_come_and_go();
   pointers_that_the_device_has_set();
   pointers_that_are_only_copied();
