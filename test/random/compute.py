@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from datatypes import UNSIGNED
+from dice import Dice
 from expressions import fill
 from frame import Frame, Variable
 from headers import headers
@@ -11,6 +12,9 @@ from routes import Site, with_alias
 from sharing import SMALL, Divider, Terms
 from statements import block, loop
 from text import Lines, braced, pragma
+
+# A nest with these trip counts is just large enough for register tiles on the emulator.
+SIDES = [72, 132]
 
 
 @dataclass
@@ -23,22 +27,27 @@ class Attribute:
     is_inferred: bool = False
 
 
+def shaped_region(dice: Dice, kind: str) -> Region:
+    region = Region(kind, dice.randint(2, 5 if dice.is_plain else 10),
+                    is_affine=dice.is_plain and dice.wants("inference", 0.2))
+    if dice.is_large and dice.chance(0.7):
+        sides = [side * dice.recipe.scale - dice.randrange(3) for side in dice.sample(SIDES, 2)]
+        return replace(region, fuel=3, depth=2, sides=tuple(sides))
+    if dice.is_plain and dice.chance(0.75):
+        depth = dice.weighted({1: 12 if region.is_affine else 4, 2: 4 + dice.likes("pivots"),
+                               3: 0.5})
+        return replace(region, fuel=3, depth=depth,
+                       has_pivot=depth > 1 and dice.wants("pivots", 0.24))
+    return region
+
+
 class Construct:
     def __init__(self, frame: Frame) -> None:
         self.frame, self.dice = frame, frame.dice
         dice = self.dice
         self.kind = dice.weighted({"parallel": 6, "kernels": 5, "serial": 0.5})
         self.is_combined = dice.chance(0.5)
-        self.region = Region(self.kind, dice.randint(2, 5 if dice.is_plain else 10),
-                             is_affine=dice.is_plain and dice.wants("inference", 0.2))
-        if dice.is_large and dice.chance(0.7):
-            self.region.depth, self.region.fuel = 2, 3
-            self.region.sides = tuple(side * dice.recipe.scale - dice.randrange(3)
-                                      for side in dice.sample([72, 132], 2))
-        elif dice.is_plain and dice.chance(0.75):
-            self.region.depth, self.region.fuel = dice.weighted(
-                {1: 12 if self.region.is_affine else 4, 2: 4 + dice.likes("pivots"), 3: 0.5}), 3
-            self.region.has_pivot = self.region.depth > 1 and dice.wants("pivots", 0.24)
+        self.region = shaped_region(dice, self.kind)
         self.clauses = self.sizes()
         self.region.may_size = not self.clauses
         self.is_redundant = self.kind == "parallel" and "num_gangs(1)" not in self.clauses
@@ -99,7 +108,7 @@ class Construct:
         return self.shared(variable, place, is_aliased)
 
     def shared(self, variable: Variable, place: Place, is_aliased: bool) -> Attribute:
-        """An alias that the host makes leads to the device only if a clause has the data there."""
+        """If it is aliased it gets a clause, since the region may never use its own name."""
         dice, section = self.dice, variable.section(place)
         is_scalar, is_read = not place.spans and not variable.holder, place.use == Use.READ
         if not variable.may_be_listed:
@@ -194,19 +203,24 @@ class Construct:
         return before + dice.optional(code, [pragma("wait", *queueing[:1])] * len(queueing[1:]))
 
 
+def needs_no_clause(variable: Variable) -> bool:
+    """A lambda can capture it: it is an array that is present, or it has bounds to be copied by."""
+    whole = variable.whole
+    if variable.mapped:
+        return variable.mapped == whole and bool(whole.spans) and whole.spans[0].offset == "0"
+    return variable.has_bounds and not whole.type.needs_order
+
+
 def closure_call(frame: Frame) -> Lines:
     """Hands a lambda to a template, whose region calls it for each iteration."""
     dice = frame.dice
     kind = dice.weighted({"parallel loop": 3, "kernels": 2, "serial": 1})
-    # The lambda's body is a routine. What it reaches is present, or captured with its bounds.
     scope = Scope(Region("routine", dice.randint(1, 4), may_promise=False), (), levels=())
-    used = [each for each in frame.variables if not each.whole.type.needs_order and (
-        bool(each.whole.spans) and each.mapped == each.whole and each.whole.first().endswith("[0]")
-        or not each.mapped and each.has_bounds and not each.whole.operand.endswith("]"))]
+    used = [each for each in frame.variables if needs_no_clause(each)]
     for variable in used:
         place = replace(variable.whole, operand="")
         if variable.mapped and dice.wants("aliases", 0.2):
-            place = with_alias(dice, Site(dice.locals, [], is_inferred=True), place)
+            place = with_alias(dice, Site(dice.locals, []), place)
         scope = scope.adding(place)
     ordinal = replace(headers(dice, scope, 1)[0].ordinal, text=dice.name("i"))
     division = Divider(dice, scope, [ordinal], Terms(kind == "parallel loop", False)).divide()
