@@ -10,8 +10,9 @@ from host import steps
 from text import Lines, braced
 from variables import Pool, declare_array, declare_scalar
 
-# A line that only declares a name, and so can go if nothing uses it.
-DECLARATION = re.compile(r"^ *(?:[a-zV][\w<>]* |\*)+((?:[fnprvw]|table|at|put|view)\d\w*)\b.*[;}]$")
+# The start of a declaration that can go if nothing uses its name.
+DECLARATION = re.compile(r" *(?:template <.*?> )?(?:[a-zV][\w<>]* |[*&] ?)+"
+                         r"((?:[fnprvw]|table|at|put|view|routine|procedure|each)\d\w*)\b")
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,16 @@ def entry_point(dice: Dice, members: Lines | None, body: Lines) -> Lines:
 
 
 def without_unused(lines: Lines) -> Lines:
-    """Leaves out the aliases, numbers and working arrays that nothing names."""
+    """Leaves out the functions, aliases and numbers that nothing names."""
     while True:
-        uses = Counter(re.findall(r"\w+", "\n".join(lines)))
-        unused = {at for at, line in enumerate(lines)
-                  if (found := DECLARATION.match(line)) and uses[found[1]] == 1}
+        uses, unused = Counter(re.findall(r"\w+", "\n".join(lines))), set[int]()
+        for at, line in enumerate(lines):
+            if (found := DECLARATION.match(line)) and uses[found[1]] == 1:
+                has_preamble = re.fullmatch(r"#pragma acc routine.*|template.*>", lines[at - 1])
+                last = lines.index("}", at) if line.endswith("{") else at
+                unused |= set(range(at - bool(has_preamble), last + 1))
         if not unused:
             return lines
-        unused |= {at - 1 for at in unused if lines[at - 1].startswith("#pragma acc routine")}
         lines = [line for at, line in enumerate(lines) if at not in unused]
 
 
