@@ -30,7 +30,7 @@ struct Deferrals {
 class StretchFinder {
 public:
   StretchFinder(const SourceText &Source, const FunctionPlan &F, const Deferrable &Functions)
-      : Body(*F.Source->Code->Body), ZeroCopy(*F.Source->Code), Functions(Functions) {
+      : Body(*F.Source->Code->Body), ZeroCopy(Source, *F.Source->Code), Functions(Functions) {
     findPragmas(Source);
     for (const ConstructPlan &Each : F.Constructs) {
       const TokenRange Range = Each.Construct->Range;

@@ -68,12 +68,24 @@ bool isUnseenAddress(const Parameter &Each) {
 
 } // namespace
 
+ZeroCopyFinder::ZeroCopyFinder(const SourceText &Source, const Function &F)
+    : Escaped(effectsOf(*F.Body).Escaped) {
+  walk(*F.Body, [&](const Stmt &S) {
+    if (S.Kind == StmtKind::Declaration && Source.Tokens[S.Range.Begin].Text == "static")
+      for (const Declarator &Each : S.Declarators)
+        Statics.insert(Each.Var);
+    return true;
+  });
+}
+
 bool ZeroCopyFinder::mayBeShared(const Variable &V) const {
   if (V.IsReference)
     return true;
   if (V.Value || V.Ty->IsConst)
     return false;
-  return V.Where == Storage::Global || V.Where == Storage::Captured || Escaped.contains(&V);
+  if (V.Where == Storage::Global && (!Statics.contains(&V) || V.IsPointedTo))
+    return true;
+  return V.Where == Storage::Captured || Escaped.contains(&V);
 }
 
 ZeroCopyUse ZeroCopyFinder::ofHostCode(const Effects &Does) const {

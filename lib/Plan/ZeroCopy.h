@@ -23,7 +23,7 @@ struct ZeroCopyUse {
 /// Answers for the code of one function.
 class ZeroCopyFinder {
 public:
-  explicit ZeroCopyFinder(const Function &F) : Escaped(effectsOf(*F.Body).Escaped) {}
+  ZeroCopyFinder(const SourceText &Source, const Function &F);
 
   ZeroCopyUse ofHostCode(const Effects &Does) const;
   /// Its kernels, and what the host reads in order to launch them.
@@ -33,6 +33,8 @@ private:
   bool mayBeShared(const Variable &V) const;
 
   VariableSet Escaped;
+  /// The function's own static variables, which no other can name.
+  VariableSet Statics;
 };
 
 } // namespace acc2cuda

@@ -56,12 +56,17 @@ void separateMemory(double *u, int n, Grid *grid) {
   for (int t = 0; t < n; t++)
     // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
     grid->relax();
+#pragma acc wait
+  static int rounds = 10;
+  for (int t = 0; t < rounds; t++)
+    // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
+    stepOnDevice(u, n);
 }
 
 void publish(int *);
 
 void sharedMemory(double *u, int n, Grid *grid, const int &limit) {
-  int known = n;
+  static int known = 10;
   publish(&known);
 #pragma acc wait
   for (int t = 0; t < steps; t++)
