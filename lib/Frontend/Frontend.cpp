@@ -194,7 +194,7 @@ private:
   Diagnostic *Last = nullptr;
 };
 
-/// In C before GCC 13 an enumerator that fits an int is one, even if its neighbours do not fit.
+/// Makes an int of each enumerator that fits one.
 class EnumeratorNarrower : public ASTConsumer {
 public:
   void HandleTagDeclDefinition(TagDecl *Tag) override {
@@ -218,7 +218,7 @@ public:
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    if (!Options.IsCxx && gccVersion(Options.Host).value_or(13) < 13)
+    if (!Options.IsCxx && predatesC23Enumerators(Options.Host))
       return std::make_unique<EnumeratorNarrower>();
     return std::make_unique<ASTConsumer>();
   }
@@ -240,7 +240,7 @@ protected:
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;
-    U.HostGcc = gccVersion(Options.Host);
+    U.HostIsGcc = isGcc(Options.Host);
     if (Options.ForDevice && !Out.Report.hasErrors())
       FromGcc.apply(U);
     if (Out.ImpliedFlags.contains("-fwrapv"))

@@ -111,7 +111,7 @@ void GccPragmas::apply(Unit &U) const {
   for (const Use &Each : attributesNamed(U.Out.Source, "optimize"))
     followOptions(Each, U.Out);
 
-  if (U.HostGcc)
+  if (U.HostIsGcc)
     for (const Use &Each : PackingMacros)
       U.Out.Report.error(
           Each.At,

@@ -2,6 +2,7 @@
 
 #include "HostMacros.h"
 
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -39,13 +40,13 @@ StringRef leadingName(StringRef Text) {
 bool describesType(StringRef Name) {
   static const llvm::Regex Names("^__(U?INT|SIZE_|PTRDIFF|WCHAR|WINT|SIG_ATOMIC|L?LONG|SHRT|SCHAR|"
                                  "BOOL|FLT|L?DBL|DECIMAL|CHAR(8|16|32)_|CLANG_ATOMIC|seg_)");
-  return Names.match(Name);
+  return Names.match(Name) && !Name.contains("_FAST");
 }
 
 class MacroSwapper : public PPCallbacks {
 public:
   MacroSwapper(Preprocessor &PP, const HostPreprocessor &Host, const TokenRecorder &Tokens)
-      : PP(PP), SM(PP.getSourceManager()), Host(Host), Tokens(Tokens) {}
+      : PP(PP), SM(PP.getSourceManager()), Host(Host), Tokens(Tokens), HostIsGcc(isGcc(Host)) {}
 
   /// This follows FileChanged, from which the recorder learns whose file it is.
   void LexedFileChanged(FileID File, LexedFileChangeReason, SrcMgr::CharacteristicKind Kind, FileID,
@@ -57,11 +58,11 @@ public:
       return;
     if (Hidden.empty())
       findDifferences(Loc);
-    const bool IsUsers = Tokens.isUserCode(Loc) || !SrcMgr::isSystem(Kind);
+    const bool IsUsers = Tokens.isUserCode(Loc) || !SrcMgr::isSystem(Kind) || isOtherCLibrary(Loc);
     if (std::exchange(ShowsHost, IsUsers) != IsUsers)
       for (auto &[Name, Other] : Hidden)
         define(Name, std::exchange(Other, PP.getMacroInfo(Name)), Loc);
-    if (IsUsers && PP.getLangOpts().C11 && infoOf("_Complex_I") != nullptr)
+    if (IsUsers && HostIsGcc && PP.getLangOpts().C11 && infoOf("_Complex_I") != nullptr)
       for (const StringRef Name : {"CMPLX", "CMPLXF", "CMPLXL"})
         if (IdentifierInfo *Maker = PP.getIdentifierInfo(Name); !Maker->hadMacroDefinition())
           define(Maker, infoOf("ACC2CUDA_" + Name), Loc);
@@ -85,6 +86,22 @@ private:
     return PP.getMacroInfo(PP.getIdentifierInfo(Name.str()));
   }
 
+  /// Whether a system header is neither the compiler's, the C library's nor CUDA's. What it defines
+  /// is copied into the kernels of a C file, so it too must be read as the host reads it.
+  bool isOtherCLibrary(SourceLocation Loc) const {
+    const auto IsToolchains = [&](const DirectoryLookup &Folder) {
+      return SM.getFilename(Loc).starts_with(Folder.getName()) &&
+             llvm::any_of(std::array{"/stdio.h", "/stdarg.h", "/bits/types.h", "/cuda_runtime.h"},
+                          [&](const char *Header) {
+                            return PP.getFileManager()
+                                .getOptionalFileRef((Folder.getName() + Header).str())
+                                .has_value();
+                          });
+    };
+    return !PP.getLangOpts().CPlusPlus &&
+           llvm::none_of(PP.getHeaderSearchInfo().search_dir_range(), IsToolchains);
+  }
+
   void define(IdentifierInfo *Name, MacroInfo *Info, SourceLocation Loc) const {
     if (Info != nullptr)
       PP.appendDefMacroDirective(Name, Info, Loc);
@@ -102,8 +119,8 @@ private:
     for (const StringRef Name : Names.keys()) {
       const MacroInfo *Clangs = infoOf(Name);
       MacroInfo *Hosts = infoOf(HostPrefix + Name);
-      // From these <math.h> makes the FP_FAST_FMA that programs test.
-      if (Name.starts_with("__FP_FAST_FMA"))
+      // From these the C library makes the FP_FAST_FMA and __STDC_IEC_559__ that programs test.
+      if (Name.starts_with("__FP_FAST_FMA") || Name.starts_with("__GCC_IEC_559"))
         define(PP.getIdentifierInfo(Name), Hosts, Loc);
       else if (Clangs == nullptr ||
                (!Clangs->isBuiltinMacro() &&
@@ -166,6 +183,7 @@ private:
   const SourceManager &SM;
   const HostPreprocessor &Host;
   const TokenRecorder &Tokens;
+  bool HostIsGcc;
   /// For each macro on which the compilers differ, the definition that is not in force, or null.
   llvm::DenseMap<IdentifierInfo *, MacroInfo *> Hidden;
   llvm::DenseSet<const MacroInfo *> FeatureTestMacros;
@@ -177,16 +195,21 @@ private:
 
 } // namespace
 
-std::optional<unsigned> gccVersion(const HostPreprocessor &Host) {
-  std::optional<unsigned> Version;
-  for (StringRef Definition : Host.Macros) {
-    if (leadingName(Definition) == "__clang__")
-      return std::nullopt;
-    if (unsigned Major = 0;
-        Definition.consume_front("__GNUC__ ") && llvm::to_integer(Definition, Major))
-      Version = Major;
-  }
-  return Version;
+static std::optional<unsigned> valueOf(const HostPreprocessor &Host, StringRef Name) {
+  for (const StringRef Definition : Host.Macros)
+    if (unsigned Value = 0; leadingName(Definition) == Name &&
+                            llvm::to_integer(Definition.drop_front(Name.size()).trim(), Value))
+      return Value;
+  return std::nullopt;
+}
+
+bool isGcc(const HostPreprocessor &Host) {
+  return valueOf(Host, "__GNUC__") && !valueOf(Host, "__clang__");
+}
+
+bool predatesC23Enumerators(const HostPreprocessor &Host) {
+  return isGcc(Host) ? *valueOf(Host, "__GNUC__") < 13
+                     : valueOf(Host, "__clang_major__").value_or(20) < 20;
 }
 
 void showHostMacros(Preprocessor &PP, const HostPreprocessor &Host, const TokenRecorder &Tokens) {

@@ -2,7 +2,7 @@
 //
 // The user's files are read by Clang, and then compiled by the host's compiler or by nvcc, each of
 // which has macros of its own. They are to see the host's compiler alone, as under any OpenACC
-// compiler. System headers go on seeing whichever compiler reads them.
+// compiler. The toolchain's own headers go on seeing whichever compiler reads them.
 
 #ifndef ACC2CUDA_LIB_FRONTEND_HOSTMACROS_H
 #define ACC2CUDA_LIB_FRONTEND_HOSTMACROS_H
@@ -12,8 +12,10 @@
 
 namespace acc2cuda {
 
-/// The major version of the host's compiler, if that is GCC.
-std::optional<unsigned> gccVersion(const HostPreprocessor &Host);
+bool isGcc(const HostPreprocessor &Host);
+/// Whether in the host's C an enumerator that fits an int is one, even if its neighbours do not
+/// fit.
+bool predatesC23Enumerators(const HostPreprocessor &Host);
 
 // Call these before parsing starts.
 

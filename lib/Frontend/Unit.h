@@ -26,8 +26,7 @@ struct Unit {
   Program &Out;
   /// -fno-strict-aliasing: an object may be read and written as any type.
   bool RelaxedAliasing = false;
-  /// The major version of the host's compiler, if that is GCC.
-  std::optional<unsigned> HostGcc;
+  bool HostIsGcc = false;
   /// C: the tokens of types that GCC stores with their bytes in the other order.
   std::vector<TokenRange> ByteSwapped;
 

@@ -243,7 +243,7 @@ public:
   bool VisitExpr(const clang::Expr *E) override {
     const auto *Unary = dyn_cast<UnaryOperator>(E);
     const auto *Binary = dyn_cast<BinaryOperator>(E);
-    if (!U.HostGcc || !E->getType()->isUnsignedIntegerType() ||
+    if (!U.HostIsGcc || !E->getType()->isUnsignedIntegerType() ||
         !((Unary != nullptr && Unary->isArithmeticOp()) ||
           (Binary != nullptr && !Binary->isAssignmentOp())))
       return true;

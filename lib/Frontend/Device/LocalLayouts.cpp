@@ -21,8 +21,12 @@ static void keepLayout(const Unit &U, const TypeDecl &D, Editor &Edits) {
   std::vector<std::string> Attributes;
   for (const Attr *Each : D.attrs())
     if (const TokenRange Written = U.Tokens.rangeOf(Each->getRange());
-        isa<PackedAttr, AlignedAttr>(Each) && Written.Begin >= Text.End)
+        isa<PackedAttr, AlignedAttr>(Each) && Written.Begin >= Text.End) {
       Attributes.push_back(U.Out.Source.spell(Written));
+      // Left behind by a type that moves, it would apply to nothing.
+      if (isa<TagDecl>(D) && U.Out.Source.Tokens[Text.End].Text.starts_with("__attribute"))
+        Edits.addEverywhere({.Range = Written, .Replacement = ""});
+    }
 
   if (const auto *Packing = D.getAttr<MaxFieldAlignmentAttr>();
       Packing != nullptr && !Edits.isInRegion(D.getLocation()) &&

@@ -27,7 +27,11 @@ static void compiler(void) {
 static void library(void) {
   double complex z = 0;
 #pragma acc serial copy(z)
+#ifdef __clang__
+  z = 1 + 2 * I;
+#else
   z = CMPLX(1, 2);
+#endif
   CHECK(z == 1 + 2 * I);
 }
 
