@@ -35,7 +35,8 @@ def trip_count(dice: Dice, scope: Scope, most: int) -> tuple[str, Lines, int | N
         name = dice.name("n")
         return name, [f"int {name} = {value(dice, scope, 0)} % {most + 1};"], None
     if kind == "loaded":
-        steady = Scope(scope.region, tuple(scope.having(Use.READ)), ordinals=scope.ordinals)
+        places = tuple(place for place in scope.having(Use.READ) if not place.is_call)
+        steady = Scope(scope.region, places, ordinals=scope.ordinals)
         return f"(int)({value(dice, steady, 0)} % {most + 1})", [], None
     return str(most), [], most
 

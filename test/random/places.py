@@ -95,6 +95,8 @@ class Place:
     global_name: str = ""
     # The type of a matrix's rows.
     row: str = ""
+    # Its name is the call of a function that can have effects, which no loop's header may hold.
+    is_call: bool = False
     # Its name converts to a pointer.
     decays: bool = True
 

@@ -85,7 +85,7 @@ def function_object(dice: Dice) -> Variable:
         dice.globals.append(
             f"struct {kind} {{ unsigned state; unsigned &operator()(unsigned step) {body} }};")
         dice.locals.append(f"{kind} {name}{{{start}}};")
-    place = Place(f"{name}(0)", UNSIGNED, is_shared=True,
+    place = Place(f"{name}(0)", UNSIGNED, is_shared=True, is_call=True,
                   writers=(None, Route(f"{name}(0)", setter=f"{name}($)")))
     return Variable(place, holder=name, may_be_listed=not is_lambda)
 
