@@ -66,7 +66,12 @@ void acc2cuda_end_run_ahead(void);
 /* An atomic directive in code that the host runs. */
 #ifdef _OPENMP
 #define ACC2CUDA_PRAGMA(text) _Pragma(#text)
+#ifdef __NVCC__
+/* nvcc hands on `x = x + 1` as `x = (x + 1)`, which GCC does not take for an atomic's form. */
+#define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_PRAGMA(omp critical(acc2cuda_atomic))
+#else
 #define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_PRAGMA(omp atomic kind)
+#endif
 #else
 #define ACC2CUDA_HOST_ATOMIC(kind)
 #endif
