@@ -131,17 +131,6 @@ static bool isDebugBuild(const Options &Opts) {
   return !Debug.empty() && Debug != "-g0";
 }
 
-/// Whether the last of a flag and its negation is the flag. Name is without its `-f`.
-static bool isOn(const Options &Opts, StringRef Name, bool ByDefault = false) {
-  for (StringRef Flag : llvm::reverse(Opts.Flags))
-    if (Flag.consume_front("-f")) {
-      const bool IsNegated = Flag.consume_front("no-");
-      if (Flag == Name)
-        return !IsNegated;
-    }
-  return ByDefault;
-}
-
 /// The standard that nvcc takes in place of a -std= flag. It knows no GNU dialects and no C++23.
 static std::string standardForNvcc(StringRef Flag) {
   return "-std=c++" + llvm::StringSwitch<std::string>(Flag.take_back(2))
@@ -207,7 +196,7 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   if (!Host.OpenMP.empty())
     Flags.push_back("-D_OPENMP=" + Host.OpenMP);
   // Either is enough for GCC, while Clang goes by the last of the two.
-  if (isOn(Opts, "wrapv") || !isOn(Opts, "strict-overflow", /*ByDefault=*/true))
+  if (Opts.isOn("wrapv") || !Opts.isOn("strict-overflow", /*ByDefault=*/true))
     Flags.emplace_back("-fwrapv");
   Flags.push_back("-DACC2CUDA_HOST_OMP_H=\"" + Host.PrivateHeaders + "/omp.h\"");
   Flags.push_back("-DACC2CUDA_HOST_QUADMATH_H=\"" + Host.PrivateHeaders + "/quadmath.h\"");
@@ -329,47 +318,6 @@ static Arguments flagsForNvcc(const Arguments &HostFlags) {
   }
   append(Flags, Standard);
   return Flags;
-}
-
-/// Who cannot follow a flag. Each also stands for those after it.
-enum class Misfit : std::uint8_t { Runtime, Device, Gpu, None };
-
-static Misfit misfitOf(const Options &Opts, StringRef Flag) {
-  const auto [Name, Value] = Flag.split('=');
-  const bool IsInForce = Flag.starts_with("-f") && Value.empty() ? isOn(Opts, Flag.drop_front(2))
-                                                                 : Opts.lastFlag(Name) == Flag;
-  if (!IsInForce)
-    return Misfit::None;
-  const bool IsUnicode = Value.starts_with_insensitive("UTF-8") ||
-                         Value.equals_insensitive("UTF8") ||
-                         Value.starts_with_insensitive("UTF-32") || Value.contains("ASCII");
-  return llvm::StringSwitch<Misfit>(Name)
-      .Case("-fpack-struct", Misfit::Runtime)
-      .Case("-fsso-struct", Value == "big-endian" ? Misfit::Runtime : Misfit::None)
-      .Case("-mabi", Value == "ms" ? Misfit::Runtime : Misfit::None)
-      .Cases({"-fsingle-precision-constant", "-funsigned-bitfields", "-fplan9-extensions",
-              "-mlong-double-64", "-mlong-double-128", "-mpc32", "-mpc64"},
-             Misfit::Device)
-      .Case("-mfpmath", Value != "sse" ? Misfit::Device : Misfit::None)
-      .Cases({"-fexec-charset", "-fwide-exec-charset", "-finput-charset"},
-             IsUnicode ? Misfit::None : Misfit::Device)
-      .Cases({"-fshort-enums", "-fshort-wchar", "-m16", "-m32", "-mx32", "-mms-bitfields"},
-             Misfit::Gpu)
-      .Default(Flag == "-fno-signed-bitfields" ? Misfit::Device : Misfit::None);
-}
-
-llvm::Error checkFlagsReachDevice(const Options &Opts, const Input &Source,
-                                  const Translation *Result) {
-  const bool HasDeviceCode = Result == nullptr || Result->HasDeviceCode;
-  Misfit Worst = Misfit::Runtime;
-  if (HasDeviceCode)
-    Worst = Opts.target() == Target::Gpu ? Misfit::Gpu : Misfit::Device;
-  for (const std::string &Flag : Opts.Flags)
-    if (misfitOf(Opts, Flag) <= Worst)
-      return llvm::createStringError("'" + Source.Text + "' has " +
-                                     (HasDeviceCode ? "code for the device" : "directives") +
-                                     ", which cannot follow " + Flag + "; leave that flag out");
-  return llvm::Error::success();
 }
 
 Arguments nvccCommand(const Options &Opts, const Toolchain &Tools) {

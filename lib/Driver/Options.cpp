@@ -300,6 +300,16 @@ StringRef Options::lastFlag(StringRef Prefix) const {
   return {};
 }
 
+bool Options::isOn(StringRef Name, bool ByDefault) const {
+  for (StringRef Flag : llvm::reverse(Flags))
+    if (Flag.consume_front("-f")) {
+      const bool IsNegated = Flag.consume_front("no-");
+      if (Flag == Name)
+        return !IsNegated;
+    }
+  return ByDefault;
+}
+
 bool Options::hasLinkerFlag(StringRef Flag) const {
   return llvm::any_of(
       Inputs, [&](const Input &In) { return In.Kind == InputKind::LinkerFlag && In.Text == Flag; });

@@ -91,6 +91,8 @@ struct Options {
   llvm::StringRef heap() const;
   /// The last of Flags that starts with Prefix, or nothing.
   llvm::StringRef lastFlag(llvm::StringRef Prefix) const;
+  /// Whether the last of `-fName` and `-fno-Name` is the first of these.
+  bool isOn(llvm::StringRef Name, bool ByDefault = false) const;
   bool hasLinkerFlag(llvm::StringRef Flag) const;
 };
 
