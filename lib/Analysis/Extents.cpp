@@ -88,21 +88,41 @@ class ExtentFinder {
 public:
   ExtentFinder(const Trace &T, const Surroundings &Known, std::vector<const Access *> Accesses,
                size_t At)
-      : T(T), Host(T, Known), Accesses(std::move(Accesses)), At(At) {}
+      : T(T), Host(T, Known), Accesses(std::move(Accesses)), At(At),
+        Checks(checkWrapping(T, Host, this->Accesses)) {}
 
   /// It is empty at a launch where a subscript may wrap, which leaves the data to a clause.
   std::optional<Extent> find() {
-    const WrapChecks Checks = checkWrapping(T, Host, Accesses);
     std::optional<Extent> Found = Checks.Unchecked ? std::nullopt : findUnwrapped();
-    std::string Test;
-    for (const Polynomial &Fact : Checks.Needed)
-      Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
-    if (Found && !Test.empty())
-      Found->Length = "(" + Test + " ? " + Found->Length + " : 0)";
-    return Found;
+    return Found ? std::optional(unlessWrapped(*Found)) : std::nullopt;
+  }
+
+  std::vector<Extent> findEach() {
+    constexpr size_t MostExtents = 16;
+    RangeFinder Finder(T, Host);
+    std::vector<Range> Ranges;
+    if (Checks.Unchecked || !addAllRanges({}, Finder, Ranges) || Ranges.size() > MostExtents)
+      return {};
+    std::vector<Extent> Result;
+    for (Range &Each : Ranges) {
+      if (!Each.IsTight)
+        Each.Given.push_back(Each.Greatest - Each.Least);
+      Result.push_back(unlessWrapped(spell(Each, {})));
+      Result.back().MayOverrun = !Each.IsTight;
+    }
+    return Result;
   }
 
 private:
+  Extent unlessWrapped(Extent Found) const {
+    std::string Test;
+    for (const Polynomial &Fact : Checks.Needed)
+      Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
+    if (!Test.empty())
+      Found.Length = "(" + Test + " ? " + Found.Length + " : 0)";
+    return Found;
+  }
+
   /// An extent whose ends are surely touched, or else any that holds all accesses.
   std::optional<Extent> findUnwrapped() {
     constexpr unsigned MaxQuestions = 3;
@@ -122,6 +142,7 @@ private:
 
   bool addRanges(const Access &A, const Facts &Assumed, RangeFinder &Finder,
                  std::vector<Range> &Ranges) const;
+  bool addAllRanges(const Facts &Assumed, RangeFinder &Finder, std::vector<Range> &Ranges) const;
   Extent spell(const Range &Whole, const Facts &Assumed) const;
   bool overwrites(const Access &Write, const Range &Whole, RangeFinder &Finder) const;
   std::optional<Polynomial> denseCount(const Polynomial &Subscript, const Context &When,
@@ -133,6 +154,7 @@ private:
   std::vector<const Access *> Accesses;
   /// The step that subscripts the pointer.
   size_t At;
+  WrapChecks Checks;
   bool MustBeTight = true;
 };
 
@@ -266,9 +288,8 @@ bool ExtentFinder::addRanges(const Access &A, const Facts &Assumed, RangeFinder 
   return true;
 }
 
-std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned QuestionsLeft) {
-  RangeFinder Finder(T, Host, Assumed);
-  std::vector<Range> Ranges;
+bool ExtentFinder::addAllRanges(const Facts &Assumed, RangeFinder &Finder,
+                                std::vector<Range> &Ranges) const {
   std::set<std::pair<unsigned, Polynomial>> Seen;
   bool AllAreBounded = true;
   for (const Access *Each : Accesses) {
@@ -277,6 +298,13 @@ std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned Question
       continue;
     AllAreBounded &= addRanges(*Each, Assumed, Finder, Ranges);
   }
+  return AllAreBounded;
+}
+
+std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned QuestionsLeft) {
+  RangeFinder Finder(T, Host, Assumed);
+  std::vector<Range> Ranges;
+  const bool AllAreBounded = addAllRanges(Assumed, Finder, Ranges);
   if (AllAreBounded && Ranges.empty())
     return Extent{"0", "0", false, true};
   if (std::optional<Range> Whole =
@@ -311,42 +339,52 @@ std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned Question
                 Yes->IsOverwritten && No->IsOverwritten};
 }
 
-std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Surroundings &Known) {
-  const Trace &T = traceOf(S);
-  const size_t At = hasKind(Pointer.Ty, TypeKind::Array) ? 0 : 1;
-  if (T.IsTangled || (At == 1 && (T.Inside->of(Pointer).Own & AnyWrite)))
-    return std::nullopt;
+/// The step at which a variable's elements are subscripted.
+static size_t subscriptStep(const Variable &V) { return hasKind(V.Ty, TypeKind::Array) ? 0 : 1; }
 
+/// The accesses to a pointer's elements. Empty if there may be others.
+static std::vector<const Access *> accessesThrough(const Trace &T, const Variable &Pointer) {
+  const size_t At = subscriptStep(Pointer);
+  if (T.IsTangled || (At == 1 && (T.Inside->of(Pointer).Own & AnyWrite)))
+    return {};
   std::vector<const Access *> Accesses;
   for (const Access &Each : T.Accesses) {
     const Place &Where = Each.Where;
     if (!Where.Root && (T.Lost.contains(&Pointer) || mayLoseSightOf(T, Pointer, Leaks)))
-      return std::nullopt;
-    if (!startsFrom(Each, Pointer) || Each.IsPrivate || Where.objectLength() < At)
-      continue;
+      return {};
     // What the elements point to in their turn is no part of the extent.
-    if (Where.objectLength() > At)
+    if (!startsFrom(Each, Pointer) || Each.IsPrivate || Where.objectLength() != At)
       continue;
     if (Where.Steps.size() <= At)
-      return std::nullopt;
+      return {};
     Accesses.push_back(&Each);
   }
+  return Accesses;
+}
+
+std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Surroundings &Known) {
+  const Trace &T = traceOf(S);
+  const std::vector<const Access *> Accesses = accessesThrough(T, Pointer);
   if (Accesses.empty())
     return std::nullopt;
-
-  const bool IsWritten = mayWriteObject(S, Pointer);
-  std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, At).find();
+  std::optional<Extent> Result = ExtentFinder(T, Known, Accesses, subscriptStep(Pointer)).find();
   if (Result) {
-    Result->IsWritten = IsWritten;
-    Result->IsOverwritten &= IsWritten;
+    Result->IsWritten = mayWriteObject(S, Pointer);
+    Result->IsOverwritten &= Result->IsWritten;
   }
   return Result;
+}
+
+std::vector<Extent> separateExtentsOf(const Stmt &S, const Variable &Pointer,
+                                      const Surroundings &Known) {
+  const Trace &T = traceOf(S);
+  return ExtentFinder(T, Known, accessesThrough(T, Pointer), subscriptStep(Pointer)).findEach();
 }
 
 std::optional<Extent> extentWithin(const Stmt &S, const Stmt &Part, const Variable &Array,
                                    const Surroundings &Known) {
   const Trace &T = traceOf(S);
-  const size_t At = hasKind(Array.Ty, TypeKind::Array) ? 0 : 1;
+  const size_t At = subscriptStep(Array);
   const TracedLoop *Loop = T.find(Part);
   if (T.IsTangled || (At == 1 && (T.Inside->of(Array).Own & AnyWrite)) ||
       (!Loop && !Part.Range.contains(S.Range)))

@@ -215,8 +215,11 @@ private:
         V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V) && !isMovedFrom(V);
     // `a[1]` is how programs declare an array whose length they do not know.
     const bool HasOwnLength = V.DeclaredLength > 1U || IsOneStruct;
-    const std::optional<Extent> Touched =
+    std::optional<Extent> Touched =
         usesUnnamedTail(V) ? std::nullopt : extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    const bool IsHull = !Touched && !HasOwnLength && !usesUnnamedTail(V);
+    if (IsHull)
+      Touched = hullAtLaunch(V);
     if (Touched && !(Touched->MayOverrun && IsOneStruct)) {
       Item.Dimensions = {{Touched->Start, Touched->Length}};
       Item.Action = Touched->IsWritten ? ClauseKind::Copy : ClauseKind::Copyin;
@@ -235,8 +238,23 @@ private:
       return;
     }
     Item.Name +=
-        inUsersWords("[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]");
+        IsHull
+            ? "[...]"
+            : inUsersWords("[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]");
     addUnlessMembersSuffice(V, std::move(Item));
+  }
+
+  std::optional<Extent> hullAtLaunch(const Variable &V) const {
+    const std::vector<Extent> Parts = separateExtentsOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    if (Parts.empty())
+      return std::nullopt;
+    std::string Hull = "acc2cuda_hull(" + std::to_string(Parts.size());
+    for (const Extent &Each : Parts)
+      Hull += ", acc2cuda_span(" + Each.Start + ", " + Each.Length + ", 1)";
+    return Extent{.Start = Hull + ").start",
+                  .Length = Hull + ").length",
+                  .IsWritten = mayWriteObject(*C.Body, V),
+                  .MayOverrun = llvm::any_of(Parts, std::mem_fn(&Extent::MayOverrun))};
   }
 
   /// Whether a part of an element, such as a member, may be all that is present and is used.

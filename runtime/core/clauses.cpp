@@ -101,6 +101,24 @@ void acc2cuda_update(acc2cuda_region *region, int action, const char *name,
   va_end(dimensions);
 }
 
+acc2cuda_dimension acc2cuda_hull(int count, ...) {
+  acc2cuda_dimension hull = {};
+  va_list parts;
+  va_start(parts, count);
+  for (int i = 0; i < count; ++i) {
+    const acc2cuda_dimension part = va_arg(parts, acc2cuda_dimension);
+    if (hull.length == 0) {
+      hull = part;
+    } else if (part.length != 0) {
+      const acc2cuda_int end = std::max(hull.start + hull.length, part.start + part.length);
+      hull.start = std::min(hull.start, part.start);
+      hull.length = end - hull.start;
+    }
+  }
+  va_end(parts);
+  return hull;
+}
+
 void acc2cuda_members_of(acc2cuda_region *region, const volatile void *object,
                          acc2cuda_size bytes) {
   if (region->on_device)

@@ -419,9 +419,11 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
   item.undoneAtEnd = lifetime == Lifetime::Structured;
   const bool isImplicit = (action & ACC2CUDA_IMPLICIT) != 0;
   // Bounds that span more than any array here come from a subscript that wraps, and say nothing.
-  if (const Range range = item.section.range();
-      (action & ACC2CUDA_EXACT) && range.size() > INT32_MAX && !isAddressable(range))
+  if (const Range range = item.section.range(); isImplicit && !(action & ACC2CUDA_MAY_OVERRUN) &&
+                                                range.size() > INT32_MAX && !isAddressable(range)) {
     item.section = {};
+    item.action |= ACC2CUDA_EXACT;
+  }
   if (action & ACC2CUDA_REST_OF_STRUCT) {
     if (hasMembersInRoom(region.device->table, item.section.range()))
       enterInParts(region, item, piece);

@@ -31,6 +31,8 @@ struct Queue {
   uint64_t beforeReleases = 0;
   /// What this queue has been ordered after, of the synchronous queue's work.
   uint64_t followedSync = 0;
+  /// What it has been ordered after, of Device::pointerChanges.
+  uint64_t followedPointerChanges = 0;
   /// The program has the stream, and may put work there unseen.
   bool exposed = false;
   /// The program made the stream, and may destroy it once our work there is done.
@@ -89,6 +91,9 @@ public:
   /// By the global's host address.
   std::multimap<Address, Binding> bindings;
   bool bindingsStale = false;
+  /// How often acc2cuda_follow has changed pointers in lasting mappings, and on which queue last.
+  uint64_t pointerChanges = 0;
+  int pointersChangedOn = acc_async_sync;
 
   void initialise();
   void shutDown();

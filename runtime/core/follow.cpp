@@ -52,6 +52,9 @@ public:
       : region(region), table(region.device->table), action(action), name(name) {}
 
   void run(const Objects &root) {
+    Device &device = *region.device;
+    if (region.queue->followedPointerChanges != device.pointerChanges)
+      followQueues([&](const Queue &queue) { return queue.number == device.pointersChangedOn; });
     // A pointer may lead into a vector that is mapped only later.
     for (int pass = 0; pass < 2 && (pass == 0 || (hasMapped && hasMissed)); ++pass) {
       work = {root};
@@ -62,9 +65,11 @@ public:
     }
     if (!written.empty())
       expectWrites(region, written);
-    // Another queue's kernel may be the next to rely on these pointers.
-    if (hasPatchedShared && !region.synchronous())
-      region.wait();
+    if (hasPatchedShared) {
+      ++device.pointerChanges;
+      device.pointersChangedOn = region.queue->number;
+    }
+    region.queue->followedPointerChanges = device.pointerChanges;
   }
 
 private:
@@ -84,6 +89,14 @@ private:
     /// Nothing if the data is absent.
     std::optional<Address> onDevice;
   };
+
+  template <typename Test> void followQueues(Test isWanted) {
+    Backend &backend = *region.device->backend;
+    const std::vector<Queue *> busy = region.device->busyQueues();
+    for (const Queue *queue : busy)
+      if (queue != region.queue && isWanted(*queue))
+        backend.follow(region.submit(), backend, queue->stream);
+  }
 
   std::string pathTo(const Objects &objects, const Slot &slot) const {
     constexpr size_t mostSteps = 6;
@@ -287,8 +300,13 @@ private:
       holder->attachments[at] = {};
       holder->seenPointers.erase(at);
     }
-    if (!isThere && pointAt(region, *holder, at, host, onDevice))
-      hasPatchedShared |= !isNew(region, *holder);
+    const bool wasAttached = holder->attachments.contains(at);
+    if (isThere || !pointAt(region, *holder, at, host, onDevice) || isNew(region, *holder))
+      return;
+    hasPatchedShared = true;
+    // Kernels that are already queued expect the old value.
+    if (wasAttached && !std::exchange(followsKernels, true))
+      followQueues([](const Queue &queue) { return queue.launchCount != 0; });
   }
 
   /// The host's value that a slot stands for, or nothing if it is the device's own affair.
@@ -429,6 +447,7 @@ private:
   bool hasMapped = false;
   bool hasMissed = false;
   bool hasPatchedShared = false;
+  bool followsKernels = false;
 };
 
 void follow(acc2cuda_region *handle, int action, const char *name, Address object,

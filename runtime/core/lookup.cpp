@@ -34,6 +34,9 @@ Pointee amongItems(const Region &region, Address base) {
 /// Whether an item is the variable with this name, or a section of it.
 bool isOf(const Item &item, std::string_view name) {
   const std::string_view own = item.name;
+  // Generated code casts `restrict` away.
+  if (constexpr std::string_view cast = "(const void *)"; name.starts_with(cast))
+    name.remove_prefix(cast.size());
   return own.starts_with(name) && (own.size() == name.size() || own[name.size()] == '[');
 }
 
@@ -122,6 +125,9 @@ void checkTail(Device &device, const char *name, const Mapping &mapping, Address
 Pointee findArgument(const Region &region, int flags, const char *name, Address address) {
   if (flags & ACC2CUDA_LIMIT)
     return findLimit(region, name, address);
+  // An object's own address is never the end of another.
+  if (Mapping *holder = *name == '&' ? region.device->table.holding(address) : nullptr)
+    return {.mapping = holder};
   if (const Pointee named = findByName(region, name, address); named.mapping)
     return named;
   if (Mapping *ended = flags & ACC2CUDA_END ? region.device->table.holding(address - 1) : nullptr)

@@ -1,5 +1,6 @@
 // Arrays that lie side by side stay apart: inferred sections, 1-based pointers and ends.
 // not-under: valgrind
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 
@@ -103,6 +104,15 @@ void wrapping(int *values, unsigned side) {
   CHECK_EACH(N, values[i] == i);
 }
 
+/// Only the launch can tell which of these subscripts are the least and the greatest.
+void four_offsets(const int *from, int a, int b, int c, int d) {
+  int sums[N];
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    sums[i] = from[i + a] + from[i + b] + from[i + c] + from[i + d];
+  CHECK_EACH(N, sums[i] == (4 * i) + a + b + c + d);
+}
+
 void ends(int *a, int *b) {
   const int *const end = a + N;
   const Range range = {a, end};
@@ -139,5 +149,7 @@ int main() {
   ends(pool, pool + N);
   reverse(pool, pool + N, pool + N);
   wrapping(pool, 1U << 16);
+  FILL(pool, 2 * N, i);
+  four_offsets(pool, 7, N, 2, 9);
   return verdict();
 }

@@ -164,6 +164,26 @@ void a_present_object_on_two_queues() {
   CHECK(one.counts_from(4, 0) && two.counts_from(3, 0));
 }
 
+void swapped_while_a_kernel_is_queued() {
+  Present one;
+  Present two;
+  Present three;
+  Swapper swapper(one.values, two.values);
+#pragma acc data copyin(swapper)
+  {
+#pragma acc parallel loop async(1)
+    for (int i = 0; i < N; i++)
+      swapper.step(i);
+    swapper = Swapper(one.values, three.values);
+#pragma acc parallel loop async(2)
+    for (int i = 0; i < N; i++)
+      swapper.step(i);
+#pragma acc wait(2)
+#pragma acc wait
+  }
+  CHECK(two.counts_from(1, 0) && three.counts_from(1, 0));
+}
+
 template <class T> struct Base {
   T *data;
 };
@@ -204,6 +224,7 @@ int main() {
   references_and_chains();
   vectors_of_vectors();
   a_present_object_on_two_queues();
+  swapped_while_a_kernel_is_queued();
   one_text_for_many_types();
   return verdict();
 }

@@ -88,6 +88,9 @@ static __inline__ acc2cuda_dimension acc2cuda_rows(acc2cuda_int start, acc2cuda_
   return dimension;
 }
 
+/* From the first to the last element of `count` arguments of type acc2cuda_dimension. */
+acc2cuda_dimension acc2cuda_hull(int count, ...);
+
 /* Each of these four takes one item of a clause: `name` as written, `base` the address of element
  * 0, `pointer` the address of the pointer that holds `base` if that may need attaching (else null),
  * and `rank` arguments of type acc2cuda_dimension, outermost first.
@@ -222,7 +225,7 @@ void acc2cuda_fetch(acc2cuda_region *region, void *value, const void *temporary,
 
 /* Picks the launches or the data of some instantiations of a template. The others are not compiled
  * for it, since they may name what its types do not have. */
-#define ACC2CUDA_IF_CONSTANT(...) if constexpr (__VA_ARGS__)
+#define ACC2CUDA_IF_CONSTANT if constexpr
 
 /* Globals. Each may be called before main, in any order, and more than once for a variable. */
 
