@@ -1,4 +1,8 @@
 // The checks by which the host can tell, at launch, that subscripts do not wrap.
+//
+// A subscript that takes steps of less than 2^31 can wrap only by running through half of its
+// type's range, for which its array would need 2^31 elements. So the host must check larger steps,
+// and subscripts whose wild values a guard may skip. It checks the rest where it can.
 
 #include "Wrapping.h"
 
@@ -7,63 +11,88 @@
 #include <algorithm>
 
 namespace acc2cuda {
+namespace {
 
-/// Whether the subscript could wrap only by running through half of its type's range, for which its
-/// array would need 2^31 elements. Under a guard, a large stride could skip that.
-static bool wrapsOnlyInHugeArray(const Trace &T, const Access &A, const Polynomial &Value) {
-  std::set<Symbol> Counts;
-  for (const unsigned Entry : T.contextOf(A).Loops) {
-    Counts.insert(T.Loops[Entry].Counter);
-    Counts.merge(T.symbolsBehind({T.Loops[Entry].Last.value_or(0)}));
-  }
-  const auto IsDense = [&](const auto &Term) {
-    return T.depthOf({Term.first, 1}) == 0 ||
-           (std::abs(Term.second) < 1 << 12 &&
-            (Term.first.size() == 1 ||
-             std::ranges::all_of(Term.first, [&](Symbol S) { return Counts.contains(S); })));
+class WrapChecker {
+public:
+  WrapChecker(const Trace &T, const HostText &Host) : T(T), Host(Host) {}
+
+  /// False if the claim needs a check that the host cannot make.
+  bool check(const Context &When, const NoWrap &Claim);
+
+  Facts Needed;
+
+private:
+  bool require(const Facts &Given, const Polynomial &Room);
+
+  const Trace &T;
+  const HostText &Host;
+};
+
+} // namespace
+
+/// Has the host check that Room is not negative, unless it cannot or has enough to check.
+bool WrapChecker::require(const Facts &Given, const Polynomial &Room) {
+  constexpr size_t MostChecks = 4;
+  if (const std::optional<std::int64_t> Fixed = Room.constant())
+    return *Fixed >= 0;
+  const auto Implies = [&](const Polynomial &Strong, const Polynomial &Weak) {
+    return T.proves(Given, Weak - Strong);
   };
-  return !T.contextOf(A).IsGuarded || std::ranges::all_of(Value.terms(), IsDense);
+  if (T.provesByTypes(Given, Room) ||
+      std::ranges::any_of(Needed, [&](const Polynomial &Other) { return Implies(Other, Room); }))
+    return true;
+  if (!Host.canSpell(Room))
+    return false;
+  std::erase_if(Needed, [&](const Polynomial &Other) { return Implies(Room, Other); });
+  if (Needed.size() == MostChecks)
+    return false;
+  Needed.push_back(Room);
+  return true;
+}
+
+bool WrapChecker::check(const Context &When, const NoWrap &Claim) {
+  const Facts Known = When.Known + When.Implied;
+  if (T.provesInRange(Known, Claim))
+    return true;
+  std::set<Symbol> Counts;
+  for (const unsigned Entry : When.Loops)
+    Counts.merge(T.symbolsBehind({T.Loops[Entry].Last.value_or(0)}));
+
+  bool IsDense = true;
+  for (const unsigned Entry : When.Loops) {
+    const std::optional<Polynomial> Stride = Claim.Value.coefficientOf(T.Loops[Entry].Counter);
+    const auto IsRowLength = [&](const auto &Term) {
+      return std::abs(Term.second) < 1 << 12 &&
+             std::ranges::all_of(Term.first, [&](Symbol S) { return Counts.contains(S); });
+    };
+    if (Stride && std::ranges::all_of(Stride->terms(), IsRowLength))
+      continue;
+    IsDense = false;
+    if (!Stride || !require({}, INT32_MAX - *Stride) || !require({}, *Stride - INT32_MIN))
+      return false;
+  }
+
+  const bool MustCheck = When.IsGuarded && !IsDense;
+  const std::optional<Range> Its =
+      RangeFinder(T, Host).find(Claim.Value, T.withDefinitions(Known, {Claim.Value}), false);
+  if (!Its)
+    return !MustCheck;
+  const auto [Least, Greatest] = limitsOf(*Claim.Ty);
+  const bool FitsAbove = require(Its->Given, Greatest - Its->Greatest);
+  return !MustCheck || (FitsAbove && require(Its->Given, Its->Least - Least));
 }
 
 WrapChecks checkWrapping(const Trace &T, const HostText &Host,
                          const std::vector<const Access *> &Accesses) {
-  constexpr size_t MostChecks = 4;
-  WrapChecks Result;
+  WrapChecker Checker(T, Host);
   std::set<std::tuple<unsigned, Polynomial, const Type *>> Seen;
-  for (const Access *Each : Accesses) {
-    for (const NoWrap &Claim : Each->Where.Presumed) {
-      const Context &When = T.contextOf(*Each);
-      const Facts Known = When.Known + When.Implied;
-      if (!Seen.emplace(Each->When, Claim.Value, Claim.Ty).second || T.provesInRange(Known, Claim))
-        continue;
-      const std::optional<Range> Its =
-          RangeFinder(T, Host).find(Claim.Value, T.withDefinitions(Known, {Claim.Value}), false);
-      const auto [Least, Greatest] = limitsOf(*Claim.Ty);
-      const Facts Rooms = Its ? Facts{Its->Least - Least, Greatest - Its->Greatest} : Facts();
-      // Loose bounds may lie outside the range where the values never do.
-      const auto Fails = [](const Polynomial &Room) { return Room.constant().value_or(0) < 0; };
-      const bool IsHarmless = wrapsOnlyInHugeArray(T, *Each, Claim.Value);
-      if (!IsHarmless && (!Its || std::ranges::any_of(Rooms, Fails)))
+  for (const Access *Each : Accesses)
+    for (const NoWrap &Claim : Each->Where.Presumed)
+      if (Seen.emplace(Each->When, Claim.Value, Claim.Ty).second &&
+          !Checker.check(T.contextOf(*Each), Claim))
         return {.Unchecked = Each};
-      // Below the range lies the far end of a huge array, and a guard may be what keeps it out.
-      for (const Polynomial &Room : Rooms) {
-        if (Room.constant() || (IsHarmless && &Room == &Rooms.front()) ||
-            T.provesByTypes(Its->Given, Room))
-          continue;
-        const auto Implies = [&](const Polynomial &Strong, const Polynomial &Weak) {
-          return T.proves(Its->Given, Weak - Strong);
-        };
-        if (std::ranges::any_of(Result.Needed, [&](auto &Other) { return Implies(Other, Room); }))
-          continue;
-        std::erase_if(Result.Needed, [&](auto &Other) { return Implies(Room, Other); });
-        if (Result.Needed.size() < MostChecks)
-          Result.Needed.push_back(Room);
-        else if (!IsHarmless)
-          return {.Unchecked = Each};
-      }
-    }
-  }
-  return Result;
+  return {std::move(Checker.Needed)};
 }
 
 } // namespace acc2cuda

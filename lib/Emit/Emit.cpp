@@ -50,6 +50,10 @@ private:
     for (const FunctionPlan &F : Whole.Functions) {
       const TokenIndex Begin = F.Source->Code->Body->Range.Begin;
       const CrashNote Note(P.Source, Begin, "writing '" + F.Source->Code->Name + "'");
+      Edits OnHost;
+      editHostLoops(E, F.RoutineOnHost, OnHost);
+      if (!OnHost.empty() && RoutinesOnHost.insert(Begin).second)
+        llvm::append_range(InFile, OnHost);
       if (!F.Routine)
         continue;
       const Edits Made = deviceBodyEdits(E, *F.Routine, Begin, {}, Begin);
@@ -204,6 +208,7 @@ private:
   const Plan &Whole;
   Edits InFile;
   Edits Routines;
+  std::set<TokenIndex> RoutinesOnHost;
   std::string Kernels;
   std::map<TokenIndex, std::vector<Instance>> Regions;
   std::map<TokenIndex, Edits> Seen;

@@ -242,6 +242,9 @@ struct Instance {
   const ConstructPlan *Plan = nullptr;
 };
 
+/// Gives the loops that the host runs their private copies and their threads.
+void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result);
+
 /// Instantiations that need different code get a launch each, chosen by their template arguments.
 RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances);
 

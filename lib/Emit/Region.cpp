@@ -55,28 +55,6 @@ std::string openMpPragma(const Emitter &E, const Threading &Threads) {
   return "_Pragma(" + stringLiteral(Text) + ")";
 }
 
-void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) {
-  for (const HostLoop &Loop : Version.Loops) {
-    Lines Before;
-    Lines After;
-    addCopies(E, Loop.Copies, *Loop.Loop, Before, After, Result);
-    if (Loop.Threads && !Loop.Threads->PlainUnless.empty()) {
-      Before.push_back(block("if (!(" + withRegion(E, Loop.Threads->PlainUnless) + "))",
-                             {E.copyForHost(Loop.Range, {}, Loop.Range.Begin)}) +
-                       " else {" + Indent);
-      After.push_back(Outdent + std::string("}"));
-    }
-    if (Loop.Threads && !Loop.Threads->Start.empty())
-      Before.push_back(E.spell(Loop.Threads->Start) + ";");
-    if (!Before.empty())
-      Result.push_back(surround(E, Loop.Range, Before, After));
-    if (Loop.Threads)
-      Result.push_back(
-          {.Range = Loop.Loop->Range,
-           .Before = openMpPragma(E, *Loop.Threads) + "\n" + marginOf(E, Loop.Loop->Range)});
-  }
-}
-
 std::string declareTemporary(const Emitter &E, const ConstructPlan &Plan, const Temporary &Each) {
   const Variable &V = *Each.Var;
   const std::string Head = "void *" + temporaryName(E, V) + " = ";
@@ -266,6 +244,28 @@ Lines conflictReports(const Emitter &E, llvm::ArrayRef<Instance> Instances) {
 }
 
 } // namespace
+
+void editHostLoops(const Emitter &E, const HostVersion &Version, Edits &Result) {
+  for (const HostLoop &Loop : Version.Loops) {
+    Lines Before;
+    Lines After;
+    addCopies(E, Loop.Copies, *Loop.Loop, Before, After, Result);
+    if (Loop.Threads && !Loop.Threads->PlainUnless.empty()) {
+      Before.push_back(block("if (!(" + withRegion(E, Loop.Threads->PlainUnless) + "))",
+                             {E.copyForHost(Loop.Range, {}, Loop.Range.Begin)}) +
+                       " else {" + Indent);
+      After.push_back(Outdent + std::string("}"));
+    }
+    if (Loop.Threads && !Loop.Threads->Start.empty())
+      Before.push_back(E.spell(Loop.Threads->Start) + ";");
+    if (!Before.empty())
+      Result.push_back(surround(E, Loop.Range, Before, After));
+    if (Loop.Threads)
+      Result.push_back(
+          {.Range = Loop.Loop->Range,
+           .Before = openMpPragma(E, *Loop.Threads) + "\n" + marginOf(E, Loop.Loop->Range)});
+  }
+}
 
 RegionText emitRegion(Emitter &E, llvm::ArrayRef<Instance> Instances) {
   const ConstructPlan &Plan = *Instances.front().Plan;

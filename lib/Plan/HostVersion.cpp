@@ -1,4 +1,4 @@
-// Plans a region for the host: the user's own code, with copies of what the region keeps private,
+// Plans a region or a routine for the host: the user's own code, with copies of what is private,
 // and for -acc=multicore the loops to share among threads.
 
 #include "Verdicts.h"
@@ -82,9 +82,11 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
   Threading Result{.Condition = conjunction(Conditions), .PlainUnless = conjunction(Unaliased)};
   bool Fits = true;
   VariableSet Reduced = variablesIn(Site.Clauses, ClauseKind::Reduction);
-  const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses) {
+  const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses, const Variable *Only = nullptr) {
     forEachOperand(Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
       const Variable *V = Use.variableOf(Item);
+      if (Only != nullptr && V != Only)
+        return;
       Fits = Fits && V != nullptr && isReducibleOnHost(*V);
       std::string Text = C.spell(Item.Range);
       if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection) {
@@ -99,11 +101,17 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
   };
   AddClauses(Site.Clauses);
   AddClauses(clausesOf(*C.Construct));
-  for (const auto &[V, Operator] : Verdict.Inferred)
+  for (const auto &[V, Operator] : Verdict.Inferred) {
+    // A clause further out says how much of an array is meant.
+    for (const Stmt *Outer = Site.Loop; Outer != C.Construct && !Reduced.contains(V);
+         Outer = Outer->Parent)
+      if (Outer->Pragma != nullptr)
+        AddClauses(clausesOf(*Outer), V);
     if (Reduced.insert(V).second) {
       Result.Reductions.emplace_back(Operator, V->HostName);
       Fits = Fits && isReducibleOnHost(*V);
     }
+  }
 
   // Whatever an inner loop or the region keeps private needs a copy in each thread too.
   const Effects Does = effectsOf(*Site.Loop);
@@ -155,6 +163,21 @@ void addLoopCopies(const PlanContext &C, const LoopSite &Site, HostLoop &Loop) {
       addCopy(C, S, {Index}, Loop.Copies);
 }
 
+std::vector<HostCopy> copiesOfRegion(const PlanContext &C) {
+  std::vector<HostCopy> Copies;
+  for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
+    forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
+      if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item))
+        addCopy(C, *C.Construct, *Copy, Copies);
+    });
+  const Effects &Does = effectsOf(*C.Construct);
+  for (const Variable *V : exposedVariables(C, *C.Body))
+    if (V->Ty->isScalar() && (Does.Written.contains(V) || Does.Escaped.contains(V)) &&
+        !isSharedWithProgram(C, *V) && !isPointerResult(C, *V))
+      addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Copies);
+  return Copies;
+}
+
 std::map<TokenRange, Threading> threadedLoops(const HostVersion &Version) {
   std::map<TokenRange, Threading> Result;
   for (const HostLoop &Loop : Version.Loops)
@@ -202,23 +225,15 @@ HostVersion planHostVersion(const PlanContext &Region) {
   PlanContext C = Region;
   C.IsOnHost = true;
   HostVersion Result;
-  for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
-    forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
-      if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item))
-        addCopy(C, *C.Construct, *Copy, Result.Copies);
-    });
-  const Effects Does = effectsOf(*C.Construct);
-  for (const Variable *V : exposedVariables(C, *C.Body))
-    if (V->Ty->isScalar() && (Does.Written.contains(V) || Does.Escaped.contains(V)) &&
-        !isSharedWithProgram(C, *V) && !isPointerResult(C, *V))
-      addCopy(C, *C.Construct, {V, readsIncomingValue(*C.Body, *V)}, Result.Copies);
+  if (C.Construct != nullptr)
+    Result.Copies = copiesOfRegion(C);
   TokenRange Threaded;
   walk(*C.Body, [&](const Stmt &S) {
     const LoopSite *Site = C.siteOf(S);
     if (Site == nullptr)
       return true;
     HostLoop Loop{.Loop = &S, .Range = Site->Whole->Range};
-    if (C.Options.UsesHostThreads && !Threaded.contains(S.Range)) {
+    if (C.Options.UsesHostThreads && C.Construct != nullptr && !Threaded.contains(S.Range)) {
       const LoopVerdict Verdict = judge(C, *Site, S);
       if (Verdict.IsParallel && Verdict.Carried.empty() && Verdict.Header.First != nullptr &&
           startsAfresh(Verdict.Header))

@@ -37,6 +37,8 @@ FunctionPlan planFunction(Program &P, const PlanOptions &Options, const Annotate
     checkLoops(C);
     if (Options.ForDevice && !hasErrorIn(P, *C.Body))
       Result.Routine = planRoutine(C);
+    if (!(Options.ForDevice && P.IsCxx) && !hasErrorIn(P, *C.Body))
+      Result.RoutineOnHost = planHostVersion(C);
     return Result;
   }
   walk(*F.Code->Body, [&](const Stmt &S) {

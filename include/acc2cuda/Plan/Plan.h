@@ -107,6 +107,8 @@ struct FunctionPlan {
   std::vector<ConstructPlan> Constructs;
   /// How its loops and atomics run when device code calls it.
   std::optional<DeviceBody> Routine;
+  /// How they run when the host calls it, where the text for the device does not serve for both.
+  HostVersion RoutineOnHost;
   /// Statements after which the host waits for regions that ran ahead.
   std::vector<const Stmt *> CatchUps;
   /// Calls whose regions all run ahead, though their functions would wait for them.

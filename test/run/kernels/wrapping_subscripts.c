@@ -25,6 +25,7 @@ static void hashes(unsigned factor, uint64_t wide, unsigned head) {
   SAME_AS_HOST(for (int i = 0; i < N; i++) to[(uint32_t)(i * 2654435761L) >> 24] += i;);
   SAME_AS_HOST(for (unsigned i = 0; i < N; i++) to[i * factor / 0x1000000] += i;);
   SAME_AS_HOST(for (int i = 0; i < N; i++) to[(uint32_t)(i * wide)] += i;);
+  SAME_AS_HOST(for (unsigned i = 0; i < N; i++) to[i * factor * factor] += i;);
   SAME_AS_HOST(for (uint64_t i = 0; i < N; i++)
                    to[(i * wide * wide * 4096 + i * factor * wide) >> 56] += i;);
   SAME_AS_HOST(for (unsigned i = 0; i < N; i++) {
