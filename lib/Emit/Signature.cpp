@@ -60,13 +60,19 @@ private:
     add(Name, {Type, ""}, std::move(Value), Type);
   }
 
+  /// How acc2cuda_device_bound is to look for a pointer that lies in none of its starts' arrays.
+  static const char *fallbackFor(const Parameter &Each) {
+    if (Each.IsLimit)
+      return "ACC2CUDA_LIMIT";
+    if (Each.IsEnd)
+      return "ACC2CUDA_END";
+    if (Each.IsPoisonedIfAbsent)
+      return "ACC2CUDA_POISON | ACC2CUDA_IF_PRESENT";
+    return Each.MayBeAbsent ? "ACC2CUDA_IF_PRESENT" : "0";
+  }
+
   std::string bound(const Parameter &Each, const std::string &Host) const {
-    const char *Flags = Each.IsLimit              ? "ACC2CUDA_LIMIT"
-                        : Each.IsEnd              ? "ACC2CUDA_END"
-                        : Each.IsPoisonedIfAbsent ? "ACC2CUDA_POISON | ACC2CUDA_IF_PRESENT"
-                        : Each.MayBeAbsent        ? "ACC2CUDA_IF_PRESENT"
-                                                  : "0";
-    Lines Arguments{"&" + E.region(), Flags, stringLiteral(Each.Var->HostName), Host,
+    Lines Arguments{"&" + E.region(), fallbackFor(Each), stringLiteral(Each.Var->HostName), Host,
                     std::to_string(Each.Bounds.size())};
     for (const std::string &Start : Each.Bounds)
       Arguments.push_back(stringLiteral(Start) + ", " + Start);

@@ -58,9 +58,9 @@ void addFor(const PlanContext &C, ImplicitItems &Items, const Variable &V) {
   const PointerSummary &Summary = summaryOf(C, V);
   if (Summary.Table.empty() || Items.followsPointersOf(V.HostName))
     return;
-  const ClauseKind Action = Items.Default.DefaultPresent  ? ClauseKind::Present
-                            : mayWriteThrough(*C.Body, V) ? ClauseKind::Copy
-                                                          : ClauseKind::Copyin;
+  ClauseKind Action = mayWriteThrough(*C.Body, V) ? ClauseKind::Copy : ClauseKind::Copyin;
+  if (Items.Default.DefaultPresent)
+    Action = ClauseKind::Present;
   for (const std::string &Path : Summary.Vectors) {
     const std::string Name = V.Where == Storage::This ? Path.substr(1) : V.HostName + Path;
     if (!C.Options.HeapIsManaged && !Items.isNamed(Name))

@@ -21,19 +21,20 @@ public:
     if (Index.Value == 0 || countsWithLoopAround())
       return Reading::Element;
     const bool IsUpdate = isDirective(*Use.Holder, DirectiveKind::Update);
-    const bool IsLoopedOver = !IsUpdate && countsUpToIndex(Scope);
+    const bool IsLoopedOver = countsUpToIndex(Scope);
     if (namesElement(Scope))
-      return IsConstruct && IsLoopedOver && !isNamedElsewhere() ? Reading::Unclear
-                                                                : Reading::Element;
-    if (IsLoopedOver || (!IsKnownToExist && isMadeWithLength()))
+      return IsLoopedOver && !IsUpdate && !isNamedElsewhere() ? Reading::Unclear : Reading::Element;
+    if (!IsKnownToExist && isMadeWithLength())
       return Reading::Length;
+    // Too long an update would overwrite values, where too long a mapping only brings them.
+    if (IsLoopedOver)
+      return IsUpdate ? Reading::Unclear : Reading::Length;
     if (namesElement(*Owner.Body) && !usesMore())
       return Reading::Element;
-    const bool OnlyLooks = IsUpdate || Use.Written->Kind == ClauseKind::Present ||
-                           isDirective(*Use.Holder, DirectiveKind::ExitData);
     if (!IsUpdate && !IsKnownToExist && isCountedElsewhere())
       return Reading::Length;
     // Data that is only looked up is reported at run time, if the element is not there.
+    const bool OnlyLooks = IsUpdate || Use.Written->Kind == ClauseKind::Present;
     return OnlyLooks || (IsKnownToExist && !usesMore()) ? Reading::Element : Reading::Unclear;
   }
 

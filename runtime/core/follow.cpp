@@ -77,9 +77,9 @@ private:
   struct Visit {
     const Objects &objects;
     /// The device's bytes, fetched when first needed.
-    std::vector<std::byte> fetched = {};
+    std::vector<std::byte> fetched;
     /// The mappings that the present object's pointers lead into, and whether any leads to none.
-    std::vector<Mapping *> siblings = {};
+    std::vector<Mapping *> siblings;
     bool hasAbsentSibling = false;
   };
 

@@ -50,8 +50,8 @@ public:
     if (Own.empty() || (IsPassed && When == Listing::IfNested && !holdsPointers(Own.front())))
       return "";
     std::string Text = spell(Root.Type, Own);
-    for (size_t Next = 0; Next < Layouts.size(); ++Next) {
-      const auto [T, IsElement] = Layouts[Next];
+    for (size_t Next = 0; Next < Layouts.size();) {
+      const auto [T, IsElement] = Layouts[Next++];
       Text += "; " + spell(T, slotsOf(T, IsElement));
     }
     return Text;
@@ -249,7 +249,7 @@ std::set<std::string> wordsIn(const Unit &U, QualType T) {
 /// A test that holds for the types of Wanted and for none of Others, or nothing.
 std::optional<std::string> testFor(const Choice &Wanted, llvm::ArrayRef<Choice> Others,
                                    const std::string &Name) {
-  const std::string Size = "sizeof(" + Name + ") == " + std::to_string(Wanted.Bytes);
+  std::string Size = "sizeof(" + Name + ") == " + std::to_string(Wanted.Bytes);
   std::vector<const std::set<std::string> *> Rivals;
   for (const Choice &Other : Others)
     for (const std::set<std::string> &Words : Other.Names)

@@ -224,9 +224,10 @@ private:
         leaveExpression(*E, V);
         return;
       }
-      E = isa<ArraySubscriptExpr, UnaryOperator>(Parent) ? throughAccess(*E, *Parent, V)
-          : passesOn(*E, *Parent, V)                     ? Parent
-                                                         : nullptr;
+      if (isa<ArraySubscriptExpr, UnaryOperator>(Parent))
+        E = throughAccess(*E, *Parent, V);
+      else
+        E = passesOn(*E, *Parent, V) ? Parent : nullptr;
     }
   }
 
@@ -336,10 +337,13 @@ private:
   void leaveExpression(const clang::Expr &E, const Value &V) {
     const clang::Stmt *Parent = Parents.lookup(&E);
     if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Parent)) {
-      for (const Decl *D : Declarations->decls())
-        if (const auto *Var = dyn_cast<VarDecl>(D); Var != nullptr && Var->getInit() == &E)
-          return flow(E, V, holderOf(*Var));
-      use(V, OfValue);
+      const auto *const Initialised = llvm::find_if(Declarations->decls(), [&](const Decl *D) {
+        return isa<VarDecl>(D) && cast<VarDecl>(D)->getInit() == &E;
+      });
+      if (Initialised != Declarations->decl_end())
+        flow(E, V, holderOf(**Initialised));
+      else
+        use(V, OfValue);
     } else if (isa_and_nonnull<ReturnStmt>(Parent) && In.Function != nullptr) {
       flow(E, V, holderOf(*In.Function));
       // A closure's pointers are listed without knowing who calls it.

@@ -56,7 +56,7 @@ PointerFacts pointerFactsOf(const Unit &U, const Site &In);
 /// The uses by some sites together.
 class PointerUses {
 public:
-  explicit PointerUses(std::vector<const PointerFacts *> Sites);
+  explicit PointerUses(std::vector<const PointerFacts *> All);
 
   PointerUse of(Holder Held) const { return Uses.lookup(Held); }
   /// What a `void` pointer is cast to point to. Null unless that is always one type.
