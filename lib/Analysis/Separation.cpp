@@ -102,7 +102,7 @@ const std::optional<Separator::Bytes> &Separator::bytesOf(const HostObject &Obje
 std::string Separator::check(const HostObject &One, const HostObject &Other) {
   if (Other.Scalar && !One.Scalar)
     return check(Other, One);
-  const std::string Elsewhere =
+  std::string Elsewhere =
       std::string(One.Scalar ? "acc2cuda_scalar_outside" : "acc2cuda_separate_arrays") +
       "(&acc2cuda_this_region, " + One.Address + ", " + Other.Address + ")";
   const std::optional<Bytes> &OneBytes = bytesOf(One);

@@ -158,8 +158,12 @@ Tracer::Value Tracer::load(const Place &From, const Expr &E) {
 
 void Tracer::store(const Place &To, const Expr &E, const Value &New) {
   record(To, E, true, E.Ty);
-  if (To.Root && To.Steps.empty())
-    hold(*To.Root, To.IsVague ? Value{} : context().IsGuarded ? settledIfProved(New) : New);
+  if (!To.Root || !To.Steps.empty())
+    return;
+  if (To.IsVague)
+    hold(*To.Root, {});
+  else // A guard may prove here what is no longer known where the value is used.
+    hold(*To.Root, context().IsGuarded ? settledIfProved(New) : New);
 }
 
 Tracer::Value Tracer::assignment(const Expr &E, Place &Assigned) {

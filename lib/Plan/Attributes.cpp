@@ -56,9 +56,9 @@ bool mayHaveSeveralThreads(const PlanContext &C, const LoopSite &Site) {
            Use.at(Use.Written->Arguments.front()).Value == 1;
   };
   const Axes Named = Site.levels();
-  const bool HasWorkers =
-      (Named == 0 ? bool(C.find(ClauseKind::NumWorkers)) : (Named & axis::Worker) != 0) &&
-      !IsOne(C.find(ClauseKind::NumWorkers));
+  const bool HasWorkers = (Named == 0 ? static_cast<bool>(C.find(ClauseKind::NumWorkers))
+                                      : (Named & axis::Worker) != 0) &&
+                          !IsOne(C.find(ClauseKind::NumWorkers));
   const bool HasLanes =
       (Named == 0 || (Named & axis::Vector) != 0) && !IsOne(C.find(ClauseKind::VectorLength));
   const std::optional<CountedLoop> Header = countedLoop(*Site.Loop);

@@ -61,13 +61,8 @@ bool writesGangData(const PlanContext &C, const Stmt &Loop, const Variable &V) {
   return (IsLocalArray || privateClause(C, V)) && !V.Ty->isScalar() && mayWriteThrough(Loop, V);
 }
 
-std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Verdict) {
+Threading conditionsOf(const PlanContext &C, const LoopVerdict &Verdict) {
   const LoopSite &Site = *Verdict.Site;
-  if (Verdict.Header.Bound->Ty->Kind == TypeKind::Floating) {
-    C.P.Report.warning(Verdict.Header.Bound->Range.Begin,
-                       "this loop runs on one core: host threads need a bound that is an integer");
-    return std::nullopt;
-  }
   std::vector<Condition> Conditions = Verdict.Conditions;
   std::vector<Condition> Unaliased;
   llvm::copy_if(Conditions, std::back_inserter(Unaliased),
@@ -79,9 +74,14 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
     if (V->Ty->Kind <= TypeKind::Complex)
       llvm::append_range(Unaliased, Found.Conditions);
   }
-  Threading Result{.Condition = conjunction(Conditions), .PlainUnless = conjunction(Unaliased)};
+  return {.Condition = conjunction(Conditions), .PlainUnless = conjunction(Unaliased)};
+}
+
+/// Returns whether OpenMP can do them all. Reduced gathers their variables.
+bool addReductions(const PlanContext &C, const LoopVerdict &Verdict, VariableSet &Reduced,
+                   Threading &Result) {
+  const LoopSite &Site = *Verdict.Site;
   bool Fits = true;
-  VariableSet Reduced = variablesIn(Site.Clauses, ClauseKind::Reduction);
   const auto AddClauses = [&](llvm::ArrayRef<ClauseUse> Clauses, const Variable *Only = nullptr) {
     forEachOperand(Clauses, ClauseKind::Reduction, [&](const ClauseUse &Use, const Operand &Item) {
       const Variable *V = Use.variableOf(Item);
@@ -112,6 +112,19 @@ std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Ve
       Fits = Fits && isReducibleOnHost(*V);
     }
   }
+  return Fits;
+}
+
+std::optional<Threading> planThreads(const PlanContext &C, const LoopVerdict &Verdict) {
+  const LoopSite &Site = *Verdict.Site;
+  if (Verdict.Header.Bound->Ty->Kind == TypeKind::Floating) {
+    C.P.Report.warning(Verdict.Header.Bound->Range.Begin,
+                       "this loop runs on one core: host threads need a bound that is an integer");
+    return std::nullopt;
+  }
+  Threading Result = conditionsOf(C, Verdict);
+  VariableSet Reduced = variablesIn(Site.Clauses, ClauseKind::Reduction);
+  const bool Fits = addReductions(C, Verdict, Reduced, Result);
 
   // Whatever an inner loop or the region keeps private needs a copy in each thread too.
   const Effects Does = effectsOf(*Site.Loop);
