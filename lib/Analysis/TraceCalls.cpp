@@ -92,8 +92,8 @@ std::optional<Tracer::Value> Tracer::enter(const Expr &E, const Function &Defini
   When = Outside;
   AtomicTarget = Atomic;
   for (const auto &[V, Used] : usesOf(*Definition.Body).Variables)
-    if (V->Where != Storage::Global)
-      Held.erase(V);
+    if (V->Where != Storage::Global && Held.contains(V))
+      setHeld(*V, std::nullopt);
 
   // A result that comes from inside a loop is not the same in each of its iterations.
   const auto IsSettled = [&](const Polynomial &P) { return Result.depthOf(P) <= depth(); };

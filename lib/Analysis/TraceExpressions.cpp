@@ -3,8 +3,6 @@
 #include "Tracer.h"
 #include "Trees.h"
 
-#include <utility>
-
 namespace acc2cuda {
 
 Place Tracer::blurred(const Place &Within) {
@@ -227,7 +225,7 @@ Tracer::Value Tracer::converted(Value From, const Type *FromType, const Type *To
 Tracer::Value Tracer::choice(const Expr &E) {
   const Test Condition = test(*E.Operands[0]);
   const unsigned Outside = When;
-  const Values Before = Held;
+  const size_t Before = Journal.size();
   const size_t Then = Result.Accesses.size();
   assume(Condition.IfTrue);
   const unsigned ThenContext = When;
@@ -238,14 +236,14 @@ Tracer::Value Tracer::choice(const Expr &E) {
   Value First = Arm(*E.Operands[1]);
 
   When = Outside;
-  const Values ThenValues = std::exchange(Held, Before);
+  const Changes ThenChanges = undoSince(Before);
   const size_t Else = Result.Accesses.size();
   assume(Condition.IfFalse);
   const unsigned ElseContext = When;
   const Value Second = Arm(*E.Operands[2]);
 
   When = Outside;
-  join(ThenValues);
+  join(ThenChanges, undoSince(Before));
   mergeBranches(Then, Else, ThenContext, ElseContext);
   if (First == Second)
     return First;
@@ -311,14 +309,14 @@ Tracer::Value Tracer::value(const Expr &E) {
   }
   // Only an initialiser list is sure to evaluate all that it holds.
   const unsigned Outside = When;
-  const Values Before = Held;
+  const size_t Before = Journal.size();
   if (E.Name.empty() && E.Operands.size() > 1 && !hasKind(E.Ty, TypeKind::Complex))
     assume({});
   Value Last;
   for (const Expr *Operand : E.Operands)
     Last = value(*Operand);
   When = Outside;
-  join(Before);
+  join(undoSince(Before), {});
   return E.Name == "{}" && E.Operands.size() == 1 && E.Ty->isScalar() ? Last : Value{};
 }
 
@@ -366,11 +364,11 @@ Tracer::Test Tracer::test(const Expr &E) {
   const auto Both = E.Name == "&&" ? &Test::IfTrue : &Test::IfFalse;
   const Guard First = test(*E.Operands[0]).*Both;
   const unsigned Outside = When;
-  const Values Before = Held;
+  const size_t Before = Journal.size();
   assume(First);
   const Guard Second = test(*E.Operands[1]).*Both;
   When = Outside;
-  join(Before);
+  join(undoSince(Before), {});
   Test Whole;
   Whole.*Both = {First.Known + Second.Known, First.IsExact && Second.IsExact};
   return Whole;

@@ -20,31 +20,32 @@ void Tracer::forgetWrites(const Uses &Used) {
     hold(canonical(*V), {});
 }
 
-/// Keeps what holds both now and after another path, which left those values.
-void Tracer::join(const Values &Other) {
-  std::vector<const Variable *> Differing;
-  for (const auto &[V, Its] : Held)
-    if (const auto Theirs = Other.find(V); Theirs == Other.end() || Theirs->second != Its)
-      Differing.push_back(V);
-  for (const auto &[V, Its] : Other)
-    if (!Held.contains(V))
-      Differing.push_back(V);
-  std::ranges::sort(Differing, {}, [](const Variable *V) { return std::pair(V->Id, V->Declared); });
-  for (const Variable *V : Differing)
-    Held[V] = unknown(V->Ty);
-}
-
-/// The same at the end of an `else`, where a number that differs is one of the two.
-void Tracer::joinBranches(const Values &IfTrue, const Test &Condition) {
-  const Values IfFalse = Held;
-  join(IfTrue);
-  for (const auto &[V, Second] : IfFalse) {
-    const auto First = IfTrue.find(V);
-    const auto IsExact = [](const Value &Its) { return Its.Number && Its == Value{Its.Number}; };
-    if (First != IfTrue.end() && IsExact(First->second) && IsExact(Second) &&
-        First->second != Second && Held[V].Number)
-      Result.Symbols[*Held[V].Number->symbols().begin() / 2].Arms = {
-          {*First->second.Number, Condition.IfTrue}, {*Second.Number, Condition.IfFalse}};
+/// Keeps what holds after both ways, which have been undone. With a condition, a number that
+/// differs is known to be one of the two.
+void Tracer::join(const Changes &IfTrue, const Changes &IfFalse, const Test *Condition) {
+  std::vector<const Variable *> Changed;
+  for (const Changes *Way : {&IfTrue, &IfFalse})
+    for (const auto &[V, Its] : *Way)
+      if (Way == &IfTrue || !IfTrue.contains(V))
+        Changed.push_back(V);
+  std::ranges::sort(Changed, {}, [](const Variable *V) { return std::pair(V->Id, V->Declared); });
+  for (const Variable *V : Changed) {
+    const auto After = [&](const Changes &Way) {
+      if (Way.contains(V))
+        return Way.at(V);
+      return Held.contains(V) ? std::optional(Held.at(V)) : std::nullopt;
+    };
+    const std::optional<Value> First = After(IfTrue);
+    const std::optional<Value> Second = After(IfFalse);
+    const auto IsExact = [](const std::optional<Value> &Its) {
+      return Its && Its->Number && *Its == Value{Its->Number};
+    };
+    if (First == Second)
+      setHeld(*V, First);
+    else if (Condition && IsExact(First) && IsExact(Second))
+      hold(*V, either(*First, *Second, *Condition, V->Ty));
+    else
+      hold(*V, {});
   }
 }
 
@@ -106,29 +107,30 @@ bool Tracer::branch(const Stmt &If) {
   declare(If);
   const Test Condition = test(*If.Value);
   const unsigned Outside = When;
-  const Values Before = Held;
+  const size_t Before = Journal.size();
 
   const size_t Then = Result.Accesses.size();
   assume(Condition.IfTrue);
   const unsigned ThenContext = When;
   const bool ThenFalls = statement(*If.Children[0]);
   const unsigned AfterThen = std::exchange(When, Outside);
-  Values ThenValues = std::exchange(Held, Before);
+  const Changes ThenChanges = undoSince(Before);
 
   const size_t Else = Result.Accesses.size();
   assume(Condition.IfFalse);
   const unsigned ElseContext = When;
   const bool ElseFalls = If.Children.size() < 2 || statement(*If.Children[1]);
   const unsigned AfterElse = std::exchange(When, Outside);
+  const Changes ElseChanges = undoSince(Before);
   mergeBranches(Then, Else, ThenContext, ElseContext);
 
   if (ThenFalls != ElseFalls) {
     When = ThenFalls ? AfterThen : AfterElse;
-    if (ThenFalls)
-      Held = std::move(ThenValues);
+    for (const auto &[V, Its] : ThenFalls ? ThenChanges : ElseChanges)
+      setHeld(*V, Its);
     return true;
   }
-  joinBranches(ThenValues, Condition);
+  join(ThenChanges, ElseChanges, &Condition);
   if (AfterThen != ThenContext || AfterElse != ElseContext)
     assume({});
   return ThenFalls;
@@ -188,7 +190,7 @@ void Tracer::construct(const Stmt &Construct) {
   AtomicTarget = nullptr;
   for (; Copies.size() > Outer; Copies.pop_back())
     if (const Place &Start = Copies.back().Start; Start.Steps.empty() && Held.contains(Start.Root))
-      Held[Start.Root] = unknown(Start.Root->Ty);
+      hold(*Start.Root, {});
 }
 
 /// Starts an iteration, and returns the loop's counter. Begin is the header's first access.
@@ -272,11 +274,11 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   const Polynomial Moved = enterLoop(Loop, Begin) * Increment;
   Result.Loops.back().Test = Test;
   std::optional<Polynomial> Ahead = distance(First.Target, Bound.Target);
-  Held[&Index] = {};
+  Value Current;
   if (First.Number)
-    Held[&Index] = {.Number = *First.Number + Moved, .Presumed = First.Presumed};
+    Current = {.Number = *First.Number + Moved, .Presumed = First.Presumed};
   if (First.Target)
-    Held[&Index].Target = advanced(*First.Target, Moved);
+    Current.Target = advanced(*First.Target, Moved);
   if (First.Number && Bound.Number)
     Ahead = *Bound.Number - *First.Number;
 
@@ -286,10 +288,11 @@ bool Tracer::countedLoop(const CountedLoop &Counted) {
   // With `!=`, the index may go round the end of its type to meet the bound.
   if (IsExact && Index.Ty->Wraps && Index.Ty->Size == 4 && First.Number &&
       !(Ahead && Result.proves(context().Known, *Ahead * Direction))) {
-    Held[&Index].Wraps = Index.Ty;
+    Current.Wraps = Index.Ty;
     Ahead =
         Ahead ? std::optional(convertedTo(*Ahead * Direction, unsignedInt()) * Direction) : Ahead;
   }
+  setHeld(Index, std::move(Current));
   if (Ahead)
     boundCounter(*Ahead * Direction - (IsInclusive ? 0 : 1), Increment * Direction);
   else

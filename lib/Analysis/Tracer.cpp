@@ -52,9 +52,28 @@ bool Tracer::isTracked(const Variable &V) const {
          !Result.Inside->calleesWrite(V);
 }
 
+void Tracer::setHeld(const Variable &V, std::optional<Value> New) {
+  const auto Old = Held.extract(&V);
+  Journal.emplace_back(&V, Old ? std::optional(std::move(Old.mapped())) : std::nullopt);
+  if (New)
+    Held[&V] = *std::move(New);
+}
+
+Tracer::Changes Tracer::undoSince(size_t Length) {
+  Changes Made;
+  for (; Journal.size() > Length; Journal.pop_back()) {
+    auto &[V, Old] = Journal.back();
+    const auto New = Held.extract(V);
+    Made.try_emplace(V, New ? std::optional(std::move(New.mapped())) : std::nullopt);
+    if (Old)
+      Held[V] = *std::move(Old);
+  }
+  return Made;
+}
+
 void Tracer::hold(const Variable &V, Value New) {
   if (isIntegral(V.Ty) || hasKind(V.Ty, TypeKind::Pointer) || hasKind(V.Ty, TypeKind::Container))
-    Held[&V] = New.Number || New.Target ? std::move(New) : unknown(V.Ty);
+    setHeld(V, New.Number || New.Target ? std::move(New) : unknown(V.Ty));
 }
 
 void Tracer::addLocal(const Variable &V) {

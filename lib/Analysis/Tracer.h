@@ -40,6 +40,8 @@ private:
   };
   /// Only integers and pointers have entries.
   using Values = std::map<const Variable *, Value>;
+  /// What one way through a choice leaves in the variables that it changes.
+  using Changes = std::map<const Variable *, std::optional<Value>>;
 
   /// What a new variable holds, or the place that it stands for.
   struct Initial {
@@ -76,8 +78,7 @@ private:
   Polynomial enterLoop(const Stmt &Loop, size_t Begin);
   void boundCounter(const Polynomial &Span, const Polynomial &Stride);
   void forgetWrites(const Uses &Used);
-  void join(const Values &Other);
-  void joinBranches(const Values &IfTrue, const Test &Condition);
+  void join(const Changes &IfTrue, const Changes &IfFalse, const Test *Condition = nullptr);
 
   // TraceExpressions.cpp.
   Value value(const Expr &E);
@@ -137,6 +138,9 @@ private:
   void noteDeclaration(const Variable &V);
   bool isTracked(const Variable &V) const;
   void markUntracked(const Uses &Used);
+  void setHeld(const Variable &V, std::optional<Value> New);
+  /// Takes back the changes since the journal had that length, and returns them.
+  Changes undoSince(size_t Length);
   void hold(const Variable &V, Value New);
   void addLocal(const Variable &V);
   Polynomial newSymbol(SymbolInfo Info);
@@ -171,6 +175,8 @@ private:
 
   unsigned When = 0;
   Values Held;
+  /// What each change of Held replaced, so that a choice costs no more than what it changes.
+  std::vector<std::pair<const Variable *, std::optional<Value>>> Journal;
   /// References, and copies that are never changed, with the places that they stand for.
   std::map<const Variable *, Place> Aliases;
   /// How many loops lie around each local's declaration.

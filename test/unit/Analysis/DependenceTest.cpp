@@ -296,6 +296,7 @@ TEST(Extents, FromLoopBounds) {
   EXPECT_EQ(extent("for (i = 0; i < 10; i += 4) a[i] = 0;"), "inout 0:9");
   EXPECT_EQ(extent("EACH(i, 5) EACH(j, 100) grid[i][j] = 0;", "grid"), "out 0:5");
   EXPECT_EQ(extent("EACH(i, 5) EACH(j, 99) grid[i][j] = 0;", "grid"), "inout 0:5");
+  EXPECT_EQ(extent("EACH(i, n) rows[i][0] = 0;", "rows"), "in 0:(n > 0 ? n : 0)");
 }
 
 TEST(Extents, OverwrittenOnlyIfEveryElementIsWrittenFirst) {
@@ -322,7 +323,6 @@ TEST(Extents, NoneUnlessEverySubscriptIsBounded) {
   EXPECT_EQ(
       extent("void grow(int y) { if (y) grow(y - 1); else g++; } @ grow(n); EACH(i, g) a[i] = 0;"),
       "none");
-  EXPECT_EQ(extent("EACH(i, n) rows[i][0] = 0;", "rows"), "none");
 }
 
 TEST(Extents, WritesThroughAPointer) {
