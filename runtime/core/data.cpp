@@ -155,13 +155,17 @@ Mapping &merge(Region &region, const Item &item, Range range, size_t surplus = 0
   return mapping;
 }
 
+std::string_view variableOf(std::string_view item) { return item.substr(0, item.find('[')); }
+
 /// The bytes that an item's mapping must hold. A kernel has one pointer for an array, so the
 /// sections of it that a compute construct brings share a mapping.
 Range rangeToMap(const Region &region, const Item &item) {
   Range range = item.section.range();
   if (region.computes() && !(item.action & neverCreates)) {
     const auto cover = [&](const Mapping *mapping) {
-      if (mapping && mapping->base == item.base && isNew(region, *mapping))
+      if (mapping && mapping->base == item.base && isNew(region, *mapping) &&
+          (liesBefore(item.base, *mapping) == (item.section.range().end <= item.base) ||
+           variableOf(mapping->name) == variableOf(item.name)))
         range = range.hull(mapping->host);
     };
     cover(region.device->table.holding(item.base));
@@ -179,7 +183,8 @@ Mapping *findMappedPart(Region &region, const Item &item) {
     return nullptr;
   // A mapping that merely holds the base address may be another array's.
   if (Mapping *named = findPointee(region, item.base).mapping;
-      named && (named->base == item.base || named->host.overlaps(item.section.range())))
+      named && ((named->base == item.base && !liesBefore(item.base, *named)) ||
+                named->host.overlaps(item.section.range())))
     part = named;
   return part && !isNew(region, *part) ? part : nullptr;
 }
@@ -210,7 +215,8 @@ Mapping *findOrCreateClipped(Region &region, Item &item) {
   for (Mapping &other : table.overlapping(wanted)) {
     if (mayTakeInNeighbour(region, other))
       continue;
-    if (other.host.contains(inside) || other.base == item.base) {
+    if (other.host.contains(inside) ||
+        (other.base == item.base && liesBefore(item.base, other) == (inside < item.base))) {
       item.action &= ~(copiesIn | copiesOut);
       return &other;
     }
@@ -334,6 +340,7 @@ void hold(Region &region, Lifetime lifetime, Item item, const Piece &piece) {
     }
     if (!isNew(region, *mapping))
       mapping->creator = 0;
+    region.hasOffsetItems |= !mapping->host.contains(item.base);
     fill(region, item);
     const bool mayOverrun = (item.action & ACC2CUDA_MAY_OVERRUN) && (item.action & copiesOut);
     if (isNew(region, *mapping) && (mayOverrun || (mayCopyBackOldValues(item) && othersMayRun())))

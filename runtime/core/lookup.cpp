@@ -18,62 +18,62 @@ void consider(Pointee &pointee, Mapping *mapping) {
     pointee.rival = mapping;
 }
 
-Pointee amongItems(const Region &region, Address base) {
+/// Those that lie before their base come last, and so are only noted in `before`.
+Pointee amongItems(const Region &region, Address base, Mapping *&before) {
   Pointee pointee;
   for (const Item &item : region.items) {
     if (item.base != base)
       continue;
-    if (item.mapping)
-      consider(pointee, item.mapping);
-    else
+    if (!item.mapping)
       pointee.excused = true;
+    else if (!liesBefore(base, *item.mapping))
+      consider(pointee, item.mapping);
+    else if (!before)
+      before = item.mapping;
   }
   return pointee;
 }
 
-/// Whether an item is the variable with this name, or a section of it.
-bool isOf(const Item &item, std::string_view name) {
-  const std::string_view own = item.name;
-  // Generated code casts `restrict` away.
-  if (constexpr std::string_view cast = "(const void *)"; name.starts_with(cast))
-    name.remove_prefix(cast.size());
-  return own.starts_with(name) && (own.size() == name.size() || own[name.size()] == '[');
+/// Whether what a clause names is the variable with this name, or a section of it.
+bool isOf(std::string_view item, std::string_view name) {
+  // Generated code casts `restrict` away, and takes the address of an object.
+  for (const std::string_view prefix : {"(const void *)", "&"})
+    if (name.starts_with(prefix))
+      name.remove_prefix(prefix.size());
+  return item.starts_with(name) && (item.size() == name.size() || item[name.size()] == '[');
 }
 
 /// What the nearest clause, or inferred section, of this very variable has mapped. Its value alone
 /// may not tell: the end of one array is the start of the next, as is element 0 of a 1-based one.
 Pointee findByName(const Region &region, std::string_view name, Address base) {
   PresentTable &table = region.device->table;
-  const Mapping *holder = table.holding(base);
-  if (holder && holder->host.begin != base && table.sectionsOf(base).empty())
-    return {};
-  if (!table.holding(base - 1) && table.sectionsOf(base).empty())
-    return {};
+  const bool isShared = !table.sectionsOf(base).empty();
   Pointee pointee;
   for (const Region *each = &region; each && !pointee.mapping; each = each->outer)
-    if (each->device == region.device && each->generation == region.generation)
+    if (each->device == region.device && each->generation == region.generation &&
+        (each == &region || each->hasOffsetItems || isShared))
       for (const Item &item : each->items)
-        if (item.base == base && item.mapping && isOf(item, name))
+        if (item.base == base && item.mapping && isOf(item.name, name))
           consider(pointee, item.mapping);
+  if (!pointee.mapping)
+    for (Mapping *section : table.sectionsOf(base))
+      if (liesBefore(base, *section) && isOf(section->name, name))
+        consider(pointee, section);
   return pointee;
 }
 
-/// The mapping that starts from a pointer, if only other variables' inferred sections dispute that.
-Mapping *findUndisputed(const Region &region, Address base) {
-  Mapping *holder = region.device->table.holding(base);
-  const auto isOwn = [&](const Item &item) { return item.base == base && item.mapping; };
-  const auto isWritten = [&](const Item &item) {
-    return isOwn(item) && !(item.action & ACC2CUDA_IMPLICIT);
-  };
-  return holder && holder->base == base && std::ranges::any_of(region.items, isOwn) &&
-                 std::ranges::none_of(region.items, isWritten)
-             ? holder
-             : nullptr;
+/// Whether a mapping has only what the region's subscripts of some pointers were found to reach.
+bool isOnlyInferred(const Region &region, const Mapping &mapping) {
+  return mapping.creator == region.serial &&
+         std::ranges::all_of(region.items, [&](const Item &item) {
+           return item.mapping != &mapping ||
+                  (item.action & (ACC2CUDA_EXACT | ACC2CUDA_MAY_OVERRUN));
+         });
 }
 
 bool isInferredEmpty(const Region &region, std::string_view name) {
   return std::ranges::any_of(region.items, [&](const Item &item) {
-    return (item.action & (ACC2CUDA_EXACT | ACC2CUDA_MAY_OVERRUN)) && isOf(item, name);
+    return (item.action & (ACC2CUDA_EXACT | ACC2CUDA_MAY_OVERRUN)) && isOf(item.name, name);
   });
 }
 
@@ -125,17 +125,14 @@ void checkTail(Device &device, const char *name, const Mapping &mapping, Address
 Pointee findArgument(const Region &region, int flags, const char *name, Address address) {
   if (flags & ACC2CUDA_LIMIT)
     return findLimit(region, name, address);
-  // An object's own address is never the end of another.
-  if (Mapping *holder = *name == '&' ? region.device->table.holding(address) : nullptr)
-    return {.mapping = holder};
   if (const Pointee named = findByName(region, name, address); named.mapping)
     return named;
   if (Mapping *ended = flags & ACC2CUDA_END ? region.device->table.holding(address - 1) : nullptr)
     return {.mapping = ended};
   const Pointee pointee = findPointee(region, address);
-  const bool isOutside = pointee.mapping && !pointee.mapping->host.contains(address);
-  if (Mapping *holder = pointee.rival || isOutside ? findUndisputed(region, address) : nullptr)
-    return {.mapping = holder};
+  // Nothing says that a pointer with no bounds keeps to those of another.
+  if (pointee.mapping && flags == 0 && *name != '&' && isOnlyInferred(region, *pointee.mapping))
+    return {};
   return pointee;
 }
 
@@ -146,19 +143,21 @@ Pointee findPointee(Device &device, Address base) {
   Mapping *holder = device.table.holding(base);
   if (holder && holder->base == base)
     pointee.mapping = holder;
+  Pointee before;
   for (Mapping *section : device.table.sectionsOf(base)) {
-    consider(pointee, section);
+    consider(liesBefore(base, *section) ? before : pointee, section);
     if (pointee.rival)
       break;
   }
   if (!pointee.mapping)
-    pointee.mapping = holder;
+    pointee = holder ? Pointee{.mapping = holder} : before;
   pointee.excused = !pointee.mapping && device.emptyArrays.contains(base);
   return pointee;
 }
 
 Pointee findPointee(const Region &region, Address base) {
-  const Pointee own = amongItems(region, base);
+  Mapping *before = nullptr;
+  const Pointee own = amongItems(region, base, before);
   if (own.mapping)
     return own;
   Pointee pointee = findPointee(*region.device, base);
@@ -168,11 +167,13 @@ Pointee findPointee(const Region &region, Address base) {
   for (const Region *outer = region.outer; outer; outer = outer->outer) {
     if (outer->device != region.device || outer->generation != region.generation)
       continue;
-    const Pointee enclosing = amongItems(*outer, base);
+    const Pointee enclosing = amongItems(*outer, base, before);
     if (enclosing.mapping)
       return enclosing;
     pointee.excused |= enclosing.excused;
   }
+  if (!pointee.mapping)
+    pointee.mapping = before;
   return pointee;
 }
 
@@ -256,7 +257,7 @@ void *acc2cuda_device_bound(acc2cuda_region *region, int flags, const char *name
   for (int i = 0; i < count; ++i) {
     const char *const startName = va_arg(starts, const char *);
     const Address start = addressOf(va_arg(starts, const void *));
-    const Mapping *mapping = findArgument(state, 0, startName, start).mapping;
+    const Mapping *mapping = findArgument(state, ACC2CUDA_IF_PRESENT, startName, start).mapping;
     hasAbsentStart |= !mapping && start && backend::kindOf(start) == MemoryKind::Pageable;
     if (mapping && mapping->host.begin <= address && address <= mapping->host.end &&
         (!best || start < address))

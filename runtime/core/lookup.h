@@ -15,6 +15,10 @@ struct Pointee {
   bool excused = false;
 };
 
+/// Whether data lies wholly before its base, as in `end[-n:n]`. Whatever starts at that address has
+/// the better claim to any other pointer with the same value.
+inline bool liesBefore(Address base, const Mapping &mapping) { return mapping.host.end <= base; }
+
 /// What a pointer with this value leads to, going by the table alone.
 Pointee findPointee(Device &device, Address base);
 /// The same, with the clauses of this region and those around it.

@@ -67,6 +67,8 @@ struct acc2cuda_region_state {
   /// Kernels of the region may use memory that the host can see.
   bool sharesMemory = false;
   bool mayRunAhead = false;
+  /// The base of some item lies outside its mapping.
+  bool hasOffsetItems = false;
 
   acc2cuda::runtime::EventSpan wholeEvent;
   acc2cuda::runtime::EventSpan entryEvent;

@@ -113,6 +113,25 @@ void four_offsets(const int *from, int a, int b, int c, int d) {
   CHECK_EACH(N, sums[i] == (4 * i) + a + b + c + d);
 }
 
+/// A clause that counts back from an end has no claim on what starts there.
+void a_clause_that_names_an_end() {
+  static struct {
+    int first[N];
+    int second[N];
+  } both;
+  int *const end = both.first + N;
+  int *const next = both.second;
+  int order[N];
+  FILL(order, N, i);
+  FILL(both.first, N, i);
+#pragma acc enter data create(both.second[0:N])
+#pragma acc parallel loop copyin(end[-N:N])
+  for (int i = 0; i < N; i++)
+    next[order[i]] = end[order[i] - N];
+#pragma acc exit data copyout(both.second[0:N])
+  CHECK_EACH(N, next[i] == i);
+}
+
 void ends(int *a, int *b) {
   const int *const end = a + N;
   const Range range = {a, end};
@@ -146,6 +165,7 @@ int main() {
   a_section_that_runs_into_a_guard();
   one_based(pool, pool + N);
   a_second_half(pool);
+  a_clause_that_names_an_end();
   ends(pool, pool + N);
   reverse(pool, pool + N, pool + N);
   wrapping(pool, 1U << 16);

@@ -217,7 +217,7 @@ private:
     const acc2cuda_bounds bounds = acc2cuda_mapped_bounds(region_, host, 1);
     if (!bounds.begin)
       return nullptr;
-    const void *const device = acc2cuda_device_address(region_, 0, name, host);
+    const void *const device = acc2cuda_device_address(region_, ACC2CUDA_IF_PRESENT, name, host);
     return device >= bounds.begin && device < bounds.end ? device : nullptr;
   }
 
