@@ -265,7 +265,10 @@ def call(dice: Dice, scope: Scope, result: str = "") -> Lines:
     text = f"{name}({', '.join(given.arguments)})"
     if not result:
         return [f"{text};"]
-    targets = [place for place in scope.without(*passed).having(Use.OWN) if not place.type.limit]
+    # The translator asks that a parallel routine share its statement with no other call that can
+    # have effects.
+    targets = [place for place in scope.without(*passed).having(Use.OWN)
+               if not place.type.limit and not (place.is_call and level != "seq")]
     if targets and scope.region.may_promise and dice.chance(0.4):
         return [f"{element(dice, scope, dice.choice(targets), 0)} += {text};",
                 f"unsigned {result} = 1;"]
