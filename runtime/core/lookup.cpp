@@ -117,7 +117,7 @@ Pointee findLimit(const Region &region, const char *name, Address limit) {
 /// A flexible array member that was mapped after its struct has no place behind it.
 void checkTail(Device &device, const char *name, const Mapping &mapping, Address address) {
   const Mapping *tail = device.table.around(mapping.host.end).back();
-  if (tail && tail->room && tail->room->host.begin == address &&
+  if (tail && tail->room && tail->room->host.begin == address && !liesBefore(address, mapping) &&
       tail->toDevice(0) != mapping.toDevice(0))
     failPartlyPresent(device, name, tail->room->host);
 }

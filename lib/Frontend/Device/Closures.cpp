@@ -200,7 +200,18 @@ private:
     Edits.addEverywhere({.Range = Text, .Replacement = Import});
   }
 
-  CapturedPointers pointersOf(const LocalType &Type) {
+  /// A reference that is bound to a global is a constant, which a lambda uses with no capture.
+  static std::vector<LambdaCapture> capturesOf(const LambdaExpr &Lambda, const Borrowings &Found) {
+    std::vector<LambdaCapture> All(Lambda.capture_begin(), Lambda.capture_end());
+    for (const NamedDecl *D : llvm::make_second_range(Found.Locals))
+      if (const auto *Var = dyn_cast<VarDecl>(D);
+          Var != nullptr && Var->getType()->isReferenceType() &&
+          Var->isUsableInConstantExpressions(Var->getASTContext()))
+        All.emplace_back(Var->getLocation(), true, LCK_ByRef, const_cast<VarDecl *>(Var));
+    return All;
+  }
+
+  CapturedPointers pointersOf(const LocalType &Type, const Borrowings &Found) {
     const llvm::SetVector<const Site *> Sites = Survey.sitesFrom([&](const Site &Each) {
       const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Each.Function);
       return Method != nullptr && llvm::is_contained(Type.Instances, Method->getParent());
@@ -208,7 +219,7 @@ private:
     CapturedPointers Result{Survey.usesBy(Sites.getArrayRef())};
     for (const TagDecl *Instance : Type.Instances) {
       const LambdaExpr &Lambda = *Lambdas.find(*Instance);
-      for (const LambdaCapture &Capture : Lambda.captures()) {
+      for (const LambdaCapture &Capture : capturesOf(Lambda, Found)) {
         if (Capture.capturesThis())
           Result.Roots["this"].push_back(
               {cast<CXXMethodDecl>(outermostFunction(*Lambda.getCallOperator()))
@@ -396,11 +407,11 @@ private:
     const Borrowings Found = borrowingsOf(U, Type.Instances, Lambdas);
     const Home &Place = homeOf(Closure);
     Outline Out{.Parameters = Place.TemplateParameters};
-    const CapturedPointers Pointers = pointersOf(Type);
+    const CapturedPointers Pointers = pointersOf(Type, Found);
     llvm::StringSet<> Captured;
     for (const TagDecl *Instance : Type.Instances) {
       const LambdaExpr &Lambda = *Lambdas.find(*Instance);
-      for (const LambdaCapture &Capture : Lambda.captures()) {
+      for (const LambdaCapture &Capture : capturesOf(Lambda, Found)) {
         if (Capture.capturesThis() && Captured.insert("this").second)
           captureThis(Lambda, Capture, Found, Pointers, Out);
         else if (Capture.capturesVariable() &&

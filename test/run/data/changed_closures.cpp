@@ -62,6 +62,14 @@ void references_into_one_array() {
 
 int early[N];
 
+void a_reference_to_a_global() {
+  static int cells[2];
+  int &cell = cells[1];
+  auto add = [&](int i) { cell += i; };
+  in_order(add);
+  CHECK(cells[1] == N * (N - 1) / 2);
+}
+
 struct BeforeMain {
   BeforeMain() {
 #pragma acc parallel loop
@@ -85,6 +93,7 @@ void a_constant_that_is_set_late() {
 int main() {
   state_is_kept();
   references_into_one_array();
+  a_reference_to_a_global();
   a_constant_that_is_set_late();
   return verdict();
 }
