@@ -132,6 +132,8 @@ class Divider:
         mine = part(dice, place, self.ordinals, self.is_last)
         is_named = bool(place.operand) and place.size <= SMALL
         is_element = bool(place.spans) and place.size == 1 and "gang" not in self.scope.levels
+        # A loop in a routine may not reduce into a global.
+        is_element &= not (place.global_name and self.scope.region.construct == "routine")
         may_combine = not self.splits_gangs
         is_unreached = not place.is_shared and not place.has_aliases
         may_be_scratch = not terms.is_promised or is_unreached and (
