@@ -153,7 +153,8 @@ class Divider:
             "part": 12 * (mine is not None and may_combine),
             "read": 2 if self.has_several_outputs else 0.1,
             "reduce": (12 if place.type.ordered else 4) * (
-                place.size <= SMALL and may_combine and (may_reduce or not terms.has_directive)),
+                place.size <= SMALL and may_combine
+                and (may_reduce if terms.has_directive else in_order)),
             "discard": 4 * dice.likes("unlisted") * may_discard,
             "reduce element": 1 * (is_element and not is_named and terms.is_promised
                                    and not place.type.ordered),
