@@ -121,7 +121,39 @@ private:
       Item.IsAllWritten =
           IsOnlyResult || (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V));
       addUnlessMembersSuffice(V, std::move(Item));
+      if (!Visible)
+        requireTouchedPart(V);
     }
+  }
+
+  /// A section that is present stands for its whole array, so it must hold what the region touches.
+  void requireTouchedPart(const Variable &V) {
+    if (V.Ty->Kind != TypeKind::Array || V.Ty->IsClass || !V.Ty->Element->isScalar() ||
+        !mayBeMappedInPart(V))
+      return;
+    const std::optional<Extent> Touched = extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    if (Touched && !Touched->MayOverrun)
+      Items.add(
+          {.Action = ClauseKind::Present,
+           .Form = DataForm::Section,
+           .Name = V.HostName + inUsersWords("[" + Touched->Start + ":" + Touched->Length + "]"),
+           .Base = V.HostName,
+           .BaseType = V.Ty,
+           .Dimensions = {{Touched->Start, Touched->Length}},
+           .IsCovered = true,
+           .IsExact = true,
+           .Depth = 1});
+  }
+
+  /// Whether a data directive of the file names a section of an array with this name.
+  bool mayBeMappedInPart(const Variable &V) const {
+    for (const Directive &D : C.P.Directives)
+      if (D.Kind == DirectiveKind::Data || D.Kind == DirectiveKind::EnterData)
+        for (const Clause &Each : D.Clauses)
+          for (const Operand &Item : Each.Operands)
+            if (!Item.Subscripts.empty() && C.P.Source.Tokens[Item.Base.End - 1].Text == V.Name)
+              return true;
+    return false;
   }
 
   /// A pointer without bounds finds its struct even if only the first member is present.
