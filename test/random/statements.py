@@ -138,7 +138,7 @@ def loop(dice: Dice, scope: Scope, listed: frozenset[str] | None = None) -> Loop
         inner = inner.adding(place)
     body += block(dice, inner, must_change=True)
     if scope.is_redundant and terms.is_promised:
-        given = {place.name for place in division.places}
+        given = {place.name for place in division.places + division.unset}
         region.taken |= {place.name for place in scope.having(Use.RESERVED)} & given
 
     return Loop([line for each in nest for line in each.setup],
@@ -265,11 +265,11 @@ def call(dice: Dice, scope: Scope, result: str = "") -> Lines:
     text = f"{name}({', '.join(given.arguments)})"
     if not result:
         return [f"{text};"]
-    # The translator asks that a parallel routine share its statement with no other call that can
+    # The translator asks that a parallel routine share an assignment with no other call that can
     # have effects.
-    targets = [place for place in scope.without(*passed).having(Use.OWN)
-               if not place.type.limit and not (place.is_call and level != "seq")]
-    if targets and scope.region.may_promise and dice.chance(0.4):
+    may_assign = level == "seq" or not any(place.is_call for place in scope.places)
+    targets = [place for place in scope.without(*passed).having(Use.OWN) if not place.type.limit]
+    if targets and may_assign and scope.region.may_promise and dice.chance(0.4):
         return [f"{element(dice, scope, dice.choice(targets), 0)} += {text};",
                 f"unsigned {result} = 1;"]
     return [f"unsigned {result} = {dice.optional(text, '1')};"]
