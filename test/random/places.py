@@ -91,6 +91,8 @@ class Place:
     # The routes that loads and stores may take. None is the place's own name.
     readers: tuple[Route | None, ...] = (None,)
     writers: tuple[Route | None, ...] = (None,)
+    # Its name is a global's, though it may be a private copy.
+    is_global: bool = False
     # The name by which a routine can reach it, if there is one.
     global_name: str = ""
     # The type of a matrix's rows.

@@ -321,9 +321,12 @@ def declaration(dice: Dice, scope: Scope, form: str = "") -> tuple[Lines, Place]
     if form == "fold":
         start = f"{kind.name} {name} = {kind.store(f'{dice.randint(4, 6)}u')};"
         return [start] + dice.optional(fold(dice, scope, scalar), []), scalar
-    new = value(dice, scope)
     if form == "lambda":
-        new = f"[&] {{ return {new}; }}()"
+        # A lambda captures no global, so OpenACC leaves open whether it sees a private copy.
+        copies = [place for place in scope.places if place.is_global and not place.is_shared]
+        new = f"[&] {{ return {value(dice, scope.without(*copies))}; }}()"
+    else:
+        new = value(dice, scope)
     return [f"{kind.name} {name} = {kind.store(new)};"], scalar
 
 

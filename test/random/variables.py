@@ -64,8 +64,8 @@ def declare_array(dice: Dice, size: int, pool: Pool, members: Lines | None) -> V
     else:
         length = dice.hidden(size) if form == "vla" else size
         declarations.append(f"{storage}{kind.name} {name}[{length}];")
-    place = Place(name, kind, spans, is_shared=True, global_name=name * is_global, row=row,
-                  decays=form != "vector")
+    place = Place(name, kind, spans, is_shared=True, is_global=is_global,
+                  global_name=name * is_global, row=row, decays=form != "vector")
     variable = Variable(place, form in ("array", "global", "matrix", "vla"), is_pointer=is_pointer)
     if form not in ("field", "vector", "member"):
         variable.whole = replace(place, operand=variable.section(place))
@@ -102,7 +102,7 @@ def declare_scalar(dice: Dice) -> tuple[Variable, Lines]:
     kind, is_global = scalar_type(dice, True), dice.wants("accessors", 0.1)
     name = dice.global_name("s") if is_global else dice.name("s")
     start = kind.store(f"{dice.randrange(99)}u")
-    variable = Variable(Place(name, kind, operand=name, is_shared=True,
+    variable = Variable(Place(name, kind, operand=name, is_shared=True, is_global=is_global,
                               global_name=name * is_global))
     if is_global:
         dice.globals.append(f"static {kind.name} {name};")
