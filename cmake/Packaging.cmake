@@ -19,7 +19,7 @@ endfunction()
 acc2cuda_pkg_config(acc2cuda cuda "-lcudart_static -lrt")
 acc2cuda_pkg_config(acc2cuda-emulator emulator "")
 
-install(FILES README.md DESTINATION share/doc/acc2cuda)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/acc2cuda)
 install(DIRECTORY docs examples DESTINATION share/doc/acc2cuda)
 
 set(CPACK_GENERATOR DEB TGZ)
