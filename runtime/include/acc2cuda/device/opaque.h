@@ -1,8 +1,11 @@
-// Hides from nvcc's optimiser how the distance between two pointers was computed.
+// Hides from nvcc's optimiser how a subscript was computed.
 //
-// A distance is a shift to the right, which the optimiser merges into the shifts to the left that
-// narrow it to an int. ptxas 13 then adds up those shifts, and takes any two whose sums reach 32 for
-// the same: `a[c + k]` and `a[c + 2 * k]` become one element.
+// A distance between pointers is a shift to the right, which the optimiser merges into the shifts
+// to the left that narrow it to an int. ptxas 13 then adds up those shifts, and takes any two whose
+// sums reach 32 for the same: `a[c + k]` and `a[c + 2 * k]` become one element.
+//
+// In `a[u + (i + 3) + 2]` with an unsigned `u`, nvcc 13 can move the constants into the address and
+// widen `u + i` as if it had not wrapped, which for a negative `i` is 4 Gi elements too far.
 
 #ifndef ACC2CUDA_DEVICE_OPAQUE_H
 #define ACC2CUDA_DEVICE_OPAQUE_H
@@ -19,16 +22,25 @@ ACC2CUDA_INLINE long hide(long value) {
   return value;
 }
 
+ACC2CUDA_INLINE unsigned hide(unsigned value) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(value));
+#endif
+  return value;
+}
+
 } // namespace detail
 
 ACC2CUDA_INLINE constexpr long opaque(long distance) {
   return __builtin_is_constant_evaluated() ? distance : detail::hide(distance);
 }
 
-/// The same text of a template may subtract other things.
-template <class Value> ACC2CUDA_INLINE constexpr Value opaque(Value difference) {
-  return difference;
+ACC2CUDA_INLINE constexpr unsigned opaque(unsigned sum) {
+  return __builtin_is_constant_evaluated() ? sum : detail::hide(sum);
 }
+
+/// The same text of a template may have other types.
+template <class Value> ACC2CUDA_INLINE constexpr Value opaque(Value other) { return other; }
 
 } // namespace acc2cuda
 
