@@ -64,7 +64,9 @@ private:
     TextEdit Guard{.Range = Call.Call->Range};
     if (Call.IsForFirstWorker) {
       Guard.Before = E.library("first_worker") + "([&] { return ";
-      Guard.After = "; })";
+      Lines Rest = namesOf(Call.Shares);
+      Rest.insert(Rest.begin(), "; }");
+      Guard.After = llvm::join(Rest, ", ") + ")";
     }
     if (Call.HoistedFrom == nullptr) {
       Result.push_back(std::move(Guard));

@@ -180,14 +180,28 @@ private:
     Result.Body.Loops.push_back(std::move(Around));
   }
 
+  bool isForFirstWorker(const Expr &E, const Scope &Here) const {
+    return isTeamCall(E) && E.Target->Parallelism == Level::Vector && Here.Team != axis::Vector &&
+           (Plan.Threads & axis::Worker) != 0;
+  }
+
   /// Statement is set if the call is one.
   void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom,
                const Stmt *Statement = nullptr) {
     combineAround(Call, Here, Statement);
-    Result.Body.Calls.push_back({&Call, HoistedFrom,
-                                 Call.Target->Parallelism == Level::Vector &&
-                                     Here.Team != axis::Vector &&
-                                     (Plan.Threads & axis::Worker) != 0});
+    TeamCall Made{&Call, HoistedFrom, isForFirstWorker(Call, Here)};
+    if (Made.IsForFirstWorker) {
+      Made.Shares = changedCopies(effectsOf(Call), Here, Call.Range, nullptr);
+      std::erase_if(Made.Shares, [&](const Variable *V) { return isAccumulator(*V, Here); });
+      const auto NeedsWorkers = [](const Expr *Part) {
+        return effectsOf(*Part).CallLevel < Level::Vector;
+      };
+      if (llvm::any_of(Call.Operands, NeedsWorkers))
+        C.P.Report.error(Call.Range.Begin,
+                         "an argument of this vector routine calls a gang or worker "
+                         "routine; give that call a statement of its own");
+    }
+    Result.Body.Calls.push_back(std::move(Made));
   }
 
   void hoistCalls(const Expr &E, const Scope &Here, const Stmt &From, bool IsConditional) {
@@ -247,8 +261,11 @@ private:
     } else if (Does.CallLevel != Level::Seq || (HasEffect && (IsPlace || E->Name == "{}"))) {
       if (isTeamCall(*E))
         addCall(*E, Here, nullptr, Statement);
+      Scope Arguments = Here;
+      if (isForFirstWorker(*E, Here))
+        Arguments.Team = axis::Vector;
       for (const Expr *Part : E->Operands)
-        lowerExpression(Part, Here, nullptr, wantedOf(*Part, *E, Needs));
+        lowerExpression(Part, Arguments, nullptr, wantedOf(*Part, *E, Needs));
     } else if (HasEffect && E->Kind == ExprKind::Opaque && E->Ty->IsClass) {
       C.P.Report.error(E->Range.Begin, "an object whose constructor or destructor has effects "
                                        "cannot be made between the levels of a parallel loop nest");

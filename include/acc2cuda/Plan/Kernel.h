@@ -128,6 +128,8 @@ struct TeamCall {
   const Stmt *HoistedFrom = nullptr;
   /// A vector routine, called where a gang may have several workers.
   bool IsForFirstWorker = false;
+  /// The team's scalars that its arguments change, which the other workers then need.
+  std::vector<const Variable *> Shares;
 };
 
 /// A declaration, or a routine's body for its parameters, with variables that a team shares.

@@ -253,31 +253,35 @@ ACC2CUDA_INLINE void merge(Value &value, const Before &before) {
 
 namespace detail {
 template <class Result> struct FirstWorker {
-  template <class Action> ACC2CUDA_INLINE static Result run(Action &action) {
+  template <class Action, class... Values>
+  ACC2CUDA_INLINE static Result run(Action &action, Values &...values) {
     Raw<Result> result = {};
     if (leader<Worker>()) {
       const Result computed = action();
       __builtin_memcpy(result.bytes, address_of(computed), sizeof(Result));
     }
-    share<Block>(result);
+    share<Block>(result, values...);
     return result.get();
   }
 };
 
 template <> struct FirstWorker<void> {
-  template <class Action> ACC2CUDA_INLINE static void run(Action &action) {
+  template <class Action, class... Values>
+  ACC2CUDA_INLINE static void run(Action &action, Values &...values) {
     if (leader<Worker>())
       action();
-    sync<Block>();
+    share<Block>(values...);
   }
 };
 } // namespace detail
 
-/// A gang's call of a vector routine: the first worker's lanes make it, and all get its result.
-template <class Action>
-ACC2CUDA_INLINE auto first_worker(Action action) -> detail::Plain<decltype(action())> {
+/// A gang's call of a vector routine: the first worker's lanes make it, and all get its result, and
+/// their values of the variables.
+template <class Action, class... Values>
+ACC2CUDA_INLINE auto first_worker(Action action, Values &...values)
+    -> detail::Plain<decltype(action())> {
   sync<Block>();
-  return detail::FirstWorker<detail::Plain<decltype(action())>>::run(action);
+  return detail::FirstWorker<detail::Plain<decltype(action())>>::run(action, values...);
 }
 
 } // namespace acc2cuda
