@@ -259,6 +259,10 @@ void Tracer::enterClauses(const Stmt &Construct) {
       continue;
     for (const Operand &Item : Each.Operands) {
       if (std::optional<Copy> Found = copyFor(Construct, Item)) {
+        // The result is combined with an element even if the loop has no iterations.
+        if (const Expr *Base = argumentOf(Construct, Item.Base);
+            !IsPrivate && !Found->IsSection && Item.Subscripts.size() == 1 && isPointer(*Base))
+          record(Found->Start, *Base, false, Base->Ty->Element);
         Found->IsPrivate = IsPrivate;
         // The loops further out all combine their results into the one original.
         Found->Loops = IsPrivate ? Within : Within & ~outermost(depth());
