@@ -131,7 +131,8 @@ Pointee findArgument(const Region &region, int flags, const char *name, Address 
     return {.mapping = ended};
   const Pointee pointee = findPointee(region, address);
   // Nothing says that a pointer with no bounds keeps to those of another.
-  if (pointee.mapping && flags == 0 && *name != '&' && isOnlyInferred(region, *pointee.mapping))
+  if (pointee.mapping && flags == 0 && *name != '&' && !isInferredEmpty(region, name) &&
+      isOnlyInferred(region, *pointee.mapping))
     return {};
   return pointee;
 }

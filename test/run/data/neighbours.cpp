@@ -132,6 +132,19 @@ void a_clause_that_names_an_end() {
   CHECK_EACH(N, next[i] == i);
 }
 
+void an_alias_that_is_not_used(int *used, int *unused, int count, int none) {
+#pragma acc parallel
+  {
+#pragma acc loop
+    for (int i = 0; i < count; i++) {
+      used[i] = i;
+      for (int k = 0; k < none; k++)
+        unused[i] += k;
+    }
+  }
+  CHECK_EACH(count, used[i] == i);
+}
+
 void ends(int *a, int *b) {
   const int *const end = a + N;
   const Range range = {a, end};
@@ -165,6 +178,7 @@ int main() {
   a_section_that_runs_into_a_guard();
   one_based(pool, pool + N);
   a_second_half(pool);
+  an_alias_that_is_not_used(pool, pool, N, 0);
   a_clause_that_names_an_end();
   ends(pool, pool + N);
   reverse(pool, pool + N, pool + N);
