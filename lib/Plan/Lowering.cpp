@@ -69,8 +69,11 @@ private:
            S.Kind != StmtKind::Label;
   }
 
-  static bool isInMemory(const Variable &V, const Scope &Here) {
-    return Here.InMemory.contains(&V) || (V.IsReference && !isAccumulator(V, Here));
+  bool isInMemory(const Variable &V, const Scope &Here) const {
+    // A kernel has a copy of a scalar from outside, even if that is a reference.
+    const bool IsCopied =
+        C.Construct != nullptr && V.Ty->isScalar() && !isDeclaredIn(V, Root.Range);
+    return Here.InMemory.contains(&V) || (V.IsReference && !IsCopied && !isAccumulator(V, Here));
   }
 
   /// The variables from outside Range that code writes.
@@ -90,7 +93,7 @@ private:
                         [&](const Variable *V) { return isInMemory(*V, Here); });
   }
 
-  static bool readsMemory(const Effects &Does, const Scope &Here) {
+  bool readsMemory(const Effects &Does, const Scope &Here) const {
     return Does.ReadsIndirectly ||
            llvm::any_of(Does.Read, [&](const Variable *V) { return isInMemory(*V, Here); });
   }
@@ -145,7 +148,7 @@ private:
   }
 
   /// Whether E changes memory with a value that comes from a routine which the team calls together.
-  static bool storesTeamResult(const Expr &E, const Scope &Here) {
+  bool storesTeamResult(const Expr &E, const Scope &Here) const {
     if (effectsOf(E).CallLevel == Level::Seq)
       return false;
     if (E.Kind == ExprKind::Assign || E.Kind == ExprKind::Increment) {

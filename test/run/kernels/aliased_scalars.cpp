@@ -64,6 +64,28 @@ void count_up(const int *a, int &sum) {
     sum += a[i];
 }
 
+void keep_last(int &last, int &own, int *seen) {
+#pragma acc kernels
+  for (int i = 0; i < N; i++)
+    last = i;
+#pragma acc parallel num_gangs(1) copyout(seen[0 : N])
+  {
+    own = 7;
+#pragma acc loop vector
+    for (int i = 0; i < N; i++)
+      seen[i] = own;
+  }
+}
+
+void written_references() {
+  int last = 0;
+  int own = 0;
+  int seen[N];
+  keep_last(last, own, seen);
+  CHECK(last == N - 1 && own == 0);
+  CHECK_EACH(N, seen[i] == 7);
+}
+
 void reductions() {
   static double a[N];
   double sum = 1;
@@ -193,6 +215,7 @@ void within_the_devices_bound() {
 
 int main() {
   read_only_references();
+  written_references();
   reductions();
   through_pointers();
   as_array_of_one();
