@@ -15,10 +15,18 @@ VariableSet resultsOf(const PlanContext &C, const Piece &Each) {
   const Stmt &Root = asOneStatement(C, Each.Statements);
   const Effects Does = effectsOf(Root);
   const VariableSet Atomics = atomicTargets(Root);
+  // A constant needs a home only if its address may outlive the kernel.
+  bool StoresPointer = Root.Kind == StmtKind::Declaration;
+  walkExpressions(Root, [&](const Expr &E) {
+    StoresPointer =
+        StoresPointer || (E.Kind == ExprKind::Assign && E.Ty->Kind >= TypeKind::Pointer);
+    return !StoresPointer;
+  });
   VariableSet Result;
   for (const Variable *V : exposedVariables(C, Root)) {
+    const bool Escapes = Does.Escaped.contains(V) && (!V->Ty->IsConst || StoresPointer);
     if (isDeclaredIn(*V, Root.Range) || !V->Ty->isScalar() ||
-        !(Does.Written.contains(V) || (Does.Escaped.contains(V) && !V->Ty->IsConst)))
+        !(Does.Written.contains(V) || Escapes))
       continue;
     if (Each.Count == Gangs::Redundant
             ? isSharedWithProgram(C, *V)

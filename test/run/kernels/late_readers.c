@@ -83,6 +83,20 @@ static void pointers(void) {
   CHECK(found == other + 30 && absent == one && end == one + 101);
 }
 
+static void constants(int scale) {
+  static int sums[N];
+  const int outer = 100 * scale;
+#pragma acc kernels
+  for (int step = 1; step < 4; step++) {
+    const int inner = step * scale;
+    const int *first = &inner;
+    const int *second = &outer;
+    for (int i = 0; i < N; i++)
+      sums[i] += *first + *second;
+  }
+  CHECK_EACH(N, sums[i] == 306 * scale);
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     ones[i] = 1;
@@ -90,5 +104,6 @@ int main(void) {
   CHECK(cleaned == N);
   openmp();
   pointers();
+  constants(2);
   return verdict();
 }
