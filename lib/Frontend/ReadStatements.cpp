@@ -113,7 +113,7 @@ void FunctionReader::read(Function &Result) {
     V->IsReadByOpenMP = ReadByOpenMP.contains(V->Name);
 }
 
-void FunctionReader::noteOpenMP(Stmt &S) {
+void FunctionReader::noteOpenMP(Stmt &S) const {
   S.FollowsOpenMP =
       !InRegion && !openMPBefore(U.Out.Source, {S.Range.Begin, S.Range.Begin + 1}).empty();
 }

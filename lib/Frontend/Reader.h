@@ -61,7 +61,7 @@ private:
   void addCondition(const clang::Expr *Test, const clang::VarDecl *Declared, Stmt &Result);
   void fillDeclaration(const clang::DeclStmt &S, Stmt &Result);
   void addDeclarators(const clang::VarDecl &V, TokenIndex Begin, Stmt &Result);
-  void noteOpenMP(Stmt &S);
+  void noteOpenMP(Stmt &S) const;
   void addChild(Stmt &Parent, const clang::Stmt *Child);
   void addInit(Stmt &Parent, const clang::Stmt *Init);
 

@@ -415,8 +415,11 @@ private:
         continue;
       }
       Own.IsInPlace = Own.Target.empty() && !Own.Copy.Section && !isInMemory(V, Inner);
+      const bool IsGangsOwn = privateClause(C, V) || (C.declares(V) && !V.IsReference) ||
+                              (C.Construct != nullptr && isPlainNumber(*V.Ty) && !V.IsReference &&
+                               !isSharedWithProgram(C, V));
       if (!Own.IsInPlace && (Spread.Along & axis::Gangs) != 0 && Plan.HasSeveralGangs &&
-          !privateClause(C, V) && !(C.declares(V) && !V.IsReference))
+          !IsGangsOwn)
         C.P.Report.error(
             Loop.Range.Begin,
             "gangs can reduce into " + quoted(V) +

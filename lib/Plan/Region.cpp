@@ -65,6 +65,25 @@ void reportLostPointers(const PlanContext &C) {
   }
 }
 
+/// A lambda captures no global, so one made in the region would miss the region's own copy of it.
+void reportUncapturedGlobals(const PlanContext &C) {
+  const VariableSet Exposed = exposedVariables(C, *C.Body);
+  for (const Function *Lambda : calleesOf(*C.Body)) {
+    if (!C.Body->Range.contains(Lambda->Body->Range) || hasErrorIn(C.P, *Lambda->Body))
+      continue;
+    for (const Variable *V : effectsOf(*C.Body).Written) {
+      const auto IsSame = [&](const Variable *Other) {
+        return Other->Where == Storage::Global && Other->Declared == V->Declared;
+      };
+      if (V->Where == Storage::Global && !(isSharedWithProgram(C, *V) && Exposed.contains(V)) &&
+          llvm::any_of(effectsOf(*Lambda->Body).Mentioned, IsSame))
+        C.P.Report.error(Lambda->Body->Range.Begin,
+                         "a lambda cannot capture the private copy of the global " + quoted(*V) +
+                             "; pass it as an argument, or bind a local reference to it");
+    }
+  }
+}
+
 void planLaunches(PlanContext &C, ConstructPlan &Result) {
   Result.Structs = structsOfMembers(C.P.Source, *C.Construct);
   Result.Data = explicitItems(C.P, C.Owner.Code, *C.Construct);
@@ -96,6 +115,7 @@ void planForDevice(PlanContext &C, ConstructPlan &Result) {
   if (!C.Owner.Place.Obstacle.empty())
     C.P.Report.error(Construct.Range.Begin, C.Owner.Place.Obstacle);
   reportLostPointers(C);
+  reportUncapturedGlobals(C);
   planLaunches(C, Result);
   Result.AliasedUnless = conjunction(findAliasedScalars(C));
   addImplicitItems(C, Result);
