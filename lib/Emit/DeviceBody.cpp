@@ -348,7 +348,7 @@ Edits deviceBodyEdits(Emitter &E, const DeviceBody &Body, TokenIndex BodyBegin,
 }
 
 std::string combinerOf(const Emitter &E, const Reduction &R) {
-  const std::string Tag = operatorTag(E, R.Operator);
+  std::string Tag = operatorTag(E, R.Operator);
   if (R.NaNs == NaNRule::Skips)
     return Tag;
   return E.library(R.NaNs == NaNRule::Keeps ? "KeepingNaN" : "TakingNaN") + "<" + Tag + ">";

@@ -1,4 +1,4 @@
-/* Wide bit-fields and enumerators beyond an int are computed as the host's compiler computes them. */
+/* Wide bit-fields and enumerators beyond an int are computed as the host computes them. */
 #include "../check.h"
 
 struct Key {

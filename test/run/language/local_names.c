@@ -1,4 +1,4 @@
-/* A function's own enumerations, constants and static tables, made from outer ones or named alike. */
+/* A function's enumerations, constants and static tables, made from outer ones or named alike. */
 #include "../check.h"
 
 #include <limits.h>

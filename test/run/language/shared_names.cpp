@@ -48,8 +48,8 @@ static int pick(int) { return 2; }
 int order(float) { return 10; }
 
 static void localDeclarations(double given) {
-  using exact::pick;
   using ::pick;
+  using exact::pick;
   int order(double);
   const int table[5] = {};
   enum { Length = sizeof table / sizeof *table };

@@ -56,7 +56,7 @@ inline bool has_word(const char *text, const char *word) {
   return false;
 }
 
-template <class T> const char *name_of() { return __builtin_strchr(__PRETTY_FUNCTION__, '='); }
+template <class Named> const char *name_of() { return __builtin_strchr(__PRETTY_FUNCTION__, '='); }
 
 /// A closure's bytes, changed for the device. No constructor or destructor runs on them.
 template <class Value> struct Image {

@@ -8,6 +8,6 @@ int main(void) {
     a[i] = i;
 #pragma acc parallel loop copy(a) if(a[0]<a[1] && "\"><img alt='")
   for (int i = 0; i < 64; ++i)
-    a[i] += printf("<em>%d</em>&amp;\n", i); /* <textarea> */
+    printf("<em>%d</em>&amp;\n", a[i]); /* <textarea> */
   return 0;
 }
