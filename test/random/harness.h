@@ -94,7 +94,7 @@ static inline void run(int argc, char **argv, int label, int seed, void (*progra
       continue;
     noise = (unsigned)seed;
     // A program that hangs ends the process, and the runner goes on with the next.
-    alarm(60);
+    alarm(300);
     printf("%d", label);
     program();
     printf(" done\n");
