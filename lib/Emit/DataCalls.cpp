@@ -257,13 +257,6 @@ std::string currentValue(const Emitter &E, const Variable &V) {
   return "ACC2CUDA_CURRENT(" + E.region() + ", " + V.HostName + ")";
 }
 
-std::string updateIfPresent(const Emitter &E, const Variable &V) {
-  return call("acc2cuda_update", {"&" + E.region(), "ACC2CUDA_TO_DEVICE | ACC2CUDA_IF_PRESENT",
-                                  stringLiteral(V.HostName), "&" + V.HostName, "0", "1",
-                                  "acc2cuda_span(0, 1, sizeof " + V.HostName + ")"}) +
-         ";";
-}
-
 Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan) {
   const Stmt &S = *Plan.Construct;
   const Directive &D = *S.Pragma;

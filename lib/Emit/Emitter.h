@@ -222,9 +222,8 @@ std::string untyped(const std::string &Address, const Type *Target);
 Lines beginRegion(const Emitter &E, const Directive &D);
 Lines dataCalls(const Emitter &E, const ConstructPlan &Plan);
 
-/// A scalar's value on the device if it is present, else on the host; and the call that stores it.
+/// A scalar's value on the device if it is present, else on the host.
 std::string currentValue(const Emitter &E, const Variable &V);
-std::string updateIfPresent(const Emitter &E, const Variable &V);
 
 /// The edits for any directive that is not a compute construct.
 Edits directiveEdits(const Emitter &E, const ConstructPlan &Plan);

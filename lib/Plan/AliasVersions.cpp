@@ -11,13 +11,15 @@ namespace {
 /// The numbers of the program's that the plan lets threads have their own copies of.
 VariableSet copiedScalars(const PlanContext &C) {
   VariableSet Result;
-  if (C.isKernels())
+  if (C.isKernels()) {
     Result = exposedVariables(C, *C.Body);
-  // Elsewhere it is the program that says which are private, unless the analysis has the say.
-  for (const LoopSite &Site : llvm::make_second_range(C.Sites))
-    if (const LoopVerdict Verdict = C.isKernels() ? LoopVerdict() : judge(C, Site, *Site.Loop);
-        Verdict.IsParallel && !Verdict.IsPromised)
-      Result.merge(privatisedBy(Verdict));
+  } else {
+    // It is the program that says which are private, unless the analysis has the say.
+    for (const LoopSite &Site : llvm::make_second_range(C.Sites))
+      if (const LoopVerdict Verdict = judge(C, Site, *Site.Loop);
+          Verdict.IsParallel && !Verdict.IsPromised)
+        Result.merge(privatisedBy(Verdict));
+  }
   std::erase_if(Result, [&](const Variable *V) {
     return V->Ty->Kind > TypeKind::Complex || !isSharedWithProgram(C, *V);
   });

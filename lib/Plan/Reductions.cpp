@@ -38,11 +38,8 @@ bool hasSameTokens(const SourceText &Source, TokenRange Mention, TokenRange Targ
 }
 
 NaNRule nanRuleFor(ReductionOperator Operator, const Stmt &Scope, const Variable *V) {
-  const Type *Number = V != nullptr ? V->Ty : nullptr;
-  while (Number != nullptr && Number->Element != nullptr)
-    Number = Number->Element;
   const bool Applies = (Operator == ReductionOperator::Max || Operator == ReductionOperator::Min) &&
-                       Number != nullptr && Number->Kind > TypeKind::Integer;
+                       V != nullptr && numberTypeOf(*V).Kind > TypeKind::Integer;
   return Applies ? nanRuleOf(Scope, *V) : NaNRule::Skips;
 }
 

@@ -75,11 +75,8 @@ bool mayReorder(const PlanContext &C, const LoopSite &Site, const Variable &V,
                 ReductionOperator Operator) {
   if (C.isKernels() || Site.isMarked())
     return true;
-  const Type *Number = V.Ty;
-  while (Number->Element != nullptr)
-    Number = Number->Element;
   const bool IsExtremum = Operator == ReductionOperator::Max || Operator == ReductionOperator::Min;
-  if (Number->Kind <= TypeKind::Integer || Operator >= ReductionOperator::And ||
+  if (numberTypeOf(V).Kind <= TypeKind::Integer || Operator >= ReductionOperator::And ||
       (IsExtremum && nanRuleOf(Site.body(), V) == NaNRule::Skips))
     return true;
   // A clause lets the iterations of a parallel loop around this one add their terms in any order.
@@ -207,6 +204,13 @@ std::string indexOf(const LoopVerdict &Verdict) {
 }
 
 } // namespace
+
+const Type &numberTypeOf(const Variable &V) {
+  const Type *Number = V.Ty;
+  while (Number->Element != nullptr)
+    Number = Number->Element;
+  return *Number;
+}
 
 std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const Variable &V) {
   for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent) {

@@ -44,6 +44,9 @@ VariableSet privatisedBy(const LoopVerdict &Verdict);
 void reportVerdict(const PlanContext &C, const LoopVerdict &Verdict, Axes Along,
                    const LaunchPlan *Launch = nullptr);
 
+/// The type of the numbers that a reduction into V combines.
+const Type &numberTypeOf(const Variable &V);
+
 /// The operator with which a loop or construct around Site reduces into V.
 std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const Variable &V);
 
