@@ -181,10 +181,10 @@ private:
         finish("#include <acc2cuda/host.h>\n\n" + hostText() +
                (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls));
 
-    std::string Carried;
-    for (const TextEdit &Each : P.Device.Carried)
-      Carried += (Each.Range.empty() ? "" : origin(P.Source, Each.Range.Begin)) + Each.Before +
-                 E.copyForDevice(Each.Range, {}, Each.Range.Begin) + Each.After + "\n\n";
+    std::string Declarations;
+    for (const TextEdit &Each : P.Device.KernelFileDeclarations)
+      Declarations += (Each.Range.empty() ? "" : origin(P.Source, Each.Range.Begin)) + Each.Before +
+                      E.copyForDevice(Each.Range, {}, Each.Range.Begin) + Each.After + "\n\n";
     Lines Symbols;
     for (const DeviceGlobal &Global : P.Device.Globals)
       Symbols.push_back("&" + Global.Symbol);
@@ -199,7 +199,7 @@ private:
       Head += std::string("\n#include <") + Header + ">";
     const Lines Macros = E.macroDefinitions();
     Result.Cuda = finish(Head + "\n" + (Macros.empty() ? "" : lines(Macros) + "\n") +
-                         "\nnamespace acc2cuda_c {" + lines(preamble()) + "\n\n" + Carried +
+                         "\nnamespace acc2cuda_c {" + lines(preamble()) + "\n\n" + Declarations +
                          Kernels + "} // namespace acc2cuda_c\n");
   }
 

@@ -75,7 +75,7 @@ std::string Emitter::onAxes(llvm::StringRef Name, Axes Set, const std::string &F
          (Parts.empty() ? "0" : llvm::join(Parts, " | ")) + ">";
 }
 
-const std::string &Emitter::kernelName(const Home &Place, TokenIndex Begin) {
+const std::string &Emitter::kernelName(const FunctionScope &Place, TokenIndex Begin) {
   const auto [Entry, IsNew] = KernelNames.try_emplace(Begin);
   if (!IsNew)
     return Entry->second;

@@ -27,7 +27,7 @@ public:
   /// `Name<Set>`, with the axes by their names in the library.
   std::string onAxes(llvm::StringRef Name, Axes Set, const std::string &First = "") const;
   std::string region() const { return name("region"); }
-  const std::string &kernelName(const Home &Place, TokenIndex Begin);
+  const std::string &kernelName(const FunctionScope &Place, TokenIndex Begin);
   /// The same for the same copy in every instantiation, and different for any other.
   unsigned sharedMemoryId(TokenIndex Body, unsigned Number);
 
@@ -189,7 +189,7 @@ struct KernelBody {
   /// Every word that they may hold.
   llvm::StringSet<> Words;
 };
-KernelBody bodyOf(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given);
+KernelBody bodyOf(Emitter &E, const FunctionScope &Place, const Kernel &K, const Signature &Given);
 
 void addWords(llvm::StringRef Text, llvm::StringSet<> &Words);
 
@@ -206,7 +206,8 @@ struct KernelText {
   /// The host's statements.
   Lines Launch;
 };
-KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K);
+KernelText emitKernel(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region,
+                      const Kernel &K);
 
 // Shape.cpp
 
@@ -237,7 +238,7 @@ struct RegionText {
 };
 /// A compute construct in one instantiation of its function.
 struct Instance {
-  const Home *Place = nullptr;
+  const FunctionScope *Place = nullptr;
   const ConstructPlan *Plan = nullptr;
 };
 

@@ -23,7 +23,7 @@ std::string templateArguments(llvm::ArrayRef<TemplateParameter> Parameters) {
 
 class KernelWriter {
 public:
-  KernelWriter(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K,
+  KernelWriter(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region, const Kernel &K,
                const std::string &Suffix = "")
       : E(E), Place(Place), Region(Region), K(K),
         Name(E.kernelName(Place, K.Range.Begin) + E.Variant + Suffix), Given(signatureOf(E, K)) {}
@@ -198,7 +198,7 @@ private:
   }
 
   Emitter &E;
-  const Home &Place;
+  const FunctionScope &Place;
   const ConstructPlan &Region;
   const Kernel &K;
   const std::string Name;
@@ -211,7 +211,8 @@ void addDefinitions(const KernelText &From, KernelText &To) {
   To.Separate += From.Separate;
 }
 
-KernelText emitForms(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
+KernelText emitForms(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region,
+                     const Kernel &K) {
   if (!K.Batched && !K.IfSeparate)
     return KernelWriter(E, Place, Region, K).run();
   Kernel Plain = K;
@@ -239,7 +240,8 @@ KernelText emitForms(Emitter &E, const Home &Place, const ConstructPlan &Region,
 
 } // namespace
 
-KernelText emitKernel(Emitter &E, const Home &Place, const ConstructPlan &Region, const Kernel &K) {
+KernelText emitKernel(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region,
+                      const Kernel &K) {
   KernelText Result = emitForms(E, Place, Region, K);
   if (!K.InOrder)
     return Result;

@@ -8,7 +8,7 @@ namespace {
 
 class BodyWriter {
 public:
-  BodyWriter(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given)
+  BodyWriter(Emitter &E, const FunctionScope &Place, const Kernel &K, const Signature &Given)
       : E(E), Place(Place), K(K), Given(Given) {}
 
   KernelBody run() {
@@ -119,7 +119,7 @@ private:
   }
 
   Emitter &E;
-  const Home &Place;
+  const FunctionScope &Place;
   const Kernel &K;
   const Signature &Given;
   llvm::StringSet<> Words;
@@ -143,7 +143,7 @@ Lines unchecked(const Emitter &E, Lines Statements) {
   return Statements;
 }
 
-KernelBody bodyOf(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given) {
+KernelBody bodyOf(Emitter &E, const FunctionScope &Place, const Kernel &K, const Signature &Given) {
   return BodyWriter(E, Place, K, Given).run();
 }
 

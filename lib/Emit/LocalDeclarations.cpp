@@ -16,8 +16,8 @@ static llvm::StringSet<> wordsOf(const SourceText &Source, const LocalDeclaratio
   return Words;
 }
 
-Lines withLocalDeclarations(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given,
-                            llvm::StringSet<> &Words, Lines Body) {
+Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel &K,
+                            const Signature &Given, llvm::StringSet<> &Words, Lines Body) {
   llvm::StringSet<> Parameters;
   for (const Argument &Each : Given.Arguments)
     Parameters.insert(Each.Name);

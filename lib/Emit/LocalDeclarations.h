@@ -9,8 +9,8 @@ namespace acc2cuda {
 
 /// Body, after the declarations that its Words name, directly or through each other. Words gains
 /// theirs.
-Lines withLocalDeclarations(Emitter &E, const Home &Place, const Kernel &K, const Signature &Given,
-                            llvm::StringSet<> &Words, Lines Body);
+Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel &K,
+                            const Signature &Given, llvm::StringSet<> &Words, Lines Body);
 
 } // namespace acc2cuda
 

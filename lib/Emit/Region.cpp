@@ -88,7 +88,8 @@ std::string fetched(const Emitter &E, const ConstructPlan &Plan, const Variable 
 }
 
 /// The launches, and the statements between them.
-Lines runKernels(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
+Lines runKernels(Emitter &E, const FunctionScope &Place, const ConstructPlan &Plan,
+                 RegionText &Result) {
   const Stmt &Body = *Plan.Construct->Children.front();
   Lines Statements;
   Lines Finally;
@@ -156,7 +157,8 @@ VariableSet readAtStart(const ConstructPlan &Plan) {
 }
 
 /// What the host does when the region runs on a device.
-Lines launches(Emitter &E, const Home &Place, const ConstructPlan &Plan, RegionText &Result) {
+Lines launches(Emitter &E, const FunctionScope &Place, const ConstructPlan &Plan,
+               RegionText &Result) {
   Lines Statements;
   VariableSet Read = readAtStart(Plan);
   if (Plan.Aliased)

@@ -134,7 +134,7 @@ void readUnit(Unit &U, bool ForDevice) {
   for (const FunctionDecl *F : Finder.Annotated) {
     const CrashNote Note(U.Out.Source, U.Tokens.indexOf(F->getLocation()).value_or(0),
                          "reading '" + F->getNameAsString() + "'");
-    AnnotatedFunction Result{.Code = &Reader.function(*F), .Place = findHome(U, *F)};
+    AnnotatedFunction Result{.Code = &Reader.function(*F), .Place = describeScope(U, *F)};
     Result.AsRoutine = U.levelOf(*F);
     if (!Result.AsRoutine && OnDevice.contains(F))
       Result.AsRoutine = Level::Seq;

@@ -106,7 +106,7 @@ OwningClass describeClass(const Unit &U, const FunctionDecl &Method) {
   return Result;
 }
 
-void addNamespaces(const FunctionDecl &F, Home &Result) {
+void addNamespaces(const FunctionDecl &F, FunctionScope &Result) {
   const DeclContext *Lexical = atNamespaceScope(F).getLexicalDeclContext();
   for (const DeclContext *Inner = F.getEnclosingNamespaceContext();
        !Inner->Encloses(Lexical->getEnclosingNamespaceContext());
@@ -245,10 +245,10 @@ TokenIndex firstTokenOf(const Unit &U, const Decl &D) {
 
 TokenIndex topOf(const Unit &U, const Decl &D) { return firstTokenOf(U, atNamespaceScope(D)); }
 
-Home findHome(const Unit &U, const FunctionDecl &F) {
+FunctionScope describeScope(const Unit &U, const FunctionDecl &F) {
   const FunctionDecl &Instance = outsideLambdas(F);
   const FunctionDecl &Outer = patternOf(Instance);
-  Home Result{.Top = topOf(U, Outer)};
+  FunctionScope Result{.Top = topOf(U, Outer)};
   Result.Name = Outer.getIdentifier() != nullptr ? Outer.getNameAsString() : "operator";
   Result.Selector = selectorOf(U, Instance, Outer);
   if (U.Out.IsCxx)

@@ -111,7 +111,7 @@ void matchRoutines(Unit &U);
 /// functions that device code reaches.
 void checkHostCalls(Unit &U, const llvm::DenseSet<const clang::FunctionDecl *> *OnDevice);
 
-Home findHome(const Unit &U, const clang::FunctionDecl &F);
+FunctionScope describeScope(const Unit &U, const clang::FunctionDecl &F);
 
 } // namespace acc2cuda
 

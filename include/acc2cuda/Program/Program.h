@@ -54,7 +54,7 @@ struct OwningClass {
 };
 
 /// Where a function stands, and so where its kernels go.
-struct Home {
+struct FunctionScope {
   /// What its kernels are named after.
   std::string Name;
   /// The first token of the declaration at namespace scope that holds the function.
@@ -75,7 +75,7 @@ struct Home {
 /// A function that holds directives.
 struct AnnotatedFunction {
   const Function *Code = nullptr;
-  Home Place;
+  FunctionScope Place;
   /// Set if it has a routine directive or device code calls it.
   std::optional<Level> AsRoutine;
 };
@@ -125,7 +125,7 @@ struct PointerSummary {
 
 /// What it takes for the user's code to compile for the device.
 struct DeviceSupport {
-  /// For text that is copied into a kernel, and for all of Carried.
+  /// For text that is copied into a kernel, and for all of KernelFileDeclarations.
   std::vector<TextEdit> KernelEdits;
   /// For the file itself, in which the routines of C++ serve host and device.
   std::vector<TextEdit> FileEdits;
@@ -137,7 +137,7 @@ struct DeviceSupport {
   std::vector<HoistedText> Hoisted;
   /// C: what the kernels' file must declare before its kernels, in order. Each is its Before, the
   /// tokens of its Range (which may be empty) and its After.
-  std::vector<TextEdit> Carried;
+  std::vector<TextEdit> KernelFileDeclarations;
   std::vector<DeviceGlobal> Globals;
   /// For each compute directive, the entries of Globals that the routines it calls use.
   std::map<const Directive *, std::set<unsigned>> GlobalsOfRegion;

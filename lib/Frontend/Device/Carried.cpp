@@ -300,7 +300,7 @@ void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits) {
     if (const auto *F = dyn_cast<FunctionDecl>(D);
         F != nullptr && F->doesThisDeclarationHaveABody() && U.Tokens.isUserCode(F->getLocation()))
       keepInlineDefinition(U, *F);
-  U.Out.Device.Carried = Carry.finish();
+  U.Out.Device.KernelFileDeclarations = Carry.finish();
 }
 
 } // namespace acc2cuda

@@ -103,11 +103,12 @@ private:
     U.Out.Report.error(U.Tokens.indexOf(Loc).value_or(0), Message);
   }
 
-  const Home &homeOf(const TagDecl &Tag) {
+  const FunctionScope &scopeAround(const TagDecl &Tag) {
     const FunctionDecl *Owner = ownerOf(Tag);
-    const auto [Entry, IsNew] = Homes.try_emplace(Owner != nullptr ? cast<Decl>(Owner) : &Tag);
+    const auto [Entry, IsNew] = Scopes.try_emplace(Owner != nullptr ? cast<Decl>(Owner) : &Tag);
     if (IsNew)
-      Entry->second = Owner != nullptr ? findHome(U, *Owner) : Home{.Top = topOf(U, Tag)};
+      Entry->second =
+          Owner != nullptr ? describeScope(U, *Owner) : FunctionScope{.Top = topOf(U, Tag)};
     return Entry->second;
   }
 
@@ -138,7 +139,7 @@ private:
   /// Puts the class where the function can name it, and returns that name.
   std::string place(const TagDecl &Tag, const std::string &Name,
                     ArrayRef<TemplateParameter> Parameters, TextEdit Body) {
-    const Home &Place = homeOf(Tag);
+    const FunctionScope &Place = scopeAround(Tag);
     const std::string Head = header(Parameters);
     const bool NeedsHiding =
         U.Out.Source.Tokens[Place.Top].Place.File == 0 && !Tag.isInAnonymousNamespace();
@@ -173,7 +174,7 @@ private:
   void hoistClass(const LocalType &Type) {
     const TagDecl &Tag = *Type.Instances.front();
     const TokenRange Text = Lambdas.textOf(Tag);
-    Outline Out{.Parameters = homeOf(Tag).TemplateParameters};
+    Outline Out{.Parameters = scopeAround(Tag).TemplateParameters};
     addAliases(borrowingsOf(U, Type.Instances, Lambdas), {}, Out);
     const std::string Own = Tag.getIdentifier() != nullptr ? Tag.getNameAsString() : "type";
     const std::string Keyword = U.Out.Source.Tokens[Text.Begin].Text;
@@ -405,7 +406,7 @@ private:
       return;
     }
     const Borrowings Found = borrowingsOf(U, Type.Instances, Lambdas);
-    const Home &Place = homeOf(Closure);
+    const FunctionScope &Place = scopeAround(Closure);
     Outline Out{.Parameters = Place.TemplateParameters};
     const CapturedPointers Pointers = pointersOf(Type, Found);
     llvm::StringSet<> Captured;
@@ -449,7 +450,7 @@ private:
   Editor &Edits;
   LambdaIndex Lambdas;
   PointerSurvey Survey;
-  std::map<const Decl *, Home> Homes;
+  std::map<const Decl *, FunctionScope> Scopes;
   llvm::DenseSet<SourceLocation> DeviceFunctions;
   /// By the end of their text, so that each comes after those it needs.
   std::map<TokenIndex, LocalType> Types;
