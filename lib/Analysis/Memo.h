@@ -3,14 +3,14 @@
 #ifndef ACC2CUDA_ANALYSIS_MEMO_H
 #define ACC2CUDA_ANALYSIS_MEMO_H
 
-#include "Uses.h"
+#include "Scalars/VariableUses.h"
 #include "acc2cuda/Analysis/Dependence.h"
 
 namespace acc2cuda {
 
 struct Access;
 struct BlockIndex;
-struct Trace;
+struct AccessSummary;
 
 struct AnalysisMemo {
   std::optional<Uses> Used;
@@ -19,12 +19,12 @@ struct AnalysisMemo {
   std::optional<Effects> Summary;
   std::optional<std::vector<const Function *>> Callees;
   std::shared_ptr<BlockIndex> Index;
-  std::shared_ptr<const Trace> Traced;
+  std::shared_ptr<const AccessSummary> Accesses;
   std::optional<std::map<std::string, const Stmt *>> Labels;
   std::map<DirectiveKind, std::vector<const Stmt *>> Directives;
   std::optional<std::vector<std::vector<const Access *>>> AccessGroups;
-  /// By the kernel's trace, the unsynchronised loops, what is handled, and the Surroundings.
-  std::map<std::tuple<const Trace *, std::vector<const Stmt *>, VariableSet, Surroundings>,
+  /// By the kernel's summary, the unsynchronised loops, what is handled, and the LaunchContext.
+  std::map<std::tuple<const AccessSummary *, std::vector<const Stmt *>, VariableSet, LaunchContext>,
            Dependence>
       Dependences;
 };

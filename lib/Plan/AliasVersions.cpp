@@ -37,7 +37,7 @@ void planQuietly(Program &P, llvm::function_ref<void()> Steps) {
 }
 
 std::vector<Condition> findAliasedScalars(PlanContext &C) {
-  Surroundings Known = surroundingsOf(C, *C.Body);
+  LaunchContext Known = launchContextOf(C, *C.Body);
   const VariableSet Candidates = copiedScalars(C);
   for (const Variable *V : Candidates)
     Known.Copies.erase(V);

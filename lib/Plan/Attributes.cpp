@@ -220,8 +220,8 @@ VariableSet atomicTargets(const Stmt &S) {
   return Result;
 }
 
-Surroundings surroundingsOf(const PlanContext &C, const Stmt &S) {
-  Surroundings Result{.Source = &C.P.Source, .PointersAreSafe = C.Options.PointersAreSafe};
+LaunchContext launchContextOf(const PlanContext &C, const Stmt &S) {
+  LaunchContext Result{.Source = &C.P.Source, .PointersAreSafe = C.Options.PointersAreSafe};
   if (C.Construct == nullptr)
     return Result;
   const Effects &Does = effectsOf(S);

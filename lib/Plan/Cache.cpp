@@ -99,7 +99,7 @@ private:
       return "its elements are not plain numbers in rows of constant length";
     if (mayWriteThrough(Root, *V) || effectsOf(Root).Written.contains(V))
       return "the kernel may write it";
-    const AliasResult Found = mayConflictWithOthers(Root, *V, surroundingsOf(C, Root));
+    const AliasResult Found = mayConflictWithOthers(Root, *V, launchContextOf(C, Root));
     if (Found.Kind == AliasResult::Maybe)
       return "the kernel writes through a pointer that may lead to it";
     Window.Array.Condition = conjunction(Found.Conditions);

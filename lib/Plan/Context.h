@@ -175,7 +175,7 @@ bool isNeededAfter(const PlanContext &C, const Stmt &S, const Variable &V);
 VariableSet atomicTargets(const Stmt &S);
 
 /// What the host knows when it launches S.
-Surroundings surroundingsOf(const PlanContext &C, const Stmt &S);
+LaunchContext launchContextOf(const PlanContext &C, const Stmt &S);
 
 /// Whether the host can evaluate E just before the kernel Range and get the value the kernel would.
 bool isKnownAtLaunch(const PlanContext &C, const Expr &E, const Stmt &Kernel);

@@ -44,7 +44,7 @@ void planGathering(const PlanContext &C, const Stmt &Root, Kernel &K) {
         (Given.How != Passing::Address && Given.How != Passing::Reference) ||
         K.Gathered.size() == 2)
       continue;
-    const AliasResult Found = mayConflictWithOthers(Root, V, surroundingsOf(C, Root));
+    const AliasResult Found = mayConflictWithOthers(Root, V, launchContextOf(C, Root));
     if (Found.Kind == AliasResult::Maybe)
       continue;
     K.Gathered.push_back({&V, conjunction(Found.Conditions)});

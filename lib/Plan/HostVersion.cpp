@@ -70,7 +70,7 @@ Threading conditionsOf(const PlanContext &C, const LoopVerdict &Verdict) {
   std::erase_if(Conditions, [](const Condition &Each) { return Each.GuardsTripCount; });
   for (const Variable *V : Verdict.IsPromised ? VariableSet() : privatisedBy(Verdict)) {
     const AliasResult Found =
-        mayConflictWithOthers(*Site.Loop, *V, surroundingsOf(C, *Site.Loop), Granularity::Bytes);
+        mayConflictWithOthers(*Site.Loop, *V, launchContextOf(C, *Site.Loop), Granularity::Bytes);
     if (V->Ty->Kind <= TypeKind::Complex)
       llvm::append_range(Unaliased, Found.Conditions);
   }

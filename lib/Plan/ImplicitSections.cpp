@@ -27,7 +27,7 @@ void addCheck(const PlanContext &C, ImplicitItems &Items, const ClauseUse &Use,
       !IsKnown(Section.Length))
     return;
   const std::optional<Extent> Touched = extentWithin(
-      *C.Body, unwrapped(*Use.Holder->Children.front()), *V, surroundingsOf(C, *C.Body));
+      *C.Body, unwrapped(*Use.Holder->Children.front()), *V, launchContextOf(C, *C.Body));
   const Dimension Own{Section.Start.empty() ? "0" : C.spell(Section.Start),
                       C.spell(Section.Length)};
   if (Touched && !Touched->MayOverrun &&

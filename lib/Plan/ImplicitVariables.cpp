@@ -131,7 +131,7 @@ private:
     if (V.Ty->Kind != TypeKind::Array || V.Ty->IsClass || !V.Ty->Element->isScalar() ||
         !mayBeMappedInPart(V))
       return;
-    const std::optional<Extent> Touched = extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    const std::optional<Extent> Touched = extentOf(*C.Body, V, launchContextOf(C, *C.Body));
     if (Touched && !Touched->MayOverrun)
       Items.add(
           {.Action = ClauseKind::Present,
@@ -248,7 +248,7 @@ private:
     // `a[1]` is how programs declare an array whose length they do not know.
     const bool HasOwnLength = V.DeclaredLength > 1U || IsOneStruct;
     std::optional<Extent> Touched =
-        usesUnnamedTail(V) ? std::nullopt : extentOf(*C.Body, V, surroundingsOf(C, *C.Body));
+        usesUnnamedTail(V) ? std::nullopt : extentOf(*C.Body, V, launchContextOf(C, *C.Body));
     const bool IsHull = !Touched && !HasOwnLength && !usesUnnamedTail(V);
     if (IsHull)
       Touched = hullAtLaunch(V);
@@ -277,7 +277,7 @@ private:
   }
 
   std::optional<Extent> hullAtLaunch(const Variable &V) const {
-    const std::vector<Extent> Parts = separateExtentsOf(*C.Body, V, surroundingsOf(C, *C.Body));
+    const std::vector<Extent> Parts = separateExtentsOf(*C.Body, V, launchContextOf(C, *C.Body));
     if (Parts.empty())
       return std::nullopt;
     std::string Hull = "acc2cuda_hull(" + std::to_string(Parts.size());
@@ -338,7 +338,7 @@ private:
 
   bool readsThroughOthers(const Variable &V) const {
     return mayAlias(*C.Body, {.Through = &V}, {.Kind = AccessKind::Read, .NotThrough = &V},
-                    surroundingsOf(C, *C.Body))
+                    launchContextOf(C, *C.Body))
                .Kind != AliasResult::No;
   }
 

@@ -47,7 +47,7 @@ public:
     const LoopSite *Site = C.siteOf(unwrapped(Root));
     if (Site == nullptr)
       return;
-    Known = surroundingsOf(C, Root);
+    Known = launchContextOf(C, Root);
     std::vector<const Stmt *> Unsynchronised;
     while (Site != nullptr) {
       LoopVerdict Next = judge(C, *Site, Root, Unsynchronised);
@@ -145,7 +145,7 @@ private:
 
   const PlanContext &C;
   const Stmt &Root;
-  Surroundings Known;
+  LaunchContext Known;
   /// What the code since the last link needs, for the next to be spread.
   std::vector<Condition> Conditions;
 };

@@ -52,7 +52,7 @@ bool surelyStores(const Stmt &S, const Variable &V) {
 class RestrictPlanner {
 public:
   RestrictPlanner(const PlanContext &C, const Stmt &Root, Kernel &K)
-      : C(C), Root(Root), K(K), Known(surroundingsOf(C, Root)) {
+      : C(C), Root(Root), K(K), Known(launchContextOf(C, Root)) {
     // No kernel is worth a wait for the device.
     Known.MayAskDevice = false;
   }
@@ -143,7 +143,7 @@ private:
   const PlanContext &C;
   const Stmt &Root;
   Kernel &K;
-  Surroundings Known;
+  LaunchContext Known;
   /// The parameters by which the kernel comes to the program's memory.
   std::vector<const Variable *> Routes;
 };

@@ -93,7 +93,7 @@ bool isSurelyInMemory(const PlanContext &C, const LoopSite &Site, const Variable
   if (C.Construct != nullptr)
     return C.MayBeAliased.contains(&V);
   return isSharedWithProgram(C, V) &&
-         mayConflictWithOthers(*Site.Loop, V, surroundingsOf(C, *Site.Loop)).Kind !=
+         mayConflictWithOthers(*Site.Loop, V, launchContextOf(C, *Site.Loop)).Kind !=
              AliasResult::No;
 }
 
@@ -300,7 +300,7 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
     return Result;
   }
   const Dependence Found = findDependence({Site.Loop, &Kernel, Unsynchronised.vec(), Handled},
-                                          surroundingsOf(C, Kernel));
+                                          launchContextOf(C, Kernel));
   if (!IsTrusted) {
     Result.IsParallel = Found.Result <= Verdict::Conditional;
     if (Result.IsParallel)
@@ -325,7 +325,7 @@ LoopVerdict judge(const PlanContext &C, const LoopSite &Site, const Stmt &Kernel
   } else if (Found.Result != Verdict::Independent && isRepeatedIn(Kernel, *C.Body)) {
     // A dependence may be sure only once the indices of the host's loops are known to vary.
     const Dependence Wider =
-        findDependence({Site.Loop, C.Body, {}, Handled}, surroundingsOf(C, *C.Body));
+        findDependence({Site.Loop, C.Body, {}, Handled}, launchContextOf(C, *C.Body));
     if (Wider.Result == Verdict::Dependent)
       Result.Reason = Wider.Reason;
   }

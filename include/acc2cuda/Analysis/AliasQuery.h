@@ -14,7 +14,7 @@ namespace acc2cuda {
 enum class AccessKind : std::uint8_t { Read, Write, Any };
 
 /// Some of the accesses that a statement and its callees make. Those of their own local variables,
-/// and of Surroundings::Copies, are in no set.
+/// and of LaunchContext::Copies, are in no set.
 struct AccessSet {
   AccessKind Kind = AccessKind::Any;
   /// Only those that this part of the statement's text makes, or calls.
@@ -26,7 +26,7 @@ struct AccessSet {
   const Variable *NotThrough = nullptr;
 };
 
-bool hasAccesses(const Stmt &S, const AccessSet &Set, const Surroundings &Known);
+bool hasAccesses(const Stmt &S, const AccessSet &Set, const LaunchContext &Known);
 
 /// What a condition may compare: whole allocations, or also the bytes that are really touched.
 enum class Granularity : std::uint8_t { Allocations, Bytes };
@@ -42,10 +42,10 @@ struct AliasResult {
 };
 
 AliasResult mayAlias(const Stmt &S, const AccessSet &One, const AccessSet &Other,
-                     const Surroundings &Known, Granularity Compared = Granularity::Allocations);
+                     const LaunchContext &Known, Granularity Compared = Granularity::Allocations);
 
 /// The same for V's accesses against those by all other names, where one of the two is a write.
-AliasResult mayConflictWithOthers(const Stmt &S, const Variable &V, const Surroundings &Known,
+AliasResult mayConflictWithOthers(const Stmt &S, const Variable &V, const LaunchContext &Known,
                                   Granularity Compared = Granularity::Allocations);
 
 } // namespace acc2cuda

@@ -8,7 +8,7 @@
 namespace acc2cuda {
 
 /// What the caller knows about the code around a loop.
-struct Surroundings {
+struct LaunchContext {
   const SourceText *Source = nullptr;
   /// Scalars and pointers whose value the host holds when it launches the loop. Generated
   /// conditions and bounds name only these, by their HostName, and arrays.
@@ -27,7 +27,7 @@ struct Surroundings {
   /// Pointers that hold device addresses on the host too.
   VariableSet DevicePointers;
 
-  auto operator<=>(const Surroundings &) const = default;
+  auto operator<=>(const LaunchContext &) const = default;
 };
 
 /// The host's name for the value that a number has when a region starts. Like
@@ -77,7 +77,7 @@ struct Dependence {
 /// Never calls a loop independent when two of its iterations may touch the same memory and one of
 /// them writes it. Atomic updates of one kind whose value is not captured do not conflict with each
 /// other.
-Dependence findDependence(const DependenceQuery &Query, const Surroundings &Known);
+Dependence findDependence(const DependenceQuery &Query, const LaunchContext &Known);
 
 /// How the accesses in a loop move when its index goes up by one.
 struct Strides {
@@ -101,7 +101,7 @@ struct Extent {
 };
 
 /// Returns nothing if the host cannot bound every subscript.
-std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Surroundings &Known);
+std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const LaunchContext &Known);
 
 /// Whether S may write anything that a pointer, array or struct leads to.
 bool mayWriteThrough(const Stmt &S, const Variable &Base);

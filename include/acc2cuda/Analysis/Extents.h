@@ -17,11 +17,11 @@ bool mayWriteGlobal(const Stmt &S, TokenIndex Declared);
 /// Where extentOf has no answer because only a launch can put them in order: the extents of all the
 /// accesses. Empty if some have none.
 std::vector<Extent> separateExtentsOf(const Stmt &S, const Variable &Pointer,
-                                      const Surroundings &Known);
+                                      const LaunchContext &Known);
 
 /// The extent of what Part, a loop in S or else all of S, touches of Array or a private copy of it.
 std::optional<Extent> extentWithin(const Stmt &S, const Stmt &Part, const Variable &Array,
-                                   const Surroundings &Known);
+                                   const LaunchContext &Known);
 
 } // namespace acc2cuda
 

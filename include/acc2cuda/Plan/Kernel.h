@@ -8,7 +8,7 @@
 #ifndef ACC2CUDA_PLAN_KERNEL_H
 #define ACC2CUDA_PLAN_KERNEL_H
 
-#include "acc2cuda/Analysis/Forms.h"
+#include "acc2cuda/Analysis/Patterns.h"
 #include "acc2cuda/Analysis/Scalars.h"
 #include "acc2cuda/Program/Program.h"
 

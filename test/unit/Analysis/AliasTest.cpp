@@ -19,13 +19,13 @@ static std::string describe(const AliasResult &Found) {
 static std::string readsWritten(const std::string &Code) {
   const Region R(Code);
   return describe(mayAlias(R.body(), {.Kind = AccessKind::Read, .Within = R.first().Range},
-                           {.Kind = AccessKind::Write}, R.surroundings()));
+                           {.Kind = AccessKind::Write}, R.launchContext()));
 }
 
 /// Whether the variable, which is taken to lie in memory, conflicts with any other name.
 static std::string conflicts(const std::string &Name, const std::string &Code) {
   const Region R(Code);
-  Surroundings Known = R.surroundings();
+  LaunchContext Known = R.launchContext();
   if (R.variable(Name).Ty->Kind != TypeKind::Pointer)
     Known.Copies.erase(&R.variable(Name));
   return describe(mayConflictWithOthers(R.body(), R.variable(Name), Known, Granularity::Bytes));

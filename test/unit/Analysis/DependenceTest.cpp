@@ -22,7 +22,7 @@ static Dependence dependenceOf(const Region &R, const Stmt &Loop, bool PointersA
   for (const Variable *V : effectsOf(Loop).Written)
     if (V->Name == "i" || V->Name == "j" || V->Name == "k" || V->Name == "x")
       Query.Handled.insert(V);
-  Surroundings Known = R.surroundings();
+  LaunchContext Known = R.launchContext();
   Known.PointersAreSafe = PointersAreSafe;
   return findDependence(Query, Known);
 }
@@ -261,7 +261,7 @@ TEST(Dependence, ScalarsAndClauses) {
 TEST(Dependence, WithoutABarrierBetweenOuterIterations) {
   const auto Inner = [](const std::string &Code) {
     const Region R(Code);
-    return findDependence({loopsOf(R)[1], &R.body(), {&R.first()}}, R.surroundings()).Result;
+    return findDependence({loopsOf(R)[1], &R.body(), {&R.first()}}, R.launchContext()).Result;
   };
   EXPECT_EQ(Inner("EACH(i, n) EACH(j, m) a[i * m + j] = a[(i - 1) * m + j];"),
             Verdict::Independent);
@@ -277,7 +277,7 @@ TEST(Dependence, NamesTheTwoAccesses) {
 
 static std::string extent(const std::string &Code, const std::string &Name = "a") {
   const Region R(Code);
-  const std::optional<Extent> Found = extentOf(R.body(), R.variable(Name), R.surroundings());
+  const std::optional<Extent> Found = extentOf(R.body(), R.variable(Name), R.launchContext());
   if (!Found)
     return "none";
   const char *Direction = Found->IsWritten ? "inout " : "in ";

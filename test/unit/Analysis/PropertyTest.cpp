@@ -236,7 +236,7 @@ TEST_F(Sample, VerdictsAgreeWithEnumeration) {
         DependenceQuery Query{Loop, &Kernel};
         if (AcrossRuns)
           Query.Unsynchronised = {&Kernel};
-        Claim Made{Loop, AcrossRuns, findDependence(Query, surroundingsOf(*Nests, Kernel))};
+        Claim Made{Loop, AcrossRuns, findDependence(Query, launchContextOf(*Nests, Kernel))};
         std::string Code = Made.Found.Result <= Verdict::Conditional ? "1" : "0";
         for (const Condition &Each : Made.Found.Conditions)
           Code += " && " + Each.Code;
@@ -301,7 +301,7 @@ TEST_F(Sample, ExtentsAgreeWithEnumeration) {
   for (size_t Nest = 0; Nest < Texts.size(); ++Nest) {
     const Stmt &Kernel = bodyOf(Nests->Annotated[Nest]);
     const Variable &A = *Nests->Annotated[Nest].Code->Parameters[3];
-    if (const std::optional<Extent> Found = extentOf(Kernel, A, surroundingsOf(*Nests, Kernel)))
+    if (const std::optional<Extent> Found = extentOf(Kernel, A, launchContextOf(*Nests, Kernel)))
       All.push_back({Nest, *Found, addExpression(Found->Start), addExpression(Found->Length)});
   }
   EXPECT_GT(All.size(), Texts.size() / 5);

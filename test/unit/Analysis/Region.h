@@ -39,7 +39,7 @@ public:
   const Stmt &construct() const { return *findAll(*function().Body, StmtKind::Directive).front(); }
   const Stmt &body() const { return *construct().Children[0]; }
   const Stmt &first() const { return *body().Children[0]; }
-  Surroundings surroundings() const { return surroundingsOf(*Parsed, body()); }
+  LaunchContext launchContext() const { return launchContextOf(*Parsed, body()); }
   std::string spell(TokenRange Range) const { return Parsed->Source.spell(Range); }
 
   const Variable &variable(const std::string &Name) const {

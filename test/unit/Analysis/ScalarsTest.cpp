@@ -2,7 +2,7 @@
 
 #include "acc2cuda/Analysis/Scalars.h"
 #include "Region.h"
-#include "acc2cuda/Analysis/Forms.h"
+#include "acc2cuda/Analysis/Patterns.h"
 
 #include <gtest/gtest.h>
 
@@ -177,7 +177,7 @@ static std::string counted(const std::string &Code) {
          (Loop.Subtracts ? "; -" : "; +") + (Loop.Step ? R.spell(Loop.Step->Range) : "");
 }
 
-TEST(Forms, CountedLoops) {
+TEST(Patterns, CountedLoops) {
   EXPECT_EQ(counted("for (int q = 1; q < n; ++q);"), "1; q < n; +");
   EXPECT_EQ(counted("for (i = n; 0 <= i; i = i - m);"), "n; i >= 0; -m");
   EXPECT_EQ(counted("for (; i != u; i = 2 + i);"), "; i != u; +2");
@@ -208,7 +208,7 @@ static std::string atomic(const std::string &Code) {
               : "");
 }
 
-TEST(Forms, AtomicStatements) {
+TEST(Patterns, AtomicStatements) {
   EXPECT_EQ(atomic("ACC(atomic read) x = t;"), "t  [] old x");
   EXPECT_EQ(atomic("ACC(atomic write) a[i] = x + 1;"), "a[i] = [x + 1]");
   EXPECT_EQ(atomic("ACC(atomic) --t;"), "t - []");

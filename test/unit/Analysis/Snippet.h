@@ -36,8 +36,8 @@ inline std::vector<const Stmt *> findAll(const Stmt &S, StmtKind Kind) {
 }
 
 /// What a host knows that holds every scalar which Kernel does not change.
-inline Surroundings surroundingsOf(const Program &P, const Stmt &Kernel) {
-  Surroundings Known{.Source = &P.Source};
+inline LaunchContext launchContextOf(const Program &P, const Stmt &Kernel) {
+  LaunchContext Known{.Source = &P.Source};
   const Effects &Does = effectsOf(Kernel);
   for (const Variable *V : Does.Mentioned) {
     if (!V->Ty->isScalar() || Does.Declared.contains(V))
