@@ -17,8 +17,6 @@ static const Expr &withoutImplicitCasts(const Expr &E) {
   return IsImplicit ? withoutImplicitCasts(Inner) : E;
 }
 
-static std::string quoted(const Variable &V) { return "'" + V.Name + "'"; }
-
 // Counted loops
 
 /// Strips the conversions that leave room for every value of the index.

@@ -1,1 +1,1 @@
-acc2cuda_layer(Emit USES Plan)
+acc2cuda_layer(Emit USES Lower)

@@ -1,6 +1,7 @@
 // Writes the runtime calls for clauses, and for the directives that only call the runtime.
 
 #include "Emitter.h"
+#include "acc2cuda/Analysis/HostData.h"
 
 namespace acc2cuda {
 namespace {

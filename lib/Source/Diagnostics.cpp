@@ -44,6 +44,13 @@ void Diagnostics::note(Diagnostic &Parent, TokenIndex At, std::string Message) c
   Parent.Notes.push_back(make(Severity::Note, At, std::move(Message)));
 }
 
+bool Diagnostics::hasErrorIn(TokenRange Range) const {
+  return HasErrors && std::ranges::any_of(Said, [&](const Diagnostic &Each) {
+           return Each.Level == Severity::Error && Source->position(Range.Begin) <= Each.Where &&
+                  Each.Where <= Source->position(Range.End - 1);
+         });
+}
+
 std::vector<Diagnostic> Diagnostics::sorted() const {
   std::vector<Diagnostic> Result;
   std::set<std::pair<Position, std::string>> Seen;

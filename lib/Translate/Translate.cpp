@@ -50,7 +50,7 @@ void generate(Program &P, const TranslateOptions &Options, Translation &Result) 
                              .Checks = Options.Checks,
                              .Compares = Options.Compares && Options.Target == Offload::Device,
                              .PinsLines = Options.PinsLines};
-  const Plan Whole = makePlan(P, Planning);
+  const Plan Whole = makePlan(P, P.Report, Planning);
   if (P.Report.hasErrors())
     return;
   if (Wants(Stage::Plan))

@@ -61,16 +61,6 @@ struct StructOfMembers {
   friend bool operator==(const StructOfMembers &, const StructOfMembers &) = default;
 };
 
-/// How an operand of use_device comes to stand for the device's data.
-enum class Redirection : std::uint8_t {
-  /// A declaration hides its plain name. Qualified mentions are edited.
-  Hidden,
-  Edited,
-  /// The block takes its size, so its mentions keep the array's type.
-  EditedAsArray,
-};
-Redirection redirectionOf(const SourceText &Source, const Stmt &HostData, const Operand &Item);
-
 /// "copyin(a[0:n])".
 std::string describe(const DataItem &Item);
 

@@ -10,33 +10,10 @@
 
 #include "acc2cuda/Analysis/Patterns.h"
 #include "acc2cuda/Analysis/Scalars.h"
+#include "acc2cuda/IR/Axes.h"
 #include "acc2cuda/Program/Program.h"
 
 namespace acc2cuda {
-
-/// A set of CUDA's thread and block indices.
-using Axes = unsigned;
-
-namespace axis {
-constexpr Axes Vector = 1U << 0; // threadIdx.x
-constexpr Axes Worker = 1U << 1; // threadIdx.y
-constexpr Axes Depth = 1U << 2;  // threadIdx.z
-constexpr Axes Gang = 1U << 3;   // blockIdx.x
-constexpr Axes Gang2 = 1U << 4;
-constexpr Axes Gang3 = 1U << 5;
-constexpr Axes Block = Vector | Worker | Depth;
-constexpr Axes Gangs = Gang | Gang2 | Gang3;
-constexpr Axes GridX = Gang | Vector;
-constexpr Axes GridY = Gang2 | Worker;
-constexpr Axes GridZ = Gang3 | Depth;
-} // namespace axis
-
-/// A type of number that host and device store alike, which long double is not.
-inline bool isPlainNumber(const Type &T) { return T.Kind <= TypeKind::Floating && T.Size <= 8; }
-
-inline bool isDeclaredIn(const Variable &V, TokenRange Range) {
-  return V.Declared && Range.contains(*V.Declared);
-}
 
 /// `[Start:Length]`, as expressions for the host.
 struct Dimension {

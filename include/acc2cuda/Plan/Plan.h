@@ -115,7 +115,14 @@ struct FunctionPlan {
   std::vector<const Stmt *> CallsAhead;
 };
 
+/// Statements and variables that are not in the program.
+struct MadeUp {
+  std::deque<Stmt> Statements;
+  std::deque<Variable> Variables;
+};
+
 struct Plan {
+  MadeUp Made;
   std::vector<FunctionPlan> Functions;
   std::vector<ConstructPlan> GlobalDeclares;
 };
@@ -131,8 +138,7 @@ struct PlanOptions {
   bool PinsLines = false;
 };
 
-/// Reports errors and remarks to P.Report.
-Plan makePlan(Program &P, const PlanOptions &Options);
+Plan makePlan(const Program &P, Diagnostics &Report, const PlanOptions &Options);
 
 /// One line for each loop that is spread, such as "x: gang, vector (blockIdx.x, threadIdx.x)".
 std::vector<std::string> describeSchedule(const Kernel &K);

@@ -85,6 +85,9 @@ struct Type {
   bool isScalar() const { return Kind <= TypeKind::Pointer; }
 };
 
+/// A type of number that host and device store alike, which long double is not.
+inline bool isPlainNumber(const Type &T) { return T.Kind <= TypeKind::Floating && T.Size <= 8; }
+
 /// A built-in type that holds the same values as an arithmetic one, as device code spells it.
 std::string spellArithmetic(const Type &T);
 
@@ -137,6 +140,13 @@ struct Variable {
   /// A constant that device code can name as it stands, so that no kernel needs it passed.
   bool IsDeviceConstant = false;
 };
+
+inline bool isDeclaredIn(const Variable &V, TokenRange Range) {
+  return V.Declared && Range.contains(*V.Declared);
+}
+
+/// For a message.
+inline std::string quoted(const Variable &V) { return "'" + V.HostName + "'"; }
 
 /// The levels of parallelism, outermost first.
 enum class Level : std::uint8_t { Gang, Worker, Vector, Seq };

@@ -43,6 +43,7 @@ public:
   Diagnostic &add(Diagnostic Finished);
 
   bool hasErrors() const { return HasErrors; }
+  bool hasErrorIn(TokenRange Range) const;
 
   /// Everything said, in source order within each file, and once however many template
   /// instantiations said it.

@@ -1,0 +1,2 @@
+acc2cuda_layer(Lower USES Check)
+target_include_directories(acc2cudaLower PRIVATE .)

@@ -1,0 +1,527 @@
+// Walks a scheduled body and plans what its teams must do: privates, reductions, barriers, and the
+// statements that only one thread may run. Kernel.h describes the model.
+
+#include "Schedule/Schedule.h"
+
+namespace acc2cuda {
+namespace {
+
+/// What holds at one point of the walk.
+struct Scope {
+  Axes Team = 0;
+  /// Variables of which the team has one copy, in memory. Each thread has its own of the others.
+  VariableSet InMemory;
+  /// The reductions under way around this point.
+  std::vector<Reduction> Accumulators;
+  /// Nothing follows but the team's next independent iteration, or the kernel's end.
+  bool IsLast = false;
+
+  Scope notLast() const { return {Team, InMemory, Accumulators, false}; }
+  Scope alone() const { return {0, InMemory, Accumulators, false}; }
+};
+
+class Lowering {
+public:
+  Lowering(const LowerContext &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room)
+      : C(C), Root(Root), Plan(Plan), Room(Room), MayHaveRead(C.Construct == nullptr) {
+    Result.Body.MaxWorkers = Plan.MaxWorkers;
+  }
+
+  /// Declarations add to Here.
+  void lower(const Stmt &S, Scope &Here) {
+    const bool IsCache = isDirective(S, DirectiveKind::Cache);
+    if (Here.Team != 0 && !needsTeam(S) && S.Kind != StmtKind::Declaration && !IsCache) {
+      const Effects Does = effectsOf(S);
+      const bool Changes = changesMemory(Does, Here, S.Range, &S);
+      if (!Changes || canBeSingle(S)) {
+        if (Changes)
+          addSingle(S, Does, Here);
+        MayHaveRead = MayHaveRead || readsMemory(Does, Here);
+        Scope Alone = Here.alone();
+        lower(S, Alone);
+        return;
+      }
+    }
+    if (S.Pragma != nullptr)
+      lowerDirective(S, Here);
+    else if (const LoopSite *Site = C.siteOf(S))
+      lowerLoop(*Site, Here);
+    else if (S.Kind == StmtKind::Declaration)
+      lowerDeclaration(S, Here);
+    else
+      lowerControl(S, Here);
+  }
+
+  void noteAccumulator(const Reduction &R) {
+    Accumulated.insert(R.Mentions.begin(), R.Mentions.end());
+  }
+
+  Lowered Result;
+
+private:
+  bool needsTeam(const Stmt &S) const {
+    const auto IsInside = [&](const auto &Entry) { return S.Range.contains(Entry.first->Range); };
+    return llvm::any_of(Plan.Loops, IsInside) || effectsOf(S).CallLevel != Level::Seq;
+  }
+
+  static bool canBeSingle(const Stmt &S) {
+    return jumpOutOf(S) == nullptr && jumpInto(S) == nullptr && S.Kind != StmtKind::Case &&
+           S.Kind != StmtKind::Label;
+  }
+
+  bool isInMemory(const Variable &V, const Scope &Here) const {
+    // A kernel has a copy of a scalar from outside, even if that is a reference.
+    const bool IsCopied =
+        C.Construct != nullptr && V.Ty->isScalar() && !isDeclaredIn(V, Root.Range);
+    return Here.InMemory.contains(&V) || (V.IsReference && !IsCopied && !isAccumulator(V, Here));
+  }
+
+  /// The variables from outside Range that code writes.
+  VariableSet written(const Effects &Does, TokenRange Range, const Stmt *S) const {
+    VariableSet Result = Does.Written;
+    const VariableSet Exposed =
+        S != nullptr ? exposedVariables(C, *S, {}, Accumulated) : Does.Written;
+    std::erase_if(
+        Result, [&](const Variable *V) { return isDeclaredIn(*V, Range) || !Exposed.contains(V); });
+    return Result;
+  }
+
+  bool changesMemory(const Effects &Does, const Scope &Here, TokenRange Range,
+                     const Stmt *S = nullptr) const {
+    return Does.WritesIndirectly || Does.CallsUnknown ||
+           llvm::any_of(written(Does, Range, S),
+                        [&](const Variable *V) { return isInMemory(*V, Here); });
+  }
+
+  bool readsMemory(const Effects &Does, const Scope &Here) const {
+    return Does.ReadsIndirectly ||
+           llvm::any_of(Does.Read, [&](const Variable *V) { return isInMemory(*V, Here); });
+  }
+
+  std::vector<const Variable *> changedCopies(const Effects &Does, const Scope &Here,
+                                              TokenRange Range, const Stmt *S) const {
+    VariableSet Written = written(Does, Range, S);
+    // The name of a section's accumulator is a pointer to the thread's own elements.
+    for (const Reduction &Each : Here.Accumulators)
+      if (Each.Copy.Section && Each.Copy.Var->Ty->Kind == TypeKind::Array)
+        Written.erase(Each.Copy.Var);
+    std::vector<const Variable *> Changed;
+    for (const Variable *V : Written)
+      if (!isInMemory(*V, Here) && (S == nullptr || !V->Ty->isScalar() || isAccumulator(*V, Here) ||
+                                    isReadAfter(*S, *V, *C.Body)))
+        Changed.push_back(V);
+    return Changed;
+  }
+
+  static bool isAccumulator(const Variable &V, const Scope &Here) {
+    return llvm::any_of(Here.Accumulators,
+                        [&](const Reduction &Each) { return Each.Copy.Var == &V; });
+  }
+
+  void addSingle(const Stmt &S, const Effects &Does, const Scope &Here) {
+    Single Next{.Range = S.Range,
+                .Team = Here.Team,
+                .NeedsBraces = S.Parent == nullptr || S.Parent->Kind != StmtKind::Block,
+                .Shares = changedCopies(Does, Here, S.Range, &S)};
+    std::vector<Single> &All = Result.Body.Singles;
+    if (!All.empty() && All.back().Range.End == S.Range.Begin && !All.back().IsExpression &&
+        !All.back().NeedsBraces && !Next.NeedsBraces &&
+        !hasHoistedCall({All.back().Range.Begin, S.Range.End})) {
+      for (const Variable *V : All.back().Shares)
+        if (!llvm::is_contained(Next.Shares, V))
+          Next.Shares.push_back(V);
+      Next.Range.Begin = All.back().Range.Begin;
+      All.pop_back();
+    }
+    Next.WaitsAfter = !Here.IsLast || !Next.Shares.empty() || Room.hasTeamMemory();
+    All.push_back(std::move(Next));
+  }
+
+  bool hasHoistedCall(TokenRange Range) const {
+    return llvm::any_of(Result.Body.Calls, [&](const TeamCall &Call) {
+      return Call.HoistedFrom != nullptr && Range.contains(Call.HoistedFrom->Range);
+    });
+  }
+
+  static bool isTeamCall(const Expr &E) {
+    return E.Target != nullptr && E.Target->Parallelism != Level::Seq;
+  }
+
+  /// Whether E changes memory with a value that comes from a routine which the team calls together.
+  bool storesTeamResult(const Expr &E, const Scope &Here) const {
+    if (effectsOf(E).CallLevel == Level::Seq)
+      return false;
+    if (E.Kind == ExprKind::Assign || E.Kind == ExprKind::Increment) {
+      const Variable *Target = owningVariable(*E.Operands[0]);
+      if (Target == nullptr || isInMemory(*Target, Here))
+        return true;
+    }
+    if (E.Kind == ExprKind::Call && !isTeamCall(E) &&
+        (E.Target == nullptr || E.Target->Touches != Purity::Pure))
+      return true;
+    return llvm::any_of(E.Operands,
+                        [&](const Expr *Part) { return storesTeamResult(*Part, Here); });
+  }
+
+  /// The lanes of a routine that is given an accumulator each add to their own, as in a loop.
+  void combineAround(const Expr &Call, const Scope &Here, const Stmt *Statement) {
+    LoopPlan Around{.Spread = {.Along = Here.Team & Plan.Threads}, .Team = Here.Team};
+    const Effects Does = effectsOf(Call);
+    for (Reduction Each : Here.Accumulators)
+      if (Each.IsGangWide && (Does.WritesIndirectly || Does.Written.contains(Each.Copy.Var)) &&
+          hasOtherNames(Each, Root)) {
+        Each.IsInPlace = true;
+        Around.Reductions.push_back(std::move(Each));
+      }
+    if (Around.Reductions.empty())
+      return;
+    if (Statement == nullptr) {
+      reportMixedCall(Call.Range.Begin);
+      return;
+    }
+    Around.Range = Statement->Range;
+    Result.Body.Loops.push_back(std::move(Around));
+  }
+
+  bool isForFirstWorker(const Expr &E, const Scope &Here) const {
+    return isTeamCall(E) && E.Target->Parallelism == Level::Vector && Here.Team != axis::Vector &&
+           (Plan.Threads & axis::Worker) != 0;
+  }
+
+  /// Statement is set if the call is one.
+  void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom,
+               const Stmt *Statement = nullptr) {
+    combineAround(Call, Here, Statement);
+    TeamCall Made{&Call, HoistedFrom, isForFirstWorker(Call, Here)};
+    if (Made.IsForFirstWorker) {
+      Made.Shares = changedCopies(effectsOf(Call), Here, Call.Range, nullptr);
+      std::erase_if(Made.Shares, [&](const Variable *V) { return isAccumulator(*V, Here); });
+      const auto NeedsWorkers = [](const Expr *Part) {
+        return effectsOf(*Part).CallLevel < Level::Vector;
+      };
+      if (llvm::any_of(Call.Operands, NeedsWorkers))
+        C.Report.error(Call.Range.Begin,
+                       "an argument of this vector routine calls a gang or worker "
+                       "routine; give that call a statement of its own");
+    }
+    Result.Body.Calls.push_back(std::move(Made));
+  }
+
+  void hoistCalls(const Expr &E, const Scope &Here, const Stmt &From, bool IsConditional) {
+    if (isTeamCall(E)) {
+      const auto IsImpure = [&](const Expr *Part) {
+        return changesMemory(effectsOf(*Part), Here, {});
+      };
+      if (IsConditional || E.Ty->Size == 0 || llvm::any_of(E.Operands, IsImpure))
+        reportMixedCall(E.Range.Begin);
+      addCall(E, Here, &From);
+      return;
+    }
+    const bool Branches = E.Kind == ExprKind::Conditional || E.Name == "&&" || E.Name == "||" ||
+                          (E.Kind == ExprKind::Binary && E.Name == ",");
+    for (const Expr *Part : E.Operands)
+      hoistCalls(*Part, Here, From, IsConditional || (Branches && Part != E.Operands[0]));
+  }
+
+  void reportMixedCall(TokenIndex At) const {
+    C.Report.error(At, "this expression both calls a parallel routine and changes "
+                       "memory; give the call a statement of its own");
+  }
+
+  /// What the code around an expression takes from it.
+  enum class Wanted : std::uint8_t { Value, Object };
+
+  /// Whether E yields one of its arguments, as std::max does.
+  static bool choosesArgument(const Expr &E) {
+    return E.YieldsObject && E.Target != nullptr && E.Target->takesValues();
+  }
+
+  static Wanted wantedOf(const Expr &Part, const Expr &Whole, Wanted OfWhole) {
+    if (Whole.Kind == ExprKind::AddressOf)
+      return Wanted::Object;
+    const bool HoldsWhole = &Part == Whole.Operands.front() && Part.Ty->Kind != TypeKind::Pointer &&
+                            (Whole.Kind == ExprKind::Member || Whole.Kind == ExprKind::Subscript);
+    return HoldsWhole || choosesArgument(Whole) ? OfWhole : Wanted::Value;
+  }
+
+  /// An expression that the whole team arrives at. Statement is set if it is one.
+  void lowerExpression(const Expr *E, const Scope &Here, const Stmt *Statement = nullptr,
+                       Wanted Needs = Wanted::Value) {
+    if (E == nullptr || Here.Team == 0)
+      return;
+    const Effects Does = effectsOf(*E);
+    MayHaveRead = MayHaveRead || readsMemory(Does, Here) || Does.CallLevel != Level::Seq;
+    const bool HasEffect = changesMemory(Does, Here, {});
+    const bool IsPlace = (E->Kind >= ExprKind::Subscript && E->Kind <= ExprKind::AddressOf) ||
+                         (Needs == Wanted::Object && choosesArgument(*E));
+    if (storesTeamResult(*E, Here)) {
+      if (Statement == nullptr) {
+        reportMixedCall(E->Range.Begin);
+        return;
+      }
+      hoistCalls(*E, Here, *Statement, false);
+      addSingle(*Statement, Does, Here);
+    } else if (Does.CallLevel != Level::Seq || (HasEffect && (IsPlace || E->Name == "{}"))) {
+      if (isTeamCall(*E))
+        addCall(*E, Here, nullptr, Statement);
+      Scope Arguments = Here;
+      if (isForFirstWorker(*E, Here))
+        Arguments.Team = axis::Vector;
+      for (const Expr *Part : E->Operands)
+        lowerExpression(Part, Arguments, nullptr, wantedOf(*Part, *E, Needs));
+    } else if (HasEffect && E->Kind == ExprKind::Opaque && E->Ty->IsClass) {
+      C.Report.error(E->Range.Begin, "an object whose constructor or destructor has effects "
+                                     "cannot be made between the levels of a parallel loop nest");
+    } else if (HasEffect) {
+      const bool SharesAddress =
+          Needs == Wanted::Object && E->YieldsObject && E->Kind < ExprKind::Other;
+      if (SharesAddress)
+        checkSharedAddress(C, *E, Here.InMemory);
+      Result.Body.Singles.push_back({.Range = E->Range,
+                                     .Team = Here.Team,
+                                     .IsExpression = true,
+                                     .SharesAddress = SharesAddress,
+                                     .Shares = changedCopies(Does, Here, E->Range, nullptr)});
+    }
+  }
+
+  void lowerDeclaration(const Stmt &S, Scope &Here) {
+    TeamDeclaration Shared{&S, Here.Team};
+    const Expr *Previous = nullptr;
+    for (const Declarator &Each : S.Declarators) {
+      // The names of a structured binding have one initialiser between them.
+      if (std::exchange(Previous, Each.Init) != Each.Init)
+        lowerExpression(Each.Init, Here);
+      if (Each.Var->Where == Storage::Global || C.OnDevice.contains(Each.Var)) {
+        Here.InMemory.insert(Each.Var);
+      } else if (Room.mustBeShared(*Each.Var, *S.Parent, Here.Team)) {
+        Shared.Copies.push_back(Room.place({.Var = Each.Var, .IsInitialised = Each.Init != nullptr},
+                                           Here.Team, Each.Range.Begin));
+        Here.InMemory.insert(Each.Var);
+      }
+    }
+    if (Here.Team != 0)
+      checkTeamDeclaration(C, Shared);
+    if (!Shared.Copies.empty())
+      Result.Body.Declarations.push_back(std::move(Shared));
+  }
+
+  void lowerDirective(const Stmt &S, Scope &Here) {
+    if (S.Pragma->Kind == DirectiveKind::Atomic) {
+      const auto Match = matchAtomic(S);
+      if (const auto *Operation = std::get_if<AtomicOperation>(&Match))
+        Result.Body.Atomics.push_back({&S, *Operation});
+      if (Here.Team != 0)
+        reportMixedCall(S.Children.front()->Range.Begin);
+      return;
+    }
+    if (S.Pragma->Kind == DirectiveKind::Cache)
+      Result.Caches.push_back({&S, Here.Team});
+    if (!S.Pragma->isCompute())
+      for (const Stmt *Child : S.Children)
+        lower(*Child, Here);
+  }
+
+  void lowerControl(const Stmt &S, const Scope &Here) {
+    Scope Inner = Here.notLast();
+    const bool Repeats = S.isLoop() || S.Kind == StmtKind::Label;
+    MayHaveRead = MayHaveRead || Repeats;
+    if (S.Init != nullptr && S.Init->Kind == StmtKind::Declaration)
+      lowerDeclaration(*S.Init, Inner);
+    else if (S.Init != nullptr)
+      lowerExpression(S.Init->Value, Inner);
+    lowerExpression(S.Value, Here, S.Kind == StmtKind::Expression ? &S : nullptr,
+                    S.Kind == StmtKind::RangeFor ? Wanted::Object : Wanted::Value);
+    lowerExpression(S.Step, Inner);
+    for (const Stmt *Child : S.Children) {
+      Inner.IsLast = Here.IsLast && (S.Kind == StmtKind::If ||
+                                     (S.Kind == StmtKind::Block && Child == S.Children.back()));
+      lower(*Child, Inner);
+    }
+  }
+
+  void addPrivate(PrivateCopy Copy, const LoopSite &Site, LoopPlan &Loop, Scope &Inner) {
+    const Variable &V = *Copy.Var;
+    const Stmt &Body = Site.body();
+    if (!Result.Hidden[Site.Loop].insert(&V).second || isDeclaredIn(V, Site.Loop->Range) ||
+        !effectsOf(*Site.Loop).Mentioned.contains(&V))
+      return;
+    const bool IsShared =
+        Inner.Team != 0 && (Copy.Section || Room.mustBeShared(V, Body, Inner.Team));
+    Loop.Privates.push_back(
+        Room.place(std::move(Copy), IsShared ? Inner.Team : 0, Loop.Range.Begin));
+    // Of a pointer's section, the team shares the elements and not the pointer.
+    if (IsShared && (!Loop.Privates.back().Section || V.Ty->Kind == TypeKind::Array))
+      Inner.InMemory.insert(&V);
+    else
+      Inner.InMemory.erase(&V);
+    std::erase_if(Inner.Accumulators, [&](const Reduction &Each) { return Each.Copy.Var == &V; });
+  }
+
+  void addPrivates(const LoopSite &Site, const SpreadLoop *Spread, LoopPlan &Loop, Scope &Inner) {
+    std::vector<ClauseUse> Clauses = Site.Clauses;
+    if (Spread != nullptr)
+      for (const LoopClass &Each : Spread->Classes) {
+        if (startsAfresh(Each.Header))
+          Result.Hidden[Site.Loop].insert(Each.Header.Index);
+        Inner.InMemory.erase(Each.Header.Index);
+        if (Each.Site != &Site)
+          llvm::append_range(Clauses, Each.Site->Clauses);
+      }
+    forEachOperand(Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
+      if (std::optional<PrivateCopy> Copy = Room.read(Use, Item))
+        addPrivate(std::move(*Copy), Site, Loop, Inner);
+    });
+    if (Spread == nullptr) {
+      if (const Variable *Index = Site.privateIndex())
+        addPrivate({.Var = Index}, Site, Loop, Inner);
+      return;
+    }
+    const LoopClass &Class = Spread->Classes.front();
+    for (const Variable *V : Class.Temporaries) {
+      if (!isInMemory(*V, Inner) && V->Ty->Kind != TypeKind::Array)
+        continue;
+      if (Class.Kept.contains(V))
+        reportLostValue(C, Site, *V);
+      addPrivate({.Var = V}, Site, Loop, Inner);
+    }
+  }
+
+  bool mentions(const Stmt &Loop, const Reduction &R) const {
+    if (R.Target.empty())
+      return exposedVariables(C, Loop).contains(R.Copy.Var) ||
+             (effectsOf(Loop).WritesIndirectly && hasOtherNames(R, Root));
+    return llvm::any_of(R.Mentions, [&](TokenRange Each) { return Loop.Range.contains(Each); });
+  }
+
+  void addReductions(const SpreadLoop &Spread, const Scope &Here, LoopPlan &Loop, Scope &Inner) {
+    const LoopSite &Site = Spread.site();
+    const bool HasThreads = Here.Team != 0 && (Spread.Along & axis::Block) != 0;
+    for (Reduction Outer : Inner.Accumulators)
+      if (HasThreads && Outer.IsGangWide && mentions(*Site.Loop, Outer)) {
+        Outer.IsInPlace = true;
+        Loop.Reductions.push_back(std::move(Outer));
+      }
+    checkReducedSections(C, Site, Root);
+    for (Reduction &Own : reductionsOf(C, Site, &Spread.Classes.front())) {
+      const Variable &V = *Own.Copy.Var;
+      const auto Outer = llvm::find_if(Inner.Accumulators, [&](const Reduction &Each) {
+        return Each.Copy.Var->HostName == V.HostName;
+      });
+      if (Outer != Inner.Accumulators.end()) {
+        if (Outer->Operator != Own.Operator)
+          C.Report.error(Loop.Range.Begin, "the loop around this one reduces into " + quoted(V) +
+                                               " with another operator");
+        continue;
+      }
+      Own.IsInPlace = Own.Target.empty() && !Own.Copy.Section && !isInMemory(V, Inner);
+      const bool IsGangsOwn = privateClause(C, V) || (C.declares(V) && !V.IsReference) ||
+                              (C.Construct != nullptr && isPlainNumber(*V.Ty) && !V.IsReference &&
+                               !isSharedWithProgram(C, V));
+      if (!Own.IsInPlace && (Spread.Along & axis::Gangs) != 0 && Plan.HasSeveralGangs &&
+          !IsGangsOwn)
+        C.Report.error(Loop.Range.Begin,
+                       "gangs can reduce into " + quoted(V) +
+                           " only in the outermost loop of a region, and if the host can name it");
+      if (!HasThreads)
+        continue;
+      Own.IsGangWide = true;
+      if (!Own.IsInPlace)
+        Own.Copy = Room.place(std::move(Own.Copy), 0, Loop.Range.Begin);
+      Inner.InMemory.erase(&V);
+      noteAccumulator(Own);
+      Inner.Accumulators.push_back(Own);
+      Loop.Reductions.push_back(std::move(Own));
+    }
+  }
+
+  void lowerLoop(const LoopSite &Site, const Scope &Here) {
+    const auto Found = Plan.Loops.find(Site.Loop);
+    const SpreadLoop *Spread = Found != Plan.Loops.end() ? &Found->second : nullptr;
+    LoopPlan Loop{.Range = Site.Whole->Range, .Team = Here.Team};
+    Scope Inner = Here;
+    if (Spread == nullptr) {
+      reportLoop(C, classifyLoop(C, Site, Root), 0);
+      addPrivates(Site, nullptr, Loop, Inner);
+      Result.Body.Loops.push_back(std::move(Loop));
+      lowerControl(*Site.Loop, Inner);
+      return;
+    }
+    Loop.Spread.Along = Spread->Along;
+    for (const LoopClass &Each : Spread->Classes) {
+      reportLoop(C, Each, Spread->Along, &Plan.Launch);
+      Loop.Spread.Loops.push_back(Each.Header);
+    }
+    if (const ClauseUse Gang = Site.find(ClauseKind::Gang);
+        Gang && (Spread->Along & axis::Gangs) != 0) {
+      const auto LeavesChunkOpen = [](const LoopSite &Each) {
+        const ClauseUse Its = Each.find(ClauseKind::Gang);
+        return Its && Each.Head == nullptr && Its.Written->Chunk && Its.Written->Chunk->empty();
+      };
+      Loop.Spread.Chunk = Gang.Written->Chunk.value_or(TokenRange());
+      Loop.Spread.IsDealtEvenly =
+          !Plan.Launch.IsNest && LeavesChunkOpen(Site) &&
+          (C.Construct == nullptr || effectsOf(*C.Body).CallLevel == Level::Gang ||
+           llvm::count_if(llvm::make_second_range(C.Sites), LeavesChunkOpen) > 1);
+    }
+    if ((Spread->Along & axis::Vector) != 0)
+      Inner.Team = 0;
+    else if ((Spread->Along & axis::Worker) != 0)
+      Inner.Team &= Plan.Threads & axis::Vector;
+    addPrivates(Site, Spread, Loop, Inner);
+    addReductions(*Spread, Here, Loop, Inner);
+    addBarriers(*Spread, Here, Inner, Loop);
+    Result.Body.Loops.push_back(std::move(Loop));
+
+    Inner.IsLast = true;
+    MayHaveRead = Room.hasTeamMemory();
+    lower(Spread->body(), Inner);
+    MayHaveRead = true;
+  }
+
+  void addBarriers(const SpreadLoop &Spread, const Scope &Here, const Scope &Inner,
+                   LoopPlan &Loop) {
+    if (Here.Team == 0)
+      return;
+    const Stmt &S = *Spread.site().Loop;
+    const Effects Does = effectsOf(S);
+    const bool Changes = changesMemory(Does, Here, S.Range, &S);
+    Loop.WaitsBefore = Changes && (MayHaveRead || Room.hasTeamMemory());
+    Loop.WaitsAfter = Changes && (!Here.IsLast || Room.hasTeamMemory());
+    if ((Spread.Along & axis::Block) == 0)
+      return;
+    // Device code can change a vector's elements, and never the vector.
+    const auto IsVector = [](const Type &T) { return T.Kind == TypeKind::Container && !T.IsView; };
+    for (const Variable *V : written(Does, S.Range, &S))
+      if (!isInMemory(*V, Here) && !IsVector(*V->Ty) && !isAccumulator(*V, Inner) &&
+          !Result.Hidden[&S].contains(V) && isReadAfter(S, *V, *C.Body))
+        Loop.Merged.push_back(V);
+  }
+
+  const LowerContext &C;
+  const Stmt &Root;
+  const Schedule &Plan;
+  PrivateMemory &Room;
+  /// The elements and members in whose place an accumulator stands.
+  std::set<TokenRange> Accumulated;
+  /// Some thread of the team may still be reading memory that it need not wait for.
+  bool MayHaveRead;
+};
+
+} // namespace
+
+Lowered lowerBody(const LowerContext &C, const Stmt &Root, const Schedule &Plan,
+                  PrivateMemory &Room, VariableSet InMemory,
+                  llvm::ArrayRef<Reduction> Accumulators) {
+  const bool IsVectorRoutine = C.Construct == nullptr && Plan.Threads == axis::Vector;
+  const Axes Team = IsVectorRoutine ? axis::Vector : axis::Block;
+  Scope Top{Plan.Threads != 0 ? Team : 0, std::move(InMemory), Accumulators.vec(),
+            C.Construct != nullptr};
+  Lowering Walk(C, Root, Plan, Room);
+  for (const Reduction &Each : Accumulators)
+    Walk.noteAccumulator(Each);
+  Walk.lower(Root, Top);
+  return std::move(Walk.Result);
+}
+
+} // namespace acc2cuda

@@ -1,1 +1,0 @@
-acc2cuda_layer(Plan USES Analysis)
