@@ -1,10 +1,12 @@
-// What the analyses remember about a statement, so that many questions cost no more than one.
+// What an AnalysisCache holds for one statement.
 
 #ifndef ACC2CUDA_ANALYSIS_MEMO_H
 #define ACC2CUDA_ANALYSIS_MEMO_H
 
 #include "Scalars/VariableUses.h"
 #include "acc2cuda/Analysis/Dependence.h"
+
+#include <memory>
 
 namespace acc2cuda {
 
@@ -29,11 +31,7 @@ struct AnalysisMemo {
       Dependences;
 };
 
-inline AnalysisMemo &memoOf(const Stmt &S) {
-  if (!S.Memo)
-    S.Memo = std::make_shared<AnalysisMemo>();
-  return *S.Memo;
-}
+AnalysisMemo &memoOf(const Stmt &S);
 
 } // namespace acc2cuda
 

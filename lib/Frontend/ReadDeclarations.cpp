@@ -119,8 +119,10 @@ bool hasMayAlias(QualType T) {
 /// Finds the variables that a pointer of the program's may have been made from.
 class AddressFinder : public UserCodeVisitor {
 public:
-  AddressFinder(const TokenRecorder &Tokens, llvm::DenseSet<const Decl *> &Found)
-      : UserCodeVisitor(Tokens), Tokens(Tokens), Found(Found) {}
+  using Places = llvm::DenseSet<SourceLocation>;
+
+  AddressFinder(const TokenRecorder &Tokens, Places &PointedTo, Places &Exposed)
+      : UserCodeVisitor(Tokens), Tokens(Tokens), PointedTo(PointedTo), Exposed(Exposed) {}
 
   bool VisitCallExpr(const CallExpr *Call) override {
     const FunctionDecl *F = Call->getDirectCallee();
@@ -133,14 +135,36 @@ public:
   bool VisitUnaryOperator(const UnaryOperator *Op) override {
     const auto *Use = dyn_cast<DeclRefExpr>(Op->getSubExpr()->IgnoreParens());
     if (Op->getOpcode() == UO_AddrOf && Use != nullptr && !Lent.contains(Op))
-      Found.insert(Use->getDecl()->getCanonicalDecl());
+      PointedTo.insert(Use->getDecl()->getCanonicalDecl()->getLocation());
+    return true;
+  }
+
+  bool VisitImplicitCastExpr(const ImplicitCastExpr *Cast) override {
+    if (Cast->getCastKind() == CK_LValueToRValue)
+      notePlainUse(*Cast->getSubExpr());
+    return true;
+  }
+
+  bool VisitBinaryOperator(const BinaryOperator *Op) override {
+    if (Op->isAssignmentOp())
+      notePlainUse(*Op->getLHS());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
+    if (!PlainUses.erase(Use))
+      Exposed.insert(Use->getDecl()->getCanonicalDecl()->getLocation());
     return true;
   }
 
 private:
+  void notePlainUse(const clang::Expr &E) { PlainUses.insert(E.IgnoreParens()); }
+
   const TokenRecorder &Tokens;
-  llvm::DenseSet<const Decl *> &Found;
+  Places &PointedTo;
+  Places &Exposed;
   llvm::DenseSet<const clang::Expr *> Lent;
+  llvm::DenseSet<const clang::Expr *> PlainUses;
 };
 
 /// A name that finds a global from anywhere in its file.
@@ -204,10 +228,7 @@ bool isPlainConstant(const VarDecl &V) {
 
 UnitReader::UnitReader(Unit &U, llvm::DenseSet<const FunctionDecl *> OnDevice)
     : U(U), OnDevice(std::move(OnDevice)) {
-  llvm::DenseSet<const Decl *> Found;
-  AddressFinder(U.Tokens, Found).TraverseDecl(U.AST.getTranslationUnitDecl());
-  for (const Decl *Each : Found)
-    PointedTo.insert(Each->getLocation());
+  AddressFinder(U.Tokens, PointedTo, Exposed).TraverseDecl(U.AST.getTranslationUnitDecl());
 }
 
 void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {
@@ -397,6 +418,7 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   Result.IsCapturedByReference =
       Where == Storage::Captured && Owner != nullptr && capturesByReference(*Owner, D);
   Result.IsPointedTo = Shared.isPointedTo(*First);
+  Result.IsExposed = D.isExternallyVisible() || Shared.isExposed(*First);
   Result.Declared = U.Tokens.indexOf(First->getLocation());
   Result.Name = deviceName(U, Result.HostName);
   if (Where == Storage::Global) {

@@ -22,6 +22,7 @@ public:
   bool isPointedTo(const clang::Decl &First) const {
     return PointedTo.contains(First.getLocation());
   }
+  bool isExposed(const clang::Decl &First) const { return Exposed.contains(First.getLocation()); }
 
   /// Remembers the branches that F's `if constexpr` statements kept. One kernel serves every
   /// instantiation, so each needs to see the branches that it discarded itself.
@@ -39,6 +40,7 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> OnDevice;
   /// By where they are first declared, which a template shares with its instantiations.
   llvm::DenseSet<clang::SourceLocation> PointedTo;
+  llvm::DenseSet<clang::SourceLocation> Exposed;
   llvm::DenseMap<const clang::FunctionDecl *, Function *> Functions;
   llvm::DenseMap<clang::QualType, Type *> Types;
   llvm::DenseMap<const clang::FunctionDecl *, Callee *> Callees;

@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Translate/Translate.h"
 
+#include "acc2cuda/Analysis/AnalysisCache.h"
 #include "acc2cuda/Emit/Emit.h"
 #include "acc2cuda/Frontend/Frontend.h"
 
@@ -42,6 +43,7 @@ void generate(Program &P, const TranslateOptions &Options, Translation &Result) 
   if (Wants(Stage::Program))
     Result.Dump += dumpProgram(P);
 
+  const AnalysisCache Cache;
   const PlanOptions Planning{.ForDevice = Options.Target == Offload::Device,
                              .UsesHostThreads = Options.Target == Offload::Multicore,
                              .PointersAreSafe = Options.PointersAreSafe,

@@ -6,6 +6,7 @@
 #include "acc2cuda/Program/Syntax.h"
 
 #include <deque>
+#include <memory>
 #include <set>
 
 namespace acc2cuda {

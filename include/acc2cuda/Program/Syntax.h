@@ -11,11 +11,9 @@
 
 #include <functional>
 #include <map>
-#include <memory>
 
 namespace acc2cuda {
 
-struct AnalysisMemo;
 struct Expr;
 struct Function;
 struct Stmt;
@@ -116,6 +114,8 @@ struct Variable {
   bool IsCapturedByReference = false;
   /// Somewhere in the file, `&` is applied to it other than for a library function's argument.
   bool IsPointedTo = false;
+  /// Other files can name it, or this one does more than load and assign it.
+  bool IsExposed = false;
   /// An OpenMP directive of its function names it, other than to make it private.
   bool IsReadByOpenMP = false;
   /// The name in its declaration, where that is in the user's files.
@@ -292,8 +292,6 @@ struct Stmt {
   /// An OpenMP directive stands before it, so that other threads may run it, on copies of
   /// variables.
   bool FollowsOpenMP = false;
-  /// What lib/Analysis has worked out about this statement, which must not change afterwards.
-  mutable std::shared_ptr<AnalysisMemo> Memo;
 
   bool isLoop() const { return Kind >= StmtKind::For && Kind <= StmtKind::Do; }
 };

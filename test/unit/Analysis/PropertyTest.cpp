@@ -213,6 +213,7 @@ private:
                          "int acc2cuda_apart(void *, long, long, void *, long, long);\n";
   size_t Expressions = 0;
   std::unique_ptr<Program> Host;
+  AnalysisCache Cache;
 };
 
 struct Claim {

@@ -54,6 +54,7 @@ public:
 
 private:
   std::unique_ptr<Program> Parsed;
+  AnalysisCache Cache;
 };
 
 } // namespace acc2cuda

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_TEST_ANALYSIS_SNIPPET_H
 #define ACC2CUDA_TEST_ANALYSIS_SNIPPET_H
 
+#include "acc2cuda/Analysis/AnalysisCache.h"
 #include "acc2cuda/Analysis/Dependence.h"
 #include "acc2cuda/Frontend/Frontend.h"
 
