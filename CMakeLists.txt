@@ -22,7 +22,8 @@ include(cmake/Cuda.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer uses only those before it.
-foreach(layer Source Directive Program Analysis Frontend Check Lower Emit Translate Report Driver)
+foreach(layer Source Directive Program Analysis Parser DeviceCode Frontend Check Lower Emit
+              Translate Report Driver)
   add_subdirectory(lib/${layer})
 endforeach()
 add_subdirectory(tools)

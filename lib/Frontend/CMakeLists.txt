@@ -1,2 +1,2 @@
-acc2cuda_layer(Frontend USES Program Clang)
-target_precompile_headers(acc2cudaFrontend PRIVATE Clang.h)
+acc2cuda_layer(Frontend USES DeviceCode)
+target_precompile_headers(acc2cudaFrontend REUSE_FROM acc2cudaParser)

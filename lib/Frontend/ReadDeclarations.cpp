@@ -1,7 +1,7 @@
 // Describes types, callees and variables.
 
-#include "DeviceCode.h"
 #include "Reader.h"
+#include "acc2cuda/DeviceCode/DeviceCode.h"
 
 using namespace clang;
 
@@ -188,42 +188,6 @@ std::optional<std::int64_t> valueOf(const clang::Expr &E, const ASTContext &AST)
       !E.EvaluateAsInt(Result, AST))
     return std::nullopt;
   return Result.Val.getInt().tryExtValue();
-}
-
-/// Whether a later variable of a local's function takes a name that its initialiser uses. A kernel
-/// may have that one as a parameter, which would stand before the local there.
-static bool isHiddenAfter(const VarDecl &Local, const DeclRefExpr &Use) {
-  if (!Local.isLocalVarDecl() || Use.hasQualifier())
-    return false;
-  for (const Decl *D = Local.getNextDeclInContext(); D != nullptr; D = D->getNextDeclInContext())
-    if (const auto *Later = dyn_cast<VarDecl>(D);
-        Later != nullptr && Later->getDeclName() == Use.getDecl()->getDeclName() &&
-        !(Later->getType().isConstQualified() && Later->hasInit() &&
-          !Later->getInit()->isValueDependent() &&
-          Later->getInit()->isEvaluatable(Local.getASTContext())))
-      return true;
-  return false;
-}
-
-bool isPlainConstant(const VarDecl &V) {
-  const QualType T = V.getType();
-  const clang::Expr *Init = V.getAnyInitializer();
-  if (isa<ParmVarDecl>(V) || Init == nullptr || !T.isConstQualified() || T.isVolatileQualified() ||
-      !(T->isIntegralOrEnumerationType() || T->isRealFloatingType()) || Init->isValueDependent() ||
-      !Init->isEvaluatable(V.getASTContext()))
-    return false;
-  // A kernel would declare it again, and compute it in double.
-  if (V.isLocalVarDecl() && T->isRealFloatingType() && anyPart(Init, [](const clang::Stmt &Part) {
-        const auto *E = dyn_cast<clang::Expr>(&Part);
-        return E != nullptr && E->getType()->isSpecificBuiltinType(BuiltinType::LongDouble);
-      }))
-    return false;
-  return !anyPart(Init, [&](const clang::Stmt &Part) {
-    const auto *Use = dyn_cast<DeclRefExpr>(&Part);
-    const auto *Other = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-    return (Other != nullptr && (Other == &V || !isPlainConstant(*Other))) ||
-           (Use != nullptr && isHiddenAfter(V, *Use));
-  });
 }
 
 UnitReader::UnitReader(Unit &U, llvm::DenseSet<const FunctionDecl *> OnDevice)

@@ -1,6 +1,6 @@
 // Copies expressions, in the reduced forms that Syntax.h describes.
 
-#include "Quiet.h"
+#include "ImplicitCode.h"
 #include "Reader.h"
 
 using namespace clang;
@@ -67,7 +67,7 @@ Expr *FunctionReader::wrap(ExprKind Kind, const Expr *Operand, QualType T) {
 }
 
 Expr *FunctionReader::withDestructor(Expr *Value, QualType T) {
-  return Value->Kind == ExprKind::Opaque || isQuietlyDestroyed(T)
+  return Value->Kind == ExprKind::Opaque || hasSelfContainedDestructor(T)
              ? Value
              : wrap(ExprKind::Opaque, Value, T);
 }
@@ -317,15 +317,15 @@ Expr *FunctionReader::construction(const CXXConstructExpr &Construct) {
   if (Constructor.isCopyOrMoveConstructor() && (Constructor.isTrivial() || Construct.isElidable()))
     return expression(Construct.getArg(0));
   const bool IsValue = Shared.type(Construct.getType())->Kind == TypeKind::Complex;
-  const bool IsQuiet = IsValue || isQuiet(Constructor);
+  const bool IsSelfContained = IsValue || isSelfContained(Constructor);
   std::vector<const Expr *> Operands;
   for (const auto [Index, Argument] : llvm::enumerate(Construct.arguments())) {
     const bool IsTyped = !IsValue && Index < Constructor.getNumParams() &&
-                         (!IsQuiet || keepsAddress(Constructor, Index));
+                         (!IsSelfContained || keepsAddress(Constructor, Index));
     Operands.push_back(
         passed(Argument, IsTyped ? Constructor.getParamDecl(Index)->getType() : QualType()));
   }
-  return make(IsQuiet ? ExprKind::Other : ExprKind::Opaque, Construct, std::move(Operands));
+  return make(IsSelfContained ? ExprKind::Other : ExprKind::Opaque, Construct, std::move(Operands));
 }
 
 /// Whether all that S does with a variable is to load its value.
@@ -411,11 +411,11 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
                 {expression(Rewritten->getLHS()), expression(Rewritten->getRHS())},
                 Rewritten->getOpcodeStr());
   if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(E))
-    return make(isQuiet(E, U.AST) ? ExprKind::Constant : ExprKind::Opaque, E);
+    return make(isSelfContained(E, U.AST) ? ExprKind::Constant : ExprKind::Opaque, E);
   if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&E))
     return withDestructor(expression(Temporary->getSubExpr()), E.getType());
   if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(&E))
-    return make(isQuiet(*Copy->getSubExpr(), U.AST) ? ExprKind::Other : ExprKind::Opaque, E,
+    return make(isSelfContained(*Copy->getSubExpr(), U.AST) ? ExprKind::Other : ExprKind::Opaque, E,
                 {expression(Copy->getCommonExpr()->getSourceExpr())});
   if (const auto *Selection = dyn_cast<GenericSelectionExpr>(&E))
     return make(ExprKind::Other, E, {expression(Selection->getResultExpr())});
@@ -431,7 +431,7 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
   if (List != nullptr && List->isGLValue() && List->getNumInits() == 1)
     return expression(List->getInit(0));
   const bool HasUnseenFiller =
-      List != nullptr && List->hasArrayFiller() && !isQuiet(*List->getArrayFiller(), U.AST);
+      List != nullptr && List->hasArrayFiller() && !isSelfContained(*List->getArrayFiller(), U.AST);
   if (isa<UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr, PredefinedExpr, OpaqueValueExpr,
           ImaginaryLiteral, CXXNoexceptExpr>(E) ||
       (E.children().empty() && !HasUnseenFiller))
@@ -439,11 +439,11 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
 
   std::vector<const Expr *> Operands;
   gather(E, Operands);
-  const bool IsQuiet =
+  const bool IsSelfContained =
       E.isInstantiationDependent() ||
       isa<InitListExpr, CompoundLiteralExpr, BinaryConditionalOperator, CXXParenListInitExpr,
           CXXRewrittenBinaryOperator, CXXStdInitializerListExpr, OffsetOfExpr, ChooseExpr>(E);
-  return make(IsQuiet && !HasUnseenFiller ? ExprKind::Other : ExprKind::Opaque, E,
+  return make(IsSelfContained && !HasUnseenFiller ? ExprKind::Other : ExprKind::Opaque, E,
               std::move(Operands), List != nullptr ? "{}" : "");
 }
 

@@ -1,9 +1,8 @@
 // Copies functions and their statements, turning each marker back into its directive.
 
-#include "DeviceCode.h"
-#include "Pragmas.h"
-#include "Quiet.h"
+#include "ImplicitCode.h"
 #include "Reader.h"
+#include "acc2cuda/DeviceCode/DeviceCode.h"
 
 using namespace clang;
 
@@ -173,7 +172,7 @@ void FunctionReader::addDeclarators(const VarDecl &V, TokenIndex Begin, Stmt &Re
   const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Written);
   if (Construct != nullptr && Construct->getNumArgs() == 0 &&
       Construct->getConstructor()->isTrivial() && !Construct->requiresZeroInitialization() &&
-      isQuietlyDestroyed(V.getType()))
+      hasSelfContainedDestructor(V.getType()))
     Written = nullptr;
   const Expr *Init =
       Written != nullptr ? withDestructor(passed(Written, V.getType()), V.getType()) : nullptr;

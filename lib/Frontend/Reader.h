@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_LIB_FRONTEND_READER_H
 #define ACC2CUDA_LIB_FRONTEND_READER_H
 
-#include "Unit.h"
+#include "acc2cuda/Parser/Unit.h"
 
 namespace acc2cuda {
 

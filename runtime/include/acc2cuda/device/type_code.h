@@ -1,5 +1,5 @@
 // A number for the build of a type, by which a template tells its arguments apart where it cannot
-// name them. The translator computes the same number, in lib/Frontend/Selectors.cpp.
+// name them. The translator computes the same number, in lib/DeviceCode/Cxx/Selectors.cpp.
 
 #ifndef ACC2CUDA_DEVICE_TYPE_CODE_H
 #define ACC2CUDA_DEVICE_TYPE_CODE_H

@@ -1,0 +1,84 @@
+// Writes anew the local declarations of C that C++ would refuse.
+
+#include "Dialect.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+std::vector<Jump> jumpsIn(const Unit &U, const clang::Stmt &Code) {
+  std::vector<Jump> Jumps;
+  forEachPart(&Code, [&](const clang::Stmt &S) {
+    const auto Note = [&](SourceLocation To) {
+      Jumps.push_back(
+          {U.Tokens.indexOf(S.getBeginLoc()).value_or(0), U.Tokens.indexOf(To).value_or(0)});
+    };
+    if (const auto *Goto = dyn_cast<GotoStmt>(&S))
+      Note(Goto->getLabel()->getLocation());
+    if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
+      for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case != nullptr;
+           Case = Case->getNextSwitchCase())
+        Note(Case->getBeginLoc());
+  });
+  return Jumps;
+}
+
+/// C++ forbids a jump into the scope of a variable that has an initialiser.
+static bool isJumpedOver(const Unit &U, const DeclStmt &S, const clang::Stmt *Parent,
+                         ArrayRef<Jump> Jumps) {
+  if (!isa_and_nonnull<CompoundStmt>(Parent))
+    return false;
+  const TokenRange Scope = U.Tokens.rangeOf({S.getBeginLoc(), Parent->getEndLoc()});
+  return llvm::any_of(Jumps, [&](const Jump &Each) {
+    return !Scope.contains(Each.From) && Scope.contains(Each.To);
+  });
+}
+
+static bool needsNewDeclarator(const Decl *D) {
+  const auto *Var = dyn_cast<VarDecl>(D);
+  if (Var == nullptr)
+    return false;
+  const QualType T = Var->getType();
+  const bool IsImplicitInt = Var->getTypeSpecStartLoc().isInvalid();
+  return (T->isPointerType() && T->isVariablyModifiedType()) || IsImplicitInt ||
+         (T.isConstQualified() && !Var->hasInit());
+}
+
+/// Gives each variable a declaration of its own, from its type, and keeps its initialiser.
+static void redeclare(const Unit &U, const DeclStmt &S, bool AssignsLater, Editor &Edits) {
+  TokenRange Rest = U.Tokens.rangeOf(S.getSourceRange());
+  std::string Separator;
+  for (const Decl *D : S.decls()) {
+    const auto *Var = dyn_cast<VarDecl>(D);
+    if (Var == nullptr)
+      continue;
+    const std::string Name = deviceName(U, Var->getName());
+    const bool Assigns = AssignsLater && Var->hasInit() && Var->hasLocalStorage();
+    const QualType T = Assigns || !Var->hasInit()
+                           ? U.AST.getUnqualifiedArrayType(Var->getType().getUnqualifiedType())
+                           : Var->getType();
+    std::string Head =
+        Separator + (Var->isStaticLocal() ? "static " : "") + spellType(U, T).declare(Name);
+    TokenRange Whole = U.Tokens.rangeOf(Var->getSourceRange());
+    const TokenRange Init =
+        Var->hasInit() ? U.Tokens.rangeOf(Var->getInit()->getSourceRange()) : TokenRange{};
+    if (Assigns && (T->isArrayType() || isa<InitListExpr>(Var->getInit()))) {
+      Head += "; acc2cuda::initialise(" + Name + ",";
+      Edits.wrap(Init, "{", "})");
+    } else if (Var->hasInit()) {
+      Head += Assigns ? "; " + Name + " =" : " =";
+    }
+    Edits.replace(TokenRange{Rest.Begin, Var->hasInit() ? Init.Begin : Whole.End}, Head);
+    Rest.Begin = std::max(Whole.End, Init.End);
+    Separator = "; ";
+  }
+}
+
+void redeclareIfNeeded(const Unit &U, const DeclStmt &S, const clang::Stmt *Parent,
+                       ArrayRef<Jump> Jumps, Editor &Edits) {
+  const bool IsJumpedOver = isJumpedOver(U, S, Parent, Jumps);
+  if (IsJumpedOver || llvm::any_of(S.decls(), needsNewDeclarator))
+    redeclare(U, S, IsJumpedOver, Edits);
+}
+
+} // namespace acc2cuda

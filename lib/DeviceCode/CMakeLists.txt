@@ -1,0 +1,2 @@
+acc2cuda_layer(DeviceCode USES Parser)
+target_precompile_headers(acc2cudaDeviceCode REUSE_FROM acc2cudaParser)

@@ -1,0 +1,441 @@
+// Follows the calls that device code makes, and refuses what no device can run.
+//
+// nvcc cannot be left to do this: it drops, without a word, a host function that is called through
+// a constexpr template.
+
+#include "CallGraph.h"
+
+#include "DevicePasses.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+class Builder {
+public:
+  explicit Builder(const Unit &U) : U(U) {}
+
+  CallGraph build() {
+    for (const RegionSite &Region : U.Regions)
+      refusePacks(Graph.Sites.emplace_back(Site{.Region = &Region}));
+    const size_t Done = walkFrom(0);
+    for (const auto &Routine : U.Routines)
+      addRoutine(*Routine.first);
+    walkFrom(Done);
+    if (!IndirectCalls.empty() && ForeignPointer)
+      for (const auto &[In, Loc] : IndirectCalls)
+        refuseIndirectCall(*In, Loc);
+    return std::move(Graph);
+  }
+
+private:
+  size_t walkFrom(size_t Next) {
+    for (; Next < Graph.Sites.size(); ++Next) {
+      Current = &Graph.Sites[Next];
+      forEachEvaluated(U, *Current,
+                       [&](const clang::Stmt &S, const clang::Stmt *Parent) { visit(S, Parent); });
+      if (Current->Function != nullptr)
+        visitSignature(*Current->Function);
+    }
+    Current = nullptr;
+    return Next;
+  }
+
+  /// This goes by the text, because an empty pack leaves nothing in its instantiation.
+  void refusePacks(const Site &In) const {
+    const TokenRange Text = U.Tokens.rangeOf(In.body()->getSourceRange());
+    for (const ParmVarDecl *Parameter : patternOf(*In.Region->Owner).parameters())
+      for (TokenIndex At = Text.Begin; Parameter->isParameterPack() && At < Text.End; ++At)
+        if (U.Out.Source.Tokens[At].Text == Parameter->getName())
+          U.Out.Report.error(At, "a compute region cannot use the parameter pack '" +
+                                     Parameter->getNameAsString() +
+                                     "'; pass what it needs in a lambda or a struct");
+  }
+
+  void addRoutine(const FunctionDecl &F) {
+    if (const FunctionTemplateDecl *Template = F.getDescribedFunctionTemplate()) {
+      for (const FunctionDecl *Instance : Template->specializations())
+        addRoutine(*Instance);
+    } else if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+               Method != nullptr && F.isDependentContext()) {
+      addInstancesOfMember(*Method);
+    } else if (const FunctionDecl *Bound = U.boundTo(F); Bound != nullptr && Bound != &F) {
+      if (Bound->hasBody())
+        enter(*Bound->getDefinition(), Bound->getLocation());
+    } else if (boundName(U, F).empty() && F.hasBody() && !F.isDependentContext() &&
+               !isLibraryFunction(U, F)) {
+      enter(*F.getDefinition(), F.getLocation());
+    }
+  }
+
+  /// Other files can call the members of a class template that this one instantiates explicitly.
+  void addInstancesOfMember(const CXXMethodDecl &Pattern) {
+    const ClassTemplateDecl *Template = Pattern.getParent()->getDescribedClassTemplate();
+    if (Template == nullptr)
+      return;
+    for (const CXXRecordDecl *Class : Template->specializations())
+      for (const CXXMethodDecl *Method : Class->methods())
+        if (declaresSameEntity(&patternOf(*Method), &Pattern))
+          addRoutine(*Method);
+  }
+
+  void enter(const FunctionDecl &Definition, SourceLocation Loc) {
+    Site *&Found = ByDefinition[&Definition];
+    if (Found == nullptr)
+      Found = &Graph.Sites.emplace_back(Site{.Function = &Definition,
+                                             .IsUsers = !isLibraryFunction(U, Definition),
+                                             .Caller = Current,
+                                             .CalledAt = Loc});
+    if (Current == nullptr)
+      return;
+    Current->Callees.insert(Found);
+    if (!Found->IsUsers && !Replaced.contains(&Definition) && losesResult(Definition))
+      fail(Loc, "nvcc miscompiles the library's '" + Definition.getNameAsString() +
+                    "' on the device; for a std::array, call the member function directly");
+  }
+
+  void fail(SourceLocation Loc, const std::string &Message) const {
+    refuse(U, *Current, Loc, Message);
+  }
+
+  void callLibrary(const FunctionDecl &F, SourceLocation Loc) {
+    const Availability Found = availabilityOf(U, F);
+    const bool CanEdit = Current->IsUsers || Replaced.contains(Current->Function);
+    switch (Found.How) {
+    case Availability::Kind::Native:
+      return;
+    case Availability::Kind::Missing:
+      if (!Replaced.contains(Current->Function))
+        fail(Loc, explainMissing(F));
+      else if (F.hasBody())
+        enterReplaced(F, Loc);
+      return;
+    case Availability::Kind::Compiled:
+      if (F.hasBody() && Replaced.contains(Current->Function))
+        enterReplaced(F, Loc);
+      else if (F.hasBody())
+        enter(*F.getDefinition(), Loc);
+      return;
+    case Availability::Kind::Renamed:
+    case Availability::Kind::Viewed:
+    case Availability::Kind::Complex:
+      if (!CanEdit && F.isConstexpr() && F.hasBody() && Found.How != Availability::Kind::Complex)
+        enter(*F.getDefinition(), Loc);
+      else if (!CanEdit)
+        fail(Loc, explainMissing(F));
+      else if (Found.How == Availability::Kind::Renamed && F.isTemplateInstantiation() &&
+               F.hasBody())
+        enterReplaced(F, Loc);
+    }
+  }
+
+  /// A stand-in calls the same functions of the user's as the library's own code, and no others.
+  void enterReplaced(const FunctionDecl &F, SourceLocation Loc) {
+    if (!ByDefinition.contains(F.getDefinition()))
+      Replaced.insert(F.getDefinition());
+    enter(*F.getDefinition(), Loc);
+  }
+
+  void call(const FunctionDecl *F, SourceLocation Loc) {
+    if (F == nullptr || F->isTrivial() || F->isConsteval())
+      return;
+    if (const std::string Name = boundName(U, *F); !Name.empty()) {
+      const FunctionDecl *Bound = U.boundTo(*F);
+      if (isa<CXXMethodDecl>(F) || isa_and_nonnull<CXXMethodDecl>(Bound))
+        fail(Loc, "a bind clause cannot redirect a call from or to a lambda or a member function; "
+                  "call '" +
+                      Name + "' by its own name here");
+      else if (Bound != nullptr && isLibraryFunction(U, *Bound))
+        callLibrary(*Bound, Loc);
+      else if (Bound != nullptr && Bound->hasBody())
+        enter(*Bound->getDefinition(), Loc);
+      else
+        Graph.Imported.insert(Bound != nullptr ? Bound : F);
+    } else if (isLibraryFunction(U, *F)) {
+      callLibrary(*F, Loc);
+    } else if (F->hasBody()) {
+      enter(*F->getDefinition(), Loc);
+      callOverriders(*F, Loc);
+    } else if (U.routineOf(*F) != nullptr || hasCudaKeyword(U, *F, "__device__")) {
+      Graph.Imported.insert(F->getMostRecentDecl());
+    } else if (!F->isDefaulted()) {
+      fail(Loc, "'" + F->getQualifiedNameAsString() +
+                    "' has no device code, because this file does not define it; put '#pragma acc "
+                    "routine seq' on its declaration, where its definition sees that too");
+    }
+  }
+
+  /// nvcc wants a virtual function and all that it overrides on the same side.
+  void callOverriders(const FunctionDecl &F, SourceLocation Loc) {
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
+      for (const CXXMethodDecl *Base : Method->overridden_methods())
+        if (isLibraryFunction(U, *Base))
+          fail(Loc, "'" + F.getQualifiedNameAsString() +
+                        "' overrides a library function, so it cannot run on the device; move its "
+                        "body to a function that is not virtual");
+  }
+
+  void destroy(QualType T, SourceLocation Loc) {
+    const CXXRecordDecl *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class != nullptr && Class->hasDefinition() && !Class->hasTrivialDestructor())
+      call(Class->getDestructor(), Loc);
+  }
+
+  void visitSignature(const FunctionDecl &F) {
+    if (F.isVariadic() && Current->IsUsers)
+      fail(F.getLocation(), "a function with '...' cannot run on the device; give '" +
+                                F.getNameAsString() + "' a fixed list of parameters");
+    const auto *Destructor = dyn_cast<CXXDestructorDecl>(&F);
+    if (Destructor == nullptr || Destructor->getParent()->isUnion())
+      return;
+    for (const FieldDecl *Member : Destructor->getParent()->fields())
+      destroy(Member->getType(), Member->getLocation());
+    for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
+      destroy(Base.getType(), Base.getBeginLoc());
+  }
+
+  void refuseIndirectCall(const Site &In, SourceLocation Loc) const {
+    refuse(U, In, Loc,
+           "this call goes through a pointer that may hold the address of host code; call the "
+           "function by name, or choose among functions with a switch");
+  }
+
+  void visitCall(const CallExpr &Call) {
+    const SourceLocation Loc = Call.getExprLoc();
+    if (isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
+      return;
+    // A function that is named is reached through its name, as one whose address is taken is.
+    if (Call.getDirectCallee() == nullptr) {
+      IndirectCalls.emplace_back(Current, Loc);
+      ForeignPointer |= isa<CXXMemberCallExpr>(Call);
+    } else if (!isVirtualCall(Call)) {
+      if (isa<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts()))
+        call(Call.getDirectCallee(), Loc);
+    } else if (const CXXMethodDecl *Final = finalOverrider(Call);
+               Final != nullptr && Current->IsUsers) {
+      call(Final, Loc);
+    } else {
+      fail(Loc, "the virtual function '" + Call.getDirectCallee()->getQualifiedNameAsString() +
+                    "' cannot be called on the device, where the object's type is not known; mark "
+                    "the class or the function 'final', or name the class in the call");
+    }
+  }
+
+  void visitVariable(const VarDecl &Var) {
+    const SourceLocation Loc = Var.getLocation();
+    const std::string Name = "'" + Var.getNameAsString() + "'";
+    if (Var.isStaticLocal() && !U.AST.getBaseElementType(Var.getType()).isConstQualified())
+      fail(Loc, "the static variable " + Name +
+                    " would be shared by all the device's threads, apart from the host's; make it "
+                    "const, or a global named in a declare directive");
+    else if (Var.isStaticLocal() && U.Out.IsCxx && !Var.hasConstantInitialization())
+      fail(Loc, "the device cannot initialise the static variable " + Name +
+                    " when it is first used; remove 'static'");
+    for (const ArrayType *Array = U.AST.getAsArrayType(Var.getType()); Array != nullptr;
+         Array = U.AST.getAsArrayType(Array->getElementType()))
+      if (const auto *Vla = dyn_cast<VariableArrayType>(Array))
+        if (!Vla->getSizeExpr()->isEvaluatable(U.AST))
+          fail(Loc, "device code cannot declare the variable-length array " + Name +
+                        "; give it a constant size, or declare it before the region and name it "
+                        "in a private clause");
+    if (Var.hasAttr<CleanupAttr>())
+      fail(Loc,
+           "the device has no 'cleanup' attribute; call the function at the end of the scope of " +
+               Name);
+    if (Var.hasLocalStorage())
+      destroy(Var.getType(), Loc);
+  }
+
+  /// Whether a pointer to a function, loaded from here, can only have been made by device code.
+  bool isDeviceLocal(const clang::Expr &Place) const {
+    const clang::Expr *E = Place.IgnoreParenImpCasts();
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+      return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+             isDeviceLocal(*Element->getBase());
+    const VarDecl *Var = namedVariable(*E);
+    if (Var == nullptr || !Var->hasLocalStorage() || Var->getType()->isReferenceType() ||
+        cast<DeclRefExpr>(E)->refersToEnclosingVariableOrCapture())
+      return false;
+    const std::optional<TokenIndex> At = U.Tokens.indexOf(Var->getLocation());
+    return Current->Region == nullptr ||
+           (At && U.Tokens.rangeOf(Current->body()->getSourceRange()).contains(*At));
+  }
+
+  /// A kernel constructs and destroys its private copies of an object.
+  void makePrivateCopy(const VarDecl &Var, SourceLocation Loc) {
+    const QualType T = Var.getType().getNonReferenceType();
+    const CXXRecordDecl *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class == nullptr || !Class->hasDefinition())
+      return;
+    const auto From = [&](TokenIndex At) {
+      return std::ranges::lower_bound(U.Out.Directives, TokenRange{At, At}, {}, &Directive::Range);
+    };
+    const auto First = From(Current->Region->Pragma->Range.Begin);
+    const auto Within = llvm::make_range(
+        First, std::max(First, From(U.Tokens.rangeOf(Current->body()->getSourceRange()).End)));
+    const auto IsNamedIn = [&](ClauseKind Kind) {
+      for (const Directive &D : Within)
+        for (const Clause &Each : D.Clauses)
+          for (const Operand &Item : Each.Operands)
+            if (Each.Kind == Kind && U.Out.Source.spell(Item.Range) == Var.getName())
+              return true;
+      return false;
+    };
+    const bool IsPrivate = IsNamedIn(ClauseKind::Private);
+    const bool IsCopied = IsNamedIn(ClauseKind::Firstprivate) && !isStdClass(T, "vector");
+    for (const CXXConstructorDecl *Each : Class->ctors())
+      if (((IsPrivate && Each->isDefaultConstructor()) ||
+           (IsCopied && Each->isCopyConstructor())) &&
+          (Each->hasBody() || isLibraryFunction(U, *Each)) && !Each->isDeleted() &&
+          !isStdClass(T, "complex"))
+        call(Each, Loc);
+    if (IsPrivate || IsCopied)
+      destroy(T, Loc);
+  }
+
+  /// Whether a clause of the region, or of a loop in it, makes copies of Var around this use. The
+  /// site at hand is then a lambda or a local class, which would see the original.
+  bool isPrivateAround(const VarDecl &Var, SourceLocation Use) const {
+    const Site *Root = Current;
+    while (Root->Caller != nullptr)
+      Root = Root->Caller;
+    const TokenIndex At = U.Tokens.indexOf(Use).value_or(0);
+    const auto IsAround = [&](const clang::Stmt &S) {
+      return U.Tokens.rangeOf(S.getSourceRange()).contains(TokenRange{At, At + 1});
+    };
+    const auto MakesCopies = [&](const Clause &Each) {
+      return (Each.Kind == ClauseKind::Private || Each.Kind == ClauseKind::Firstprivate ||
+              Each.Kind == ClauseKind::Reduction) &&
+             llvm::any_of(Each.Operands, [&](const Operand &Item) {
+               return U.Out.Source.Tokens[Item.Base.End - 1].Text == Var.getName();
+             });
+    };
+    if (Root->Region == nullptr || !IsAround(*Root->body()))
+      return false;
+    bool Found = llvm::any_of(Root->Region->Pragma->Clauses, MakesCopies);
+    forEachPart(Root->body(), [&](const clang::Stmt &Part) {
+      if (!isa<ForStmt, CXXForRangeStmt>(Part) || !IsAround(Part))
+        return;
+      const TokenIndex Loop = U.Tokens.rangeOf(Part.getSourceRange()).Begin;
+      for (const Directive &D : U.Out.Directives)
+        Found = Found || (D.Range.End == Loop && llvm::any_of(D.Clauses, MakesCopies));
+    });
+    return Found;
+  }
+
+  /// Such text runs in a region without being copied into its kernel.
+  bool isInDefaultValue(const clang::Expr &E) const {
+    const std::optional<TokenIndex> At = U.Tokens.indexOf(E.getExprLoc());
+    return Current->Region != nullptr && At && *At < Current->Region->Pragma->Range.Begin;
+  }
+
+  void visitName(const clang::Expr &E, const clang::Stmt *Parent) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
+      const auto *Method = dyn_cast<CXXMethodDecl>(Name->getDecl());
+      if (isa<FunctionDecl>(Name->getDecl()) && (Method == nullptr || !Method->isVirtual()))
+        call(cast<FunctionDecl>(Name->getDecl()), Name->getLocation());
+    }
+    const VarDecl *Var = namedVariable(E);
+    if (Var == nullptr)
+      return;
+    const std::string Name = "'" + Var->getNameAsString() + "'";
+    if (Current->Region != nullptr)
+      makePrivateCopy(*Var, E.getExprLoc());
+    if (Var->getType()->isFunctionReferenceType() && Parent != nullptr)
+      ForeignPointer |= Current->Region != nullptr || !isa<ParmVarDecl>(Var);
+    if (Var->getTLSKind() != VarDecl::TLS_None)
+      fail(E.getExprLoc(), "the device has no thread-local " + Name + "; copy it to a local first");
+    if (isInDefaultValue(E) && Var->hasGlobalStorage() &&
+        !Var->isUsableInConstantExpressions(U.AST) && !isPlainConstant(*Var))
+      fail(E.getExprLoc(), "a compute region cannot use a default value that names the global " +
+                               Name + "; write the value out in the region");
+    const VarDecl *Global = fetchedGlobal(U, *Current, E);
+    if (Global == nullptr || Replaced.contains(Current->Function))
+      return;
+    if (!Current->IsUsers) {
+      if (!Global->isConstexpr())
+        fail(E.getExprLoc(), "the library's variable " + Name + " does not exist on the device");
+    } else if (llvm::all_of(Global->redecls(),
+                            [](const VarDecl *D) { return D->isLocalExternDecl(); })) {
+      fail(E.getExprLoc(),
+           "declare " + Name + " at file scope, so that the device can be given it");
+    } else if (isPrivateAround(*Global, E.getExprLoc())) {
+      fail(E.getExprLoc(), "a lambda cannot capture the private copy of the global " + Name +
+                               "; pass it as an argument, or bind a local reference to it");
+    } else if (!declaresSameEntity(GlobalAt.try_emplace(E.getExprLoc(), Global).first->second,
+                                   Global)) {
+      fail(E.getExprLoc(), Name + " is a different global in each instantiation of this function; "
+                                  "pass it as an argument");
+    } else {
+      Current->Globals.insert(Global);
+    }
+  }
+
+  void visitUnsupported(const clang::Stmt &S) {
+    const SourceLocation Loc = S.getBeginLoc();
+    const auto *Cast = dyn_cast<CastExpr>(&S);
+    if (isa<CXXThrowExpr>(S))
+      fail(Loc, "the device cannot throw an exception; use assert, or set a flag that the host "
+                "tests after the region");
+    else if (isa<CXXTryStmt>(S))
+      fail(Loc, "the device cannot catch an exception; put the 'try' around the compute region");
+    else if (isa<CXXTypeidExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_Dynamic))
+      fail(Loc, "the device has no run-time type information; test the type before the region");
+    else if (isa<AsmStmt>(S))
+      fail(Loc, "the host's assembly language cannot run on the device");
+    else if (isa<IndirectGotoStmt>(S))
+      fail(Loc, "the device has no computed goto; use a switch");
+    else if (isa<AtomicExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_AtomicToNonAtomic))
+      fail(Loc, "the host's atomic operations cannot run on the device; use '#pragma acc atomic'");
+    else if (!Current->IsUsers && !Replaced.contains(Current->Function) && isa<BinaryOperator>(S) &&
+             cast<BinaryOperator>(S).getLHS()->getType()->isAnyComplexType())
+      fail(Loc, "this library function cannot work on complex numbers on the device; write out "
+                "its arithmetic");
+  }
+
+  void visit(const clang::Stmt &S, const clang::Stmt *Parent) {
+    const SourceLocation Loc = S.getBeginLoc();
+    if (const auto *Call = dyn_cast<CallExpr>(&S)) {
+      visitCall(*Call);
+    } else if (isa<DeclRefExpr, MemberExpr>(S)) {
+      visitName(cast<clang::Expr>(S), Parent);
+    } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S)) {
+      call(Construction->getConstructor(), Construction->getLocation());
+    } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&S)) {
+      call(Inherited->getConstructor(), Loc);
+    } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&S)) {
+      destroy(Temporary->getType(), Loc);
+    } else if (const auto *New = dyn_cast<CXXNewExpr>(&S)) {
+      call(New->getOperatorNew(), Loc);
+    } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&S)) {
+      call(Delete->getOperatorDelete(), Loc);
+      destroy(Delete->getDestroyedType(), Loc);
+    } else if (const auto *Declaration = dyn_cast<DeclStmt>(&S)) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(D))
+          visitVariable(*Var);
+    } else if (const auto *Load = dyn_cast<ImplicitCastExpr>(&S);
+               Load != nullptr && Load->getCastKind() == CK_LValueToRValue) {
+      ForeignPointer |= Load->getType()->isFunctionPointerType() && !isDeviceLocal(*Load);
+    }
+    visitUnsupported(S);
+  }
+
+  const Unit &U;
+  CallGraph Graph;
+  Site *Current = nullptr;
+  llvm::DenseMap<const FunctionDecl *, Site *> ByDefinition;
+  /// Library functions that are walked for their calls, while a stand-in runs in their place.
+  llvm::DenseSet<const FunctionDecl *> Replaced;
+  llvm::DenseMap<SourceLocation, const VarDecl *> GlobalAt;
+  std::vector<std::pair<const Site *, SourceLocation>> IndirectCalls;
+  /// Whether device code reads a pointer to a function that host code may have made.
+  bool ForeignPointer = false;
+};
+
+} // namespace
+
+CallGraph buildCallGraph(const Unit &U) { return Builder(U).build(); }
+
+} // namespace acc2cuda

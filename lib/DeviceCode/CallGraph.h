@@ -1,0 +1,79 @@
+// The code that runs on a device: its regions and functions, and what each evaluates.
+
+#ifndef ACC2CUDA_LIB_DEVICECODE_CALLGRAPH_H
+#define ACC2CUDA_LIB_DEVICECODE_CALLGRAPH_H
+
+#include "acc2cuda/Parser/Unit.h"
+
+namespace acc2cuda {
+
+/// A piece of code that runs on the device: a compute region or a function's definition.
+struct Site {
+  const RegionSite *Region = nullptr;
+  const clang::FunctionDecl *Function = nullptr;
+  /// False in a system header, whose text cannot be edited.
+  bool IsUsers = true;
+  /// The first call found that leads here.
+  const Site *Caller = nullptr;
+  clang::SourceLocation CalledAt;
+  llvm::SetVector<const Site *> Callees;
+  /// The canonical declarations of the globals that it reaches other than as kernel parameters.
+  llvm::SetVector<const clang::VarDecl *> Globals;
+
+  /// The places in it that already have an error.
+  mutable llvm::DenseSet<clang::SourceLocation> Refused;
+
+  const clang::Stmt *body() const { return Region != nullptr ? Region->Body : Function->getBody(); }
+};
+
+struct CallGraph {
+  std::deque<Site> Sites;
+  /// Routines that device code calls and another file defines.
+  llvm::SetVector<const clang::FunctionDecl *> Imported;
+};
+
+/// Follows every call, and reports what no device can run.
+CallGraph buildCallGraph(const Unit &U);
+
+// Traversal.cpp
+
+/// Reports an error at the user's line nearest to Loc, with the calls that lead there.
+void refuse(const Unit &U, const Site &In, clang::SourceLocation Loc, const std::string &Message);
+
+using StmtVisitor = llvm::function_ref<void(const clang::Stmt &S, const clang::Stmt *Parent)>;
+
+/// Visits what runs when a site does, parents first: implicit code and default arguments, and not
+/// directives, the operands of sizeof, discarded branches or the bodies of lambdas.
+void forEachEvaluated(const Unit &U, const Site &In, StmtVisitor Visit);
+
+/// Whether the kernels' file of a C file holds its own copy of a constant global.
+bool isCopiedTable(const Unit &U, const clang::VarDecl &V);
+
+/// Whether a constexpr function makes its own copy of a table, since the compiler, which may run it
+/// too, cannot read device memory.
+bool isCopiedConstant(const Unit &U, const Site &In, const clang::VarDecl &Var);
+
+/// The global that an expression names, if a site must fetch it from device memory.
+const clang::VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S);
+
+bool isVirtualCall(const clang::CallExpr &Call);
+/// The one function that a virtual call can reach, or null.
+const clang::CXXMethodDecl *finalOverrider(const clang::CallExpr &Call);
+
+/// The variable or static member that an expression names, or null.
+const clang::VarDecl *namedVariable(const clang::Stmt &S);
+
+/// The statement of an atomic directive, if S is one's marker.
+const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
+/// What an assignment, `++` or `--` changes, or null.
+const clang::Expr *targetOf(const clang::Stmt &S);
+
+/// Whether other files may call a function's device code.
+bool isExported(const Unit &U, const clang::FunctionDecl &F);
+
+/// Whether the user wrote a CUDA keyword such as `__device__` on a declaration.
+bool hasCudaKeyword(const Unit &U, const clang::FunctionDecl &F, llvm::StringRef Keyword);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_DEVICECODE_CALLGRAPH_H

@@ -1,0 +1,69 @@
+// The passes over the call graph. Each edits the user's text, or refuses what no edit can mend.
+// DeviceCode.cpp runs them in order.
+
+#ifndef ACC2CUDA_LIB_DEVICECODE_DEVICEPASSES_H
+#define ACC2CUDA_LIB_DEVICECODE_DEVICEPASSES_H
+
+#include "CallGraph.h"
+#include "DeviceNames.h"
+#include "Editor.h"
+#include "Library.h"
+
+namespace acc2cuda {
+
+// Redirection.cpp
+
+/// Points the calls and the globals in the user's sites at what the device has in their place.
+void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Numbers.cpp
+
+/// Gives complex and long double arithmetic in the user's sites the types that stand in for them.
+void lowerNumbers(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// SignedOverflow.cpp
+
+/// Under -fwrapv, which nvcc lacks, makes signed arithmetic in the user's sites wrap around.
+void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Alignment.cpp
+
+/// Has the user's sites read and write by bytes what may not be aligned as a GPU requires.
+void guardUnalignedAccesses(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Cxx/LocalLayouts.cpp
+
+/// C++: writes into the text of local types what shapes their layout from outside it, since that
+/// text is copied or moved.
+void keepLocalLayouts(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// SemanticAttributes.cpp
+
+/// Passes on to the device, or refuses, what pragmas and attributes change in the meaning of code.
+void followAttributes(const Unit &U, const CallGraph &Graph);
+
+// NvccFaults.cpp
+
+/// Whether nvcc would optimise away the result: it takes a `const` or `pure` function to write
+/// nothing, even where the function returns a class by writing it to its caller's memory.
+bool losesResult(const clang::FunctionDecl &F);
+/// What opens an unnamed namespace in Scope, up to the brace. nvcc's launch stubs give all of them
+/// one name, so one that they could confuse with another gets a name of its own.
+std::string unnamedNamespaceIn(const Unit &U, const clang::DeclContext &Scope);
+void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// C/KernelFile.cpp
+
+/// Fills DeviceSupport::KernelFileDeclarations, and makes the code in them C++.
+void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Cxx/Annotate.cpp, Cxx/Closures.cpp
+
+void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits);
+/// Turns the lambdas and local classes that host code hands to kernels into classes that a kernel
+/// can be instantiated with.
+void hoistClosures(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_DEVICECODE_DEVICEPASSES_H

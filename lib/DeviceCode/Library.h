@@ -1,0 +1,44 @@
+// Which functions of the compiler and its libraries a device has.
+
+#ifndef ACC2CUDA_LIB_DEVICECODE_LIBRARY_H
+#define ACC2CUDA_LIB_DEVICECODE_LIBRARY_H
+
+#include "acc2cuda/Parser/Unit.h"
+
+namespace acc2cuda {
+
+/// How the device gets a function that the user does not define.
+struct Availability {
+  enum class Kind : std::uint8_t {
+    Missing,
+    /// CUDA has it.
+    Native,
+    /// A call must name Name instead, which does what the body does.
+    Renamed,
+    /// A member of a container, to be called on acc2cuda::view of the object.
+    Viewed,
+    /// An operation on std::complex, to be done on acc2cuda::Complex. A function's is Name.
+    Complex,
+    /// nvcc compiles its body.
+    Compiled,
+  };
+  Kind How = Kind::Missing;
+  std::string Name;
+};
+
+/// Whether a function belongs to the compiler or its libraries, whoever declared it.
+bool isLibraryFunction(const Unit &U, const clang::FunctionDecl &F);
+Availability availabilityOf(const Unit &U, const clang::FunctionDecl &F);
+/// Why a Missing function cannot be called, and what to do instead.
+std::string explainMissing(const clang::FunctionDecl &F);
+
+/// Whether CUDA's headers declare a function, variable or type of this name at file scope.
+bool isTakenByCuda(llvm::StringRef Name);
+bool isStdClass(clang::QualType T, llvm::StringRef Name);
+
+/// The words of a list with one space between them.
+llvm::StringSet<> wordsOf(llvm::StringRef List);
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_LIB_DEVICECODE_LIBRARY_H

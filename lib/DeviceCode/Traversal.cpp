@@ -1,0 +1,205 @@
+// What runs in a piece of device code, what it names, and how to refuse it.
+
+#include "CallGraph.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+static bool asksIfConstantEvaluated(const clang::Expr &Condition) {
+  const clang::Expr *E = Condition.IgnoreParenImpCasts();
+  if (const auto *And = dyn_cast<BinaryOperator>(E); And != nullptr && And->getOpcode() == BO_LAnd)
+    return asksIfConstantEvaluated(*And->getLHS());
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call != nullptr && Call->getDirectCallee() != nullptr &&
+         Call->getDirectCallee()->getNameAsString().ends_with("is_constant_evaluated");
+}
+
+static llvm::SmallVector<const clang::Stmt *> partsOfDeclaration(const DeclStmt &S) {
+  llvm::SmallVector<const clang::Stmt *> Parts;
+  for (const Decl *D : S.decls()) {
+    const auto *Var = dyn_cast<VarDecl>(D);
+    if (Var == nullptr || Var->isConstexpr())
+      continue;
+    Parts.push_back(Var->getInit());
+    if (const auto *Tuple = dyn_cast<DecompositionDecl>(Var))
+      for (const BindingDecl *Binding : Tuple->flat_bindings())
+        if (const VarDecl *Holder = Binding->getHoldingVar())
+          Parts.push_back(Holder->getInit());
+  }
+  return Parts;
+}
+
+/// The parts of a statement that run. Some may be null.
+static llvm::SmallVector<const clang::Stmt *> evaluatedParts(const Unit &U, const clang::Stmt &S) {
+  if (const auto *If = dyn_cast<IfStmt>(&S)) {
+    if (U.directiveOf(If) != nullptr)
+      return {If->getElse()};
+    if (If->isConsteval())
+      return {If->isNegatedConsteval() ? If->getThen() : If->getElse()};
+    if (const std::optional<const clang::Stmt *> Taken = If->getNondiscardedCase(U.AST))
+      return {If->getInit(), *Taken};
+    if (asksIfConstantEvaluated(*If->getCond()))
+      return {If->getElse()};
+  }
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(S))
+    return {};
+  if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+    return partsOfDeclaration(*Declaration);
+  if (const auto *Generic = dyn_cast<GenericSelectionExpr>(&S))
+    return {Generic->getResultExpr()};
+  if (const auto *Choice = dyn_cast<ChooseExpr>(&S))
+    return {Choice->getChosenSubExpr()};
+  if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&S))
+    return {Argument->getExpr()};
+  if (const auto *Initialiser = dyn_cast<CXXDefaultInitExpr>(&S))
+    return {Initialiser->getExpr()};
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
+    return {Lambda->capture_init_begin(), Lambda->capture_init_end()};
+  llvm::SmallVector<const clang::Stmt *> Parts(S.children());
+  if (const auto *List = dyn_cast<InitListExpr>(&S))
+    Parts.push_back(List->getArrayFiller());
+  if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&S))
+    Parts.push_back(Loop->getCommonExpr()->getSourceExpr());
+  return Parts;
+}
+
+void forEachEvaluated(const Unit &U, const Site &In, StmtVisitor Visit) {
+  const auto Walk = [&](const auto &Self, const clang::Stmt *S, const clang::Stmt *Parent) -> void {
+    if (S == nullptr)
+      return;
+    Visit(*S, Parent);
+    for (const clang::Stmt *Part : evaluatedParts(U, *S))
+      Self(Self, Part, S);
+  };
+  if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(In.Function))
+    for (const CXXCtorInitializer *Initialiser : Constructor->inits())
+      Walk(Walk, Initialiser->getInit(), nullptr);
+  Walk(Walk, In.body(), nullptr);
+}
+
+void refuse(const Unit &U, const Site &In, SourceLocation Loc, const std::string &Message) {
+  const Site *Current = &In;
+  while (!U.Tokens.indexOf(Loc) && Current->Caller != nullptr) {
+    Loc = Current->CalledAt;
+    Current = Current->Caller;
+  }
+  Diagnostics &Report = U.Out.Report;
+  const TokenIndex At = U.Tokens.indexOf(Loc).value_or(0);
+  // One call of a library can lead to many things that the device lacks.
+  if (!Current->Refused.insert(Loc).second)
+    return;
+  Diagnostic &Error = Report.error(At, Message);
+  for (const Site *Inner = &In; Inner != Current; Inner = Inner->Caller)
+    if (Inner->Caller == Current)
+      Report.note(Error, At,
+                  "that happens inside '" + Inner->Function->getQualifiedNameAsString() + "'");
+  for (; Current->Caller != nullptr; Current = Current->Caller)
+    if (const std::optional<TokenIndex> Call = U.Tokens.indexOf(Current->CalledAt))
+      Report.note(Error, *Call, "'" + Current->Function->getNameAsString() + "' is called here");
+  if (Current->Region != nullptr)
+    Report.note(Error, Current->Region->Pragma->Range.Begin, "in this compute region");
+  else if (const Directive *Routine = U.routineOf(*Current->Function))
+    Report.note(Error, Routine->Range.Begin,
+                "'" + Current->Function->getNameAsString() + "' is a routine");
+}
+
+const VarDecl *namedVariable(const clang::Stmt &S) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+    return dyn_cast<VarDecl>(Name->getDecl());
+  const auto *Member = dyn_cast<MemberExpr>(&S);
+  return Member != nullptr ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
+}
+
+const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S) {
+  const Directive *D = U.directiveOf(&S);
+  return D != nullptr && D->Kind == DirectiveKind::Atomic ? cast<IfStmt>(S).getElse() : nullptr;
+}
+
+const clang::Expr *targetOf(const clang::Stmt &S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  const auto *Unary = dyn_cast<UnaryOperator>(&S);
+  return Unary != nullptr && Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
+}
+
+static bool holdsOnlyNumbers(const ASTContext &AST, QualType T) {
+  T = AST.getBaseElementType(T);
+  if (const RecordDecl *Record = T->getAsRecordDecl())
+    return llvm::all_of(Record->fields(), [&](const FieldDecl *Member) {
+      return holdsOnlyNumbers(AST, Member->getType());
+    });
+  return T->isIntegerType() || T->isFloat32Type() || T->isDoubleType();
+}
+
+bool isCopiedTable(const Unit &U, const VarDecl &V) {
+  const QualType Element = U.AST.getBaseElementType(V.getType());
+  const clang::Expr *Init = V.getAnyInitializer();
+  return Element.isConstQualified() && !Element.isVolatileQualified() && Init != nullptr &&
+         U.Tokens.isUserCode(Init->getBeginLoc()) && holdsOnlyNumbers(U.AST, V.getType()) &&
+         !U.DeclaredGlobals.contains(V.getCanonicalDecl());
+}
+
+bool isCopiedConstant(const Unit &U, const Site &In, const VarDecl &Var) {
+  const FunctionDecl *F = In.Function;
+  return F != nullptr && F->isConstexprSpecified() && !isa<CXXConstructorDecl>(F) &&
+         U.AST.getLangOpts().CPlusPlus14 && F->getReturnType()->isArithmeticType() &&
+         Var.isConstexpr() && Var.isFileVarDecl() && Var.getType()->isArrayType() &&
+         U.AST.getBaseElementType(Var.getType())->isArithmeticType() &&
+         Var.getTemplateInstantiationPattern() == nullptr;
+}
+
+const VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S) {
+  const VarDecl *Var = namedVariable(S);
+  if (Var == nullptr || In.Region != nullptr || !Var->hasGlobalStorage() || Var->isStaticLocal() ||
+      isPlainConstant(*Var) || isCopiedConstant(U, In, *Var) ||
+      (!U.Out.IsCxx && isCopiedTable(U, *Var)))
+    return nullptr;
+  const auto *Name = dyn_cast<DeclRefExpr>(&S);
+  const bool IsFolded = Name != nullptr && Name->isNonOdrUse() == NOUR_Constant &&
+                        Var->getType()->isScalarType() && !Var->getType()->isPointerType();
+  return IsFolded ? nullptr : Var->getCanonicalDecl();
+}
+
+static const clang::Expr *objectOf(const CallExpr &Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
+  return Member != nullptr ? Member->getImplicitObjectArgument() : Call.getArg(0);
+}
+
+bool isVirtualCall(const CallExpr &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+  const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+  return Method != nullptr && Method->isVirtual() && (Member == nullptr || !Member->hasQualifier());
+}
+
+const CXXMethodDecl *finalOverrider(const CallExpr &Call) {
+  return cast<CXXMethodDecl>(Call.getDirectCallee())
+      ->getDevirtualizedMethod(objectOf(Call), /*IsAppleKext=*/false);
+}
+
+bool isExported(const Unit &U, const FunctionDecl &F) {
+  const auto IsTarget = [&](const auto &Routine) {
+    const FunctionDecl *Bound = U.boundTo(*Routine.first);
+    return Bound != nullptr && declaresSameEntity(Bound, &F);
+  };
+  if (U.routineOf(F) == nullptr && !hasCudaKeyword(U, F, "__device__") &&
+      llvm::none_of(U.Routines, IsTarget))
+    return false;
+  const GVALinkage Linkage = U.AST.GetGVALinkageForFunction(&F);
+  return Linkage == GVA_StrongExternal || Linkage == GVA_StrongODR;
+}
+
+bool hasCudaKeyword(const Unit &U, const FunctionDecl &F, StringRef Keyword) {
+  // The keywords are macros that leave no token, so only the text shows them.
+  const SourceManager &SM = U.AST.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedExpansionLoc(F.getLocation());
+  if (File.isInvalid() || F.isImplicit())
+    return false;
+  const StringRef Before = SM.getBufferData(File).take_front(Offset);
+  const StringRef Head = Before.substr(Before.find_last_of(";{}#/") + 1);
+  const bool FollowsLine = Head.size() < Before.size() &&
+                           StringRef("#/").contains(Before[Before.size() - Head.size() - 1]);
+  return (FollowsLine ? Head.split('\n').second : Head).contains(Keyword);
+}
+
+} // namespace acc2cuda

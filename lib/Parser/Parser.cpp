@@ -1,0 +1,244 @@
+// Runs Clang over one file, and fills a Unit from its AST.
+
+#include "acc2cuda/Parser/Parser.h"
+
+#include "Declares.h"
+#include "ForeignPragmas.h"
+#include "GccPragmas.h"
+#include "HostMacros.h"
+#include "Pragmas.h"
+#include "Routines.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// Finds the regions, the functions that hold directives, and the declare directives outside them.
+class DirectiveFinder : public UserCodeVisitor {
+public:
+  explicit DirectiveFinder(Unit &U) : UserCodeVisitor(U.Tokens), U(U), Declares(U) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  /// Bodies are searched from their functions, which know whether they are dependent.
+  bool TraverseStmt(const clang::Stmt *S) override {
+    if (S != nullptr)
+      search(*S, nullptr);
+    return true;
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override {
+    searchFunction(*F);
+    return true;
+  }
+
+  bool VisitStaticAssertDecl(const StaticAssertDecl *Marker) override {
+    const Directive *D = U.Directives.lookup(Marker->getLocation());
+    if (D == nullptr)
+      return true;
+    if (!Marker->getDeclContext()->getRedeclContext()->isFileContext()) {
+      U.Out.Report.error(D->Range.Begin, "a declare directive cannot stand in a class; put it "
+                                         "after the member's definition");
+      return true;
+    }
+    U.GlobalDeclares.emplace_back(D, Marker->getAssertExpr());
+    Declares.readOutsideFunctions(*D, *Marker);
+    return true;
+  }
+
+private:
+  void searchFunction(const FunctionDecl &F) {
+    if (F.doesThisDeclarationHaveABody() && F.getBody() != nullptr && !F.isDependentContext() &&
+        Searched.insert(&F).second) {
+      if (isForTeam(&F))
+        U.Annotated.insert(&F);
+      search(*F.getBody(), &F);
+    }
+  }
+
+  /// Whether several threads enter F together. It then needs a plan even if it has no directive,
+  /// to leave its stores to one of them, and so do its callers.
+  bool isForTeam(const FunctionDecl *F) const {
+    return F != nullptr && U.levelOf(*F).value_or(Level::Seq) != Level::Seq;
+  }
+
+  void search(const clang::Stmt &S, const FunctionDecl *Owner) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&S)) {
+      searchFunction(*Lambda->getCallOperator());
+      if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
+        for (const FunctionDecl *Instance : Generic->specializations())
+          searchFunction(*Instance);
+      return;
+    }
+    const Directive *D = U.Directives.lookup(S.getBeginLoc());
+    if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
+      U.Annotated.insert(Owner);
+      if (D->isCompute())
+        U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner, cast<IfStmt>(S).getCond()});
+      else if (const auto *Marker = dyn_cast<DeclStmt>(&S))
+        Declares.readInFunction(*D, cast<StaticAssertDecl>(**Marker->decl_begin()), *Owner);
+    }
+    if (const auto *Call = dyn_cast<CallExpr>(&S);
+        Owner != nullptr && Call != nullptr && isForTeam(Call->getDirectCallee()))
+      U.Annotated.insert(Owner);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
+      for (const Decl *Local : Declarations->decls())
+        if (isa<CXXRecordDecl>(Local))
+          TraverseDecl(Local);
+    for (const clang::Stmt *Child : S.children())
+      if (Child != nullptr)
+        search(*Child, Owner);
+  }
+
+  Unit &U;
+  DeclareReader Declares;
+  llvm::DenseSet<const FunctionDecl *> Searched;
+};
+
+/// Keeps Clang's errors. Its warnings are left to the compiler that builds the output.
+class ErrorCollector : public DiagnosticConsumer {
+public:
+  explicit ErrorCollector(Program &Out) : Out(Out) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
+    const bool IsNote = Level == DiagnosticsEngine::Note;
+    if (!IsNote)
+      Last = nullptr;
+    if (IsNote ? Last == nullptr : Level < DiagnosticsEngine::Error)
+      return;
+    llvm::SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Diagnostic Result{.Level = IsNote ? Severity::Note : Severity::Error,
+                      .Message = Message.str().str()};
+    if (Info.hasSourceManager() && Info.getLocation().isValid())
+      locate(Result, Info.getSourceManager(), Info.getLocation());
+    if (const Directive *D =
+            Pragmas != nullptr ? Pragmas->Directives.lookup(Info.getLocation()) : nullptr;
+        D != nullptr && !IsNote && Message.starts_with("expected"))
+      Result.Message = "the " + std::string(nameOf(D->Kind)) +
+                       " directive must stand in a function, where a statement can";
+    if (IsNote)
+      Last->Notes.push_back(std::move(Result));
+    else
+      Last = &Out.Report.add(std::move(Result));
+  }
+
+  const PragmaReader *Pragmas = nullptr;
+
+private:
+  static void locate(Diagnostic &Result, const SourceManager &SM, SourceLocation Loc) {
+    Loc = SM.getFileLoc(Loc);
+    const PresumedLoc Place = SM.getPresumedLoc(Loc);
+    if (Place.isInvalid())
+      return;
+    Result.Where = {Place.getFilename(), Place.getLine(), Place.getColumn()};
+    const auto [File, Offset] = SM.getDecomposedLoc(Loc);
+    Result.SourceLine =
+        SM.getBufferData(File).substr(Offset + 1 - Place.getColumn()).take_until([](char C) {
+          return C == '\n' || C == '\r';
+        });
+  }
+
+  Program &Out;
+  Diagnostic *Last = nullptr;
+};
+
+/// Makes an int of each enumerator that fits one.
+class EnumeratorNarrower : public ASTConsumer {
+public:
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    const auto *Enum = dyn_cast<EnumDecl>(Tag);
+    if (Enum == nullptr || Enum->isFixed())
+      return;
+    const ASTContext &AST = Enum->getASTContext();
+    for (EnumConstantDecl *Each : Enum->enumerators())
+      if (const std::optional<int64_t> Value = Each->getInitVal().tryExtValue();
+          Value && llvm::isInt<32>(*Value)) {
+        Each->setType(AST.IntTy);
+        Each->setInitVal(AST, AST.MakeIntValue(*Value, AST.IntTy));
+      }
+  }
+};
+
+class ParseAction : public ASTFrontendAction {
+public:
+  ParseAction(const ParserOptions &Options, ErrorCollector &Errors, Program &Out,
+              llvm::function_ref<void(Unit &)> Use)
+      : Options(Options), Errors(Errors), Out(Out), Use(Use) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    if (!Options.IsCxx && predatesC23Enumerators(Options.Host))
+      return std::make_unique<EnumeratorNarrower>();
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
+    recordForeignPragmas(Compiler.getPreprocessor(), Tokens, Out.Source);
+    showHostMacros(Compiler.getPreprocessor(), Options.Host, Tokens);
+    if (Options.IsCxx)
+      hideNvccMacros(Compiler.getPreprocessor(), Tokens, Out);
+    const GccPragmas FromGcc(Compiler.getPreprocessor(), Tokens);
+    PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
+    Errors.Pragmas = &Pragmas;
+    ASTFrontendAction::ExecuteAction();
+    Errors.Pragmas = nullptr;
+    Tokens.finish();
+    if (Compiler.getDiagnostics().hasErrorOccurred() || Pragmas.LostContext || !Out.HasDirectives)
+      return;
+    Unit U(Compiler.getASTContext(), Tokens, Out);
+    U.Directives = Pragmas.Directives;
+    U.HostIsGcc = isGcc(Options.Host);
+    if (Options.ForDevice && !Out.Report.hasErrors())
+      FromGcc.apply(U);
+    if (Out.ImpliedFlags.contains("-fwrapv"))
+      Compiler.getLangOpts().setSignedOverflowBehavior(LangOptions::SOB_Defined);
+    U.RelaxedAliasing = Compiler.getCodeGenOpts().RelaxedAliasing ||
+                        Out.ImpliedFlags.contains("-fno-strict-aliasing");
+    matchRoutines(U);
+    DirectiveFinder(U).TraverseDecl(U.AST.getTranslationUnitDecl());
+    Use(U);
+  }
+
+private:
+  const ParserOptions &Options;
+  ErrorCollector &Errors;
+  Program &Out;
+  llvm::function_ref<void(Unit &)> Use;
+};
+
+} // namespace
+
+void parseFile(const ParserOptions &Options, Program &Out, llvm::function_ref<void(Unit &)> Use) {
+  Out.IsCxx = Options.IsCxx;
+  const std::string Input = (Options.Input.starts_with('-') ? "./" : "") + Options.Input;
+
+  auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::createPhysicalFileSystem());
+  if (Options.Contents) {
+    auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    Disk->pushOverlay(Memory);
+    Memory->addFile(Input, 0, llvm::MemoryBuffer::getMemBufferCopy(*Options.Contents));
+  }
+  auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
+
+  std::vector<std::string> Command{Options.IsCxx ? "/usr/bin/clang++" : "/usr/bin/clang",
+                                   "-fsyntax-only", "-w", "-fno-caret-diagnostics"};
+  llvm::append_range(Command, Options.Flags);
+  Command.insert(Command.end(), {"-x", Options.IsCxx ? "c++" : "c", Input});
+  ErrorCollector Errors(Out);
+  tooling::ToolInvocation Invocation(
+      Command, std::make_unique<ParseAction>(Options, Errors, Out, Use), Files.get());
+  Invocation.setDiagnosticConsumer(&Errors);
+  Invocation.run();
+}
+
+} // namespace acc2cuda
