@@ -6,6 +6,8 @@
 
 #include "Dialect.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace clang;
 
 namespace acc2cuda {
@@ -134,7 +136,10 @@ private:
       const QualType Meaning =
           IsSystems ? D.getUnderlyingType().getCanonicalType() : D.getUnderlyingType();
       require(Meaning, Need::Name);
-      if (Name != "size_t" && typeName(U, QualType(Bare, 0)) == Name &&
+      // In C++ a struct's tag is a type's name already.
+      const bool IsTag = Meaning->isRecordType() && !Meaning.hasQualifiers() &&
+                         alignment(D).empty() && tagName(U, *Meaning->getAsRecordDecl()) == Name;
+      if (Name != "size_t" && !IsTag && typeName(U, QualType(Bare, 0)) == Name &&
           Declared.insert(D.getCanonicalDecl()).second)
         Declarations.push_back(
             {.Before = "typedef " + spellType(U, Meaning).declare(Name) + alignment(D) + ";"});
@@ -157,7 +162,7 @@ private:
 
   void require(const RecordDecl &Record, Need What) {
     const RecordDecl *Definition = Record.getDefinition();
-    if (Definition != nullptr && What == Need::Size) {
+    if (Definition != nullptr && (What == Need::Size || canDefineNow(*Definition))) {
       define(*Definition);
       return;
     }
@@ -168,9 +173,16 @@ private:
     }
   }
 
+  /// A struct that ends before the one being written cannot hold that one.
+  bool canDefineNow(const RecordDecl &Record) const {
+    return Open == nullptr || U.AST.getSourceManager().isBeforeInTranslationUnit(Record.getEndLoc(),
+                                                                                 Open->getEndLoc());
+  }
+
   void define(const RecordDecl &Record) {
     if (!Defined.insert(&Record).second)
       return;
+    const llvm::SaveAndRestore Opening(Open, &Record);
     const QualType Whole = U.AST.getCanonicalTagType(&Record);
     const std::string Name = typeName(U, Whole);
     std::string Text = Name + body(Record, "") + ";";
@@ -246,6 +258,8 @@ private:
   std::vector<TextEdit> Routines;
   llvm::DenseSet<const Decl *> Declared;
   llvm::DenseSet<const RecordDecl *> Defined;
+  /// The innermost struct whose members are being written.
+  const RecordDecl *Open = nullptr;
   /// Structs so far only pointed to, whose members code may still name.
   llvm::SmallVector<const RecordDecl *> PointedTo;
 };
