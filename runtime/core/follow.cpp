@@ -184,6 +184,11 @@ private:
     return pointee.mapping || slot.kind == Slot::Kind::Pointer ? pointee.mapping : ended;
   }
 
+  void meetDevicePointer(const Visit &visit, const Slot &slot) const {
+    if (region.comparison && slot.isFollowed())
+      region.comparison->meetDevicePointer(pathTo(visit.objects, slot).c_str());
+  }
+
   /// Data that is not present may still be of use as it is.
   std::optional<Address> asItIs(const Visit &visit, Address value) {
     const MemoryKind kind = backend::kindOf(value);
@@ -209,8 +214,10 @@ private:
       map(ACC2CUDA_REST_OF_STRUCT | (slot.isWritten ? ACC2CUDA_COPY : ACC2CUDA_COPYIN), slot,
           object);
     if (!mapping) {
-      if (const std::optional<Address> same = asItIs(visit, value))
+      if (const std::optional<Address> same = asItIs(visit, value)) {
+        meetDevicePointer(visit, slot);
         return {nullptr, same};
+      }
       if (!slot.isOne || !isAddressable(object))
         return {};
       mapping = map(ACC2CUDA_COPYIN | ACC2CUDA_STRUCT, slot, object);
@@ -282,6 +289,8 @@ private:
 
   /// Goes on from an address that is the device's already.
   void enterOnDevice(Visit &visit, const Slot &slot, Address value) {
+    if (visit.objects.source != Source::Mapped)
+      meetDevicePointer(visit, slot);
     if (Mapping *target = table.holdingDevice(value); target && slot.isFollowed())
       enter(visit.objects, slot, target->toHost(value), *target, target->host);
   }

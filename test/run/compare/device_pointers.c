@@ -6,6 +6,10 @@
 
 enum { N = 64 };
 
+struct View {
+  int *data;
+};
+
 int main(void) {
   int result[N] = {0};
   int *memory = acc_malloc(sizeof result);
@@ -20,8 +24,17 @@ int main(void) {
 #pragma acc parallel loop copyin(table)
   for (int i = 0; i < N; ++i)
     table[0][i] += 100;
+  struct View view = {memory};
+#pragma acc parallel loop firstprivate(view)
+  for (int i = 0; i < N; ++i)
+    view.data[i] += 1000;
   acc_memcpy_from_device(result, memory, sizeof result);
   acc_free(memory);
-  CHECK_EACH(N, result[i] == 111);
+  view.data = acc_copyin(result, sizeof result);
+#pragma acc parallel loop firstprivate(view)
+  for (int i = 0; i < N; ++i)
+    view.data[i] += 10000;
+  acc_copyout(result, sizeof result);
+  CHECK_EACH(N, result[i] == 11111);
   return verdict();
 }
