@@ -1,8 +1,7 @@
-// Swaps Clang's predefined macros for the host compiler's whenever a file of the user's is read.
+// Swaps Clang's predefined macros for the host compiler's in all files but the toolchain's own.
 
 #include "HostMacros.h"
 
-#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -58,7 +57,12 @@ public:
       return;
     if (Hidden.empty())
       findDifferences(Loc);
-    const bool IsUsers = Tokens.isUserCode(Loc) || !SrcMgr::isSystem(Kind) || isOtherCLibrary(Loc);
+    if (!Toolchains.contains(File)) {
+      const bool IsToolchains =
+          SrcMgr::isSystem(Kind) && !Tokens.isUserCode(Loc) && belongsToToolchain(File);
+      Toolchains[File] = IsToolchains;
+    }
+    const bool IsUsers = !Toolchains.lookup(File);
     if (std::exchange(ShowsHost, IsUsers) != IsUsers)
       for (auto &[Name, Other] : Hidden)
         define(Name, std::exchange(Other, PP.getMacroInfo(Name)), Loc);
@@ -86,20 +90,14 @@ private:
     return PP.getMacroInfo(PP.getIdentifierInfo(Name.str()));
   }
 
-  /// Whether a system header is neither the compiler's, the C library's nor CUDA's. What it defines
-  /// is copied into the kernels of a C file, so it too must be read as the host reads it.
-  bool isOtherCLibrary(SourceLocation Loc) const {
-    const auto IsToolchains = [&](const DirectoryLookup &Folder) {
-      return SM.getFilename(Loc).starts_with(Folder.getName()) &&
-             llvm::any_of(std::array{"/stdio.h", "/stdarg.h", "/bits/types.h", "/cuda_runtime.h"},
-                          [&](const char *Header) {
-                            return PP.getFileManager()
-                                .getOptionalFileRef((Folder.getName() + Header).str())
-                                .has_value();
-                          });
-    };
-    return !PP.getLangOpts().CPlusPlus &&
-           llvm::none_of(PP.getHeaderSearchInfo().search_dir_range(), IsToolchains);
+  /// Whether a system header is Clang's, CUDA's or a standard library's, and so must know who reads
+  /// it. Other libraries share their folders, so this goes by the notice at the top.
+  bool belongsToToolchain(FileID File) const {
+    const StringRef Notice = SM.getBufferData(File).take_front(1024);
+    return Toolchains.lookup(SM.getFileID(SM.getIncludeLoc(File))) ||
+           SM.getFilename(SM.getLocForStartOfFile(File)).contains("/c++/") ||
+           Notice.contains("GNU C Library") || Notice.contains("Part of the LLVM Project") ||
+           Notice.contains_insensitive("NVIDIA Corporation");
   }
 
   void define(IdentifierInfo *Name, MacroInfo *Info, SourceLocation Loc) const {
@@ -189,6 +187,7 @@ private:
   llvm::DenseSet<const MacroInfo *> FeatureTestMacros;
   llvm::StringMap<std::string> Answers;
   llvm::DenseSet<FileID> Scanned;
+  llvm::DenseMap<FileID, bool> Toolchains;
   bool HasStarted = false;
   bool ShowsHost = false;
 };
