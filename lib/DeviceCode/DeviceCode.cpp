@@ -48,6 +48,9 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   summarisePointers(U, Graph);
   followAttributes(U, Graph);
   // Where two passes wrap the same tokens, the earlier one's text goes outside.
+  if (U.Out.IsCxx && !Graph.Sites.empty())
+    keepHostOverloads(U, Edits);
+  hideUnsignedSubscripts(U, Graph, Edits);
   wrapSignedArithmetic(U, Graph, Edits);
   guardUnalignedAccesses(U, Graph, Edits);
   keepLocalLayouts(U, Graph, Edits);

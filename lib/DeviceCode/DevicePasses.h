@@ -42,6 +42,10 @@ void keepLocalLayouts(const Unit &U, const CallGraph &Graph, Editor &Edits);
 /// Passes on to the device, or refuses, what pragmas and attributes change in the meaning of code.
 void followAttributes(const Unit &U, const CallGraph &Graph);
 
+// UnsignedSubscripts.cpp
+
+void hideUnsignedSubscripts(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
 // NvccFaults.cpp
 
 /// Whether nvcc would optimise away the result: it takes a `const` or `pure` function to write
@@ -56,6 +60,12 @@ void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
 /// Fills DeviceSupport::KernelFileDeclarations, and makes the code in them C++.
 void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Cxx/Overloads.cpp
+
+/// Has each call of the C library's mathematics, on either side, reach the function that the host's
+/// compiler would choose.
+void keepHostOverloads(const Unit &U, Editor &Edits);
 
 // Cxx/Annotate.cpp, Cxx/Closures.cpp
 

@@ -12,8 +12,7 @@ namespace acc2cuda {
 
 llvm::StringSet<> wordsOf(StringRef List) { return {llvm::from_range, llvm::split(List, ' ')}; }
 
-/// Each also exists with the suffix f.
-static bool isMath(StringRef Name) {
+bool isMath(StringRef Name) {
   static const llvm::StringSet<> Names = wordsOf(
       "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
       "expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint "
@@ -22,8 +21,7 @@ static bool isMath(StringRef Name) {
   return Names.contains(Name);
 }
 
-/// Those with one right result, so that the device's long double can have the host's.
-static bool isExact(StringRef Name) {
+bool isExact(StringRef Name) {
   static const llvm::StringSet<> Names = wordsOf(
       "ceil copysign fabs fdim floor fmax fmin fmod frexp ldexp llrint llround lrint lround "
       "modf nearbyint rint round scalbln scalbn sqrt trunc");
@@ -200,8 +198,10 @@ static Availability availabilityInStd(const FunctionDecl &F) {
     return {Availability::Kind::Complex};
   if (takesComplex(F) && Complex.contains(Name))
     return {Availability::Kind::Complex, Name};
+  const bool MustWrap = F.getASTContext().getLangOpts().isSignedOverflowDefined() &&
+                        (Name == "accumulate" || Name == "inner_product");
   if (Algorithms.contains(Name) &&
-      (!F.isConstexpr() || Name.starts_with("copy") || Name.starts_with("fill")))
+      (!F.isConstexpr() || MustWrap || Name.starts_with("copy") || Name.starts_with("fill")))
     return renamed("acc2cuda::lib::" + Name);
   if (llvm::is_contained({"begin", "end", "data", "size"}, Name) && F.getNumParams() == 1 &&
       (isStdClass(F.getParamDecl(0)->getType().getNonReferenceType(), "vector") ||

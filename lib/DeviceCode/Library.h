@@ -32,6 +32,11 @@ Availability availabilityOf(const Unit &U, const clang::FunctionDecl &F);
 /// Why a Missing function cannot be called, and what to do instead.
 std::string explainMissing(const clang::FunctionDecl &F);
 
+/// The functions of <math.h> that CUDA has. Each also exists with the suffix f.
+bool isMath(llvm::StringRef Name);
+/// Those with one right result, which is then the same wherever it is computed.
+bool isExact(llvm::StringRef Name);
+
 /// Whether CUDA's headers declare a function, variable or type of this name at file scope.
 bool isTakenByCuda(llvm::StringRef Name);
 bool isStdClass(clang::QualType T, llvm::StringRef Name);

@@ -111,37 +111,18 @@ static bool isDistance(const Unit &U, const clang::Stmt &S) {
          (F->getOverloadedOperator() == OO_Minus || F->getNameAsString() == "distance");
 }
 
-/// Whether a sum of `unsigned` terms has one that is converted from a signed variable's value.
-static bool hasSignedTerm(const Unit &U, const clang::Expr &Sum) {
-  const clang::Expr &E = *Sum.IgnoreParens();
-  if (const auto *Terms = dyn_cast<BinaryOperator>(&E); Terms != nullptr && Terms->isAdditiveOp())
-    return hasSignedTerm(U, *Terms->getLHS()) || hasSignedTerm(U, *Terms->getRHS());
-  const auto *Conversion = dyn_cast<CastExpr>(&E);
-  return Conversion != nullptr && E.IgnoreParenCasts()->getType()->isSignedIntegerType() &&
-         !E.isValueDependent() && !E.isEvaluatable(U.AST);
-}
-
-static bool mixesSigns(const Unit &U, const ArraySubscriptExpr &Element) {
-  const clang::Expr &Index = *Element.getIdx();
-  return Index.getType()->isSpecificBuiltinType(BuiltinType::UInt) &&
-         isa<BinaryOperator>(Index.IgnoreParens()) && hasSignedTerm(U, Index);
-}
-
-/// runtime/include/acc2cuda/device/opaque.h says what nvcc makes of them.
-static void hideSubscripts(const Unit &U, const Site &In, Editor &Edits) {
+/// runtime/include/acc2cuda/device/opaque.h says what ptxas makes of them.
+static void hideDistances(const Unit &U, const Site &In, Editor &Edits) {
   forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
     if (isDistance(U, S) && !cast<clang::Expr>(S).isEvaluatable(U.AST))
       Edits.wrap(S.getSourceRange(), "acc2cuda::opaque(", ")");
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&S);
-        Element != nullptr && mixesSigns(U, *Element))
-      Edits.wrap(Element->getIdx()->getSourceRange(), "acc2cuda::opaque(", ")");
   });
 }
 
 void avoidNvccFaults(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   for (const Site &Each : Graph.Sites)
     if (Each.IsUsers)
-      hideSubscripts(U, Each, Edits);
+      hideDistances(U, Each, Edits);
   // The kernels' file of a C file has none of the rest.
   if (!U.Out.IsCxx)
     return;

@@ -208,9 +208,10 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
     Flags.push_back((InCxxLibrary ? "-isystem" : "-idirafter") + Folder);
   }
   Flags.push_back("-idirafter" + Resources + "/stand-ins");
+  // A file that asks to be CUDA counts on what nvcc includes.
   if (Tools.Cuda && Source.language() == Language::Cxx &&
       (Opts.Cuda || Source.Kind == InputKind::Cuda))
-    Flags.emplace_back("-includecuda_runtime.h");
+    append(Flags, {"-includecuda_runtime.h", "-includemath.h", "-includestdlib.h"});
 
   TranslateOptions Request;
   Request.Input = Source.Text;

@@ -25,7 +25,7 @@ void showHostMacros(clang::Preprocessor &PP, const HostPreprocessor &Host,
                     const TokenRecorder &Tokens);
 
 /// Alters the user's files where they ask for nvcc's macros, so that nvcc too finds none.
-void hideNvccMacros(clang::Preprocessor &PP, const TokenRecorder &Tokens, Program &Out);
+void hideNvccMacros(clang::Preprocessor &PP, TokenRecorder &Tokens, Program &Out);
 
 } // namespace acc2cuda
 

@@ -285,7 +285,7 @@ void TokenRecorder::finish() {
   }
   for (const auto [ID, Number] : FileNumbers)
     noteRenumberings(ID, Out.Source.Files[Number]);
-  freeze({"__BASE_FILE__", "__INCLUDE_LEVEL__", "__TIMESTAMP__"});
+  freeze(Frozen);
 }
 
 std::optional<TokenIndex> TokenRecorder::indexOf(SourceLocation Loc) const {

@@ -18,6 +18,8 @@ public:
   /// Completes the SourceText, once the file is parsed.
   void finish();
 
+  /// Has every use of a macro printed as its value. Call it before finish.
+  void freezeMacro(llvm::StringRef Name) { Frozen.push_back(Name); }
   /// Has `__COUNTER__` printed as its values, if a use of it is in text that may be copied.
   void freezeCounter(llvm::ArrayRef<TokenRange> Copied) const;
 
@@ -56,6 +58,7 @@ private:
   llvm::DenseMap<const clang::MacroInfo *, TokenIndex> DefinedAt;
   llvm::DenseMap<const clang::MacroInfo *, unsigned> MacroNumbers;
   std::vector<MacroUse> MacroUses;
+  std::vector<llvm::StringRef> Frozen = {"__BASE_FILE__", "__INCLUDE_LEVEL__", "__TIMESTAMP__"};
 };
 
 } // namespace acc2cuda

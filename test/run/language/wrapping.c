@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-enum { N = 64, RESULTS = 14 };
+enum { N = 64, RESULTS = 20 };
 
 struct Flags {
   unsigned small : 3;
@@ -36,6 +36,14 @@ struct __attribute__((packed)) Tagged {
     (out)[10] = x++;                                                                               \
     (out)[11] = ++x > (a);                                                                         \
     (out)[12] = (x -= -100) < (a);                                                                 \
+    flags.whole = tagged.count = (a);                                                              \
+    (out)[14] = flags.whole++;                                                                     \
+    (out)[15] = ++flags.whole > (a);                                                               \
+    (out)[16] = tagged.count++;                                                                    \
+    (out)[17] = ++tagged.count > (a);                                                              \
+    tagged.count = flags.whole = -(a) - 1;                                                         \
+    (out)[18] = --tagged.count < -(a) - 1;                                                         \
+    (out)[19] = (long)flags.whole-- * 3, (out)[19] += flags.whole;                                 \
     for (x = (a), (out)[13] = 0; x > 0 && (out)[13] < 100; x = 7 + x)                              \
       (out)[13]++;                                                                                 \
   } while (0)

@@ -124,6 +124,17 @@ template <class Value> __host__ __device__ Value &declared();
 
 // Numbers
 
+/// An argument of a C function such as `sqrt`. A template may also pass a class to that name.
+template <class Target, class Value, class = detail::When<!detail::IsAggregate<Value>::value>>
+ACC2CUDA_INLINE constexpr Target converted(Value number) {
+  return static_cast<Target>(number);
+}
+template <class Target, class Value,
+          class = detail::When<detail::IsAggregate<detail::Plain<Value>>::value>>
+ACC2CUDA_INLINE constexpr Value &&converted(Value &&object) {
+  return static_cast<Value &&>(object);
+}
+
 /// Turns the result of an operation on views back into a std::complex. Any other number is kept.
 template <template <class> class Target, class Value> ACC2CUDA_INLINE Value to(const Value &value) {
   return value;

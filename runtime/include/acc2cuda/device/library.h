@@ -5,7 +5,7 @@
 #ifndef ACC2CUDA_DEVICE_LIBRARY_H
 #define ACC2CUDA_DEVICE_LIBRARY_H
 
-#include "traits.h"
+#include "wrapping.h"
 
 // Lets a function for host and device make calls that only the host can. nvcc then drops those
 // calls from device code without a word, so the translator checks that the device reaches none.
@@ -13,6 +13,12 @@
 #define ACC2CUDA_HOST_CALLS_TOO _Pragma("nv_exec_check_disable")
 #else
 #define ACC2CUDA_HOST_CALLS_TOO
+#endif
+
+#if __cplusplus >= 202002L
+#define ACC2CUDA_CONSTEXPR20 constexpr
+#else
+#define ACC2CUDA_CONSTEXPR20
 #endif
 
 namespace acc2cuda {
@@ -255,27 +261,42 @@ ACC2CUDA_FUNCTION Output fill_n(Output first, Count count, const Value &value) {
   return first;
 }
 
+// Sums of integers wrap around, as -fwrapv may ask.
+
 ACC2CUDA_HOST_CALLS_TOO
 template <class Input, class Value>
-ACC2CUDA_FUNCTION Value accumulate(Input first, Input last, Value total) {
+ACC2CUDA_FUNCTION ACC2CUDA_CONSTEXPR20 Value accumulate(Input first, Input last, Value total) {
   for (; first != last; ++first)
-    total = total + *first;
+    total = detail::wrapping_with<decltype(*first)>(total) + *first;
   return total;
 }
 
 ACC2CUDA_HOST_CALLS_TOO
 template <class Input, class Value, class Combine>
-ACC2CUDA_FUNCTION Value accumulate(Input first, Input last, Value total, Combine combine) {
+ACC2CUDA_FUNCTION ACC2CUDA_CONSTEXPR20 Value accumulate(Input first, Input last, Value total,
+                                                        Combine combine) {
   for (; first != last; ++first)
-    total = combine(total, *first);
+    total = acc2cuda::wrapped(combine(total, *first));
   return total;
 }
 
 ACC2CUDA_HOST_CALLS_TOO
 template <class Input, class Other, class Value>
-ACC2CUDA_FUNCTION Value inner_product(Input first, Input last, Other other, Value total) {
+ACC2CUDA_FUNCTION ACC2CUDA_CONSTEXPR20 Value inner_product(Input first, Input last, Other other,
+                                                           Value total) {
   for (; first != last; ++first, ++other)
-    total = total + *first * *other;
+    total = detail::wrapping_with<decltype(*first * *other)>(total) +
+            detail::wrapping_with<decltype(*other)>(*first) * *other;
+  return total;
+}
+
+ACC2CUDA_HOST_CALLS_TOO
+template <class Input, class Other, class Value, class Combine, class Multiply>
+ACC2CUDA_FUNCTION ACC2CUDA_CONSTEXPR20 Value inner_product(Input first, Input last, Other other,
+                                                           Value total, Combine combine,
+                                                           Multiply multiply) {
+  for (; first != last; ++first, ++other)
+    total = acc2cuda::wrapped(combine(total, acc2cuda::wrapped(multiply(*first, *other))));
   return total;
 }
 
@@ -309,5 +330,7 @@ ACC2CUDA_FUNCTION Iterator upper_bound(Iterator first, Iterator last, const Valu
 
 } // namespace lib
 } // namespace acc2cuda
+
+#undef ACC2CUDA_CONSTEXPR20
 
 #endif // ACC2CUDA_DEVICE_LIBRARY_H

@@ -6,6 +6,7 @@
 //
 // In `a[u + (i + 3) + 2]` with an unsigned `u`, nvcc 13 can move the constants into the address and
 // widen `u + i` as if it had not wrapped, which for a negative `i` is 4 Gi elements too far.
+// It does so where it knows the ranges of the terms.
 
 #ifndef ACC2CUDA_DEVICE_OPAQUE_H
 #define ACC2CUDA_DEVICE_OPAQUE_H
@@ -24,9 +25,16 @@ ACC2CUDA_INLINE long hide(long value) {
 
 ACC2CUDA_INLINE unsigned hide(unsigned value) {
 #ifdef __CUDA_ARCH__
-  asm("" : "+r"(value));
-#endif
+  // A constant must stay one, or a thread's array would leave its registers, and nvcc has no
+  // __builtin_constant_p. So this adds a hidden zero, times a factor that nvcc can work out only
+  // for a constant, and that is 0 for every small one. ptxas sees the zero and drops it all.
+  // A choice between two values would not do: nvcc can give each a path of its own.
+  unsigned zero = 0;
+  asm("" : "+r"(zero));
+  return value + zero * (__clz((value + 1) * 2654435761U) >> 4);
+#else
   return value;
+#endif
 }
 
 } // namespace detail

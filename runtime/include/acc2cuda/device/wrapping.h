@@ -7,7 +7,7 @@
 #ifndef ACC2CUDA_DEVICE_WRAPPING_H
 #define ACC2CUDA_DEVICE_WRAPPING_H
 
-#include "traits.h"
+#include "opaque.h"
 
 namespace acc2cuda {
 namespace detail {
@@ -76,6 +76,23 @@ template <class Integer> struct WrappingTarget {
   }
 };
 
+/// An enumeration may have operators of its own.
+template <class Left, class Right>
+struct AreIntegers : Flag<IsIntegral<Left>::value && IsIntegral<Right>::value &&
+                          !__is_enum(Plain<Left>) && !__is_enum(Plain<Right>)> {};
+
+/// The left operand of an operation with a Right, which then wraps if both are integers.
+template <class Right, class Left>
+ACC2CUDA_INLINE constexpr When<AreIntegers<Left, Right>::value, Wrapping<Left>>
+wrapping_with(Left left) {
+  return {left};
+}
+template <class Right, class Left>
+ACC2CUDA_INLINE constexpr When<!AreIntegers<Left, Right>::value, Left &&>
+wrapping_with(Left &&left) {
+  return static_cast<Left &&>(left);
+}
+
 } // namespace detail
 
 template <class Value, class = detail::When<detail::IsIntegral<Value>::value>>
@@ -96,6 +113,23 @@ ACC2CUDA_INLINE constexpr detail::WrappingTarget<Value> wrapping_target(Value &t
 template <class Value, class = detail::When<!detail::IsIntegral<Value>::value>>
 ACC2CUDA_INLINE constexpr Value &&wrapping_target(Value &&target) {
   return static_cast<Value &&>(target);
+}
+
+/// The value of `x++` or `x--`, from the one that it leaves.
+template <class Value> ACC2CUDA_INLINE constexpr Value before_step(Value after, int step) {
+  return static_cast<Value>(detail::Wrapping<Value>{after} - step);
+}
+
+/// The result of a library's operation, about which nvcc must not assume that it fits.
+ACC2CUDA_INLINE constexpr int wrapped(int &&result) {
+  return static_cast<int>(opaque(static_cast<unsigned>(result)));
+}
+ACC2CUDA_INLINE constexpr long wrapped(long &&result) { return opaque(result); }
+ACC2CUDA_INLINE constexpr long long wrapped(long long &&result) {
+  return opaque(static_cast<long>(result));
+}
+template <class Value> ACC2CUDA_INLINE constexpr Value &&wrapped(Value &&other) {
+  return static_cast<Value &&>(other);
 }
 
 } // namespace acc2cuda
