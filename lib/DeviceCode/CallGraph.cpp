@@ -294,36 +294,6 @@ private:
       destroy(T, Loc);
   }
 
-  /// Whether a clause of the region, or of a loop in it, makes copies of Var around this use. The
-  /// site at hand is then a lambda or a local class, which would see the original.
-  bool isPrivateAround(const VarDecl &Var, SourceLocation Use) const {
-    const Site *Root = Current;
-    while (Root->Caller != nullptr)
-      Root = Root->Caller;
-    const TokenIndex At = U.Tokens.indexOf(Use).value_or(0);
-    const auto IsAround = [&](const clang::Stmt &S) {
-      return U.Tokens.rangeOf(S.getSourceRange()).contains(TokenRange{At, At + 1});
-    };
-    const auto MakesCopies = [&](const Clause &Each) {
-      return (Each.Kind == ClauseKind::Private || Each.Kind == ClauseKind::Firstprivate ||
-              Each.Kind == ClauseKind::Reduction) &&
-             llvm::any_of(Each.Operands, [&](const Operand &Item) {
-               return U.Out.Source.Tokens[Item.Base.End - 1].Text == Var.getName();
-             });
-    };
-    if (Root->Region == nullptr || !IsAround(*Root->body()))
-      return false;
-    bool Found = llvm::any_of(Root->Region->Pragma->Clauses, MakesCopies);
-    forEachPart(Root->body(), [&](const clang::Stmt &Part) {
-      if (!isa<ForStmt, CXXForRangeStmt>(Part) || !IsAround(Part))
-        return;
-      const TokenIndex Loop = U.Tokens.rangeOf(Part.getSourceRange()).Begin;
-      for (const Directive &D : U.Out.Directives)
-        Found = Found || (D.Range.End == Loop && llvm::any_of(D.Clauses, MakesCopies));
-    });
-    return Found;
-  }
-
   /// Such text runs in a region without being copied into its kernel.
   bool isInDefaultValue(const clang::Expr &E) const {
     const std::optional<TokenIndex> At = U.Tokens.indexOf(E.getExprLoc());
@@ -360,10 +330,7 @@ private:
                             [](const VarDecl *D) { return D->isLocalExternDecl(); })) {
       fail(E.getExprLoc(),
            "declare " + Name + " at file scope, so that the device can be given it");
-    } else if (isPrivateAround(*Global, E.getExprLoc())) {
-      fail(E.getExprLoc(), "a lambda cannot capture the private copy of the global " + Name +
-                               "; pass it as an argument, or bind a local reference to it");
-    } else if (!declaresSameEntity(GlobalAt.try_emplace(E.getExprLoc(), Global).first->second,
+    } else if (!declaresSameEntity(Graph.GlobalAt.try_emplace(E.getExprLoc(), Global).first->second,
                                    Global)) {
       fail(E.getExprLoc(), Name + " is a different global in each instantiation of this function; "
                                   "pass it as an argument");
@@ -428,7 +395,6 @@ private:
   llvm::DenseMap<const FunctionDecl *, Site *> ByDefinition;
   /// Library functions that are walked for their calls, while a stand-in runs in their place.
   llvm::DenseSet<const FunctionDecl *> Replaced;
-  llvm::DenseMap<SourceLocation, const VarDecl *> GlobalAt;
   std::vector<std::pair<const Site *, SourceLocation>> IndirectCalls;
   /// Whether device code reads a pointer to a function that host code may have made.
   bool ForeignPointer = false;

@@ -30,6 +30,8 @@ struct CallGraph {
   std::deque<Site> Sites;
   /// Routines that device code calls and another file defines.
   llvm::SetVector<const clang::FunctionDecl *> Imported;
+  /// Each use of one of the sites' Globals.
+  llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> GlobalAt;
 };
 
 /// Follows every call, and reports what no device can run.

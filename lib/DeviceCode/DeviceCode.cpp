@@ -26,6 +26,9 @@ static void numberGlobals(const Unit &U, const CallGraph &Graph) {
     for (const VarDecl *Global : Each.Globals)
       if (Numbers.try_emplace(Global, Device.Globals.size()).second)
         Device.Globals.push_back(describe(U, *Global));
+  for (const auto [Loc, Global] : Graph.GlobalAt)
+    if (const std::optional<TokenIndex> At = U.Tokens.indexOf(Loc))
+      Device.GlobalUses[*At] = Numbers.lookup(Global);
 
   for (const Site &Root : Graph.Sites) {
     if (Root.Region == nullptr)

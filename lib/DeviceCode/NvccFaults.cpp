@@ -49,7 +49,7 @@ static void dropRestrict(const Unit &U, const VarDecl &Var, Editor &Edits) {
   }
 }
 
-/// lib/Plan/Restrict.cpp says what nvcc makes of `restrict`, and puts it back where that is safe.
+/// lib/Lower/Restrict.cpp says what nvcc makes of `restrict`, and puts it back where that is safe.
 static void dropRestrict(const Unit &U, const Site &In, Editor &Edits) {
   if (In.Function != nullptr)
     for (const ParmVarDecl *Parameter : In.Function->parameters())

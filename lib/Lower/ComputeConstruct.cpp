@@ -64,23 +64,46 @@ void reportLostPointers(const LowerContext &C) {
   }
 }
 
+/// Whether the region, or one of its loops, has its own copy of a variable at a token.
+bool isCopiedAt(const LowerContext &C, const Variable &V, TokenIndex At) {
+  const auto Writes = [&](const Stmt *S) { return effectsOf(*S).Written.contains(&V); };
+  bool ByClause = false;
+  bool IsWrittenWithNoClause = false;
+  walk(*C.Construct, [&](const Stmt &S) {
+    if (S.Pragma != nullptr)
+      for (const ClauseKind Kind :
+           {ClauseKind::Private, ClauseKind::Firstprivate, ClauseKind::Reduction})
+        if (variablesIn(clausesOf(S), Kind).contains(&V)) {
+          ByClause |= S.Range.contains(At);
+          return false;
+        }
+    IsWrittenWithNoClause |= S.Pragma == nullptr && Writes(&S) && llvm::none_of(S.Children, Writes);
+    return true;
+  });
+  return ByClause || (IsWrittenWithNoClause &&
+                      !(isSharedWithProgram(C, V) && exposedVariables(C, *C.Body).contains(&V)));
+}
+
 /// A lambda captures no global, so one made in the region would miss the region's own copy of it.
 void reportUncapturedGlobals(const LowerContext &C) {
-  const VariableSet Exposed = exposedVariables(C, *C.Body);
-  for (const Function *Lambda : calleesOf(*C.Body)) {
-    if (!C.Body->Range.contains(Lambda->Body->Range) || C.Report.hasErrorIn(Lambda->Body->Range))
-      continue;
-    for (const Variable *V : effectsOf(*C.Body).Written) {
-      const auto IsSame = [&](const Variable *Other) {
-        return Other->Where == Storage::Global && Other->Declared == V->Declared;
-      };
-      if (V->Where == Storage::Global && !(isSharedWithProgram(C, *V) && Exposed.contains(V)) &&
-          llvm::any_of(effectsOf(*Lambda->Body).Mentioned, IsSame))
-        C.Report.error(Lambda->Body->Range.Begin,
-                       "a lambda cannot capture the private copy of the global " + quoted(*V) +
-                           "; pass it as an argument, or bind a local reference to it");
-    }
-  }
+  const auto &Uses = C.P.Device.GlobalUses;
+  const auto Within =
+      llvm::make_range(Uses.lower_bound(C.Body->Range.Begin), Uses.lower_bound(C.Body->Range.End));
+  if (Within.empty())
+    return;
+  VariableSet Named = effectsOf(*C.Body).Mentioned;
+  walk(*C.Construct, [&](const Stmt &S) {
+    for (const Expr *Argument : llvm::make_second_range(S.Arguments))
+      if (Argument->Var != nullptr)
+        Named.insert(Argument->Var);
+    return true;
+  });
+  for (const auto &[At, Global] : Within)
+    for (const Variable *V : Named)
+      if (V->Where == Storage::Global && V->Declared == C.P.Device.Globals[Global].Declared &&
+          isCopiedAt(C, *V, At))
+        C.Report.error(At, "a lambda cannot capture the private copy of the global " + quoted(*V) +
+                               "; pass it as an argument, or bind a local reference to it");
 }
 
 void planLaunches(LowerContext &C, ConstructPlan &Result) {

@@ -140,6 +140,8 @@ struct DeviceSupport {
   /// tokens of its Range (which may be empty) and its After.
   std::vector<TextEdit> KernelFileDeclarations;
   std::vector<DeviceGlobal> Globals;
+  /// Where routines and lambdas name the entries of Globals.
+  std::map<TokenIndex, unsigned> GlobalUses;
   /// For each compute directive, the entries of Globals that the routines it calls use.
   std::map<const Directive *, std::set<unsigned>> GlobalsOfRegion;
   /// For each compute directive, by the name in a variable's first declaration. `this` is at the

@@ -205,7 +205,7 @@ public:
   }
 
   void translateWords() {
-    // lib/Plan/Restrict.cpp says why `restrict` goes.
+    // lib/Lower/Restrict.cpp says why `restrict` goes.
     static const llvm::StringMap<StringRef> Keywords = {
         {"restrict", ""}, {"__restrict", ""}, {"__restrict__", ""},    {"_Bool", "bool"},
         {"register", ""}, {"auto", ""},       {"_Alignas", "alignas"}, {"_Noreturn", ""}};
