@@ -32,9 +32,9 @@ static const FieldDecl *memberOf(const clang::Expr &Place) {
 
 namespace {
 
-class Guard {
+class AccessFinder {
 public:
-  Guard(const Unit &U, Editor &Edits) : U(U), Edits(Edits) {}
+  explicit AccessFinder(const Unit &U) : U(U) {}
 
   /// Notes the types of the misaligned objects whose addresses a site takes.
   void findLooseTypes(const Site &In) {
@@ -52,7 +52,7 @@ public:
     });
   }
 
-  void guard(const Site &In) {
+  void findAccesses(const Site &In) {
     llvm::DenseSet<const clang::Stmt *> InAtomic;
     forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *Parent) {
       if (const clang::Stmt *Atomic = atomicStatement(U, S))
@@ -63,7 +63,7 @@ public:
       const clang::Stmt *User = Users.lookup_or(Parent, Parent);
       const bool IsCopied = isLent(*E, User) && (isMisaligned(*E) || needsGuard(*E));
       if (IsCopied)
-        Edits.wrap(E->getSourceRange(), "acc2cuda::aligned_copy(", ")");
+        Found.Lent.insert(U.Tokens.rangeOf(E->getSourceRange()));
       if (InAtomic.contains(E) && isAccess(*E, User) && !isLoad(*User)) {
         if (isMisaligned(*E))
           refuse(U, In, E->getExprLoc(),
@@ -72,10 +72,12 @@ public:
         Targets.insert(spell(*E));
       } else if ((IsCopied || isAccess(*E, User)) && needsGuard(*E) &&
                  !(InAtomic.contains(E) && Targets.contains(spell(*E)))) {
-        Edits.wrap(E->getSourceRange(), "acc2cuda::unaligned(&", ")->value");
+        Found.ByBytes.insert(U.Tokens.rangeOf(E->getSourceRange()));
       }
     });
   }
+
+  UnalignedPlaces Found;
 
 private:
   std::string spell(const clang::Expr &E) const {
@@ -183,7 +185,6 @@ private:
   }
 
   const Unit &U;
-  Editor &Edits;
   /// For parentheses and for conversions that load nothing, the expression that uses them.
   llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Users;
   llvm::DenseSet<const clang::Type *> Loose;
@@ -193,15 +194,23 @@ private:
 
 } // namespace
 
-void guardUnalignedAccesses(const Unit &U, const CallGraph &Graph, Editor &Edits) {
-  Guard Pass(U, Edits);
+UnalignedPlaces findUnalignedPlaces(const Unit &U, const CallGraph &Graph) {
+  AccessFinder Pass(U);
   for (const Site &In : Graph.Sites)
     if (In.IsUsers)
       Pass.findLooseTypes(In);
   for (const Site &In : Graph.Sites)
     // A constexpr function may not look at the bytes of an object.
     if (In.IsUsers && (In.Function == nullptr || !In.Function->isConstexprSpecified()))
-      Pass.guard(In);
+      Pass.findAccesses(In);
+  return std::move(Pass.Found);
+}
+
+void guardUnalignedAccesses(const UnalignedPlaces &Places, Editor &Edits) {
+  for (const TokenRange Place : Places.Lent)
+    Edits.wrap(Place, "acc2cuda::aligned_copy(", ")");
+  for (const TokenRange Place : Places.ByBytes)
+    Edits.wrap(Place, "acc2cuda::unaligned(&", ")->value");
 }
 
 } // namespace acc2cuda

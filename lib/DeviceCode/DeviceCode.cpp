@@ -50,12 +50,13 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   numberGlobals(U, Graph);
   summarisePointers(U, Graph);
   followAttributes(U, Graph);
+  const UnalignedPlaces Unaligned = findUnalignedPlaces(U, Graph);
   // Where two passes wrap the same tokens, the earlier one's text goes outside.
   if (U.Out.IsCxx && !Graph.Sites.empty())
     keepHostOverloads(U, Edits);
   hideUnsignedSubscripts(U, Graph, Edits);
-  wrapSignedArithmetic(U, Graph, Edits);
-  guardUnalignedAccesses(U, Graph, Edits);
+  wrapSignedArithmetic(U, Graph, Unaligned, Edits);
+  guardUnalignedAccesses(Unaligned, Edits);
   keepLocalLayouts(U, Graph, Edits);
   lowerNumbers(U, Graph, Edits);
   redirectUses(U, Graph, Edits);

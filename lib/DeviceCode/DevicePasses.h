@@ -21,15 +21,24 @@ void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits);
 /// Gives complex and long double arithmetic in the user's sites the types that stand in for them.
 void lowerNumbers(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// Alignment.cpp
+
+/// What the user's sites access that may not be aligned as a GPU requires.
+struct UnalignedPlaces {
+  /// To be read and written by bytes.
+  std::set<TokenRange> ByBytes;
+  /// To be copied for a library function that takes a reference.
+  std::set<TokenRange> Lent;
+};
+
+UnalignedPlaces findUnalignedPlaces(const Unit &U, const CallGraph &Graph);
+void guardUnalignedAccesses(const UnalignedPlaces &Places, Editor &Edits);
+
 // SignedOverflow.cpp
 
 /// Under -fwrapv, which nvcc lacks, makes signed arithmetic in the user's sites wrap around.
-void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, Editor &Edits);
-
-// Alignment.cpp
-
-/// Has the user's sites read and write by bytes what may not be aligned as a GPU requires.
-void guardUnalignedAccesses(const Unit &U, const CallGraph &Graph, Editor &Edits);
+void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, const UnalignedPlaces &Unaligned,
+                          Editor &Edits);
 
 // Cxx/LocalLayouts.cpp
 

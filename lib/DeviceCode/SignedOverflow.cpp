@@ -11,7 +11,6 @@ static bool isBitField(const clang::Expr &E) {
   return Bare->refersToBitField() || Bare->getSourceBitField() != nullptr;
 }
 
-/// No reference can be bound to such a place.
 static bool isPackedMember(const clang::Expr &Place) {
   const clang::Expr *E = Place.IgnoreParenImpCasts();
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
@@ -98,8 +97,8 @@ private:
 
 class Wrapper {
 public:
-  Wrapper(const Unit &U, const CallGraph &Graph, Editor &Edits)
-      : U(U), Edits(Edits), Overflows(U, Graph) {}
+  Wrapper(const Unit &U, const CallGraph &Graph, const UnalignedPlaces &Unaligned, Editor &Edits)
+      : U(U), Unaligned(Unaligned), Edits(Edits), Overflows(U, Graph) {}
 
   void visit(const Site &In, const clang::Stmt &S) {
     if (const clang::Stmt *Atomic = atomicStatement(U, S))
@@ -194,6 +193,11 @@ private:
     promoteBitField(E);
   }
 
+  bool takesNoReference(const clang::Expr &Place) const {
+    return isBitField(Place) || isPackedMember(Place) ||
+           Unaligned.ByBytes.contains(U.Tokens.rangeOf(Place.IgnoreParens()->getSourceRange()));
+  }
+
   /// No reference can be bound to the target of E, so its other operand becomes unsigned. Returns
   /// that type. All instantiations get the edit of one, so it must suit them all.
   std::string unsignedTypeFor(const Site &In, const clang::Expr &E, QualType Computed, bool Suits) {
@@ -213,7 +217,7 @@ private:
     const auto *Update = dyn_cast<CompoundAssignOperator>(&E);
     if (!isWritten(E.getOperatorLoc(), E.getOpcodeStr()))
       return;
-    if (Update != nullptr && (isBitField(*E.getLHS()) || isPackedMember(*E.getLHS()))) {
+    if (Update != nullptr && takesNoReference(*E.getLHS())) {
       const QualType Computed = Update->getComputationResultType();
       const std::string Type = unsignedTypeFor(In, E, Computed, Computed->isIntegerType());
       if (mayOverflow(U.AST, E))
@@ -252,7 +256,7 @@ private:
     const clang::Expr &Operand = *E.getSubExpr();
     if (!isWritten(E.getOperatorLoc(), UnaryOperator::getOpcodeStr(E.getOpcode())))
       return;
-    if (E.isIncrementDecrementOp() && (isBitField(Operand) || isPackedMember(Operand)))
+    if (E.isIncrementDecrementOp() && takesNoReference(Operand))
       stepInPlace(In, E);
     else if (mayOverflow(U.AST, E) && E.isIncrementDecrementOp())
       Edits.wrap(Operand.getSourceRange(), "acc2cuda::wrapping_target(", ")");
@@ -280,6 +284,7 @@ private:
   };
 
   const Unit &U;
+  const UnalignedPlaces &Unaligned;
   Editor &Edits;
   LibraryOverflows Overflows;
   llvm::DenseMap<SourceLocation, InPlace> UpdatesInPlace;
@@ -289,10 +294,11 @@ private:
 
 } // namespace
 
-void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+void wrapSignedArithmetic(const Unit &U, const CallGraph &Graph, const UnalignedPlaces &Unaligned,
+                          Editor &Edits) {
   if (!U.AST.getLangOpts().isSignedOverflowDefined())
     return;
-  Wrapper Pass(U, Graph, Edits);
+  Wrapper Pass(U, Graph, Unaligned, Edits);
   for (const Site &In : Graph.Sites) {
     if (In.Region != nullptr)
       Pass.spareReductions(*In.Region->Pragma, *In.body());

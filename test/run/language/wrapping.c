@@ -101,7 +101,23 @@ static void reduced_elements(void) {
   CHECK_EACH(2, sums[i] == 3 * (INT_MAX - i));
 }
 
+typedef int LooseInt __attribute__((aligned(1)));
+
+static void misaligned(void) {
+  struct Tagged all[2] = {{0, INT_MAX}, {0, INT_MAX}};
+  int grew[2];
+#pragma acc parallel loop copy(all) copyout(grew)
+  for (int i = 0; i < 2; i++) {
+    LooseInt *count = (LooseInt *)((char *)&all[i] + 1);
+    const int before = (*count)++;
+    grew[i] = *count > before;
+    *count -= 2;
+  }
+  CHECK_EACH(2, !grew[i] && all[i].count == INT_MAX - 1);
+}
+
 int main(void) {
+  misaligned();
   reduced_elements();
   expressions();
   headers_reductions_and_atomics(2);
