@@ -119,6 +119,15 @@ std::string dataCall(const Emitter &E, const DataItem &Item, const Directive &D)
     return followCall(E, Item, D);
   if (Item.Form == DataForm::PrivateSection)
     return sectionCheck(E, Item);
+  if (Item.Form == DataForm::StoredBounds)
+    return call("acc2cuda_stored_bounds",
+                {"&" + E.region(), stringLiteral(Item.Name),
+                 withRegion(E, Item.Dimensions[0].Start), withRegion(E, Item.Dimensions[0].Length),
+                 "sizeof " + Item.Base + "[0]"}) +
+           ";";
+  if (Item.Form == DataForm::LoneScalar)
+    return call("ACC2CUDA_LONE_SCALAR", {E.region(), Item.Base, stringLiteral(Item.Pointers)}) +
+           ";";
   const std::string Function = "acc2cuda_" + (Verbs.contains(D.Kind) ? Verbs.at(D.Kind) : "map");
   const std::string Region = "&" + regionOf(E, D);
   const std::string Name = stringLiteral(Item.Name);

@@ -255,7 +255,9 @@ VariableSet atomicTargets(const Stmt &S) {
 }
 
 LaunchContext launchContextOf(const LowerContext &C, const Stmt &S) {
-  LaunchContext Result{.Source = &C.P.Source, .PointersAreSafe = C.Options.PointersAreSafe};
+  LaunchContext Result{.Source = &C.P.Source,
+                       .HasLaunch = C.Construct != nullptr,
+                       .PointersAreSafe = C.Options.PointersAreSafe};
   if (C.Construct == nullptr)
     return Result;
   const Effects &Does = effectsOf(S);

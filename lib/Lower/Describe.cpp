@@ -9,6 +9,10 @@ std::string describe(const DataItem &Item) {
     return "the pointers in " + Item.Name;
   if (Item.Form == DataForm::PrivateSection)
     return "a check that the loop keeps to " + Item.Name;
+  if (Item.Form == DataForm::StoredBounds)
+    return "the bounds of stored pointers '" + Item.Name + "'";
+  if (Item.Form == DataForm::LoneScalar)
+    return "a check that no pointer leads to " + Item.Name;
   return std::string(nameOf(Item.Action)) + "(" + Item.Name + ")" +
          (Item.IsImplicit ? ", implicit" : "") +
          (Item.MayOverrun ? ", of which the region may touch less" : "");

@@ -3,6 +3,7 @@
 #include "core/device.h"
 
 #include "core/events.h"
+#include "core/managed_heap.h"
 #include "core/poison.h"
 
 #include <span>
@@ -157,6 +158,7 @@ std::string Device::describeUnfinished() {
 }
 
 Address Device::tryToAllocate(size_t bytes, Queue &queue) {
+  noteBlock(bytes);
   if (const Address memory = backend->allocate(bytes, submit(queue)))
     return memory;
   // Some may be waiting to be released behind queued work.

@@ -94,6 +94,8 @@ public:
   /// How often acc2cuda_follow has changed pointers in lasting mappings, and on which queue last.
   uint64_t pointerChanges = 0;
   int pointersChangedOn = acc_async_sync;
+  /// The shared objects that checkSharedObjects has looked through, with their layouts.
+  std::set<std::pair<Address, const void *>> scannedObjects;
 
   void initialise();
   void shutDown();

@@ -3,6 +3,7 @@
 // In a mapping, such a pointer is attached with no count, and stays so: a launch that finds it
 // right moves nothing, and no queue's kernel has it taken away by the end of another's.
 
+#include "core/assumptions.h"
 #include "core/attach.h"
 #include "core/comparison.h"
 #include "core/data.h"
@@ -366,6 +367,24 @@ private:
     return known != holder->seenPointers.end() && known->second != loadPointer(at);
   }
 
+  void checkAssumptions(const Objects &objects, const Slot &slot, Address value,
+                        const Target &target) const {
+    const auto path = [&] { return pathTo(objects, slot); };
+    if (!target.mapping) {
+      if (slot.target && !slot.target->slots.empty() && !slot.isEnd && value &&
+          target.onDevice == value && isSharedMemory(value))
+        checkSharedObjects(region, path, *slot.target, value,
+                           slot.isIndexed || slot.kind == Slot::Kind::Vector);
+      return;
+    }
+    const bool isRoot = slot.name.empty() && !objects.parent;
+    if (!slot.isIndexed || (isRoot && objects.source == Source::Argument))
+      return;
+    const PassedPointer pointer = {isRoot ? name : slot.name.c_str(), path, value};
+    checkLoneScalars(region, pointer, *target.mapping);
+    checkStoredBounds(region, pointer, *target.mapping);
+  }
+
   void visitPointer(Visit &visit, const Slot &slot, Address at) {
     const std::optional<Address> value = hostValue(visit, slot, at);
     if (!value)
@@ -389,6 +408,8 @@ private:
       const Address next = at + (word * sizeof(Address));
       set(visit, next, loadPointer(next), *target.onDevice + (loadPointer(next) - *value), false);
     }
+    if (slot.isFollowed())
+      checkAssumptions(visit.objects, slot, *value, target);
     if (!target.mapping)
       return;
     target.mapping->isFollowed = true;
@@ -469,8 +490,11 @@ void follow(acc2cuda_region *handle, int action, const char *name, Address objec
   const bool isAbsent = layout.size != 0 && !findPointee(*region.device, object).mapping &&
                         region.device->table.overlapping({object, object + layout.size}).empty();
   if (source == Source::Mapped && isAbsent) {
-    // The host must not read an object that kernels use where it lies.
-    if (backend::kindOf(object) != MemoryKind::Pageable)
+    // Nothing changes in an object that kernels use where it lies.
+    const MemoryKind kind = backend::kindOf(object);
+    if (kind == MemoryKind::Managed || kind == MemoryKind::Pinned)
+      checkSharedObjects(region, [&] { return name; }, layout, object, false);
+    if (kind != MemoryKind::Pageable)
       return;
     source = Source::Argument;
   }

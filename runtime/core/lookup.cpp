@@ -2,6 +2,7 @@
 
 #include "core/lookup.h"
 
+#include "core/assumptions.h"
 #include "core/comparison.h"
 #include "core/poison.h"
 
@@ -60,15 +61,6 @@ Pointee findByName(const Region &region, std::string_view name, Address base) {
       if (liesBefore(base, *section) && isOf(section->name, name))
         consider(pointee, section);
   return pointee;
-}
-
-/// Whether a mapping has only what the region's subscripts of some pointers were found to reach.
-bool isOnlyInferred(const Region &region, const Mapping &mapping) {
-  return mapping.creator == region.serial &&
-         std::ranges::all_of(region.items, [&](const Item &item) {
-           return item.mapping != &mapping ||
-                  (item.action & (ACC2CUDA_EXACT | ACC2CUDA_MAY_OVERRUN));
-         });
 }
 
 bool isInferredEmpty(const Region &region, std::string_view name) {
@@ -178,6 +170,14 @@ Pointee findPointee(const Region &region, Address base) {
   return pointee;
 }
 
+bool isOnlyInferred(const Region &region, const Mapping &mapping) {
+  return mapping.creator == region.serial &&
+         std::ranges::all_of(region.items, [&](const Item &item) {
+           return item.mapping != &mapping ||
+                  (item.action & (ACC2CUDA_EXACT | ACC2CUDA_MAY_OVERRUN));
+         });
+}
+
 Mapping *findWhole(Device &device, const char *name, Range range) {
   auto overlapping = device.table.overlapping(range);
   if (overlapping.empty())
@@ -225,6 +225,8 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
   if (pointee.mapping) {
     if (state.computes())
       checkTail(*state.device, name, *pointee.mapping, address);
+    if (!state.loneScalars.empty() && *name != '&')
+      checkLoneScalars(state, {name, [&] { return name; }, address}, *pointee.mapping);
     if (state.comparison)
       state.comparison->reach(*pointee.mapping);
     return pointerTo(pointee.mapping->toDevice(address));
@@ -271,14 +273,4 @@ void *acc2cuda_device_bound(acc2cuda_region *region, int flags, const char *name
   return acc2cuda_device_address(
       region, hasAbsentStart && (flags & ACC2CUDA_IF_PRESENT) ? flags | ACC2CUDA_POISON : flags,
       name, host);
-}
-
-void acc2cuda_require_within(acc2cuda_region *region, const char *name, acc2cuda_int start,
-                             acc2cuda_int length, acc2cuda_int first, acc2cuda_int count) {
-  if (region->on_device && count > 0 && (first < start || first + count > start + length))
-    fail(acc_error_invalid_data_section,
-         format(
-             "each private copy holds only '%s', which is [%lld:%lld], and the loop uses "
-             "[%lld:%lld]\nwiden the section, or reach the other elements through another pointer",
-             name, start, length, first, count));
 }

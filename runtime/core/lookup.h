@@ -24,6 +24,9 @@ Pointee findPointee(Device &device, Address base);
 /// The same, with the clauses of this region and those around it.
 Pointee findPointee(const Region &region, Address base);
 
+/// Whether a mapping has only what the region's subscripts of some pointers were found to reach.
+bool isOnlyInferred(const Region &region, const Mapping &mapping);
+
 /// The mapping that holds all of `range`, or null if none holds any. Part is an error.
 Mapping *findWhole(Device &device, const char *name, Range range);
 

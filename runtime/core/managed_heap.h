@@ -12,6 +12,15 @@ namespace acc2cuda::runtime {
 /// The heap sets this if it is managed. Gives the block that holds an address, or an empty range.
 inline constinit std::atomic<Range (*)(Address)> findManagedBlock = nullptr;
 
+/// The bytes of the largest block so far, of that heap or of device memory.
+inline constinit std::atomic<size_t> largestBlock = 0;
+
+inline void noteBlock(size_t bytes) {
+  size_t known = largestBlock;
+  while (known < bytes && !largestBlock.compare_exchange_weak(known, bytes)) {
+  }
+}
+
 inline bool heapIsManaged() { return findManagedBlock != nullptr; }
 
 inline Range managedBlockHolding(Address address) {

@@ -2,6 +2,7 @@
 
 #include "core/lookup.h"
 #include "core/managed_heap.h"
+#include "core/overrun.h"
 
 #include <cstdarg>
 #include <string_view>
@@ -99,6 +100,25 @@ int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_in
   __extension__ using Wide = __int128;
   return one_begin >= one_end || other_begin >= other_end ||
          one_end <= Wide{distance} + other_begin || Wide{distance} + other_end <= one_begin;
+}
+
+int acc2cuda_short_array(acc2cuda_region *region, const volatile void *array,
+                         acc2cuda_size stride) {
+  const Address base = addressOf(array);
+  const size_t limit = stride << 31;
+  if (!base)
+    return largestBlock < limit;
+  if (region->on_device) {
+    const Region &state = *region->state;
+    const std::scoped_lock lock(state.device->mutex);
+    if (const Mapping *mapping = findPointee(state, base).mapping)
+      return mapping->host.hull({base, base}).size() < limit;
+    if (const Range block = managedBlockHolding(base); block.size() != 0)
+      return block.size() < limit;
+    if (const MemoryKind kind = backend::kindOf(base); kind != MemoryKind::Pageable)
+      return backend::kindOf(base + limit - 1) != kind;
+  }
+  return !isAddressable({base, base + limit});
 }
 
 int acc2cuda_scalar_outside(acc2cuda_region *region, const volatile void *scalar,

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <fstream>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 // NOLINTNEXTLINE(readability-identifier-naming): OpenMP's own.
@@ -22,6 +23,14 @@ bool isAddressable(Range range) {
 }
 
 Range readableAround(Address inside, Range range) {
+  // The system reads a short range, or refuses to, far sooner than it lists the address space.
+  if (range.size() <= 256 * KiB) {
+    std::vector<std::byte> bytes(range.size());
+    const iovec to = {bytes.data(), bytes.size()};
+    const iovec from = {pointerTo(range.begin), range.size()};
+    if (std::cmp_equal(process_vm_readv(getpid(), &to, 1, &from, 1, 0), range.size()))
+      return range;
+  }
   // A page that is mapped may still be a guard, which only this list shows.
   std::ifstream areas("/proc/self/maps");
   if (!areas)

@@ -78,6 +78,8 @@ void close(Region &region) {
   region.queue = nullptr;
   region.items.clear();
   region.structs.clear();
+  region.loneScalars.clear();
+  region.storedBounds.clear();
   region.hasOffsetItems = false;
   region.temporaries.clear();
   region.inFlight = region.touchesHost = region.sharesMemory = region.mayRunAhead = false;

@@ -27,6 +27,20 @@ struct Item {
   bool deletes = false;
 };
 
+/// As acc2cuda_lone_scalar gives it.
+struct LoneScalar {
+  const char *name;
+  Range bytes;
+  const char *pointers;
+};
+
+/// As acc2cuda_stored_bounds gives them, in bytes from the pointer.
+struct StoredBounds {
+  const char *name;
+  Address begin;
+  Address end;
+};
+
 class Comparison;
 
 /// A new value for a pointer in device memory.
@@ -55,6 +69,8 @@ struct acc2cuda_region_state {
   std::vector<acc2cuda::runtime::Item> items;
   /// Those whose members the items name.
   std::vector<acc2cuda::runtime::Range> structs;
+  std::vector<acc2cuda::runtime::LoneScalar> loneScalars;
+  std::vector<acc2cuda::runtime::StoredBounds> storedBounds;
   std::vector<acc2cuda::runtime::Patch> patches;
   std::vector<Address> temporaries;
   /// Null unless the host is to run the region too.

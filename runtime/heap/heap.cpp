@@ -172,6 +172,7 @@ Address allocateSmall(size_t blockBytes) {
 }
 
 Address allocateLarge(size_t bytes) {
+  noteBlock(bytes);
   {
     const std::scoped_lock lock(books().mutex);
     const auto fit = books().idle.lower_bound(bytes);

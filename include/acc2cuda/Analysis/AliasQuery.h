@@ -48,6 +48,16 @@ AliasResult mayAlias(const Stmt &S, const AccessSet &One, const AccessSet &Other
 AliasResult mayConflictWithOthers(const Stmt &S, const Variable &V, const LaunchContext &Known,
                                   Granularity Compared = Granularity::Allocations);
 
+/// A number that the answers above take to be no pointer's array of one element, since no code in
+/// sight takes its address. Only a launch can confirm that.
+struct LoneScalar {
+  const Variable *Scalar = nullptr;
+  /// The variables and members that must not lead there; `*` stands for any pointer.
+  std::set<std::string> Pointers;
+};
+
+std::vector<LoneScalar> loneScalarsOf(const Stmt &S, const LaunchContext &Known);
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_ANALYSIS_ALIASQUERY_H

@@ -10,6 +10,8 @@ namespace acc2cuda {
 /// What the caller knows about the code around a loop.
 struct LaunchContext {
   const SourceText *Source = nullptr;
+  /// False in a routine, for which the host can check nothing.
+  bool HasLaunch = true;
   /// Scalars and pointers whose value the host holds when it launches the loop. Generated
   /// conditions and bounds name only these, by their HostName, and arrays.
   VariableSet KnownAtLaunch;

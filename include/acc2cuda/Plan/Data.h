@@ -22,6 +22,11 @@ enum class DataForm : std::uint8_t {
   StoredPointers,
   /// No data: the second of Dimensions, which kernels touch, must lie in the first, a private one.
   PrivateSection,
+  /// No data: kernels keep to Dimensions from the stored pointers called Name, whose elements are
+  /// as large as those of Base.
+  StoredBounds,
+  /// No data: none of Pointers may lead to the number Base.
+  LoneScalar,
 };
 
 /// One variable of a data clause, written or implied.
@@ -47,7 +52,7 @@ struct DataItem {
   bool IsExact = false;
   /// Kernels store to all of it, so the copy back undoes nothing that the host may store meanwhile.
   bool IsAllWritten = false;
-  /// PointerSummary::Table, for StoredPointers.
+  /// PointerSummary::Table, for StoredPointers; LoneScalar::Pointers, with spaces between.
   std::string Pointers;
   /// How many pointers lead to the data. A struct must arrive before what it points to.
   unsigned Depth = 0;

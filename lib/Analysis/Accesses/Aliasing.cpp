@@ -16,6 +16,13 @@ bool walksArray(const Place &P) {
   return std::ranges::any_of(withinObject(P), [](const Step &S) { return !S.Index.constant(); });
 }
 
+std::string pointerNameOf(const Place &P) {
+  const size_t Length = P.objectLength();
+  if (Length > 1)
+    return P.Steps[Length - 2].Name;
+  return P.Root ? P.Root->HostName.substr(P.Root->HostName.rfind(':') + 1) : "";
+}
+
 /// The type of the last pointer or container on the way to a place; null if there is none.
 static const Type *holderOf(const Place &P) {
   return P.objectLength() > 0 ? P.Steps[P.objectLength() - 1].Whole : nullptr;
@@ -139,14 +146,14 @@ bool isCopy(const AccessSummary &Summary, const LaunchContext &Known, const Vari
 }
 
 /// Whether B, which does not start from the named number V, may be V.
-static bool mayLeadTo(const AccessSummary &Summary, const Place &B, const Variable &V) {
+static bool mayLeadTo(const AccessSummary &Summary, const Place &B, const Variable &V,
+                      const AliasRules &Rules) {
   const bool IsOfFunction = V.Where <= Storage::Parameter;
   if (V.Ty->IsConst ||
       (IsOfFunction && (!(Summary.Around->of(V).Own & Leaks) || isArgument(Summary, B))) ||
       ownsElements(holderOf(B)) || std::ranges::count(withinObject(B), Step::Member, &Step::Kind))
     return false;
-  // As an array it has one element, and code in sight would have taken its address for that.
-  return V.IsPointedTo || (!B.IsVague && !walksArray(B));
+  return V.IsPointedTo || (V.IsExposed && !Rules.TrustsScalars) || (!B.IsVague && !walksArray(B));
 }
 
 /// Whether A is the storage of a variable to which B cannot lead from outside the statement.
@@ -160,7 +167,7 @@ static bool isOutOfReach(const AccessSummary &Summary, const Place &A, const Pla
   if (V.IsReference)
     return false;
   if (Rules.Known && V.Ty->Kind <= TypeKind::Complex)
-    return !mayLeadTo(Summary, B, V);
+    return !mayLeadTo(Summary, B, V, Rules);
   return V.Ty->isScalar() || isUnsharedContainer(Summary, V);
 }
 

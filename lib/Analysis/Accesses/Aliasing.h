@@ -13,6 +13,8 @@ struct AliasRules {
   unsigned SharedDepth = 0;
   /// If null, every scalar that is an object of its own counts as a copy.
   const LaunchContext *Known = nullptr;
+  /// No pointer takes a scalar for an array, unless code in sight has taken its address.
+  bool TrustsScalars = true;
 
   bool pointersAreSafe() const { return Known != nullptr && Known->PointersAreSafe; }
 };
@@ -43,6 +45,9 @@ std::vector<const Access *> oneOfEachRoute(const std::vector<const Access *> &Ac
 
 /// Whether V is one of Known.Copies, which no callee changes behind the statement's back.
 bool isCopy(const AccessSummary &Summary, const LaunchContext &Known, const Variable &V);
+
+/// The variable or member that holds the last pointer on the way to a place, if it has a name.
+std::string pointerNameOf(const Place &P);
 
 /// Whether the place is an element whose subscript is not a constant.
 bool walksArray(const Place &P);

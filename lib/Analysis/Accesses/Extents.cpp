@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Analysis/Extents.h"
 
+#include "Aliasing.h"
 #include "Bounds.h"
 #include "Dependence/WrapChecks.h"
 #include "SyntaxQueries.h"
@@ -91,7 +92,7 @@ public:
   ExtentFinder(const AccessSummary &Summary, const LaunchContext &Known,
                std::vector<const Access *> Accesses, size_t At)
       : Summary(Summary), Host(Summary, Known), Accesses(std::move(Accesses)), At(At),
-        Checks(checkWrapping(Summary, Host, this->Accesses)) {}
+        Checks(checkWrapping(Summary, Host, this->Accesses, Positions::Relative)) {}
 
   /// It is empty at a launch where a subscript may wrap, which leaves the data to a clause.
   std::optional<Extent> find() {
@@ -99,18 +100,18 @@ public:
     return Found ? std::optional(unlessWrapped(*Found)) : std::nullopt;
   }
 
-  std::vector<Extent> findEach() {
+  ExtentList findEach() {
     constexpr size_t MostExtents = 16;
     RangeFinder Finder(Summary, Host);
     std::vector<Range> Ranges;
-    if (Checks.Unchecked || !addAllRanges({}, Finder, Ranges) || Ranges.size() > MostExtents)
+    ExtentList Result{.IsComplete = !Checks.Unchecked && addAllRanges({}, Finder, Ranges)};
+    if (Ranges.size() > MostExtents)
       return {};
-    std::vector<Extent> Result;
     for (Range &Each : Ranges) {
       if (!Each.IsTight)
         Each.Given.push_back(Each.Greatest - Each.Least);
-      Result.push_back(unlessWrapped(spell(Each, {})));
-      Result.back().MayOverrun = !Each.IsTight;
+      Result.Parts.push_back(unlessWrapped(spell(Each, {})));
+      Result.Parts.back().MayOverrun = !Each.IsTight;
     }
     return Result;
   }
@@ -118,8 +119,8 @@ public:
 private:
   Extent unlessWrapped(Extent Found) const {
     std::string Test;
-    for (const Polynomial &Fact : Checks.Needed)
-      Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
+    for (const AnyOf &Each : Checks.Needed)
+      Test += (Test.empty() ? "" : " && ") + Host.anyNonNegative(Each);
     if (!Test.empty())
       Found.Length = "(" + Test + " ? " + Found.Length + " : 0)";
     return Found;
@@ -237,7 +238,11 @@ Extent ExtentFinder::spell(const Range &Whole, const Facts &Assumed) const {
   for (const Polynomial &Fact : Needed)
     Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
   const std::string Length = Host.spell(Whole.Greatest + 1 - Whole.Least);
-  return {Host.spell(Whole.Least), Test.empty() ? Length : "(" + Test + " ? " + Length + " : 0)"};
+  std::string Start = Host.spell(Whole.Least);
+  if (Checks.MayBeShifted && !Summary.proves(Whole.Given + Assumed, Whole.Greatest))
+    Start = "(" + Host.nonNegative(Whole.Greatest) + " ? " + Start + " : " +
+            Host.spell(Whole.Least + (std::int64_t{1} << 32)) + ")";
+  return {Start, Test.empty() ? Length : "(" + Test + " ? " + Length + " : 0)"};
 }
 
 /// Splits a case until its subscript depends on no choice, or there would be too many.
@@ -380,11 +385,48 @@ std::optional<Extent> extentOf(const Stmt &S, const Variable &Pointer, const Lau
   return Result;
 }
 
-std::vector<Extent> separateExtentsOf(const Stmt &S, const Variable &Pointer,
-                                      const LaunchContext &Known) {
+ExtentList separateExtentsOf(const Stmt &S, const Variable &Pointer, const LaunchContext &Known) {
   const AccessSummary &Summary = accessSummaryOf(S);
-  return ExtentFinder(Summary, Known, accessesThrough(Summary, Pointer), subscriptStep(Pointer))
-      .findEach();
+  const std::vector<const Access *> Accesses = accessesThrough(Summary, Pointer);
+  if (Accesses.empty())
+    return {};
+  return ExtentFinder(Summary, Known, Accesses, subscriptStep(Pointer)).findEach();
+}
+
+std::vector<StoredExtent> storedExtentsOf(const Stmt &S, const LaunchContext &Known,
+                                          std::uint64_t ElementSize) {
+  const AccessSummary &Summary = accessSummaryOf(S);
+  // Each from its array's subscript on; nothing for a name that cannot have one extent.
+  std::map<std::string, std::optional<std::vector<Access>>> ByName;
+  for (const Access &Each : Summary.Accesses) {
+    const Place &Where = Each.Where;
+    const size_t At = Where.objectLength();
+    if (Summary.IsTangled || (!Where.Root && (!Each.Ty || Each.Ty->Size <= ElementSize)))
+      return {{"*"}};
+    if (!Where.Root || At == 0 ||
+        (At == 1 && !Where.IsCalleesOwn && !Summary.Inside->calleesRead(*Where.Root)))
+      continue;
+    auto &Group = ByName.try_emplace(pointerNameOf(Where), std::in_place).first->second;
+    const Type *Holder = Where.Steps[At - 1].Whole;
+    if (!Holder || !Holder->Element || Holder->Element->Size != ElementSize ||
+        Where.Steps.size() == At)
+      Group.reset();
+    if (Group)
+      Group->emplace_back(Each).Where.Steps = {Where.Steps[At - 1], Where.Steps[At]};
+  }
+  std::vector<StoredExtent> Result;
+  for (auto &[Name, Group] : ByName) {
+    StoredExtent &Found = Result.emplace_back(Name);
+    if (!Group)
+      continue;
+    std::vector<const Access *> Accesses;
+    for (Access &Each : *Group) {
+      Each.IsWrite = false;
+      Accesses.push_back(&Each);
+    }
+    Found.Touched = ExtentFinder(Summary, Known, Accesses, 1).find();
+  }
+  return Result;
 }
 
 std::optional<Extent> extentWithin(const Stmt &S, const Stmt &Part, const Variable &Array,

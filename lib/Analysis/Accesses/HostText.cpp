@@ -9,7 +9,7 @@ namespace acc2cuda {
 std::string nameOfCurrent(const Variable &V) { return "acc2cuda_this_" + V.Name + "_now"; }
 
 bool HostText::knows(const Variable &V) const {
-  return hasKind(V.Ty, TypeKind::Container) || holds(Known.KnownAtLaunch, V);
+  return Known.HasLaunch && (hasKind(V.Ty, TypeKind::Container) || holds(Known.KnownAtLaunch, V));
 }
 
 bool HostText::canSpell(Symbol S) const {
@@ -130,6 +130,14 @@ std::string HostText::nonNegative(const Polynomial &P, Style How) const {
   if (Right.constantTerm() > 0)
     return spell(Left, How) + " > " + spell(Right - 1, How);
   return spell(Left, How) + " >= " + spell(Right, How);
+}
+
+std::string HostText::anyNonNegative(const std::vector<Polynomial> &Sides, Style How) const {
+  const char *const Or = How == Code ? " || " : " or ";
+  std::string Text;
+  for (const Polynomial &Each : Sides)
+    Text += (Text.empty() ? "" : Or) + nonNegative(Each, How);
+  return How == Code && Sides.size() > 1 ? "(" + Text + ")" : Text;
 }
 
 std::string HostText::nonZero(const Polynomial &P, Style How) const {

@@ -30,6 +30,8 @@ public:
   std::string factor(const Polynomial &P) const;
   /// A comparison that says that P is not negative.
   std::string nonNegative(const Polynomial &P, Style How = Code) const;
+  /// The same for at least one of them.
+  std::string anyNonNegative(const std::vector<Polynomial> &Sides, Style How = Code) const;
   /// A comparison that says that P is not zero.
   std::string nonZero(const Polynomial &P, Style How = Code) const;
 

@@ -104,4 +104,28 @@ AliasResult mayConflictWithOthers(const Stmt &S, const Variable &V, const Launch
                   Known, Compared);
 }
 
+std::vector<LoneScalar> loneScalarsOf(const Stmt &S, const LaunchContext &Known) {
+  const AccessSummary &Summary = accessSummaryOf(S);
+  const std::vector<const Access *> All = select(S, Summary, {}, Known, nullptr);
+  std::vector<LoneScalar> Result;
+  for (const Access *Own : All) {
+    const Variable *V = Own->Where.Root;
+    if (!V || !V->IsExposed || V->Ty->Kind > TypeKind::Complex)
+      continue;
+    for (const Access *Other : All) {
+      if ((!Own->IsWrite && !Other->IsWrite) ||
+          !overlapOf(Summary, *Own, *Other, {.Known = &Known, .TrustsScalars = false}) ||
+          overlapOf(Summary, *Own, *Other, {.Known = &Known}) ||
+          (Other->Where.Root && Other->Where.objectLength() == 0))
+        continue;
+      auto Entry = std::ranges::find(Result, V, &LoneScalar::Scalar);
+      if (Entry == Result.end())
+        Entry = Result.insert(Entry, {V});
+      const std::string Name = pointerNameOf(Other->Where);
+      Entry->Pointers.insert(Name.empty() ? "*" : Name);
+    }
+  }
+  return Result;
+}
+
 } // namespace acc2cuda

@@ -43,7 +43,9 @@ private:
   void testPair(const Access &Write, const Access &Other);
   bool surelyDepends(const Access &Write, const Access &Read, const Overlap &How) const;
   void addCondition(const Condition &New);
-  void require(const Polynomial &NonNegative);
+  void require(const AnyOf &Sides);
+  bool cannotComeRound(const Place &Where) const;
+  const Access *requireNoWrap(std::vector<const Access *> Written);
   void refuse(Verdict Result, const Access &Write, const Access &Other, const Overlap &How);
   Obstacle explain(Verdict Result, const Access &Write, const Access &Other,
                    const Overlap &How) const;
@@ -101,8 +103,50 @@ void DependenceFinder::addCondition(const Condition &New) {
   Found.Conditions[Entry->second].GuardsTripCount |= New.GuardsTripCount;
 }
 
-void DependenceFinder::require(const Polynomial &NonNegative) {
-  addCondition({Host.nonNegative(NonNegative), Host.nonNegative(NonNegative, HostText::Prose)});
+void DependenceFinder::require(const AnyOf &Sides) {
+  addCondition({Host.anyNonNegative(Sides), Host.anyNonNegative(Sides, HostText::Prose)});
+}
+
+/// Whether the place moves by single steps, for fewer than it would take to come round.
+bool DependenceFinder::cannotComeRound(const Place &Where) const {
+  const auto IsTame = [&](const NoWrap &Claim) {
+    const std::optional<Polynomial> Stride = Claim.Value.coefficientOf(Loop.Counter);
+    return Summary.depthOf(Claim.Value.substituted(Loop.Counter, 0)) <= Rules.SharedDepth &&
+           (Stride == 0 || ((Stride == 1 || Stride == -1) &&
+                            std::ranges::count(Where.Steps, Claim.Value, &Step::Index) > 0));
+  };
+  return !Where.Presumed.empty() && std::ranges::all_of(Where.Presumed, IsTame) && Loop.Last &&
+         Summary.provesByTypes({}, UINT32_MAX - *Loop.Last);
+}
+
+/// Adds the checks that subscripts do not wrap. Returns an access that can have none, if any.
+const Access *DependenceFinder::requireNoWrap(std::vector<const Access *> Written) {
+  // Where all of a root's accesses are to one place, only that place's own wrapping matters.
+  std::map<const Variable *, const Place *> Lone;
+  for (const Access *Each : Written) {
+    if (Each->Where.objectLength() == Each->Where.Steps.size())
+      continue;
+    const Place *&Only = Lone.try_emplace(Each->Where.Root, &Each->Where).first->second;
+    if (Only && (*Only != Each->Where || Only->Presumed != Each->Where.Presumed))
+      Only = nullptr;
+  }
+  std::erase_if(
+      Lone, [&](const auto &Entry) { return !Entry.second || !cannotComeRound(*Entry.second); });
+  std::erase_if(Written, [&](const Access *Each) { return Lone.contains(Each->Where.Root); });
+
+  const WrapChecks Wrapping = checkWrapping(Summary, Host, Written, Positions::Relative);
+  for (const AnyOf &Needed : Wrapping.Needed)
+    require(Needed);
+  for (const Access *Each : oneOfEachRoute(Wrapping.Unbounded)) {
+    const Place &Where = Each->Where;
+    const std::uint64_t Bytes = Where.Root && Where.objectLength() == 0 ? Where.Root->Ty->Size : 0;
+    if (Bytes != 0 && Bytes <= INT32_MAX)
+      continue;
+    if (!Known.HasLaunch)
+      return Each;
+    addCondition(Checks.isShort(Where));
+  }
+  return Wrapping.Unchecked;
 }
 
 std::string DependenceFinder::describe(const Access &A) const {
@@ -258,13 +302,6 @@ void DependenceFinder::testPairs() {
 }
 
 Dependence DependenceFinder::finish(const std::vector<const Access *> &Written) {
-  const WrapChecks Wrapping =
-      Found.Result == Verdict::Independent ? checkWrapping(Summary, Host, Written) : WrapChecks();
-  if (Wrapping.Unchecked)
-    return {Verdict::Unknown,
-            {},
-            "the subscript in " + describe(*Wrapping.Unchecked) + " may wrap round",
-            "work it out in a signed or wider type, or add '#pragma acc loop independent'"};
   if (Found.Result != Verdict::Independent) {
     Found.Conditions = Averting.value_or(std::vector<Condition>());
     return Found;
@@ -273,9 +310,12 @@ Dependence DependenceFinder::finish(const std::vector<const Access *> &Written) 
   for (const Polynomial &Needed : RowLengths)
     if (std::ranges::none_of(RowLengths,
                              [&](auto &Other) { return (Needed - Other).constant() > 0; }))
-      require(Needed);
-  for (const Polynomial &Needed : Wrapping.Needed)
-    require(Needed);
+      require({Needed});
+  if (const Access *Unchecked = requireNoWrap(Written))
+    return {Verdict::Unknown,
+            {},
+            "the subscript in " + describe(*Unchecked) + " may wrap round",
+            "work it out in a signed or wider type, or add '#pragma acc loop independent'"};
   for (const Condition &Each : Found.Conditions) {
     Found.Result = Verdict::Conditional;
     Found.Reason +=

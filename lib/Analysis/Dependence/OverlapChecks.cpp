@@ -4,6 +4,7 @@
 
 #include "Accesses/Bounds.h"
 #include "SyntaxQueries.h"
+#include "WrapChecks.h"
 
 #include <utility>
 
@@ -18,7 +19,8 @@ std::string nameOf(const Place &P) {
 }
 
 std::optional<OverlapChecks::HostObject> OverlapChecks::hostObject(const Place &P) const {
-  if (!P.Root || Summary.Locals.contains(P.Root) || !Summary.Inside->Variables.contains(P.Root))
+  if (!Known.HasLaunch || !P.Root || Summary.Locals.contains(P.Root) ||
+      !Summary.Inside->Variables.contains(P.Root))
     return std::nullopt;
   std::string Name = P.Root->HostName;
   const size_t Length = P.objectLength();
@@ -92,10 +94,18 @@ const std::optional<OverlapChecks::Bytes> &OverlapChecks::bytesOf(const HostObje
       return "0";
     return Elements == 1 ? Size : Host.factor(Elements) + " * " + Size;
   };
-  if (Whole)
+  const WrapChecks Wrapping =
+      Whole ? checkWrapping(Summary, Host, Accesses[Object.Address], Positions::Absolute)
+            : WrapChecks();
+  std::string Given;
+  for (const AnyOf &Each : Wrapping.Needed)
+    // What wraps at the top of its type starts again from 0.
+    if (Whole->Least != 0)
+      Given += Host.anyNonNegative(Each) + " && ";
+  if (Whole && !Wrapping.Unchecked)
     Entry->second = {Object.Address + ", " + Offset(Whole->Least) + ", " +
                          Offset(Whole->Greatest + 1),
-                     Whole->IsTight};
+                     Whole->IsTight, Given};
   return Entry->second;
 }
 
@@ -113,7 +123,19 @@ std::string OverlapChecks::check(const HostObject &One, const HostObject &Other)
   // Loose bounds may run into an array that merely lies next door.
   const std::string Apart =
       "acc2cuda_apart(" + OneBytes->Arguments + ", " + OtherBytes->Arguments + ")";
+  if (const std::string Given = OneBytes->Given + OtherBytes->Given; !Given.empty())
+    return "((" + Given + Apart + ") || " + Elsewhere + ")";
   return OneBytes->IsTight && OtherBytes->IsTight ? Apart : "(" + Apart + " || " + Elsewhere + ")";
+}
+
+Condition OverlapChecks::isShort(const Place &P) const {
+  const std::optional<HostObject> Named = hostObject(P);
+  const Type *Holder = P.objectLength() > 0 ? P.Steps[P.objectLength() - 1].Whole : nullptr;
+  const std::uint64_t Unit = Holder && Holder->Element ? Holder->Element->Size : 0;
+  const std::string Array = Named ? Named->Address + ", sizeof(" + Named->Unit + ")"
+                                  : "0, " + std::to_string(std::max<std::uint64_t>(Unit, 1));
+  return {"acc2cuda_short_array(&acc2cuda_this_region, " + Array + ")",
+          (Named ? nameOf(P) + " has fewer than" : "no array has") + " 2^31 elements"};
 }
 
 std::optional<Condition> OverlapChecks::separate(const Overlap &How) {

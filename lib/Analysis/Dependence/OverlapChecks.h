@@ -23,6 +23,9 @@ public:
   /// A check that rules the overlap out, if the host can make one.
   std::optional<Condition> separate(const Overlap &How);
 
+  /// A check that a place's array has fewer than 2^31 elements.
+  Condition isShort(const Place &P) const;
+
   /// Those so far, once each.
   const std::vector<Condition> &conditions() const { return Conditions; }
   /// As in AliasResult.
@@ -45,6 +48,8 @@ private:
   struct Bytes {
     std::string Arguments;
     bool IsTight = false;
+    /// What they rest on, with `&&` after each part.
+    std::string Given;
   };
 
   std::optional<HostObject> hostObject(const Place &P) const;

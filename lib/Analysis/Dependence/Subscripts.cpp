@@ -203,12 +203,8 @@ std::optional<Condition> SubscriptTest::disjointRanges(const HostText &Host) con
     Facts Sides = {Gap->Least - 1, -Gap->Greatest - 1};
     std::erase_if(Sides,
                   [&](const Polynomial &Side) { return Side.constant() || !isPossible({Side}); });
-    if (Sides.size() == 1)
-      return Condition{Host.nonNegative(Sides[0]), Host.nonNegative(Sides[0], HostText::Prose)};
-    if (Sides.size() == 2)
-      return Condition{"(" + Host.nonNegative(Sides[0]) + " || " + Host.nonNegative(Sides[1]) + ")",
-                       Host.nonNegative(Sides[0], HostText::Prose) + " or " +
-                           Host.nonNegative(Sides[1], HostText::Prose)};
+    if (!Sides.empty())
+      return Condition{Host.anyNonNegative(Sides), Host.anyNonNegative(Sides, HostText::Prose)};
   }
   return std::nullopt;
 }

@@ -2,7 +2,8 @@
 //
 // A subscript that takes steps of less than 2^31 can wrap only by running through half of its
 // type's range, for which its array would need 2^31 elements. So the host must check larger steps,
-// and subscripts whose wild values a guard may skip. It checks the rest where it can.
+// and subscripts whose wild values a guard may skip. For the rest it checks the bounds where it
+// knows them, and else the array's length.
 
 #include "WrapChecks.h"
 
@@ -13,17 +14,23 @@
 namespace acc2cuda {
 namespace {
 
+enum class Outcome : std::uint8_t { Checked, Unbounded, Unchecked };
+
 class WrapChecker {
 public:
   WrapChecker(const AccessSummary &Summary, const HostText &Host) : Summary(Summary), Host(Host) {}
 
-  /// False if the claim needs a check that the host cannot make.
-  bool check(const Context &When, const NoWrap &Claim);
+  /// Lead, if set, is how far the array's other subscripts may be above this one.
+  Outcome check(const Context &When, const NoWrap &Claim, std::optional<std::int64_t> Lead);
 
   Facts Needed;
+  std::vector<AnyOf> Signs;
+  bool MayBeShifted = false;
 
 private:
   bool require(const Facts &Given, const Polynomial &Room);
+  bool checkSign(const Context &When, const Polynomial &Value, const Range &Loose,
+                 std::optional<std::int64_t> Lead);
 
   const AccessSummary &Summary;
   const HostText &Host;
@@ -51,10 +58,46 @@ bool WrapChecker::require(const Facts &Given, const Polynomial &Room) {
   return true;
 }
 
-bool WrapChecker::check(const Context &When, const NoWrap &Claim) {
+/// An unsigned subscript that comes out negative is one of 2^31 or more, unless a guard skips it.
+/// Returns false where the host cannot tell which.
+bool WrapChecker::checkSign(const Context &When, const Polynomial &Value, const Range &Loose,
+                            std::optional<std::int64_t> Lead) {
+  constexpr size_t MostChecks = 8;
+  if (Summary.provesByTypes(When.Known + When.Implied, Value) ||
+      Summary.provesByTypes(Loose.Given, Loose.Least))
+    return true;
+  const std::optional<Range> Tight =
+      When.Doubt ? std::nullopt : RangeFinder(Summary, Host).find(Value, When.Known, true);
+  const Range &Its = Tight ? *Tight : Loose;
+  MayBeShifted |= Lead.has_value();
+  if (Signs.size() == MostChecks || (Lead && !Tight))
+    return false;
+  AnyOf Check = {Tight ? Its.Least : Its.Greatest};
+  if (Summary.provesByTypes(Its.Given, Check.front()))
+    return Tight.has_value();
+  if (Lead)
+    Check.push_back(-Its.Greatest - *Lead - 1);
+  for (const Polynomial &Fact : Its.Given)
+    if (!Summary.provesByTypes({}, Fact) && std::ranges::count(Check, -Fact - 1) == 0)
+      Check.push_back(-Fact - 1);
+  std::erase_if(Check, [](const Polynomial &P) { return P.constant().has_value(); });
+  if (Check.empty())
+    return false;
+  const auto Implies = [](const AnyOf &Strong, const AnyOf &Weak) {
+    return std::ranges::equal(Strong, Weak,
+                              [](auto &A, auto &B) { return (B - A).constant() >= 0; });
+  };
+  std::erase_if(Signs, [&](const AnyOf &Other) { return Implies(Check, Other); });
+  if (std::ranges::none_of(Signs, [&](const AnyOf &Other) { return Implies(Other, Check); }))
+    Signs.push_back(std::move(Check));
+  return Tight.has_value();
+}
+
+Outcome WrapChecker::check(const Context &When, const NoWrap &Claim,
+                           std::optional<std::int64_t> Lead) {
   const Facts Known = When.Known + When.Implied;
   if (Summary.provesInRange(Known, Claim))
-    return true;
+    return Outcome::Checked;
   std::set<Symbol> Counts;
   for (const unsigned Entry : When.Loops)
     Counts.merge(Summary.symbolsBehind({Summary.Loops[Entry].Last.value_or(0)}));
@@ -71,30 +114,71 @@ bool WrapChecker::check(const Context &When, const NoWrap &Claim) {
       continue;
     IsDense = false;
     if (!Stride || !require({}, INT32_MAX - *Stride) || !require({}, *Stride - INT32_MIN))
-      return false;
+      return Outcome::Unchecked;
   }
 
   const bool MustCheck = When.IsGuarded && !IsDense;
+  const Outcome Otherwise = MustCheck ? Outcome::Unchecked : Outcome::Unbounded;
   const std::optional<Range> Its =
       RangeFinder(Summary, Host)
           .find(Claim.Value, Summary.withDefinitions(Known, {Claim.Value}), false);
-  if (!Its)
-    return !MustCheck;
   const auto [Least, Greatest] = limitsOf(*Claim.Ty);
-  const bool FitsAbove = require(Its->Given, Greatest - Its->Greatest);
-  return !MustCheck || (FitsAbove && require(Its->Given, Its->Least - Least));
+  if (!Its || !require(Its->Given, Greatest - Its->Greatest))
+    return Otherwise;
+  const bool FitsBelow = MustCheck || Claim.Ty->IsSigned ? require(Its->Given, Its->Least - Least)
+                                                         : checkSign(When, Claim.Value, *Its, Lead);
+  return FitsBelow ? Outcome::Checked : Otherwise;
+}
+
+/// For each root whose accesses have one subscript but for a constant, which is all that they
+/// presume of: the greatest of those.
+static std::map<const Variable *, std::optional<Polynomial>>
+leadingSubscripts(const std::vector<const Access *> &Accesses) {
+  std::map<const Variable *, std::optional<Polynomial>> Result;
+  for (const Access *Each : Accesses) {
+    const Place &Where = Each->Where;
+    // A pointer's own value is no element.
+    if (Where.objectLength() == Where.Steps.size())
+      continue;
+    const Polynomial &Own = Where.Steps[Where.objectLength()].Index;
+    const bool IsPlain = Where.Presumed.size() == 1 && Where.Presumed[0].Value == Own;
+    std::optional<Polynomial> &Leader = Result.try_emplace(Where.Root, Own).first->second;
+    if (!IsPlain || !Leader || !(Own - *Leader).constant())
+      Leader.reset();
+    else if ((Own - *Leader).constant() > 0)
+      Leader = Own;
+  }
+  return Result;
 }
 
 WrapChecks checkWrapping(const AccessSummary &Summary, const HostText &Host,
-                         const std::vector<const Access *> &Accesses) {
+                         const std::vector<const Access *> &Accesses, Positions Wanted) {
+  WrapChecks Result;
   WrapChecker Checker(Summary, Host);
-  std::set<std::tuple<unsigned, Polynomial, const Type *>> Seen;
-  for (const Access *Each : Accesses)
-    for (const NoWrap &Claim : Each->Where.Presumed)
-      if (Seen.emplace(Each->When, Claim.Value, Claim.Ty).second &&
-          !Checker.check(Summary.contextOf(*Each), Claim))
+  std::map<const Variable *, std::optional<Polynomial>> Leaders;
+  if (Wanted == Positions::Relative)
+    Leaders = leadingSubscripts(Accesses);
+  std::map<std::tuple<unsigned, Polynomial, const Type *, std::optional<std::int64_t>>, Outcome>
+      Seen;
+  for (const Access *Each : Accesses) {
+    const std::optional<Polynomial> &Leader = Leaders[Each->Where.Root];
+    for (const NoWrap &Claim : Each->Where.Presumed) {
+      const std::optional<std::int64_t> Lead =
+          Leader ? (*Leader - Claim.Value).constant() : std::nullopt;
+      const auto [Entry, IsNew] = Seen.try_emplace({Each->When, Claim.Value, Claim.Ty, Lead});
+      if (IsNew)
+        Entry->second = Checker.check(Summary.contextOf(*Each), Claim, Lead);
+      if (Entry->second == Outcome::Unchecked)
         return {.Unchecked = Each};
-  return {std::move(Checker.Needed)};
+      if (Entry->second == Outcome::Unbounded)
+        Result.Unbounded.push_back(Each);
+    }
+  }
+  for (const Polynomial &Each : Checker.Needed)
+    Result.Needed.push_back({Each});
+  Result.Needed.insert(Result.Needed.end(), Checker.Signs.begin(), Checker.Signs.end());
+  Result.MayBeShifted = Checker.MayBeShifted;
+  return Result;
 }
 
 } // namespace acc2cuda

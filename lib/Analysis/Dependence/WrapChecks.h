@@ -7,16 +7,26 @@
 
 namespace acc2cuda {
 
+/// Polynomials of which at least one is not negative.
+using AnyOf = std::vector<Polynomial>;
+
 struct WrapChecks {
   /// About the host's values.
-  Facts Needed;
-  /// An access that may wrap, where the host cannot tell.
+  std::vector<AnyOf> Needed;
+  /// An access that may wrap in any array, where the host cannot tell.
   const Access *Unchecked = nullptr;
+  /// Accesses that may still wrap in an array of 2^31 elements or more.
+  std::vector<const Access *> Unbounded;
+  /// An array's subscripts may all be negative, and stand for those that are greater by 2^32.
+  bool MayBeShifted = false;
 };
+
+/// Whether it matters where an array's accesses are, or only how far they are from each other.
+enum class Positions : std::uint8_t { Absolute, Relative };
 
 /// For what the subscripts of these accesses presume.
 WrapChecks checkWrapping(const AccessSummary &Summary, const HostText &Host,
-                         const std::vector<const Access *> &Accesses);
+                         const std::vector<const Access *> &Accesses, Positions Wanted);
 
 } // namespace acc2cuda
 

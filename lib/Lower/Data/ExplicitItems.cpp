@@ -330,7 +330,8 @@ std::optional<Dimension> privateSection(const LowerContext &C, const ClauseUse &
 }
 
 bool mayBringVectors(const DataItem &Item) {
-  return llvm::StringRef(Item.Pointers).contains(" vector");
+  return Item.Form == DataForm::StoredPointers &&
+         llvm::StringRef(Item.Pointers).contains(" vector");
 }
 
 void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {

@@ -65,6 +65,8 @@ void addImplicitItems(const LowerContext &C, ConstructPlan &Result) {
   addRoutineGlobals(C, Items);
   addStoredPointers(C, Result, Items);
   addPrivateSections(C, Items);
+  addStoredBounds(C, Result, Items);
+  addLoneScalars(C, Items);
   Items.addWriters();
 }
 

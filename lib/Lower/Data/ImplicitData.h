@@ -49,9 +49,11 @@ const PointerSummary &pointersAt(const LowerContext &C, std::optional<TokenIndex
 /// Adds the pointers that the kernels load from their parameters, and completes those parameters.
 void addStoredPointers(const LowerContext &C, ConstructPlan &Region, ImplicitItems &Items);
 
-// Data/ImplicitSections.cpp
+// Data/Assumptions.cpp
 
 void addPrivateSections(const LowerContext &C, ImplicitItems &Items);
+void addStoredBounds(const LowerContext &C, const ConstructPlan &Region, ImplicitItems &Items);
+void addLoneScalars(const LowerContext &C, ImplicitItems &Items);
 
 // Data/ImplicitGlobals.cpp
 

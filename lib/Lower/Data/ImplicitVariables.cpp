@@ -245,11 +245,9 @@ private:
                   .Depth = 1};
     const bool IsOneStruct =
         V.Ty->Element->Kind == TypeKind::Record && namesMemberOf(V) && !isMovedFrom(V);
-    // `a[1]` is how programs declare an array whose length they do not know.
-    const bool HasOwnLength = V.DeclaredLength > 1U || IsOneStruct;
     std::optional<Extent> Touched =
         usesUnnamedTail(V) ? std::nullopt : extentOf(*C.Body, V, launchContextOf(C, *C.Body));
-    const bool IsHull = !Touched && !HasOwnLength && !usesUnnamedTail(V);
+    const bool IsHull = !Touched && !IsOneStruct && !usesUnnamedTail(V);
     if (IsHull)
       Touched = hullAtLaunch(V);
     if (Touched && !(Touched->MayOverrun && IsOneStruct)) {
@@ -261,7 +259,7 @@ private:
       // Another name for the same memory may read it before it is written.
       if (Touched->IsOverwritten && !readsThroughOthers(V))
         Item.Action = ClauseKind::Copyout;
-    } else if (HasOwnLength && !usesUnnamedTail(V)) {
+    } else if (IsOneStruct && !usesUnnamedTail(V)) {
       Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
       Item.Action = Items.actionFor(V, V.Ty->Element->IsConst);
     } else {
@@ -270,16 +268,25 @@ private:
       return;
     }
     Item.Name +=
-        IsHull
+        Item.Dimensions[0].Start.starts_with("acc2cuda_hull")
             ? "[...]"
             : inUsersWords("[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]");
     addUnlessMembersSuffice(V, std::move(Item));
   }
 
   std::optional<Extent> hullAtLaunch(const Variable &V) const {
-    const std::vector<Extent> Parts = separateExtentsOf(*C.Body, V, launchContextOf(C, *C.Body));
-    if (Parts.empty())
+    auto [Parts, IsComplete] = separateExtentsOf(*C.Body, V, launchContextOf(C, *C.Body));
+    // `a[1]` is how programs declare an array whose length they do not know. Any other length is
+    // the best guess there is, though the caller's array may be shorter.
+    if (!IsComplete && V.DeclaredLength > 1U)
+      Parts.push_back({.Start = "0",
+                       .Length = std::to_string(*V.DeclaredLength),
+                       .IsWritten = !V.Ty->Element->IsConst && mayWriteObject(*C.Body, V),
+                       .MayOverrun = true});
+    else if (!IsComplete || Parts.empty())
       return std::nullopt;
+    if (!IsComplete && Parts.size() == 1)
+      return Parts.front();
     std::string Hull = "acc2cuda_hull(" + std::to_string(Parts.size());
     for (const Extent &Each : Parts)
       Hull += ", acc2cuda_span(" + Each.Start + ", " + Each.Length + ", 1)";

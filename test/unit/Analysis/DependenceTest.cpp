@@ -74,7 +74,7 @@ TEST(Dependence, IntegersThatWrap) {
             "if (2 * u <= 4294967297)");
   EXPECT_EQ(parallel(Sizes + "for (unsigned y = 0; y < h; y++) for (unsigned z = 0; z < w; z++)"
                              "a[y * w + z] = 0;"),
-            "if (h * w <= 4294967296), if (h * w <= 4294967296)");
+            "if (h * w <= 4294967296), yes");
   EXPECT_EQ(parallel(Sizes +
                      "for (unsigned long y = 0; y < rows2; y++) { double *row = a + y * big;"
                      "for (unsigned long z = 0; z < big; z++) row[z] = 0; }"),
@@ -82,6 +82,19 @@ TEST(Dependence, IntegersThatWrap) {
   EXPECT_EQ(
       parallel(Sizes + "for (unsigned long y = 0; y < rows2; y++) a[y + rows2 + big] = a[y];"),
       "if (big >= 0 or 2 * rows2 + big <= 0)");
+}
+
+TEST(Dependence, ArraysOf2To31Elements) {
+  const std::string Offsets = "unsigned up; @";
+  EXPECT_EQ(parallel(Offsets + "EACH(i, n) a[i + up] += 1;"), "yes");
+  EXPECT_EQ(parallel(Offsets + "EACH(i, n) a[2 * i + up] = a[2 * i + up + 1];"),
+            "if (2 * n + (int)up <= 4294967296) "
+            "((int)up >= 0 or 2 * n + (int)up <= 0 or n <= 0)");
+  EXPECT_EQ(parallel(Offsets + "EACH(i, *index) a[i + up] += 1;"), "yes");
+  EXPECT_EQ(parallel("EACH(i, *index) a[4u * i] += 1;"), "if ('a' has fewer than 2^31 elements)");
+  EXPECT_EQ(parallel("EACH(i, *index) U[4u * i] += 1;"), "yes");
+  EXPECT_EQ(parallel("EACH(i, *index) cells->data[4u * i] += 1;"),
+            "if (no array has 2^31 elements)");
 }
 
 TEST(Dependence, LargeBodies) {

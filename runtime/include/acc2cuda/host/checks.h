@@ -41,6 +41,10 @@ int acc2cuda_all_separate(acc2cuda_region *region, int count, ...);
 int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,
                    const volatile void *other, acc2cuda_int other_begin, acc2cuda_int other_end);
 
+/* Whether an array has fewer than 2^31 elements, `stride` bytes apart. False when unsure. A null
+ * pointer stands for every array that the runtime has allocated. */
+int acc2cuda_short_array(acc2cuda_region *region, const volatile void *array, acc2cuda_size stride);
+
 /* Whether a scalar lies outside the mapping or allocation that a pointer leads into. */
 int acc2cuda_scalar_outside(acc2cuda_region *region, const volatile void *scalar,
                             const volatile void *pointer);

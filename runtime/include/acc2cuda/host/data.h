@@ -135,6 +135,21 @@ void *acc2cuda_device_bound(acc2cuda_region *region, int flags, const char *name
 void acc2cuda_require_within(acc2cuda_region *region, const char *name, acc2cuda_int start,
                              acc2cuda_int length, acc2cuda_int first, acc2cuda_int count);
 
+/* These two come before the region's pointers are translated. A pointer goes by the name of its
+ * variable or member. */
+
+/* Stops the program if one of `pointers` leads to the scalar. They have spaces between them, and
+ * `*` stands for all. */
+void acc2cuda_lone_scalar(acc2cuda_region *region, const char *name, const volatile void *scalar,
+                          acc2cuda_size bytes, const char *pointers);
+#define ACC2CUDA_LONE_SCALAR(region, scalar, pointers)                                             \
+  acc2cuda_lone_scalar(&(region), #scalar, &(scalar), sizeof(scalar), pointers)
+
+/* Kernels keep to these elements from the stored pointers of that name, which may therefore lead
+ * into a section that was inferred for another pointer. */
+void acc2cuda_stored_bounds(acc2cuda_region *region, const char *name, acc2cuda_int start,
+                            acc2cuda_int length, acc2cuda_size stride);
+
 /* Pointers that kernels load from memory. Each gets the device's address if its data is present.
  * Otherwise a vector's elements, or one struct, are mapped for the region, and any other pointer
  * that may be followed gets an address on which the kernel faults.
