@@ -9,6 +9,7 @@
 #include "core/data.h"
 #include "core/lookup.h"
 #include "core/overrun.h"
+#include "core/pointer_copies.h"
 #include "core/pointer_table.h"
 #include "core/poison.h"
 #include "core/transfer.h"
@@ -19,8 +20,7 @@
 namespace acc2cuda::runtime {
 namespace {
 
-/// From this many on, what an array's elements lead to is not looked at again until it changes,
-/// and their pointers go to the device in one copy.
+/// From this many on, what an array's elements lead to is not looked at again until it changes.
 constexpr size_t many = 16;
 
 /// Where the kernels get some objects from.
@@ -53,9 +53,7 @@ public:
       : region(region), table(region.device->table), action(action), name(name) {}
 
   void run(const Objects &root) {
-    Device &device = *region.device;
-    if (region.queue->followedPointerChanges != device.pointerChanges)
-      followQueues([&](const Queue &queue) { return queue.number == device.pointersChangedOn; });
+    pointers.followEarlierChanges();
     // A pointer may lead into a vector that is mapped only later.
     for (int pass = 0; pass < 2 && (pass == 0 || (hasMapped && hasMissed)); ++pass) {
       work = {root};
@@ -66,19 +64,13 @@ public:
     }
     if (!written.empty())
       expectWrites(region, written);
-    if (hasPatchedShared) {
-      ++device.pointerChanges;
-      device.pointersChangedOn = region.queue->number;
-    }
-    region.queue->followedPointerChanges = device.pointerChanges;
+    pointers.announceChanges();
   }
 
 private:
   /// What is known while the slots of some objects are visited.
   struct Visit {
     const Objects &objects;
-    /// The device's bytes, fetched when first needed.
-    std::vector<std::byte> fetched;
     /// The mappings that the present object's pointers lead into, and whether any leads to none.
     std::vector<Mapping *> siblings;
     bool hasAbsentSibling = false;
@@ -90,14 +82,6 @@ private:
     /// Nothing if the data is absent.
     std::optional<Address> onDevice;
   };
-
-  template <typename Test> void followQueues(Test isWanted) {
-    Backend &backend = *region.device->backend;
-    const std::vector<Queue *> busy = region.device->busyQueues();
-    for (const Queue *queue : busy)
-      if (queue != region.queue && isWanted(*queue))
-        backend.follow(region.submit(), backend, queue->stream);
-  }
 
   std::string pathTo(const Objects &objects, const Slot &slot) const {
     constexpr size_t mostSteps = 6;
@@ -263,31 +247,6 @@ private:
     return poisoned(value);
   }
 
-  void fetch(Visit &visit, const Mapping &holder, Range range) {
-    applyPatches(region);
-    visit.fetched.resize(range.size());
-    region.device->backend->copy({Direction::ToHost,
-                                  addressOf(visit.fetched.data()),
-                                  holder.toDevice(range.begin),
-                                  {range.size()}},
-                                 Pageable::Block, region.submit());
-    region.wait();
-  }
-
-  /// The value that a pointer which is not attached has on the device. Code there, or a copy to
-  /// the device's memory, may have set it.
-  Address valueOnDevice(Visit &visit, Mapping &holder, Address at) {
-    if (const auto known = holder.seenPointers.find(at); known != holder.seenPointers.end())
-      return known->second;
-    const Range all = visit.objects.range();
-    const Range range = {std::max(all.begin, holder.host.begin),
-                         std::min(all.end, holder.host.end)};
-    if (visit.fetched.empty() || fetchedFrom != range.begin)
-      fetch(visit, holder, range);
-    fetchedFrom = range.begin;
-    return holder.seenPointers[at] = loadPointer(addressOf(&visit.fetched[at - range.begin]));
-  }
-
   /// Goes on from an address that is the device's already.
   void enterOnDevice(Visit &visit, const Slot &slot, Address value) {
     if (visit.objects.source != Source::Mapped)
@@ -299,24 +258,8 @@ private:
   void set(const Visit &visit, Address at, Address host, Address onDevice, bool isAssigned) {
     if (visit.objects.source == Source::Copy)
       std::memcpy(pointerTo(at), &onDevice, sizeof onDevice);
-    Mapping *holder = holderOf(visit, at);
-    if (!holder)
-      return;
-    const auto known = holder->seenPointers.find(at);
-    const bool isThere = !holder->attachments.contains(at) &&
-                         (known != holder->seenPointers.end() ? known->second : host) == onDevice;
-    // A pointer that kernels set needs its record, to come back as a host address.
-    if (isThere && isAssigned && !host) {
-      holder->attachments[at] = {};
-      holder->seenPointers.erase(at);
-    }
-    const bool wasAttached = holder->attachments.contains(at);
-    if (isThere || !pointAt(region, *holder, at, host, onDevice) || isNew(region, *holder))
-      return;
-    hasPatchedShared = true;
-    // Kernels that are already queued expect the old value.
-    if (wasAttached && !std::exchange(followsKernels, true))
-      followQueues([](const Queue &queue) { return queue.launchCount != 0; });
+    if (Mapping *holder = holderOf(visit, at))
+      pointers.set(*holder, at, host, onDevice, isAssigned);
   }
 
   /// The host's value that a slot stands for, or nothing if it is the device's own affair.
@@ -346,7 +289,7 @@ private:
     }
     if (isNew(region, *holder))
       return loadPointer(at);
-    const Address onDevice = valueOnDevice(visit, *holder, at);
+    const Address onDevice = pointers.valueOnDevice(*holder, at, visit.objects.range());
     if (!onDevice || !(table.holdingDevice(onDevice) || asItIs(visit, onDevice)))
       return loadPointer(at);
     enterOnDevice(visit, slot, onDevice);
@@ -443,41 +386,21 @@ private:
           visitPointer(state, slot, at);
       }
     }
-    if (region.patches.size() >= many * many)
-      patchInOneCopy(state);
-    applyPatches(region);
-  }
-
-  void patchInOneCopy(Visit &visit) {
-    const Range range = visit.objects.range();
-    const Mapping *holder = table.holding(range);
-    if (!holder)
-      return;
-    std::vector<Patch> patches = std::exchange(region.patches, {});
-    fetch(visit, *holder, range);
-    const Address begin = holder->toDevice(range.begin);
-    for (const Patch &patch : patches)
-      if (patch.at - begin < range.size())
-        std::memcpy(&visit.fetched[patch.at - begin], &patch.value, sizeof patch.value);
-      else
-        region.patches.push_back(patch);
-    store(region, begin, visit.fetched.data(), range.size());
+    pointers.flush(objects.range());
   }
 
   Region &region;
   PresentTable &table;
   const int action;
   const char *const name;
+  PointerCopies pointers{region};
 
   std::deque<Objects> work;
   std::set<std::pair<Address, const PointerLayout *>> seen;
   std::set<const Slot *> named;
   std::set<const Mapping *> written;
-  Address fetchedFrom = 0;
   bool hasMapped = false;
   bool hasMissed = false;
-  bool hasPatchedShared = false;
-  bool followsKernels = false;
 };
 
 void follow(acc2cuda_region *handle, int action, const char *name, Address object,
