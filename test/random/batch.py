@@ -98,20 +98,21 @@ class Batch:
                      "OMP_WAIT_POLICY": "passive"}
         if self.setup.target == "gpu":
             variables["ACC_DEVICE_TYPE"] = "nvidia"
-        found: dict[int, list[str]] = {}
-        left, log = [each.label for each in self.programs], ""
-        while left:
+        left = [each.label for each in self.programs]
+        while True:
             done = execute([str(binary), *map(str, left)], 1200, variables)
-            log += done.stderr
+            found: dict[int, list[str]] = {}
             for label, sums in re.findall(r"^(\d+) (.*) done$", done.stdout, re.MULTILINE):
-                # OpenMP's threads print in any order.
-                found[int(label)] = sorted(sums.split())
-            left = [label for label in left if label not in found]
-            if left:
-                self.outcome.failures[left.pop(0)] = Failure(
-                    f"its {binary.name.partition('-')[0]} run ended with status {done.returncode}",
-                    re.sub(r"^launch CUDA kernel.*\n", "", done.stderr, flags=re.MULTILINE))
-        return found, log
+                # OpenMP's threads print in any order, and exit handlers add lines.
+                found[int(label)] = sorted(found.get(int(label), []) + sums.split())
+            culprit = next((label for label in left if label not in found), None)
+            if culprit is None:
+                return found, done.stderr
+            # The others run again, since their exit handlers did not.
+            left.remove(culprit)
+            self.outcome.failures[culprit] = Failure(
+                f"its {binary.name.partition('-')[0]} run ended with status {done.returncode}",
+                re.sub(r"^launch CUDA kernel.*\n", "", done.stderr, flags=re.MULTILINE))
 
     def blame(self, messages: str) -> None:
         """Finds the programs that do not build, and checks the others without them."""

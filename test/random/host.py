@@ -6,6 +6,7 @@ from dataclasses import replace
 from compute import Construct, closure_call
 from expressions import change
 from frame import Frame, Variable
+from idioms import idiom
 from places import Region, Scope, Use, keeping
 from routes import Call, address
 from text import Lines, braced, pragma
@@ -156,7 +157,8 @@ def steps(frame: Frame) -> Lines:
     odds: dict[Callable[[Frame], Lines], float] = {
         compute: 6, data_region: 3.5 - dice.likes("inference") / 2, repeated: 0.4, host_change: 1.5,
         procedure: dice.likes("procedures") * (0.1 if is_callee else 1.5),
-        openmp_team: 0.5 * openmp, openmp_private: 0.3 * openmp}
+        openmp_team: 0.5 * openmp, openmp_private: 0.3 * openmp,
+        idiom: 0.4 * dice.likes("idioms") * (not frame.is_in_openmp)}
     lines: Lines = []
     while frame.regions > 0:
         step = dice.weighted(odds)
