@@ -116,6 +116,11 @@ Address Areas::allocate(size_t bytes) {
   return 0;
 }
 
+void Areas::skipPadding(Address first) {
+  if (Area *area = holding(first))
+    area->range.begin = first;
+}
+
 void Areas::release(Address memory) {
   const auto found = areas.upper_bound(memory);
   const Area &area = found->second;

@@ -92,6 +92,8 @@ public:
   /// 0 if there is no room.
   Address allocate(size_t bytes);
   void release(Address memory);
+  /// The data of an allocation starts at this address.
+  void skipPadding(Address first);
   bool isInArena(Address address) const { return arena.contains(address); }
   /// The device memory that an address in a gap most likely came from, if there is any.
   Area *nearest(Address address);

@@ -14,7 +14,9 @@ void onEvent(acc_callback_info *origin, acc_event_info * /*info*/, acc_api_info 
   if (failing())
     return;
   const Inside checker;
-  if (origin->event_type == acc_ev_create)
+  if (origin->event_type == acc_ev_alloc)
+    checker->areas.skipPadding(currentEvent().data.device);
+  else if (origin->event_type == acc_ev_create)
     checker->mirrors.create(currentEvent().data);
   else if (origin->event_type == acc_ev_delete)
     checker->mirrors.remove(currentEvent().data);
@@ -25,7 +27,8 @@ void onEvent(acc_callback_info *origin, acc_event_info * /*info*/, acc_api_info 
 class EmulatorWatch final : public emulator::Observer {
 public:
   std::unique_ptr<Backend> watch(std::unique_ptr<Backend> device) override {
-    for (const acc_event_t event : {acc_ev_create, acc_ev_delete, acc_ev_runtime_shutdown})
+    for (const acc_event_t event :
+         {acc_ev_alloc, acc_ev_create, acc_ev_delete, acc_ev_runtime_shutdown})
       acc_callback_register(event, onEvent, acc_reg);
     return checkedDevice(std::move(device));
   }

@@ -143,8 +143,6 @@ void Mirrors::create(const DataDetails &data) {
       .writers = std::vector<Address>(data.bytes / bytesPerWriter + 1)};
   if (isAddressable(host))
     std::memcpy(mirror.seen.data(), bytesAt(host.begin), data.bytes);
-  if (std::string_view(mirror.site.directive) != "acc_map_data")
-    area->range.begin = data.device;
   area->mirrors.push_back(&mirror);
   watch(host, 1);
 }

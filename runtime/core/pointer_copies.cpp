@@ -22,7 +22,7 @@ void PointerCopies::followEarlierChanges() {
     followQueues([&](const Queue &queue) { return queue.number == device.pointersChangedOn; });
 }
 
-void PointerCopies::announceChanges() {
+void PointerCopies::announceChanges() const {
   Device &device = *region.device;
   if (hasPatchedShared) {
     ++device.pointerChanges;

@@ -16,7 +16,7 @@ public:
   /// Orders the region after the queue that last changed pointers in lasting mappings.
   void followEarlierChanges();
   /// Lets other queues do the same for this walk.
-  void announceChanges();
+  void announceChanges() const;
 
   /// Device code, or a copy to the device's memory, may have set it.
   Address valueOnDevice(Mapping &holder, Address at, Range objects);

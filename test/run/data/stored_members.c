@@ -1,4 +1,5 @@
 // Members that a struct stores may be mapped one by one, and kernels still use the struct.
+// env: ACC2CUDA_CHECK_IGNORE=stale
 
 #include "../check.h"
 #include <openacc.h>
