@@ -22,7 +22,7 @@ include(cmake/Cuda.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer uses only those before it.
-foreach(layer Source Directive Program Analysis Parser DeviceCode Frontend Check Lower Emit
+foreach(layer Source Directive Program Analysis Parser DeviceCode Frontend IR Check Lower Emit Passes
               Translate Report Driver)
   add_subdirectory(lib/${layer})
 endforeach()

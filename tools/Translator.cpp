@@ -8,7 +8,6 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -29,7 +28,7 @@ in OUT.cu and the rest in OUT.host.c. A comment at the top of OUT.cu says how to
   -p BUILD_DIR      Take FILE's flags from BUILD_DIR/compile_commands.json.
   --html            Write a page that shows the source beside its CUDA.
   --json            Write every message and remark as JSON.
-  --dump=STAGES     Write stages of the translation: directives, program, plan.
+  --dump=STAGES     Write stages of the translation: directives, program, lower, any pass, plan.
   -MD, -MMD         Also write the files that were read, for Make (with -MF, -MT and -MP).
 )";
 
@@ -38,7 +37,7 @@ enum class Product : std::uint8_t { Cuda, Page, Json, Dump };
 /// The translator's own options. All else is read as the drivers read it.
 struct Request {
   Product Wanted = Product::Cuda;
-  std::vector<Stage> Dumps;
+  std::vector<std::string> Dumps;
   std::string BuildFolder;
   Arguments Rest;
 };
@@ -47,15 +46,10 @@ struct Request {
 
 static llvm::Error takeStages(StringRef List, Request &Asked) {
   for (const StringRef Name : llvm::split(List, ',')) {
-    const auto Found = llvm::StringSwitch<std::optional<Stage>>(Name)
-                           .Case("directives", Stage::Directives)
-                           .Case("program", Stage::Program)
-                           .Case("plan", Stage::Plan)
-                           .Default(std::nullopt);
-    if (!Found)
-      return llvm::createStringError("--dump knows no stage '" + Name +
-                                     "'; the stages are directives, program and plan");
-    Asked.Dumps.push_back(*Found);
+    if (!llvm::is_contained(stageNames(), Name))
+      return llvm::createStringError("--dump knows no stage '" + Name + "'; the stages are " +
+                                     llvm::join(stageNames(), ", "));
+    Asked.Dumps.emplace_back(Name);
   }
   return llvm::Error::success();
 }

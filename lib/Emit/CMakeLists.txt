@@ -1,1 +1,1 @@
-acc2cuda_layer(Emit USES Lower)
+acc2cuda_layer(Emit USES IR)

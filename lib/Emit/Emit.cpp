@@ -1,7 +1,7 @@
 // Gathers the edits for a whole file, and puts the output files together.
 
-#include "Emitter.h"
 #include "MacroClashes.h"
+#include "Printer.h"
 #include "acc2cuda/Source/CrashNote.h"
 
 namespace acc2cuda {
@@ -9,21 +9,23 @@ namespace {
 
 class FileWriter {
 public:
-  FileWriter(Program &P, const Plan &Whole, const PlanOptions &Options)
-      : E(P, Options), P(P), Whole(Whole) {}
+  FileWriter(const Program &P, const Module &M, const CodegenOptions &Options)
+      : E(P, Options), P(P), M(M) {}
 
   Output run() {
-    editRoutines();
-    for (const FunctionPlan &F : Whole.Functions)
-      editFunction(F);
-    for (const std::vector<Instance> &Instances : llvm::make_second_range(Regions)) {
-      const CrashNote Note(P.Source, Instances.front().Plan->Construct->Range.Begin,
-                           "writing the kernels of this region");
-      const RegionText Made = emitRegion(E, Instances);
-      llvm::append_range(InFile, Made.InFile);
-      Kernels += Made.Separate;
+    Definitions Defined;
+    for (const FunctionTree &F : M.Functions)
+      if (F.Routine)
+        Printer{E, Defined, F.Routine->Range.Begin, nullptr, F.Routine->Range.Begin}.edit(
+            *F.Routine, Routines);
+    E.RoutineEdits = EditList(Routines);
+    for (const FunctionTree &F : M.Functions) {
+      const CrashNote Note(P.Source, F.Host.Range.Begin, "writing '" + F.Source->Code->Name + "'");
+      Printer{E, Defined}.edit(F.Host, InFile);
     }
-    for (const ConstructPlan &Each : Whole.GlobalDeclares)
+    llvm::append_range(InFile, Defined.InFile);
+    Kernels = std::move(Defined.Separate);
+    for (const Node &Each : M.GlobalDeclares)
       llvm::append_range(InFile, globalDeclareEdits(E, Each));
     Result.HasDeviceCode =
         !E.KernelNames.empty() || P.Device.HasRoutines || (P.IsCxx && !P.Device.FileEdits.empty());
@@ -37,49 +39,6 @@ public:
   }
 
 private:
-  /// Whether this is the first instantiation to reach At. The others must need the same text.
-  bool isFirst(TokenIndex At, const Edits &Made) {
-    const auto [Entry, IsNew] = Seen.try_emplace(At, Made);
-    if (!IsNew && !isSame(Entry->second, Made))
-      P.Report.error(At, "the instantiations of this template need different code here; give it "
-                         "an overload or specialisation for each kind of argument");
-    return IsNew;
-  }
-
-  void editRoutines() {
-    for (const FunctionPlan &F : Whole.Functions) {
-      const TokenIndex Begin = F.Source->Code->Body->Range.Begin;
-      const CrashNote Note(P.Source, Begin, "writing '" + F.Source->Code->Name + "'");
-      Edits OnHost;
-      editHostLoops(E, F.RoutineOnHost, OnHost);
-      if (!OnHost.empty() && RoutinesOnHost.insert(Begin).second)
-        llvm::append_range(InFile, OnHost);
-      if (!F.Routine)
-        continue;
-      const Edits Made = deviceBodyEdits(E, *F.Routine, Begin, {}, Begin);
-      if (isFirst(Begin, Made))
-        llvm::append_range(Routines, Made);
-    }
-    E.RoutineEdits = EditList(Routines);
-  }
-
-  void editFunction(const FunctionPlan &F) {
-    for (const Stmt *Last : F.CatchUps)
-      if (CaughtUp.insert(Last->Range).second)
-        InFile.push_back(surround(E, Last->Range, {}, {"acc2cuda_end_run_ahead();"}));
-    for (const Stmt *Call : F.CallsAhead)
-      if (CallsAhead.insert(Call->Range).second)
-        InFile.push_back(surround(E, Call->Range, {"acc2cuda_put_off_waits(1);"},
-                                  {"acc2cuda_put_off_waits(-1);"}));
-    for (const ConstructPlan &Each : F.Constructs) {
-      const TokenIndex At = Each.Construct->Range.Begin;
-      if (Each.Construct->Pragma->isCompute())
-        Regions[At].push_back({&F.Source->Place, &Each});
-      else if (const Edits Made = directiveEdits(E, Each); isFirst(At, Made))
-        llvm::append_range(InFile, Made);
-    }
-  }
-
   /// Host code's atomics matter only among OpenMP's threads.
   void editHostAtomics() {
     for (const Directive &D : P.Directives) {
@@ -204,23 +163,18 @@ private:
   }
 
   Emitter E;
-  Program &P;
-  const Plan &Whole;
+  const Program &P;
+  const Module &M;
   Edits InFile;
   Edits Routines;
-  std::set<TokenIndex> RoutinesOnHost;
   std::string Kernels;
-  std::map<TokenIndex, std::vector<Instance>> Regions;
-  std::map<TokenIndex, Edits> Seen;
-  std::set<TokenRange> CaughtUp;
-  std::set<TokenRange> CallsAhead;
   Output Result;
 };
 
 } // namespace
 
-Output emit(Program &P, const Plan &Whole, const PlanOptions &Options) {
-  return FileWriter(P, Whole, Options).run();
+Output emit(const Program &P, const Module &M, const CodegenOptions &Options) {
+  return FileWriter(P, M, Options).run();
 }
 
 } // namespace acc2cuda

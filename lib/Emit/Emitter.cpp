@@ -25,7 +25,7 @@ bool isInRoutine(const Program &P, TokenRange Range) {
 
 } // namespace
 
-Emitter::Emitter(Program &P, const PlanOptions &Options)
+Emitter::Emitter(const Program &P, const CodegenOptions &Options)
     : P(P), Options(Options), KernelEdits(P.Device.KernelEdits) {
   std::set<TokenIndex> Keywords;
   for (const Directive &D : P.Directives) {
@@ -87,8 +87,8 @@ const std::string &Emitter::kernelName(const FunctionScope &Place, TokenIndex Be
   return Entry->second;
 }
 
-unsigned Emitter::sharedMemoryId(TokenIndex Body, unsigned Number) {
-  return SharedMemoryIds.try_emplace({Body, Number}, SharedMemoryIds.size()).first->second;
+unsigned Emitter::sharedMemoryId(TokenIndex Body, const std::string &Label) {
+  return SharedMemoryIds.try_emplace({Body, Label}, SharedMemoryIds.size()).first->second;
 }
 
 std::string Emitter::commentOn(const Directive &D) const {
@@ -163,16 +163,6 @@ Lines Emitter::macroDefinitions() const {
   return Result;
 }
 
-void forEachMention(llvm::ArrayRef<const Stmt *> Statements,
-                    const std::function<void(const Expr &)> &Visit) {
-  for (const Stmt *S : Statements)
-    walkExpressions(*S, [&](const Expr &Part) {
-      if (Part.Var != nullptr)
-        Visit(Part);
-      return true;
-    });
-}
-
 std::string withRegion(const Emitter &E, std::string Condition) {
   static constexpr llvm::StringRef Prefix = "acc2cuda_this_";
   for (size_t At = 0; (At = Condition.find(Prefix.str(), At)) != std::string::npos;) {
@@ -210,10 +200,13 @@ bool isSame(const Edits &Left, const Edits &Right) {
   });
 }
 
-TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After) {
+TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After,
+                  const std::string &Head) {
   const std::string Margin = marginOf(E, Range);
   return {.Range = Range,
-          .Before = Realign + Margin + continued("{" + Indent + lines(Before) + "\n", Margin),
+          .Before =
+              Realign + Margin +
+              continued(Head + (Head.empty() ? "{" : " {") + Indent + lines(Before) + "\n", Margin),
           .After = continued(lines(After) + Outdent + "\n}", Margin)};
 }
 

@@ -16,8 +16,8 @@ static llvm::StringSet<> wordsOf(const SourceText &Source, const LocalDeclaratio
   return Words;
 }
 
-Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel &K,
-                            const Signature &Given, llvm::StringSet<> &Words, Lines Body) {
+Lines withLocalDeclarations(Emitter &E, const op::Kernel &K, const Signature &Given,
+                            llvm::StringSet<> &Words, Lines Body) {
   llvm::StringSet<> Parameters;
   for (const Argument &Each : Given.Arguments)
     Parameters.insert(Each.Name);
@@ -28,7 +28,7 @@ Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel
   llvm::StringMap<TokenIndex> Declared;
   // The lines are gathered from the last to the first.
   std::ranges::reverse(Body);
-  for (const LocalDeclaration &Local : llvm::reverse(Place.Locals)) {
+  for (const LocalDeclaration &Local : llvm::reverse(K.Place->Locals)) {
     // Overloads share a name and a scope.
     const auto IsWanted = [&](const std::string &Name) {
       return Wanted.contains(Name) || Declared.lookup(Name) == Local.Scope.End;
@@ -36,7 +36,7 @@ Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel
     const auto IsHidden = [&](const std::string &Name) {
       return Declared.contains(Name) && Declared.lookup(Name) != Local.Scope.End;
     };
-    if (!Local.Scope.contains(K.Range.Begin) ||
+    if (!Local.Scope.contains(K.Root->Range.Begin) ||
         (!Local.Names.empty() && llvm::none_of(Local.Names, IsWanted)))
       continue;
     if (llvm::any_of(Local.Names, IsHidden)) {
@@ -55,7 +55,7 @@ Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel
       if (!Parameters.contains(Word))
         Wanted.insert(Word);
     }
-    Body.push_back(Local.Prefix + E.copyForDevice(Local.Range, {}, Place.Top) + ";");
+    Body.push_back(Local.Prefix + E.copyForDevice(Local.Range, {}, K.Place->Top) + ";");
   }
   std::ranges::reverse(Body);
   return Body;

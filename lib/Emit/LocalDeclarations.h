@@ -3,14 +3,14 @@
 #ifndef ACC2CUDA_LIB_EMIT_LOCALDECLARATIONS_H
 #define ACC2CUDA_LIB_EMIT_LOCALDECLARATIONS_H
 
-#include "Emitter.h"
+#include "Signature.h"
 
 namespace acc2cuda {
 
 /// Body, after the declarations that its Words name, directly or through each other. Words gains
 /// theirs.
-Lines withLocalDeclarations(Emitter &E, const FunctionScope &Place, const Kernel &K,
-                            const Signature &Given, llvm::StringSet<> &Words, Lines Body);
+Lines withLocalDeclarations(Emitter &E, const op::Kernel &K, const Signature &Given,
+                            llvm::StringSet<> &Words, Lines Body);
 
 } // namespace acc2cuda
 

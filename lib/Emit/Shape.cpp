@@ -1,6 +1,6 @@
 // Writes the host's request for a kernel's grid and block.
 
-#include "Emitter.h"
+#include "Signature.h"
 
 namespace acc2cuda {
 namespace {
@@ -17,8 +17,8 @@ std::string axisOf(const AxisRequest &Request, const std::string &Check) {
 
 } // namespace
 
-Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
-  const LaunchPlan &Launch = K.Launch;
+Lines declareShape(const Emitter &E, const Node &Kernel, const Signature &Given) {
+  const LaunchShape &Launch = Kernel.get<op::Kernel>().Shape;
   Lines Result;
   if (!Launch.RowLanes.empty())
     Result.push_back("const int " + E.name("lanes") + " = " + withRegion(E, Launch.RowLanes) + ";");
@@ -34,7 +34,7 @@ Lines declareShape(const Emitter &E, const Kernel &K, const Signature &Given) {
   };
 
   Lines Flags;
-  if (!K.Reductions.empty() || !K.Gathered.empty())
+  if (contains<op::ReduceGangs, op::FlushArray>(Kernel))
     Flags.emplace_back("ACC2CUDA_REDUCES");
   if (Launch.Synchronises)
     Flags.emplace_back("ACC2CUDA_SYNCHRONISES");

@@ -1,6 +1,6 @@
 // Lists a kernel's parameters, and the host's argument for each.
 
-#include "Emitter.h"
+#include "Signature.h"
 
 namespace acc2cuda {
 namespace {
@@ -15,36 +15,46 @@ unsigned variableRank(const Type &T) {
 
 class SignatureBuilder {
 public:
-  SignatureBuilder(const Emitter &E, const Kernel &K) : E(E), K(K) {}
+  SignatureBuilder(const Emitter &E, const Node &Kernel)
+      : E(E), Kernel(Kernel), K(Kernel.get<op::Kernel>()) {}
 
   Signature run() {
     for (const Parameter &Each : K.Parameters)
       addParameter(Each);
-    for (const PrivateCopy &Copy : K.Privates)
-      addCopy(Copy, Copy.IsInitialised);
-    for (const LoopPlan &Loop : K.Body.Loops) {
-      for (const PrivateCopy &Copy : Loop.Privates)
-        addCopy(Copy);
-      for (const Reduction &Each : Loop.Reductions)
-        if (!Each.IsInPlace)
-          addCopy(Each.Copy);
-      for (const CountedLoop &Each : Loop.Spread.Loops)
-        deduce(*Each.Index);
-    }
-    for (const TeamDeclaration &Each : K.Body.Declarations)
-      for (const PrivateCopy &Copy : Each.Copies)
-        addCopy(Copy);
-    for (const CachedWindow &Each : K.Body.Caches)
-      addBounds(Each.Array);
-    for (const StagedArray &Each : K.Gathered)
-      addBounds(Each);
-    addReductions();
+    walk(Kernel, [&](const Node &N) {
+      std::visit([&](const auto &Op) { addFor(Op); }, N.What);
+      return true;
+    });
     return std::move(Result);
   }
 
 private:
+  void addFor(const auto &) {}
+  void addFor(const op::Declare &Op) { addCopy(Op.Copy, Op.Copy.IsInitialised); }
+  void addFor(const op::PrivatiseArray &Op) { addBounds(Op.Array); }
+
+  void addFor(const op::BeginReduction &Op) {
+    if (!Op.Of.IsInPlace)
+      addCopy(Op.Of.Copy);
+  }
+
+  void addFor(const op::Loop &Op) {
+    for (const CountedLoop &Each : Op.Headers)
+      deduce(*Each.Index);
+  }
+
+  void addFor(const op::ShareDeclared &Op) {
+    for (const PrivateCopy &Copy : Op.Copies)
+      addCopy(Copy);
+  }
+
+  void addFor(const op::Cache &Op) {
+    for (const CachedWindow &Each : Op.Windows)
+      addBounds(Each.Array);
+  }
+
   void deduce(const Variable &V) {
-    if (V.TypeIsSpelt || isDeclaredIn(V, K.Range) || !Deduced.insert(&V).second)
+    if (V.TypeIsSpelt || isDeclaredIn(V, K.Root->Range) || !Deduced.insert(&V).second)
       return;
     Result.DeducedTypes.push_back(
         {V.Name + "_type", E.library("Bare") + "<decltype(" + V.HostName + ")>"});
@@ -196,7 +206,7 @@ private:
       Type = {V.OnDevice.declare("&"), ""};
     const std::string Value = deviceAddress(Each, (IsPointer || Decays ? "" : "&") + V.HostName);
     if (V.TypeIsVisible) {
-      add(Name, Type, Value, "void *").IsRestrict = llvm::is_contained(K.Restricted, &V);
+      add(Name, Type, Value, "void *").IsRestrict = Each.IsRestrict;
       return;
     }
     const std::string Address = E.name(V.Name + "_address");
@@ -209,13 +219,13 @@ private:
     const Variable &V = *Copy.Var;
     if (Copy.Section)
       return "(" + Copy.Section->Length + ") * " +
-             (isDeclaredIn(V, K.Range) ? std::to_string(V.Ty->Element->Size)
-                                       : "sizeof " + V.HostName + "[0]");
+             (isDeclaredIn(V, K.Root->Range) ? std::to_string(V.Ty->Element->Size)
+                                             : "sizeof " + V.HostName + "[0]");
     // The host may have no name for what an earlier kernel declared.
     const auto IsTemporary = [&](const Parameter &Each) {
       return Each.Var == &V && Each.How == Passing::Temporary;
     };
-    return isDeclaredIn(V, K.Range) || llvm::any_of(K.Parameters, IsTemporary)
+    return isDeclaredIn(V, K.Root->Range) || llvm::any_of(K.Parameters, IsTemporary)
                ? std::to_string(V.Ty->Size)
                : "sizeof " + V.HostName;
   }
@@ -254,7 +264,7 @@ private:
              call("acc2cuda_private_storage",
                   {"&" + E.region(), E.name("shape"), ownerTag(Copy.For), bytesOf(Copy)}));
     if (Copy.For == Owner::Worker)
-      addTo(Result.BytesPerGang, std::to_string(K.Body.MaxWorkers) + " * " + bytesOf(Copy));
+      addTo(Result.BytesPerGang, std::to_string(Copy.Workers) + " * " + bytesOf(Copy));
     else
       addTo(Copy.For == Owner::Gang ? Result.BytesPerGang : Result.BytesPerThread, bytesOf(Copy));
   }
@@ -268,12 +278,10 @@ private:
                      Array.Condition.empty() ? "1" : withRegion(E, Array.Condition)}));
   }
 
-  void addReductions() {
-    if (K.Reductions.empty())
-      return;
+  void addFor(const op::ReduceGangs &Op) {
     std::string Bytes = "0";
     size_t Parts = 0;
-    for (const Reduction &Each : K.Reductions) {
+    for (const Reduction &Each : Op.Reductions) {
       addCopy(Each.Copy);
       addTo(Bytes, bytesOf(Each.Copy));
       Parts += partsOf(E, Each, "").size();
@@ -286,19 +294,16 @@ private:
   }
 
   const Emitter &E;
-  const Kernel &K;
+  const Node &Kernel;
+  const op::Kernel &K;
   Signature Result;
   VariableSet Deduced;
 };
 
 } // namespace
 
-std::string resultName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_result"); }
-
-std::string temporaryName(const Emitter &E, const Variable &V) {
-  return E.name(V.Name + "_on_device");
+Signature signatureOf(const Emitter &E, const Node &Kernel) {
+  return SignatureBuilder(E, Kernel).run();
 }
-
-Signature signatureOf(const Emitter &E, const Kernel &K) { return SignatureBuilder(E, K).run(); }
 
 } // namespace acc2cuda

@@ -11,35 +11,41 @@ bool movesBytes(const DataItem &Item) {
 }
 
 /// Whether an enter data or data directive elsewhere in the function may have mapped it.
-bool isMappedElsewhere(const FunctionPlan &F, const ConstructPlan &Own, const DataItem &Item) {
-  return llvm::any_of(F.Constructs, [&](const ConstructPlan &Other) {
-    const bool Lasts = Other.Construct->Pragma->Kind == DirectiveKind::EnterData ||
-                       Other.Construct->Range.contains(Own.Construct->Range);
-    return &Other != &Own && Lasts &&
-           llvm::any_of(Other.Data, [&](const DataItem &Each) { return Each.Base == Item.Base; });
+bool isMappedElsewhere(llvm::ArrayRef<const Node *> Constructs, const Node &Own,
+                       const DataItem &Item) {
+  const auto IsSame = [&](const Node &Each) {
+    return Each.is<op::Map>() && Each.get<op::Map>().Item.Base == Item.Base;
+  };
+  return llvm::any_of(Constructs, [&](const Node *Other) {
+    const bool Lasts =
+        isDirective(*Other->get<op::Construct>().Directive, DirectiveKind::EnterData) ||
+        Other->Range.contains(Own.Range);
+    return Other != &Own && Lasts && llvm::any_of(Other->Children.front().Children, IsSame);
   });
 }
 
 } // namespace
 
-void adviseOnTransfers(const Program &P, Diagnostics &Report, const FunctionPlan &F) {
-  for (const ConstructPlan &Each : F.Constructs) {
+void adviseOnTransfers(const Program &P, Diagnostics &Report, const Node &Host) {
+  const std::vector<const Node *> Constructs = nodesOf<op::Construct>(Host);
+  for (const Node *Each : Constructs) {
+    const Stmt &S = *Each->get<op::Construct>().Directive;
     const Stmt *Loop = nullptr;
-    for (const Stmt *Outer = Each.Construct->Parent; Outer != nullptr; Outer = Outer->Parent)
+    for (const Stmt *Outer = S.Parent; Outer != nullptr; Outer = Outer->Parent)
       Loop = Outer->isLoop() ? Outer : Loop;
-    if (Loop == nullptr || Each.Construct->Children.empty())
+    if (Loop == nullptr || S.Children.empty())
       continue;
     std::vector<std::string> Clauses;
-    for (const DataItem &Item : Each.Data)
-      if (movesBytes(Item) && !isMappedElsewhere(F, Each, Item))
-        Clauses.push_back(std::string(nameOf(Item.Action)) + "(" + Item.Name + ")");
-    if (Clauses.empty())
-      continue;
-    Report.remark(Each.Construct->Range.Begin, "advice",
-                  "unless it is present, this data moves on every pass of the loop at line " +
-                      std::to_string(P.Source.position(Loop->Range.Begin).Line) +
-                      "; if the host does not use it there, put '#pragma acc data " +
-                      llvm::join(Clauses, " ") + "' before that loop");
+    for (const Node &Step : Each->Children.front().Children)
+      if (const auto *Map = Step.getIf<op::Map>(); Map != nullptr && movesBytes(Map->Item) &&
+                                                   !isMappedElsewhere(Constructs, *Each, Map->Item))
+        Clauses.push_back(std::string(nameOf(Map->Item.Action)) + "(" + Map->Item.Name + ")");
+    if (!Clauses.empty())
+      Report.remark(S.Range.Begin, "advice",
+                    "unless it is present, this data moves on every pass of the loop at line " +
+                        std::to_string(P.Source.position(Loop->Range.Begin).Line) +
+                        "; if the host does not use it there, put '#pragma acc data " +
+                        llvm::join(Clauses, " ") + "' before that loop");
   }
 }
 

@@ -1,4 +1,4 @@
-// Plans the versions of a region or a kernel that run when a check at launch finds an alias.
+// Lowers the versions of a region or a kernel that run when a check at launch finds an alias.
 //
 // Threads have their own copies of scalars, and count a loop's iterations before they start. Both
 // are wrong if a pointer leads to the scalar or to the bound, however few threads there are.
@@ -28,7 +28,7 @@ VariableSet copiedScalars(const LowerContext &C) {
 
 } // namespace
 
-void planQuietly(const LowerContext &C, llvm::function_ref<void()> Steps) {
+void keepOnlyErrors(const LowerContext &C, llvm::function_ref<void()> Steps) {
   Diagnostics &Report = C.Report;
   Diagnostics Said = std::exchange(Report, Diagnostics(C.P.Source, Strictness::Lenient));
   Steps();
@@ -62,25 +62,28 @@ std::vector<Condition> findAliasedScalars(LowerContext &C) {
   return Conditions;
 }
 
-void planInOrderVersion(const LowerContext &C, const Schedule &Plan, Kernel &K) {
+Node withInOrderVersion(const LowerContext &C, const Schedule &Plan, Gangs Count, Node Kernel) {
   std::vector<Condition> Conditions;
   for (const SpreadLoop &Spread : llvm::make_second_range(Plan.Loops))
     for (const LoopClass &Class : Spread.Classes)
       llvm::copy_if(Class.Conditions, std::back_inserter(Conditions),
                     [](const Condition &Each) { return Each.GuardsTripCount; });
   if (Conditions.empty())
-    return;
+    return Kernel;
   LowerContext InOrder = C;
   InOrder.AnalysisHasNoSay = true;
-  K.InOrderUnless = conjunction(Conditions);
   // A loop that stays parallel can have all the gangs only if it is the outermost.
-  const LoopSite *Top = C.siteOf(unwrapped(*K.Statements.front()));
+  const Stmt &Root = *Kernel.get<op::Kernel>().Root;
   const bool KeepsGangs =
-      K.Count != Gangs::Any || classifyLoop(InOrder, *Top, *K.Statements.front()).IsParallel;
-  planQuietly(C, [&] {
-    K.InOrder = std::make_shared<Kernel>(
-        planKernel(InOrder, K.Statements, KeepsGangs ? K.Count : Gangs::One));
-  });
+      Count != Gangs::Any || classifyLoop(InOrder, *C.siteOf(unwrapped(Root)), Root).IsParallel;
+  Node Plain;
+  keepOnlyErrors(C, [&] { Plain = lowerKernel(InOrder, Root, KeepsGangs ? Count : Gangs::One); });
+  op::Kernel &Fallback = *opsOf<op::Kernel>(Plain).front();
+  Fallback.Suffix = "_in_order";
+  Fallback.IsFallback = true;
+  return {op::If{conjunction(Conditions)},
+          {},
+          {std::move(Kernel), *nodesOf<op::Kernel>(Plain).front()}};
 }
 
 } // namespace acc2cuda

@@ -1,18 +1,20 @@
-// Plans a compute construct, by the steps in ComputeConstruct.h.
+// Lowers a compute construct, by the steps in ComputeConstruct.h.
 
 #include "ComputeConstruct.h"
 
 namespace acc2cuda {
 namespace {
 
-void planKernels(LowerContext &C, ConstructPlan &Result) {
-  Split Parts = splitRegion(C);
-  Result.Current = C.Current = findCurrentValues(C);
-  for (Piece &Each : Parts.Pieces) {
-    const Kernel &K =
-        Result.Kernels.emplace_back(planKernel(C, std::move(Each.Statements), Each.Count));
-    if (Each.Count == Gangs::One && K.Launch.MaxThreads > 1)
-      C.Report.warning(K.Range.Begin,
+LoweredRegion lowerKernels(LowerContext &C) {
+  LoweredRegion Result{explicitItems(C.P, C.Report, C.Owner.Code, *C.Construct)};
+  const Split Parts = splitRegion(C);
+  C.Current = findCurrentValues(C);
+  for (const Piece &Each : Parts.Pieces) {
+    const Stmt &Root = C.Made.asOneStatement(Each.Statements);
+    Result.Launches.push_back({op::Launch{}, {}, {lowerKernel(C, Root, Each.Count)}});
+    if (Each.Count == Gangs::One &&
+        kernelOf(Result.Launches.back()).get<op::Kernel>().Shape.MaxThreads > 1)
+      C.Report.warning(Root.Range.Begin,
                        "this code runs in one gang, because the host cannot run what lies around "
                        "its parallel loops; give those loops regions of their own");
   }
@@ -21,18 +23,20 @@ void planKernels(LowerContext &C, ConstructPlan &Result) {
     C.Report.remark(Site->Loop->Range.Begin, "schedule",
                     "the host runs this loop, and launches the kernels in it");
   }
+  return Result;
 }
 
-void warnIfSequential(const LowerContext &C, const ConstructPlan &Result) {
-  const auto IsParallel = [](const Kernel &K) {
-    return !K.Body.Calls.empty() || K.Launch.Lanes != "1" ||
-           llvm::any_of(K.Body.Loops, [](const LoopPlan &Loop) { return Loop.Spread.Along != 0; });
+void warnIfSequential(const LowerContext &C, const LoweredRegion &Result) {
+  const auto IsParallel = [](const Node &Launch) {
+    const Node &Kernel = kernelOf(Launch);
+    return contains<op::TeamCall>(Kernel) || Kernel.get<op::Kernel>().Shape.Lanes != "1" ||
+           llvm::any_of(opsOf<op::Loop>(Kernel), std::mem_fn(&op::Loop::Along));
   };
   const auto WasWantedParallel = [](const auto &Entry) {
     return !Entry.second.find(ClauseKind::Seq);
   };
   if (C.Construct->Pragma->isSerial() || C.find(ClauseKind::NumGangs) ||
-      C.Report.hasErrorIn(C.Construct->Range) || llvm::any_of(Result.Kernels, IsParallel) ||
+      C.Report.hasErrorIn(C.Construct->Range) || llvm::any_of(Result.Launches, IsParallel) ||
       llvm::none_of(C.Sites, WasWantedParallel))
     return;
   Diagnostic &Warning =
@@ -106,63 +110,65 @@ void reportUncapturedGlobals(const LowerContext &C) {
                                "; pass it as an argument, or bind a local reference to it");
 }
 
-void planLaunches(LowerContext &C, ConstructPlan &Result) {
-  Result.Structs = structsOfMembers(C.P.Source, *C.Construct);
-  Result.Data = explicitItems(C.P, C.Report, C.Owner.Code, *C.Construct);
-  planKernels(C, Result);
-  planCodeBetweenLaunches(C, Result);
-}
-
 /// The region once more, with the scalars that may be aliased in device memory. It runs with the
-/// first plan's data mapped.
-ConstructPlan planWithAliases(LowerContext C, const ConstructPlan &First) {
+/// first version's data mapped.
+Node lowerWithAliases(LowerContext C, const LoweredRegion &First, VariableSet &ReadFirst) {
   C.OnDevice.clear();
   C.Current.clear();
-  ConstructPlan Result{.Construct = C.Construct};
-  planQuietly(C, [&] {
-    planLaunches(C, Result);
-    addImplicitItems(C, Result);
+  Nodes Steps;
+  keepOnlyErrors(C, [&] {
+    LoweredRegion Region = lowerKernels(C);
+    addImplicitItems(C, Region);
+    std::erase_if(Region.Data, [&](const DataItem &Item) {
+      return llvm::any_of(First.Data,
+                          [&](const DataItem &Mapped) { return Mapped.Base == Item.Base; });
+    });
+    Steps = mapItems(C.P.Source, *C.Construct, Region.Data);
+    std::erase_if(Steps, std::mem_fn(&Node::is<op::MembersOf>));
+    llvm::append_range(Steps, runLaunches(C, Region.Launches, ReadFirst));
   });
-  sortItems(Result.Data, C.Construct->Pragma->Kind);
-  Result.Structs.clear();
-  std::erase_if(Result.Data, [&](const DataItem &Item) {
-    return llvm::any_of(First.Data,
-                        [&](const DataItem &Mapped) { return Mapped.Base == Item.Base; });
-  });
+  Node Result{op::Sequence{}, {}, std::move(Steps)};
+  for (op::Kernel *Each : opsOf<op::Kernel>(Result)) {
+    Each->Suffix.insert(0, "_aliased");
+    Each->IsFallback = true;
+  }
   return Result;
 }
 
-void planForDevice(LowerContext &C, ConstructPlan &Result) {
-  const Stmt &Construct = *C.Construct;
+Nodes lowerDeviceSide(LowerContext C, op::Construct &Construct) {
   if (!C.Owner.Place.Obstacle.empty())
-    C.Report.error(Construct.Range.Begin, C.Owner.Place.Obstacle);
+    C.Report.error(C.Construct->Range.Begin, C.Owner.Place.Obstacle);
   reportLostPointers(C);
   reportUncapturedGlobals(C);
-  planLaunches(C, Result);
-  Result.AliasedUnless = conjunction(findAliasedScalars(C));
-  addImplicitItems(C, Result);
-  sortItems(Result.Data, Construct.Pragma->Kind);
-  if (!Result.AliasedUnless.empty())
-    Result.Aliased = std::make_shared<ConstructPlan>(planWithAliases(C, Result));
+  LoweredRegion Region = lowerKernels(C);
+  const std::vector<Condition> Unaliased = findAliasedScalars(C);
+  addImplicitItems(C, Region);
+  VariableSet ReadFirst;
+  Node Run{op::Sequence{}, {}, runLaunches(C, Region.Launches, ReadFirst)};
+  if (C.Options.Compares)
+    compareWithHost(C, Run, Construct);
+  if (!Unaliased.empty())
+    Run = {op::If{conjunction(Unaliased)}, {}, {Run, lowerWithAliases(C, Region, ReadFirst)}};
   C.MayBeAliased.clear();
-  warnIfSequential(C, Result);
+  warnIfSequential(C, Region);
   if (C.Options.Checks)
-    Result.Conflicts = findConflicts(C);
-  Result.IsCompared = C.Options.Compares && canBeCompared(C);
+    Construct.Conflicts = findConflicts(C);
+
+  Nodes Steps;
+  for (const Variable *V : ReadFirst)
+    Steps.push_back({op::ReadCurrent{V}});
+  llvm::append_range(Steps, mapItems(C.P.Source, *C.Construct, std::move(Region.Data)));
+  Steps.push_back(std::move(Run));
+  return Steps;
 }
 
 } // namespace
 
-ConstructPlan planRegion(LowerContext C) {
-  const Stmt &Construct = *C.Construct;
-  findLoopSites(C);
-  checkLoops(C);
-  if (C.Report.hasErrorIn(Construct.Range))
-    return {.Construct = &Construct};
-  ConstructPlan Result{.Construct = &Construct, .Fallback = planHostVersion(C)};
-  if (C.Options.ForDevice)
-    planForDevice(C, Result);
-  return Result;
+Node lowerComputeConstruct(const LowerContext &C) {
+  op::Construct Construct{C.Construct};
+  Node OnHost = lowerForHost(C);
+  Node OnDevice{op::Sequence{}, {}, C.Options.ForDevice ? lowerDeviceSide(C, Construct) : Nodes()};
+  return {std::move(Construct), C.Construct->Range, {std::move(OnDevice), std::move(OnHost)}};
 }
 
 } // namespace acc2cuda

@@ -1,4 +1,4 @@
-// The steps that plan a compute construct, which Region.cpp calls in this order.
+// The steps that lower a compute construct, which ComputeConstruct.cpp calls in this order.
 
 #ifndef ACC2CUDA_LIB_LOWER_COMPUTECONSTRUCT_H
 #define ACC2CUDA_LIB_LOWER_COMPUTECONSTRUCT_H
@@ -29,7 +29,9 @@ Split splitRegion(LowerContext &C);
 /// What C.Current is to hold, once the region is split.
 VariableSet findCurrentValues(const LowerContext &C);
 
-void planCodeBetweenLaunches(const LowerContext &C, ConstructPlan &Result);
+/// The launches, with the statements that the host runs between them. ReadFirst gains the numbers
+/// whose values on the device they need, from before any data is mapped.
+Nodes runLaunches(const LowerContext &C, const Nodes &Launches, VariableSet &ReadFirst);
 
 // AliasVersions.cpp
 
@@ -39,14 +41,14 @@ std::vector<Condition> findAliasedScalars(LowerContext &C);
 // Data/ImplicitData.cpp
 
 /// Adds the items that no clause gives.
-void addImplicitItems(const LowerContext &C, ConstructPlan &Result);
+void addImplicitItems(const LowerContext &C, LoweredRegion &Result);
 
 // DebugChecks.cpp
 
 std::vector<Conflict> findConflicts(const LowerContext &C);
 
-/// Warns if not.
-bool canBeCompared(const LowerContext &C);
+/// Lists the data that Run may change, or warns that the host cannot run the region too.
+void compareWithHost(const LowerContext &C, const Node &Run, op::Construct &Construct);
 
 } // namespace acc2cuda
 

@@ -1,4 +1,4 @@
-// What the steps of planning know about the region or routine at hand.
+// What the steps of lowering know about the region or routine at hand.
 
 #ifndef ACC2CUDA_LIB_LOWER_CONTEXT_H
 #define ACC2CUDA_LIB_LOWER_CONTEXT_H
@@ -6,7 +6,8 @@
 #include "acc2cuda/Analysis/AliasQuery.h"
 #include "acc2cuda/Analysis/Scalars.h"
 #include "acc2cuda/Check/Check.h"
-#include "acc2cuda/Plan/Plan.h"
+#include "acc2cuda/IR/Describe.h"
+#include "acc2cuda/Lower/Lower.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +15,7 @@
 namespace acc2cuda {
 
 struct LowerContext : OffloadedCode {
-  const PlanOptions &Options;
+  const CodegenOptions &Options;
   MadeUp &Made;
   /// Scalars whose value lies in device memory while the region runs.
   VariableSet OnDevice;
@@ -27,6 +28,16 @@ struct LowerContext : OffloadedCode {
   /// The region is being planned for the host, where every variable has one home.
   bool IsOnHost = false;
 };
+
+/// A compute construct's device side, before it is put together.
+struct LoweredRegion {
+  std::vector<DataItem> Data;
+  /// A Launch for each of its pieces. The host runs the rest of its statements.
+  Nodes Launches;
+};
+
+/// The usual version of a launch's kernel.
+inline const Node &kernelOf(const Node &Launch) { return *nodesOf<op::Kernel>(Launch).front(); }
 
 // DataAttributes.cpp
 
@@ -102,9 +113,6 @@ bool isKnownAtLaunch(const LowerContext &C, const Expr &E, const Stmt &Kernel);
 std::vector<DataItem> explicitItems(const Program &P, Diagnostics &Report, const Function *Owner,
                                     const Stmt &Directive);
 
-/// The structs of which a directive's clauses may create members.
-std::vector<StructOfMembers> structsOfMembers(const SourceText &Source, const Stmt &Directive);
-
 /// The one dimension of a section in a private, firstprivate or reduction clause.
 std::optional<Dimension> privateSection(const LowerContext &C, const ClauseUse &Use,
                                         const Operand &Item);
@@ -112,38 +120,32 @@ std::optional<Dimension> privateSection(const LowerContext &C, const ClauseUse &
 /// Whether an item of DataForm::StoredPointers may map the elements of vectors.
 bool mayBringVectors(const DataItem &Item);
 
-void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind);
+/// The statements that carry out a directive's items, in the order that they need.
+Nodes mapItems(const SourceText &Source, const Stmt &Directive, std::vector<DataItem> Items);
 
 // Data/ImplicitPointers.cpp
 
 /// Whether V is a function object that the region changes, and so has in device memory.
 bool keepsChanges(const LowerContext &C, const Variable &V);
 
+// Data/UseDevice.cpp
+
+/// The UseDevice statements of a host_data construct.
+Nodes declareDeviceAddresses(const SourceText &Source, const Stmt &HostData);
+void redirectMentions(const SourceText &Source, const Stmt &HostData, Node &Host);
+
 // ComputeConstruct.cpp
 
-ConstructPlan planRegion(LowerContext C);
+Node lowerComputeConstruct(const LowerContext &C);
 
 // HostVersion.cpp
 
-HostVersion planHostVersion(const LowerContext &Region);
-
-/// A template's region has one text for the host. Makes its first instantiation's plan fit them
-/// all.
-void reconcileHostVersions(const Program &P, Diagnostics &Report, const PlanOptions &Options,
-                           Plan &Whole);
+/// A list with C.Body as the host runs it.
+Node lowerForHost(LowerContext C);
 
 // Advice.cpp
 
-void adviseOnTransfers(const Program &P, Diagnostics &Report, const FunctionPlan &F);
-
-// Restrict.cpp
-
-/// Drops `__restrict__` from a template's kernel unless every instantiation allows the same.
-void reconcileRestrict(Plan &Whole);
-
-// DeferWaits.cpp
-
-void planRunAhead(const Program &P, Diagnostics &Report, Plan &Whole);
+void adviseOnTransfers(const Program &P, Diagnostics &Report, const Node &Host);
 
 } // namespace acc2cuda
 

@@ -1,4 +1,4 @@
-// Plans what -acc-check and -gpu=autocompare need to know of a region.
+// Works out what -acc-check and -gpu=autocompare need to know of a region.
 
 #include "ComputeConstruct.h"
 
@@ -38,6 +38,16 @@ std::optional<Conflict> conflictOf(const LowerContext &C, const LoopClass &Class
   return std::nullopt;
 }
 
+/// The address of a kernel parameter's data, and the type of what lies there.
+std::pair<std::string, const Type *> dataOf(const Parameter &Each) {
+  const Variable &V = *Each.Var;
+  if (Each.How == Passing::Address || V.Where == Storage::This)
+    return {V.HostName, V.Ty->Element};
+  if (V.Ty->Kind == TypeKind::Container)
+    return {V.HostName + ".data()", V.Ty->Element};
+  return {"&" + V.HostName, Each.How == Passing::Reference ? V.Ty : nullptr};
+}
+
 } // namespace
 
 std::vector<Conflict> findConflicts(const LowerContext &C) {
@@ -55,15 +65,27 @@ std::vector<Conflict> findConflicts(const LowerContext &C) {
   return Result;
 }
 
-bool canBeCompared(const LowerContext &C) {
+void compareWithHost(const LowerContext &C, const Node &Run, op::Construct &Construct) {
   for (const Variable *V : effectsOf(*C.Body).Mentioned)
     if (visibleClause(C, *V) == ClauseKind::Deviceptr) {
       C.Report.warning(C.Construct->Range.Begin,
                        "this region is not compared with the host, which cannot follow " +
                            quoted(*V) + ", a device pointer");
-      return false;
+      return;
     }
-  return true;
+  Construct.IsCompared = true;
+  const auto Add = [&](const std::string &Address, const Type *Elements) {
+    if (Elements != nullptr)
+      Construct.Compared.push_back({Address, Elements, C.Owner.Place.Selector});
+  };
+  for (const op::BorrowScalar *Each : opsOf<op::BorrowScalar>(Run)) {
+    Construct.HostScalars.push_back(Each->Var);
+    Add("&" + Each->Var->HostName, Each->Var->Ty);
+  }
+  for (const op::Kernel *K : opsOf<op::Kernel>(Run))
+    for (const Parameter &Given : K->Parameters)
+      if (!isDeclaredIn(*Given.Var, C.Construct->Range))
+        std::apply(Add, dataOf(Given));
 }
 
 } // namespace acc2cuda

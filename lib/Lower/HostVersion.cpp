@@ -1,4 +1,4 @@
-// Plans a region or a routine for the host: the user's own code, with copies of what is private,
+// Lowers a region or a routine for the host: the user's own code, with copies of what is private,
 // and for -acc=multicore the loops to share among threads.
 
 #include "Schedule/ClassifyLoop.h"
@@ -163,17 +163,19 @@ std::optional<Threading> planThreads(const LowerContext &C, const LoopClass &Cla
   return std::nullopt;
 }
 
-void addLoopCopies(const LowerContext &C, const LoopSite &Site, HostLoop &Loop) {
+std::vector<HostCopy> copiesOfLoop(const LowerContext &C, const LoopSite &Site) {
+  std::vector<HostCopy> Copies;
   const Stmt &S = *Site.Loop;
   forEachOperand(Site.Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
     if (const std::optional<HostCopy> Copy = copyFor(C, Use, Item);
         Copy && Use.Holder != C.Construct)
-      addCopy(C, S, *Copy, Loop.Copies);
+      addCopy(C, S, *Copy, Copies);
   });
   for (const LoopSite *Each = &Site; Each != nullptr && Site.HasDirective;
        Each = Each->Next != nullptr ? C.siteOf(*Each->Next) : nullptr)
     if (const Variable *Index = Each->privateIndex())
-      addCopy(C, S, {Index}, Loop.Copies);
+      addCopy(C, S, {Index}, Copies);
+  return Copies;
 }
 
 std::vector<HostCopy> copiesOfRegion(const LowerContext &C) {
@@ -191,79 +193,35 @@ std::vector<HostCopy> copiesOfRegion(const LowerContext &C) {
   return Copies;
 }
 
-std::map<TokenRange, Threading> threadedLoops(const HostVersion &Version) {
-  std::map<TokenRange, Threading> Result;
-  for (const HostLoop &Loop : Version.Loops)
-    if (Loop.Threads)
-      Result[Loop.Range] = *Loop.Threads;
-  return Result;
-}
-
-HostVersion planForOneCore(const Program &P, Diagnostics &Report, PlanOptions Options,
-                           const AnnotatedFunction &Owner, const Stmt &Construct) {
-  Options.UsesHostThreads = false;
-  MadeUp Made;
-  LowerContext C{{P, Report, Owner, &Construct}, Options, Made};
-  findLoopSites(C);
-  return planHostVersion(C);
-}
-
 } // namespace
 
-void reconcileHostVersions(const Program &P, Diagnostics &Report, const PlanOptions &Options,
-                           Plan &Whole) {
-  std::map<const Directive *, std::pair<ConstructPlan *, const AnnotatedFunction *>> Firsts;
-  for (FunctionPlan &F : Whole.Functions)
-    for (ConstructPlan &Each : F.Constructs) {
-      const auto [First, Owner] =
-          Firsts.try_emplace(Each.Construct->Pragma, &Each, F.Source).first->second;
-      HostVersion &Shared = First->Fallback;
-      if (!threadedLoops(Shared).empty() && threadedLoops(Shared) != threadedLoops(Each.Fallback)) {
-        Report.warning(Each.Construct->Range.Begin,
-                       "this region runs on one core, because the instantiations of its template "
-                       "cannot share out its loops alike; mark the loops independent or seq");
-        Shared.Loops = planForOneCore(P, Report, Options, *Owner, *First->Construct).Loops;
-      }
-      for (const HostCopy &Copy : std::vector(Each.Fallback.Copies)) {
-        const auto Known = llvm::find_if(Shared.Copies, [&](const HostCopy &Other) {
-          return Other.Var->HostName == Copy.Var->HostName;
-        });
-        if (Known == Shared.Copies.end())
-          Shared.Copies.push_back(Copy);
-        else
-          Known->IsInitialised = Known->IsInitialised || Copy.IsInitialised;
-      }
-    }
-}
-
-HostVersion planHostVersion(const LowerContext &Region) {
-  LowerContext C = Region;
+Node lowerForHost(LowerContext C) {
   C.IsOnHost = true;
-  HostVersion Result;
-  if (C.Construct != nullptr)
-    Result.Copies = copiesOfRegion(C);
+  Node Result =
+      withHostCopies(op::Sequence{}, C.Body->Range, *C.Body,
+                     C.Construct != nullptr ? copiesOfRegion(C) : std::vector<HostCopy>());
   TokenRange Threaded;
   walk(*C.Body, [&](const Stmt &S) {
     const LoopSite *Site = C.siteOf(S);
     if (Site == nullptr)
       return true;
-    HostLoop Loop{.Loop = &S, .Range = Site->Whole->Range};
+    std::optional<Threading> Threads;
     if (C.Options.UsesHostThreads && C.Construct != nullptr && !Threaded.contains(S.Range)) {
       const LoopClass Class = classifyLoop(C, *Site, S);
       if (Class.IsParallel && Class.Carried.empty() && Class.Header.First != nullptr &&
           startsAfresh(Class.Header))
-        Loop.Threads = planThreads(C, Class);
-      if (Loop.Threads)
+        Threads = planThreads(C, Class);
+      if (Threads)
         Threaded = S.Range;
       C.Report.remark(S.Range.Begin, "schedule",
-                      Loop.Threads
-                          ? "loop: shared among the host's cores"
-                          : "loop: seq" + (Class.Reason.empty() ? "" : ": " + Class.Reason));
+                      Threads ? "loop: shared among the host's cores"
+                              : "loop: seq" + (Class.Reason.empty() ? "" : ": " + Class.Reason));
     }
-    if (!Loop.Threads && Site->Head == nullptr)
-      addLoopCopies(C, *Site, Loop);
-    if (Loop.Threads || !Loop.Copies.empty())
-      Result.Loops.push_back(std::move(Loop));
+    const auto Copies = Site->Head == nullptr ? copiesOfLoop(C, *Site) : std::vector<HostCopy>();
+    if (Threads)
+      insert(Result, {op::ParallelFor{&S, std::move(*Threads), Copies}, Site->Whole->Range});
+    else if (!Copies.empty())
+      insert(Result, withHostCopies(op::Block{}, Site->Whole->Range, S, Copies));
     return true;
   });
   return Result;

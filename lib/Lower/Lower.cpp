@@ -1,84 +1,98 @@
-// Plans every directive of a program.
+// Checks and lowers each directive of a program.
 
 #include "Schedule/Schedule.h"
 #include "acc2cuda/Source/CrashNote.h"
 
 namespace acc2cuda {
+
 namespace {
 
-ConstructPlan planDirective(const Program &P, Diagnostics &Report, const Function *Owner,
-                            const Stmt &S) {
-  ConstructPlan Result{.Construct = &S,
-                       .Structs = structsOfMembers(P.Source, S),
-                       .Data = explicitItems(P, Report, Owner, S)};
-  sortItems(Result.Data, S.Pragma->Kind);
-  return Result;
-}
-
-ConstructPlan planGlobalDeclare(const Program &P, Diagnostics &Report, const Stmt &S) {
-  checkClauses(P, Report, S);
-  ConstructPlan Result = planDirective(P, Report, nullptr, S);
+/// One that is not a compute construct. Owner is null outside functions.
+Node lowerDirective(const Program &P, Diagnostics &Report, const Function *Owner, const Stmt &S) {
+  std::vector<DataItem> Items = explicitItems(P, Report, Owner, S);
   // Linked data waits for a clause. An array of unknown size is left to the file that defines it.
-  std::erase_if(Result.Data, [](const DataItem &Item) {
-    return Item.Action == ClauseKind::Link ||
-           (Item.Form == DataForm::Object && Item.BaseType->Size == 0);
-  });
+  if (Owner == nullptr)
+    std::erase_if(Items, [](const DataItem &Item) {
+      return Item.Action == ClauseKind::Link ||
+             (Item.Form == DataForm::Object && Item.BaseType->Size == 0);
+    });
+  Node Result{op::Construct{&S}, S.Range};
+  Result.Children.push_back({op::Sequence{},
+                             {},
+                             isDirective(S, DirectiveKind::HostData)
+                                 ? declareDeviceAddresses(P.Source, S)
+                                 : mapItems(P.Source, S, std::move(Items))});
+  for (const Stmt *Body : S.Children)
+    Result.Children.push_back(around(op::Sequence{}, Body->Range, {}));
   return Result;
 }
 
-FunctionPlan planFunction(const Program &P, Diagnostics &Report, const PlanOptions &Options,
-                          MadeUp &Made, const AnnotatedFunction &F) {
-  FunctionPlan Result{.Source = &F};
-  const CrashNote Note(P.Source, F.Code->Body->Range.Begin, "planning '" + F.Code->Name + "'");
-  if (F.AsRoutine) {
-    if (Report.hasErrorIn(F.Code->Body->Range))
-      return Result;
-    LowerContext C{{P, Report, F}, Options, Made};
-    findLoopSites(C);
-    checkLoops(C);
-    if (Options.ForDevice && !Report.hasErrorIn(C.Body->Range))
-      Result.Routine = planRoutine(C);
-    if (!(Options.ForDevice && P.IsCxx) && !Report.hasErrorIn(C.Body->Range))
-      Result.RoutineOnHost = planHostVersion(C);
-    return Result;
-  }
-  walk(*F.Code->Body, [&](const Stmt &S) {
+/// Returns whether C is fit to lower.
+bool check(LowerContext &C) {
+  findLoopSites(C);
+  checkLoops(C);
+  return !C.Report.hasErrorIn((C.Construct != nullptr ? C.Construct : C.Body)->Range);
+}
+
+void lowerRoutine(LowerContext C, FunctionTree &Result) {
+  if (C.Report.hasErrorIn(C.Body->Range) || !check(C))
+    return;
+  if (C.Options.ForDevice)
+    Result.Routine = lowerForDevice(C);
+  // In C++ the text for the device serves the host too.
+  if (!(C.Options.ForDevice && C.P.IsCxx) && !C.Report.hasErrorIn(C.Body->Range))
+    Result.Host = lowerForHost(C);
+}
+
+void lowerDirectives(const LowerContext &Whole, Node &Host) {
+  using enum DirectiveKind;
+  const Program &P = Whole.P;
+  walk(*Whole.Body, [&](const Stmt &S) {
     if (S.Pragma == nullptr)
       return true;
     const DirectiveKind Kind = S.Pragma->Kind;
-    const CrashNote Inner(P.Source, S.Range.Begin,
-                          "planning this " + std::string(nameOf(Kind)) + " directive");
-    if (Report.hasErrorIn(S.Range))
+    const CrashNote Note(P.Source, S.Range.Begin,
+                         "lowering this " + std::string(nameOf(Kind)) + " directive");
+    if (Whole.Report.hasErrorIn(S.Range) || Kind == Loop || Kind == Cache || Kind == Atomic)
       return !S.Pragma->isCompute();
-    if (S.Pragma->isCompute())
-      Result.Constructs.push_back(planRegion({{P, Report, F, &S}, Options, Made}));
-    else if (Kind != DirectiveKind::Loop && Kind != DirectiveKind::Cache &&
-             Kind != DirectiveKind::Atomic)
-      Result.Constructs.push_back(planDirective(P, Report, F.Code, S));
-    return !S.Pragma->isCompute();
+    if (S.Pragma->isCompute()) {
+      if (LowerContext C{{P, Whole.Report, Whole.Owner, &S}, Whole.Options, Whole.Made}; check(C))
+        insert(Host, lowerComputeConstruct(C));
+      return false;
+    }
+    const Node Made = lowerDirective(P, Whole.Report, Whole.Owner.Code, S);
+    if (Whole.Options.ForDevice || Kind == Init || Kind == Shutdown || Kind == Set)
+      insert(Host, Made);
+    return true;
   });
-  if (!Report.hasErrors())
-    adviseOnTransfers(P, Report, Result);
-  return Result;
+  if (Whole.Report.hasErrors() || !Whole.Options.ForDevice)
+    return;
+  for (const Stmt *Each : directivesIn(*Whole.Body, HostData))
+    redirectMentions(P.Source, *Each, Host);
+  adviseOnTransfers(P, Whole.Report, Host);
 }
 
 } // namespace
 
-Plan makePlan(const Program &P, Diagnostics &Report, const PlanOptions &Options) {
-  Plan Result;
+Module lower(const Program &P, Diagnostics &Report, const CodegenOptions &Options) {
+  Module Result;
   if (!isWithinLimits(P, Report))
     return Result;
   for (const AnnotatedFunction &F : P.Annotated)
     checkPlacement(P, Report, F);
-  for (const AnnotatedFunction &F : P.Annotated)
-    Result.Functions.push_back(planFunction(P, Report, Options, Result.Made, F));
-  if (!Report.hasErrors())
-    reconcileHostVersions(P, Report, Options, Result);
-  reconcileRestrict(Result);
-  for (const Stmt *Declare : P.GlobalDeclares)
-    Result.GlobalDeclares.push_back(planGlobalDeclare(P, Report, *Declare));
-  if (Options.Optimise && !Options.HeapIsManaged && !Options.Compares && !Report.hasErrors())
-    planRunAhead(P, Report, Result);
+  for (const AnnotatedFunction &F : P.Annotated) {
+    const LowerContext C{{P, Report, F}, Options, Result.Made};
+    const CrashNote Note(P.Source, C.Body->Range.Begin, "lowering '" + F.Code->Name + "'");
+    FunctionTree &Tree = Result.Functions.emplace_back(&F, Node{op::UserCode{}, C.Body->Range});
+    if (F.AsRoutine)
+      lowerRoutine(C, Tree);
+    else
+      lowerDirectives(C, Tree.Host);
+  }
+  for (const Stmt *Declare : P.GlobalDeclares) {
+    checkClauses(P, Report, *Declare);
+    Result.GlobalDeclares.push_back(lowerDirective(P, Report, nullptr, *Declare));
+  }
   return Result;
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 /// The scalars that a piece's kernel must leave in device memory.
 VariableSet resultsOf(const LowerContext &C, const Piece &Each) {
-  const Stmt &Root = asOneStatement(C, Each.Statements);
+  const Stmt &Root = C.Made.asOneStatement(Each.Statements);
   const Effects Does = effectsOf(Root);
   const VariableSet Atomics = atomicTargets(Root);
   // A constant needs a home only if its address may outlive the kernel.

@@ -1,1 +1,1 @@
-acc2cuda_layer(Translate USES Emit Frontend)
+acc2cuda_layer(Translate USES Frontend Lower Passes Emit)

@@ -1,10 +1,13 @@
-// Calls the layers in order. After an error, what is sound is still planned, to find any others.
+// Calls the layers in order. After an error, what is sound is still lowered, to find any others.
 
 #include "acc2cuda/Translate/Translate.h"
 
 #include "acc2cuda/Analysis/AnalysisCache.h"
 #include "acc2cuda/Emit/Emit.h"
 #include "acc2cuda/Frontend/Frontend.h"
+#include "acc2cuda/IR/Describe.h"
+#include "acc2cuda/Lower/Lower.h"
+#include "acc2cuda/Passes/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/BuryPointer.h"
@@ -13,55 +16,60 @@
 namespace acc2cuda {
 namespace {
 
-std::vector<RegionSummary> summarise(const Program &P, const Plan &Whole, const Output &Text) {
-  std::map<TokenIndex, RegionSummary> Regions;
-  for (const FunctionPlan &F : Whole.Functions)
-    for (const ConstructPlan &Each : F.Constructs) {
-      const Stmt &S = *Each.Construct;
-      if (!S.Pragma->isCompute())
-        continue;
-      RegionSummary Summary{.Where = P.Source.position(S.Range.Begin),
-                            .LastLine = P.Source.position(S.Range.End - 1).Line,
-                            .Directive = P.Source.spell({S.Range.Begin + 1, S.Pragma->Range.End})};
-      for (const Kernel &K : Each.Kernels) {
-        Summary.Kernels.push_back(Text.KernelNames.at(K.Range.Begin));
-        llvm::append_range(Summary.Schedule, describeSchedule(K));
-      }
-      for (const DataItem &Item : Each.Data)
-        if (!Item.IsCovered)
-          Summary.DataMovement.push_back(describe(Item));
-      Regions.try_emplace(S.Range.Begin, std::move(Summary));
+RegionSummary summarise(const SourceText &Source, const Node &Region, const Output &Text) {
+  const Stmt &S = *Region.get<op::Construct>().Directive;
+  RegionSummary Summary{.Where = Source.position(S.Range.Begin),
+                        .LastLine = Source.position(S.Range.End - 1).Line,
+                        .Directive = Source.spell({S.Range.Begin + 1, S.Pragma->Range.End})};
+  for (const Node *Kernel : nodesOf<op::Kernel>(Region))
+    if (const auto &K = Kernel->get<op::Kernel>(); K.Suffix.empty()) {
+      Summary.Kernels.push_back(Text.KernelNames.at(K.Root->Range.Begin));
+      llvm::append_range(Summary.Schedule, describeSchedule(*Kernel));
     }
-  const auto Summaries = llvm::make_second_range(Regions);
-  return {Summaries.begin(), Summaries.end()};
+  for (const op::Map *Each : opsOf<op::Map>(Region))
+    if (!Each->Item.IsCovered && !llvm::is_contained(Summary.DataMovement, describe(Each->Item)))
+      Summary.DataMovement.push_back(describe(Each->Item));
+  return Summary;
 }
 
-void generate(Program &P, const TranslateOptions &Options, Translation &Result) {
-  const auto Wants = [&](Stage Wanted) { return llvm::is_contained(Options.Dumps, Wanted); };
-  if (Wants(Stage::Directives))
+void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Options,
+              Translation &Result) {
+  const auto Wants = [&](const std::string &Stage) {
+    return llvm::is_contained(Options.Dumps, Stage);
+  };
+  if (Wants("directives"))
     Result.Dump += dumpDirectives(P);
-  if (Wants(Stage::Program))
+  if (Wants("program"))
     Result.Dump += dumpProgram(P);
 
   const AnalysisCache Cache;
-  const PlanOptions Planning{.ForDevice = Options.Target == Offload::Device,
-                             .UsesHostThreads = Options.Target == Offload::Multicore,
-                             .PointersAreSafe = Options.PointersAreSafe,
-                             .HeapIsManaged = Options.HeapIsManaged,
-                             .Optimise = Options.Optimise && !Options.Checks,
-                             .Checks = Options.Checks,
-                             .Compares = Options.Compares && Options.Target == Offload::Device,
-                             .PinsLines = Options.PinsLines};
-  const Plan Whole = makePlan(P, P.Report, Planning);
-  if (P.Report.hasErrors())
+  const CodegenOptions Codegen{.ForDevice = Options.Target == Offload::Device,
+                               .UsesHostThreads = Options.Target == Offload::Multicore,
+                               .PointersAreSafe = Options.PointersAreSafe,
+                               .HeapIsManaged = Options.HeapIsManaged,
+                               .Optimise = Options.Optimise && !Options.Checks,
+                               .Checks = Options.Checks,
+                               .Compares = Options.Compares && Options.Target == Offload::Device,
+                               .PinsLines = Options.PinsLines,
+                               .DisabledPasses = Options.DisabledPasses};
+  Module M = lower(P, Report, Codegen);
+  if (Report.hasErrors())
     return;
-  if (Wants(Stage::Plan))
-    Result.Dump += dumpPlan(Whole, P.Source);
+  const auto DumpAfter = [&](const std::string &Stage) {
+    if (Wants(Stage))
+      Result.Dump += (Options.Dumps.size() > 1 ? "// " + Stage + "\n" : "") + dump(P, M, Codegen);
+  };
+  DumpAfter("lower");
+  runPasses(M, P, Report, Codegen, DumpAfter);
+  if (Report.hasErrors())
+    return;
+  DumpAfter("plan");
 
-  Output Text = emit(P, Whole, Planning);
-  if (P.Report.hasErrors())
-    return;
-  Result.Regions = summarise(P, Whole, Text);
+  Output Text = emit(P, M, Codegen);
+  for (const FunctionTree &F : M.Functions)
+    for (const Node *Each : nodesOf<op::Construct>(F.Host))
+      if (Each->get<op::Construct>().Directive->Pragma->isCompute())
+        Result.Regions.push_back(summarise(P.Source, *Each, Text));
   Result.HasDeviceCode = Text.HasDeviceCode;
   Result.NeedsDeviceLink = P.Device.NeedsDeviceLink;
   Result.ImpliedFlags.assign(P.ImpliedFlags.begin(), P.ImpliedFlags.end());
@@ -80,16 +88,24 @@ Translation runLayers(const TranslateOptions &Options) {
   for (const SourceFile &File : P->Source.Files)
     if (!llvm::is_contained(Result.UserFiles, File.Path))
       Result.UserFiles.push_back(File.Path);
-  if (P->HasDirectives && (!P->Report.hasErrors() || !P->Annotated.empty()))
-    generate(*P, Options, Result);
-  Result.Succeeded = !P->Report.hasErrors();
-  Result.Messages = P->Report.sorted();
+  Diagnostics Report = P->Report;
+  if (P->HasDirectives && (!Report.hasErrors() || !P->Annotated.empty()))
+    generate(*P, Report, Options, Result);
+  Result.Succeeded = !Report.hasErrors();
+  Result.Messages = Report.sorted();
   // Freeing the trees node by node would take a twentieth of the time.
   llvm::BuryPointer(std::move(P));
   return Result;
 }
 
 } // namespace
+
+std::vector<std::string> stageNames() {
+  std::vector<std::string> Names{"directives", "program", "lower"};
+  llvm::append_range(Names, passNames());
+  Names.emplace_back("plan");
+  return Names;
+}
 
 Translation translate(const TranslateOptions &Options) {
   // Programs that algebra systems write have sums of many thousands of terms, each a level deeper.

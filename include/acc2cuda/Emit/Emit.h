@@ -1,9 +1,11 @@
-// Turns a plan into text: the user's files with their directives carried out, and the kernels.
+// Prints trees: the user's files with their directives carried out, and the kernels. It decides
+// nothing, and cannot fail.
 
 #ifndef ACC2CUDA_EMIT_EMIT_H
 #define ACC2CUDA_EMIT_EMIT_H
 
-#include "acc2cuda/Plan/Plan.h"
+#include "acc2cuda/IR/Options.h"
+#include "acc2cuda/IR/Tree.h"
 
 namespace acc2cuda {
 
@@ -17,8 +19,16 @@ struct Output {
   std::map<TokenIndex, std::string> KernelNames;
 };
 
-/// Reports to P.Report where the instantiations of a template need different code.
-Output emit(Program &P, const Plan &Whole, const PlanOptions &Options);
+/// M has one tree for each function's text.
+Output emit(const Program &P, const Module &M, const CodegenOptions &Options);
+
+/// A line for each node, with all the text that the node adds to the output.
+std::string dump(const Program &P, const Module &M, const CodegenOptions &Options);
+
+/// Gives the same string for two routines, or for the device sides of two constructs, just if they
+/// print alike.
+using TextKey = std::function<std::string(const Node &)>;
+TextKey makeTextKey(const Program &P, const CodegenOptions &Options);
 
 } // namespace acc2cuda
 

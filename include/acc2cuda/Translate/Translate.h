@@ -1,6 +1,6 @@
 // The whole pipeline, from one source file to CUDA.
 //
-//   source --Frontend--> Program --Analysis, Plan--> Plan --Emit--> CUDA
+//   source --Frontend--> Program --Check, Lower--> trees --Passes--> trees --Emit--> CUDA
 
 #ifndef ACC2CUDA_TRANSLATE_TRANSLATE_H
 #define ACC2CUDA_TRANSLATE_TRANSLATE_H
@@ -14,8 +14,6 @@ enum class Language : std::uint8_t { C, Cxx };
 
 /// Where compute regions run. A GPU and the emulator take the same code.
 enum class Offload : std::uint8_t { Device, Host, Multicore };
-
-enum class Stage : std::uint8_t { Directives, Program, Plan };
 
 struct TranslateOptions {
   std::string Input;
@@ -39,7 +37,8 @@ struct TranslateOptions {
   /// For a debugger: each generated line counts as its directive's, at the price of more `#line`s.
   bool PinsLines = false;
   /// Stages to print into Translation::Dump.
-  std::vector<Stage> Dumps;
+  std::vector<std::string> Dumps;
+  std::vector<std::string> DisabledPasses;
 };
 
 /// One compute region, for reports.
@@ -78,6 +77,9 @@ struct Translation {
   std::vector<std::string> SystemFiles;
   std::string Dump;
 };
+
+/// What can be dumped, in order.
+std::vector<std::string> stageNames();
 
 Translation translate(const TranslateOptions &Options);
 

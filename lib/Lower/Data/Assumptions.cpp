@@ -79,7 +79,7 @@ void addPrivateSections(const LowerContext &C, ImplicitItems &Items) {
   });
 }
 
-void addStoredBounds(const LowerContext &C, const ConstructPlan &Region, ImplicitItems &Items) {
+void addStoredBounds(const LowerContext &C, const LoweredRegion &Region, ImplicitItems &Items) {
   // A stored pointer may lead into a section that was inferred for another.
   std::map<std::uint64_t, std::string> Inferred;
   for (const DataItem &Item : Region.Data)

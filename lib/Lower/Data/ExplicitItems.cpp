@@ -245,8 +245,8 @@ const Expr *objectStoring(const Expr &E) {
 }
 
 /// Nothing unless the operand names a member's own bytes.
-std::optional<StructOfMembers> structAround(const SourceText &Source, const Expr &Base,
-                                            const Operand &Item) {
+std::optional<op::MembersOf> structAround(const SourceText &Source, const Expr &Base,
+                                          const Operand &Item) {
   const Expr *Object = objectStoring(Base);
   if (Object == nullptr || Base.Ty->Kind == TypeKind::Pointer ||
       Base.Ty->Kind == TypeKind::Container ||
@@ -272,7 +272,36 @@ std::optional<StructOfMembers> structAround(const SourceText &Source, const Expr
     Bytes += " + (" + (Part.Start.empty() ? "0" : Source.spell(Part.Start)) + " + (" +
              Source.spell(Part.Length) + ")) * sizeof " + Source.spell(Item.Base) + "[0]";
   }
-  return StructOfMembers{Address, Bytes};
+  return op::MembersOf{Address, Bytes};
+}
+
+std::vector<op::MembersOf> structsOfMembers(const SourceText &Source, const Stmt &Directive) {
+  std::vector<op::MembersOf> Result;
+  for (const ClauseUse &Use : clausesOf(Directive)) {
+    if (Use.Written->Kind > ClauseKind::Create || isDirective(Directive, DirectiveKind::ExitData))
+      continue;
+    for (const Operand &Item : Use.Written->Operands)
+      if (const auto Whole = structAround(Source, Use.at(Item.Base), Item);
+          Whole && !llvm::is_contained(Result, *Whole))
+        Result.push_back(*Whole);
+  }
+  return Result;
+}
+
+void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
+  if (Kind == DirectiveKind::Update)
+    return;
+  // Pointers come after all that they may lead to, which includes the vectors in objects.
+  const auto Stage = [](const DataItem &Item) {
+    const bool IsStored = Item.Form == DataForm::StoredPointers;
+    return std::tuple(Item.Form == DataForm::WrittenThrough, IsStored && !mayBringVectors(Item),
+                      IsStored, Item.MayOverrun);
+  };
+  std::ranges::stable_sort(Items, [&](const DataItem &Left, const DataItem &Right) {
+    if (Stage(Left) != Stage(Right))
+      return Stage(Left) < Stage(Right);
+    return Kind == DirectiveKind::ExitData ? Left.Depth > Right.Depth : Left.Depth < Right.Depth;
+  });
 }
 
 } // namespace
@@ -305,19 +334,6 @@ std::vector<DataItem> explicitItems(const Program &P, Diagnostics &Report, const
   return Items;
 }
 
-std::vector<StructOfMembers> structsOfMembers(const SourceText &Source, const Stmt &Directive) {
-  std::vector<StructOfMembers> Result;
-  for (const ClauseUse &Use : clausesOf(Directive)) {
-    if (Use.Written->Kind > ClauseKind::Create || isDirective(Directive, DirectiveKind::ExitData))
-      continue;
-    for (const Operand &Item : Use.Written->Operands)
-      if (const auto Whole = structAround(Source, Use.at(Item.Base), Item);
-          Whole && !llvm::is_contained(Result, *Whole))
-        Result.push_back(*Whole);
-  }
-  return Result;
-}
-
 std::optional<Dimension> privateSection(const LowerContext &C, const ClauseUse &Use,
                                         const Operand &Item) {
   const std::optional<DataItem> Read = ItemReader(C.P, C.Report, C.Owner.Code, Use, Item).read();
@@ -334,20 +350,14 @@ bool mayBringVectors(const DataItem &Item) {
          llvm::StringRef(Item.Pointers).contains(" vector");
 }
 
-void sortItems(std::vector<DataItem> &Items, DirectiveKind Kind) {
-  if (Kind == DirectiveKind::Update)
-    return;
-  // Pointers come after all that they may lead to, which includes the vectors in objects.
-  const auto Stage = [](const DataItem &Item) {
-    const bool IsStored = Item.Form == DataForm::StoredPointers;
-    return std::tuple(Item.Form == DataForm::WrittenThrough, IsStored && !mayBringVectors(Item),
-                      IsStored, Item.MayOverrun);
-  };
-  std::ranges::stable_sort(Items, [&](const DataItem &Left, const DataItem &Right) {
-    if (Stage(Left) != Stage(Right))
-      return Stage(Left) < Stage(Right);
-    return Kind == DirectiveKind::ExitData ? Left.Depth > Right.Depth : Left.Depth < Right.Depth;
-  });
+Nodes mapItems(const SourceText &Source, const Stmt &Directive, std::vector<DataItem> Items) {
+  Nodes Result;
+  for (op::MembersOf &Each : structsOfMembers(Source, Directive))
+    Result.push_back({std::move(Each)});
+  sortItems(Items, Directive.Pragma->Kind);
+  for (DataItem &Item : Items)
+    Result.push_back({op::Map{std::move(Item)}});
+  return Result;
 }
 
 } // namespace acc2cuda

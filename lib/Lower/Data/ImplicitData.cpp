@@ -59,7 +59,7 @@ void ImplicitItems::addWriters() {
       add(std::move(Each));
 }
 
-void addImplicitItems(const LowerContext &C, ConstructPlan &Result) {
+void addImplicitItems(const LowerContext &C, LoweredRegion &Result) {
   ImplicitItems Items(C, Result);
   addVariables(C, Result, Items);
   addRoutineGlobals(C, Items);

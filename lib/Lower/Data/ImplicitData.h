@@ -9,7 +9,7 @@ namespace acc2cuda {
 
 class ImplicitItems {
 public:
-  ImplicitItems(const LowerContext &C, ConstructPlan &Result)
+  ImplicitItems(const LowerContext &C, LoweredRegion &Result)
       : Default(visibleDefault(C)), C(C), Result(Result) {}
 
   /// Whether an item, written or implied, already brings this.
@@ -32,14 +32,14 @@ public:
 
 private:
   const LowerContext &C;
-  ConstructPlan &Result;
+  LoweredRegion &Result;
   std::vector<DataItem> Writers;
 };
 
 // Data/ImplicitVariables.cpp
 
 /// The kernels' parameters, and the targets of their reductions.
-void addVariables(const LowerContext &C, const ConstructPlan &Region, ImplicitItems &Items);
+void addVariables(const LowerContext &C, const LoweredRegion &Region, ImplicitItems &Items);
 
 // Data/ImplicitPointers.cpp
 
@@ -47,12 +47,12 @@ void addVariables(const LowerContext &C, const ConstructPlan &Region, ImplicitIt
 const PointerSummary &pointersAt(const LowerContext &C, std::optional<TokenIndex> Declared);
 
 /// Adds the pointers that the kernels load from their parameters, and completes those parameters.
-void addStoredPointers(const LowerContext &C, ConstructPlan &Region, ImplicitItems &Items);
+void addStoredPointers(const LowerContext &C, LoweredRegion &Region, ImplicitItems &Items);
 
 // Data/Assumptions.cpp
 
 void addPrivateSections(const LowerContext &C, ImplicitItems &Items);
-void addStoredBounds(const LowerContext &C, const ConstructPlan &Region, ImplicitItems &Items);
+void addStoredBounds(const LowerContext &C, const LoweredRegion &Region, ImplicitItems &Items);
 void addLoneScalars(const LowerContext &C, ImplicitItems &Items);
 
 // Data/ImplicitGlobals.cpp

@@ -105,16 +105,18 @@ bool keepsChanges(const LowerContext &C, const Variable &V) {
   return Changes;
 }
 
-void addStoredPointers(const LowerContext &C, ConstructPlan &Region, ImplicitItems &Items) {
+void addStoredPointers(const LowerContext &C, LoweredRegion &Region, ImplicitItems &Items) {
   for (const Variable *V : effectsOf(*C.Body).Written)
     checkCopiedPointer(C, *V);
-  for (Kernel &K : Region.Kernels) {
-    for (Parameter &Each : K.Parameters) {
-      completeParameter(C, Each);
-      if (leadsToMappedData(C, Each))
-        addFor(C, Items, *Each.Var);
-    }
-    for (PrivateCopy &Copy : K.Privates) {
+  for (Node &Launch : Region.Launches) {
+    for (op::Kernel *K : opsOf<op::Kernel>(Launch))
+      for (Parameter &Each : K->Parameters) {
+        completeParameter(C, Each);
+        if (leadsToMappedData(C, Each))
+          addFor(C, Items, *Each.Var);
+      }
+    for (op::Declare *Declared : opsOf<op::Declare>(Launch)) {
+      PrivateCopy &Copy = Declared->Copy;
       if (Copy.IsInitialised && !Copy.Section && Copy.Var->Ty->Kind == TypeKind::Pointer)
         addFor(C, Items, *Copy.Var);
       else if (Copy.IsInitialised)

@@ -9,15 +9,17 @@ namespace {
 
 class VariableMapper {
 public:
-  VariableMapper(const LowerContext &C, const ConstructPlan &Region, ImplicitItems &Items)
+  VariableMapper(const LowerContext &C, const LoweredRegion &Region, ImplicitItems &Items)
       : C(C), Region(Region), Items(Items), At(C.Construct->Range.Begin) {}
 
   void run() {
     std::map<const Variable *, std::vector<Parameter>, ById> Uses;
-    for (const Kernel &K : Region.Kernels) {
-      for (const Parameter &Each : K.Parameters)
+    for (const Node &Launch : Region.Launches) {
+      const Node &Kernel = kernelOf(Launch);
+      for (const Parameter &Each : Kernel.get<op::Kernel>().Parameters)
         Uses[Each.Var].push_back(Each);
-      for (const Reduction &Each : K.Reductions) {
+      for (const op::DeclareAccumulator *Declared : opsOf<op::DeclareAccumulator>(Kernel)) {
+        const Reduction &Each = Declared->Of;
         if (!Each.Target.empty() || Each.Copy.Section)
           addReductionTarget(Each);
         if (!Each.Target.empty())
@@ -356,14 +358,14 @@ private:
   }
 
   const LowerContext &C;
-  const ConstructPlan &Region;
+  const LoweredRegion &Region;
   ImplicitItems &Items;
   TokenIndex At;
 };
 
 } // namespace
 
-void addVariables(const LowerContext &C, const ConstructPlan &Region, ImplicitItems &Items) {
+void addVariables(const LowerContext &C, const LoweredRegion &Region, ImplicitItems &Items) {
   VariableMapper(C, Region, Items).run();
 }
 

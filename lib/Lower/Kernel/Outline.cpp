@@ -1,4 +1,5 @@
-// Plans one kernel or routine from its statements, and lists what a kernel must be given.
+// Makes a kernel of some statements, with the parameters that it must be given, or a routine of a
+// function.
 
 #include "Schedule/Schedule.h"
 
@@ -56,60 +57,104 @@ bool isLimit(const Stmt &Root, const Variable &V) {
   return IsEnd && OtherUses == 0;
 }
 
-class KernelPlanner {
-public:
-  KernelPlanner(const LowerContext &C, const Stmt &Root, const Schedule &Plan, Kernel &Result)
-      : C(C), Root(Root), Plan(Plan), Result(Result), Room(C, Root, Plan), Does(effectsOf(Root)),
-        Team(Plan.Threads != 0 ? axis::Block : 0) {}
+/// A private variable whose value after a nest is that of the last iteration.
+struct LastValue {
+  const Variable *Var = nullptr;
+  /// How many of the nest's loops stand around the code that sets it.
+  unsigned Depth = 0;
+  /// It is the index of the next of those loops.
+  bool IsIndex = false;
+};
 
-  void run() {
-    Result.Launch = Plan.Launch;
-    Result.Reductions = kernelReductions(C, Root, Plan);
+class Outliner {
+public:
+  Outliner(const LowerContext &C, const Stmt &Root, const Schedule &Plan)
+      : C(C), Root(Root), Plan(Plan), Room(C, Root, Plan), Does(effectsOf(Root)),
+        Team(Plan.Launch.Team != 0 ? axis::Block : 0) {}
+
+  Node run() {
+    std::vector<Reduction> Reductions = kernelReductions(C, Root, Plan);
     std::set<TokenRange> Replaced;
-    for (Reduction &Each : Result.Reductions) {
+    for (Reduction &Each : Reductions) {
       Each.Copy = Room.place(std::move(Each.Copy), 0, Root.Range.Begin);
       Replaced.insert(Each.Mentions.begin(), Each.Mentions.end());
       addResult(*Each.Copy.Var, Each.Copy.Section ? Passing::Address : Passing::Reference);
     }
-    addLastValues();
+    findLastValues();
 
     VariableSet InMemory;
     for (const Variable *V : exposedVariables(C, Root, {}, Replaced))
       if (!isDeclaredIn(*V, Root.Range) && !Settled.contains(V) && placeOutsideVariable(*V))
         InMemory.insert(V);
-    Lowered Walked = lowerBody(C, Root, Plan, Room, std::move(InMemory), Result.Reductions);
-    Result.Body = std::move(Walked.Body);
+    // Of the declaration of a temporary, the kernel has only the initialisation.
+    const Variable *Temporary = Root.Kind == StmtKind::Declaration &&
+                                        Root.Declarators.size() == 1 &&
+                                        C.OnDevice.contains(Root.Declarators.front().Var)
+                                    ? Root.Declarators.front().Var
+                                    : nullptr;
+    Node Code{op::UserCode{},
+              {Temporary != nullptr ? *Temporary->Declared : Root.Range.Begin, Root.Range.End}};
+    const auto Hidden = lowerBody(C, Root, Plan, Room, std::move(InMemory), Reductions, Code);
 
-    const VariableSet Exposed = exposedVariables(C, Root, Walked.Hidden, Replaced);
-    std::erase_if(Result.Privates,
-                  [&](const PrivateCopy &Copy) { return !Exposed.contains(Copy.Var); });
+    const VariableSet Exposed = exposedVariables(C, Root, Hidden, Replaced);
+    std::erase_if(Privates, [&](const PrivateCopy &Copy) { return !Exposed.contains(Copy.Var); });
     for (const Variable *V : Exposed)
       if (!isDeclaredIn(*V, Root.Range) && !Settled.contains(V))
-        Result.Parameters.push_back(parameterFor(*V));
-    if (Result.InitialisesTemporary)
-      Result.Parameters.push_back({Root.Declarators.front().Var, Passing::Temporary});
-    std::ranges::stable_sort(Result.Parameters, {}, [](const Parameter &Each) {
+        Parameters.push_back(parameterFor(*V));
+    if (Temporary != nullptr)
+      Parameters.push_back({Temporary, Passing::Temporary});
+    std::ranges::stable_sort(Parameters, {}, [](const Parameter &Each) {
       return std::pair(Each.IsResult, Each.IsResult ? 0 : Each.Var->Id);
     });
-    // Staging reads elements that the user's code may never read.
-    if (!C.Options.Checks)
-      planCaches(C, Root, Plan, Walked.Caches, Result);
-    adviseOnAccesses(C, Plan);
-    if (C.Options.Optimise) {
-      planGathering(C, Root, Result);
-      planBatching(C, Root, Plan, Result);
-    }
-    planRestrict(C, Root, Result);
-    if (C.Options.Optimise)
-      planUnrolling(C, Root, Plan, Result);
+    return {op::Kernel{.Place = &C.Owner.Place,
+                       .Construct = C.Construct,
+                       .Root = &Root,
+                       .Parameters = std::move(Parameters),
+                       .Shape = Plan.Launch,
+                       .Known = launchContextOf(C, Root)},
+            {},
+            {bodyAround(std::move(Code), std::move(Reductions))}};
   }
 
 private:
+  Node bodyAround(Node Code, std::vector<Reduction> Reductions) const {
+    Nodes Steps;
+    for (const PrivateCopy &Copy : Privates)
+      Steps.push_back({op::Declare{Copy}});
+    for (const auto &[V, Depth, IsIndex] : LastValues)
+      if (!IsIndex || Nest[Depth].Along == 0)
+        Steps.push_back({op::LoadResult{V}});
+    for (const Reduction &Each : Reductions)
+      Steps.push_back({op::DeclareAccumulator{Each}});
+    Steps.push_back(std::move(Code));
+    llvm::append_range(Steps, storeLastValues(0));
+    if (!Reductions.empty())
+      Steps.push_back({op::ReduceGangs{std::move(Reductions)}});
+    return {op::Sequence{}, {}, std::move(Steps)};
+  }
+
+  /// Those that are set within Depth of the nest's loops, or deeper.
+  Nodes storeLastValues(unsigned Depth) const {
+    Nodes Stores;
+    bool StoresIndex = false;
+    for (const LastValue &Each : LastValues)
+      if (Each.Depth == Depth && Each.IsIndex)
+        StoresIndex = true;
+      else if (Each.Depth == Depth)
+        Stores.push_back({op::StoreResult{Each.Var}});
+    Nodes Inner = Depth < Nest.size() ? storeLastValues(Depth + 1) : Nodes();
+    if (StoresIndex || !Inner.empty())
+      Stores.push_back({op::LastIteration{Nest[Depth].Header, Nest[Depth].Along, StoresIndex},
+                        {},
+                        std::move(Inner)});
+    return Stores;
+  }
+
   bool isTemporary(const Variable &V) const {
     return !isSharedWithProgram(C, V) && V.Where != Storage::This;
   }
 
-  void addLastValues() {
+  void findLastValues() {
     VariableSet Kept = Plan.Top ? Plan.Top->Kept : VariableSet();
     std::erase_if(Kept, [&](const Variable *V) { return !C.OnDevice.contains(V); });
     if (Kept.empty())
@@ -120,13 +165,13 @@ private:
         return false;
       const auto Spread = Plan.Loops.find(&S);
       if (const auto Header = C.siteOf(S) != nullptr ? countedLoop(S) : std::nullopt)
-        Result.Nest.push_back({{*Header}, Spread != Plan.Loops.end() ? Spread->second.Along : 0});
+        Nest.push_back({*Header, Spread != Plan.Loops.end() ? Spread->second.Along : 0});
       return true;
     });
     for (const Variable *V : Kept) {
-      LastValue &Last = Result.LastValues.emplace_back(V);
-      for (const Partition &Each : Result.Nest) {
-        const CountedLoop &Header = Each.Loops.front();
+      LastValue &Last = LastValues.emplace_back(V);
+      for (const op::LastIteration &Each : Nest) {
+        const CountedLoop &Header = Each.Header;
         Last.Depth += effectsOf(*Header.Loop->Children.front()).Written.contains(V) ? 1 : 0;
         Last.IsIndex = Last.IsIndex || Header.Index == V;
       }
@@ -140,7 +185,7 @@ private:
       How = Passing::Temporary;
     if (How == Passing::Address && visibleClause(C, V) == ClauseKind::Deviceptr)
       How = Passing::DeviceAddress;
-    Result.Parameters.push_back({.Var = &V, .How = How, .IsResult = true});
+    Parameters.push_back({.Var = &V, .How = How, .IsResult = true});
     Settled.insert(&V);
   }
 
@@ -166,9 +211,9 @@ private:
     const bool FitsInArgument = !Copy.Section && (V.Ty->isScalar() || isSmallStruct(V));
     if (isPassedAsObject(V) || (Copy.IsInitialised && FitsInArgument && !IsShared))
       return false;
-    Result.Privates.push_back(Room.place(std::move(Copy), IsShared ? Team : 0, Root.Range.Begin));
+    Privates.push_back(Room.place(std::move(Copy), IsShared ? Team : 0, Root.Range.Begin));
     Settled.insert(&V);
-    return IsShared && (!Result.Privates.back().Section || V.Ty->Kind == TypeKind::Array);
+    return IsShared && (!Privates.back().Section || V.Ty->Kind == TypeKind::Array);
   }
 
   static bool isSmallStruct(const Variable &V) {
@@ -212,12 +257,17 @@ private:
   const LowerContext &C;
   const Stmt &Root;
   const Schedule &Plan;
-  Kernel &Result;
   PrivateMemory Room;
   const Effects Does;
   const Axes Team;
   /// Variables that need no ordinary parameter.
   VariableSet Settled;
+  std::vector<Parameter> Parameters;
+  /// Variables from outside whose value the kernel does not need, and the region's privates.
+  std::vector<PrivateCopy> Privates;
+  std::vector<LastValue> LastValues;
+  /// If there are any: the loops down to the innermost that is spread, some perhaps along no axis.
+  std::vector<op::LastIteration> Nest;
 };
 
 } // namespace
@@ -227,52 +277,42 @@ bool isInDeviceMemory(const LowerContext &C, const Variable &V) {
          (!V.Ty->isScalar() && !isPassedAsObject(V) && isSharedWithProgram(C, V));
 }
 
-const Stmt &asOneStatement(const LowerContext &C, llvm::ArrayRef<const Stmt *> Statements) {
-  if (Statements.size() == 1)
-    return *Statements.front();
-  return C.Made.Statements.emplace_back(
-      Stmt{.Kind = StmtKind::Block,
-           .Range = {Statements.front()->Range.Begin, Statements.back()->Range.End},
-           .Parent = Statements.front()->Parent,
-           .Children = Statements.vec()});
-}
-
-Kernel planKernel(const LowerContext &C, std::vector<const Stmt *> Statements, Gangs Count) {
-  const Stmt &Root = asOneStatement(C, Statements);
-  Kernel Result{.Statements = std::move(Statements), .Range = Root.Range, .Count = Count};
-  Result.InitialisesTemporary = Root.Kind == StmtKind::Declaration &&
-                                Root.Declarators.size() == 1 &&
-                                C.OnDevice.contains(Root.Declarators.front().Var);
+Node lowerKernel(const LowerContext &C, const Stmt &Root, Gangs Count) {
   std::optional<Schedule> Plan = Count == Gangs::Any ? scheduleNest(C, Root) : std::nullopt;
   if (!Plan)
     Plan = scheduleTeams(C, Root, Count);
-  KernelPlanner(C, Root, *Plan, Result).run();
-  planInOrderVersion(C, *Plan, Result);
-  return Result;
+  Node Kernel = Outliner(C, Root, *Plan).run();
+  adviseOnAccesses(C, *Plan);
+  return withInOrderVersion(C, *Plan, Count, std::move(Kernel));
 }
 
-DeviceBody planRoutine(const LowerContext &C) {
+Node lowerForDevice(const LowerContext &C) {
   const Schedule Plan = scheduleRoutine(C);
+  const Axes Team = Plan.Launch.Team == axis::Vector ? axis::Vector : axis::Block;
   PrivateMemory Room(C, *C.Body, Plan);
   VariableSet InMemory;
-  TeamDeclaration Parameters{C.Body, Plan.Threads == axis::Vector ? axis::Vector : axis::Block};
+  Nodes Saves;
+  Nodes Copies;
   for (const Variable *V : exposedVariables(C, *C.Body)) {
     const bool NeedsCopy = V->Where == Storage::Parameter && !V->IsReference &&
-                           Room.mustBeShared(*V, *C.Body, Plan.Threads);
-    if (NeedsCopy)
-      Parameters.Copies.push_back(Room.place({.Var = V, .IsInitialised = true}, Parameters.Team,
-                                             V->Declared.value_or(C.Body->Range.Begin)));
+                           Room.mustBeShared(*V, *C.Body, Plan.Launch.Team);
+    if (NeedsCopy) {
+      const PrivateCopy Copy = Room.place({.Var = V, .IsInitialised = true}, Team,
+                                          V->Declared.value_or(C.Body->Range.Begin));
+      Saves.push_back({op::Save{V, V->Name + "_value"}});
+      Copies.push_back({op::ShareParameter{Copy, Team, V->Name + "_value"}});
+    }
     if (NeedsCopy || isSharedWithProgram(C, *V))
       InMemory.insert(V);
   }
-  Lowered Walked = lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {});
-  if (!Parameters.Copies.empty())
-    Walked.Body.Declarations.push_back(std::move(Parameters));
+  Node Code{op::UserCode{}, C.Body->Range};
+  if (!Copies.empty())
+    for (const Nodes &Each : {Saves, Copies})
+      insert(Code, around(op::Block{}, C.Body->Range, Each));
+  lowerBody(C, *C.Body, Plan, Room, std::move(InMemory), {}, Code);
   if (Room.hasTeamMemory())
     checkRecursion(C);
-  for (const CacheSite &Site : Walked.Caches)
-    reportUnstaged(C, *Site.Directive, "a routine does not know the bounds of its arrays");
-  return std::move(Walked.Body);
+  return Code;
 }
 
 } // namespace acc2cuda

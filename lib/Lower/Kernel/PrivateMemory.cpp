@@ -5,8 +5,6 @@
 namespace acc2cuda {
 namespace {
 
-/// What a block's privates may take of its 48 KiB of static shared memory.
-constexpr std::uint64_t SharedLimit = 32ULL * 1024;
 /// Local memory is reserved for every thread that the device can hold, used or not.
 constexpr std::uint64_t LocalLimit = 8ULL * 1024;
 
@@ -115,6 +113,7 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
 
 PrivateCopy PrivateMemory::place(PrivateCopy Copy, Axes Team, TokenIndex At) {
   Copy.Number = Count++;
+  Copy.Workers = Plan.MaxWorkers;
   if (Team != 0)
     Copy.For = Team == axis::Vector ? Owner::Worker : Owner::Gang;
   HasTeamMemory = HasTeamMemory || Team != 0;
@@ -122,7 +121,8 @@ PrivateCopy PrivateMemory::place(PrivateCopy Copy, Axes Team, TokenIndex At) {
   const std::uint64_t ForBlock = Copy.For == Owner::Worker ? Bytes * Plan.MaxWorkers : Bytes;
   if (Copy.For == Owner::Thread && Bytes != 0 && (Bytes <= LocalLimit || C.Construct == nullptr)) {
     Copy.In = Memory::Local;
-  } else if (Copy.For != Owner::Thread && Bytes != 0 && SharedBytes + ForBlock <= SharedLimit) {
+  } else if (Copy.For != Owner::Thread && Bytes != 0 &&
+             SharedBytes + ForBlock <= SharedForPrivates) {
     Copy.In = Memory::Shared;
     SharedBytes += ForBlock;
   } else {

@@ -253,7 +253,7 @@ std::vector<Reduction> kernelReductions(const LowerContext &C, const Stmt &Root,
     if ((Spread.Along & axis::Vector) != 0)
       Innermost.push_back(Loop);
   for (Reduction &Each : Result)
-    Each.IsGangWide = Plan.Threads != 0 && isMentionedOutside(C, Root, Each, Innermost);
+    Each.IsGangWide = Plan.Launch.Team != 0 && isMentionedOutside(C, Root, Each, Innermost);
   return Result;
 }
 

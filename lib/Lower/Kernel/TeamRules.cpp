@@ -39,7 +39,7 @@ bool isJumpedOver(const Stmt &Declaration) {
 
 } // namespace
 
-void checkTeamDeclaration(const LowerContext &C, const TeamDeclaration &Shared) {
+void checkTeamDeclaration(const LowerContext &C, const op::ShareDeclared &Shared) {
   const Stmt &S = *Shared.Declaration;
   for (const Declarator &Each : S.Declarators) {
     const Variable &V = *Each.Var;

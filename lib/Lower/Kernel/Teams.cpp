@@ -1,5 +1,5 @@
-// Walks a scheduled body and plans what its teams must do: privates, reductions, barriers, and the
-// statements that only one thread may run. Kernel.h describes the model.
+// Walks a scheduled body and adds what its teams must do: privates, reductions, barriers, and the
+// statements that only one thread may run. IR/DeviceOps.h describes the model.
 
 #include "Schedule/Schedule.h"
 
@@ -20,12 +20,22 @@ struct Scope {
   Scope alone() const { return {0, InMemory, Accumulators, false}; }
 };
 
-class Lowering {
-public:
-  Lowering(const LowerContext &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room)
-      : C(C), Root(Root), Plan(Plan), Room(Room), MayHaveRead(C.Construct == nullptr) {
-    Result.Body.MaxWorkers = Plan.MaxWorkers;
+/// What goes before and after one loop or call.
+struct Surround {
+  Nodes Before;
+  Nodes After;
+
+  void reduce(const Reduction &R, Axes Along, Axes Team) {
+    Before.push_back({op::BeginReduction{R, Along & axis::Block}});
+    After.push_back({op::EndReduction{R, Along & axis::Block, Team}});
   }
+};
+
+class TeamLowering {
+public:
+  TeamLowering(const LowerContext &C, const Stmt &Root, const Schedule &Plan, PrivateMemory &Room,
+               Node &Code)
+      : C(C), Root(Root), Plan(Plan), Room(Room), Code(Code), MayHaveRead(C.Construct == nullptr) {}
 
   /// Declarations add to Here.
   void lower(const Stmt &S, Scope &Here) {
@@ -56,9 +66,19 @@ public:
     Accumulated.insert(R.Mentions.begin(), R.Mentions.end());
   }
 
-  Lowered Result;
+  void renameMentions(const Reduction &R) {
+    for (const TokenRange Mention : R.Mentions)
+      insert(Code, {op::Rename{R.Copy.Var->Name, false}, Mention});
+  }
+
+  std::map<const Stmt *, VariableSet> Hidden;
 
 private:
+  void surround(TokenRange Range, const Surround &With) {
+    if (!With.Before.empty() || !With.After.empty())
+      insert(Code, around(op::Block{}, Range, With.Before, With.After));
+  }
+
   bool needsTeam(const Stmt &S) const {
     const auto IsInside = [&](const auto &Entry) { return S.Range.contains(Entry.first->Range); };
     return llvm::any_of(Plan.Loops, IsInside) || effectsOf(S).CallLevel != Level::Seq;
@@ -119,28 +139,27 @@ private:
   }
 
   void addSingle(const Stmt &S, const Effects &Does, const Scope &Here) {
-    Single Next{.Range = S.Range,
-                .Team = Here.Team,
-                .NeedsBraces = S.Parent == nullptr || S.Parent->Kind != StmtKind::Block,
-                .Shares = changedCopies(Does, Here, S.Range, &S)};
-    std::vector<Single> &All = Result.Body.Singles;
-    if (!All.empty() && All.back().Range.End == S.Range.Begin && !All.back().IsExpression &&
-        !All.back().NeedsBraces && !Next.NeedsBraces &&
-        !hasHoistedCall({All.back().Range.Begin, S.Range.End})) {
-      for (const Variable *V : All.back().Shares)
+    op::Single Next{Here.Team, changedCopies(Does, Here, S.Range, &S)};
+    const bool NeedsBraces = S.Parent == nullptr || S.Parent->Kind != StmtKind::Block;
+    const bool StandsAlone = NeedsBraces || LastHoistedFrom == &S;
+    Node *Previous = nullptr;
+    if (!StandsAlone && OpenSingle.End == S.Range.Begin) {
+      const std::vector<Node *> Path = pathTo(Code, OpenSingle);
+      Previous = *llvm::find_if(Path, std::mem_fn(&Node::is<op::Single>));
+      for (const Variable *V : Previous->get<op::Single>().Shares)
         if (!llvm::is_contained(Next.Shares, V))
           Next.Shares.push_back(V);
-      Next.Range.Begin = All.back().Range.Begin;
-      All.pop_back();
     }
     Next.WaitsAfter = !Here.IsLast || !Next.Shares.empty() || Room.hasTeamMemory();
-    All.push_back(std::move(Next));
-  }
-
-  bool hasHoistedCall(TokenRange Range) const {
-    return llvm::any_of(Result.Body.Calls, [&](const TeamCall &Call) {
-      return Call.HoistedFrom != nullptr && Range.contains(Call.HoistedFrom->Range);
-    });
+    if (Previous != nullptr) {
+      Previous->What = std::move(Next);
+      Previous->Range.End = OpenSingle.End = S.Range.End;
+      return;
+    }
+    if (NeedsBraces)
+      insert(Code, around(op::Block{}, S.Range, {}));
+    insert(Code, {std::move(Next), S.Range});
+    OpenSingle = StandsAlone ? TokenRange() : S.Range;
   }
 
   static bool isTeamCall(const Expr &E) {
@@ -165,34 +184,29 @@ private:
 
   /// The lanes of a routine that is given an accumulator each add to their own, as in a loop.
   void combineAround(const Expr &Call, const Scope &Here, const Stmt *Statement) {
-    LoopPlan Around{.Spread = {.Along = Here.Team & Plan.Threads}, .Team = Here.Team};
+    Surround With;
     const Effects Does = effectsOf(Call);
     for (Reduction Each : Here.Accumulators)
       if (Each.IsGangWide && (Does.WritesIndirectly || Does.Written.contains(Each.Copy.Var)) &&
           hasOtherNames(Each, Root)) {
         Each.IsInPlace = true;
-        Around.Reductions.push_back(std::move(Each));
+        With.reduce(Each, Here.Team & Plan.Launch.Team, Here.Team);
       }
-    if (Around.Reductions.empty())
-      return;
-    if (Statement == nullptr) {
+    if (Statement != nullptr)
+      surround(Statement->Range, With);
+    else if (!With.Before.empty())
       reportMixedCall(Call.Range.Begin);
-      return;
-    }
-    Around.Range = Statement->Range;
-    Result.Body.Loops.push_back(std::move(Around));
   }
 
   bool isForFirstWorker(const Expr &E, const Scope &Here) const {
     return isTeamCall(E) && E.Target->Parallelism == Level::Vector && Here.Team != axis::Vector &&
-           (Plan.Threads & axis::Worker) != 0;
+           (Plan.Launch.Team & axis::Worker) != 0;
   }
 
   /// Statement is set if the call is one.
-  void addCall(const Expr &Call, const Scope &Here, const Stmt *HoistedFrom,
-               const Stmt *Statement = nullptr) {
+  Node lowerCall(const Expr &Call, const Scope &Here, const Stmt *Statement) {
     combineAround(Call, Here, Statement);
-    TeamCall Made{&Call, HoistedFrom, isForFirstWorker(Call, Here)};
+    op::TeamCall Made{isForFirstWorker(Call, Here)};
     if (Made.IsForFirstWorker) {
       Made.Shares = changedCopies(effectsOf(Call), Here, Call.Range, nullptr);
       std::erase_if(Made.Shares, [&](const Variable *V) { return isAccumulator(*V, Here); });
@@ -204,7 +218,7 @@ private:
                        "an argument of this vector routine calls a gang or worker "
                        "routine; give that call a statement of its own");
     }
-    Result.Body.Calls.push_back(std::move(Made));
+    return {std::move(Made), Call.Range};
   }
 
   void hoistCalls(const Expr &E, const Scope &Here, const Stmt &From, bool IsConditional) {
@@ -214,7 +228,12 @@ private:
       };
       if (IsConditional || E.Ty->Size == 0 || llvm::any_of(E.Operands, IsImpure))
         reportMixedCall(E.Range.Begin);
-      addCall(E, Here, &From);
+      const std::string Name = "result" + std::to_string(++Hoisted);
+      insert(Code, around(op::Block{}, From.Range,
+                          {{op::Bind{Name}, E.Range, {lowerCall(E, Here, nullptr)}}}));
+      // Not by insert alone, which would rename the copy too.
+      insert(*pathTo(Code, From.Range).back(), {op::Rename{Name}, E.Range});
+      LastHoistedFrom = &From;
       return;
     }
     const bool Branches = E.Kind == ExprKind::Conditional || E.Name == "&&" || E.Name == "||" ||
@@ -263,7 +282,7 @@ private:
       addSingle(*Statement, Does, Here);
     } else if (Does.CallLevel != Level::Seq || (HasEffect && (IsPlace || E->Name == "{}"))) {
       if (isTeamCall(*E))
-        addCall(*E, Here, nullptr, Statement);
+        insert(Code, lowerCall(*E, Here, Statement));
       Scope Arguments = Here;
       if (isForFirstWorker(*E, Here))
         Arguments.Team = axis::Vector;
@@ -277,16 +296,14 @@ private:
           Needs == Wanted::Object && E->YieldsObject && E->Kind < ExprKind::Other;
       if (SharesAddress)
         checkSharedAddress(C, *E, Here.InMemory);
-      Result.Body.Singles.push_back({.Range = E->Range,
-                                     .Team = Here.Team,
-                                     .IsExpression = true,
-                                     .SharesAddress = SharesAddress,
-                                     .Shares = changedCopies(Does, Here, E->Range, nullptr)});
+      insert(Code, {op::SingleExpression{Here.Team, changedCopies(Does, Here, E->Range, nullptr),
+                                         SharesAddress},
+                    E->Range});
     }
   }
 
   void lowerDeclaration(const Stmt &S, Scope &Here) {
-    TeamDeclaration Shared{&S, Here.Team};
+    op::ShareDeclared Shared{&S, Here.Team};
     const Expr *Previous = nullptr;
     for (const Declarator &Each : S.Declarators) {
       // The names of a structured binding have one initialiser between them.
@@ -303,20 +320,20 @@ private:
     if (Here.Team != 0)
       checkTeamDeclaration(C, Shared);
     if (!Shared.Copies.empty())
-      Result.Body.Declarations.push_back(std::move(Shared));
+      insert(Code, {std::move(Shared), S.Parent->Init == &S ? S.Parent->Range : S.Range});
   }
 
   void lowerDirective(const Stmt &S, Scope &Here) {
     if (S.Pragma->Kind == DirectiveKind::Atomic) {
       const auto Match = matchAtomic(S);
       if (const auto *Operation = std::get_if<AtomicOperation>(&Match))
-        Result.Body.Atomics.push_back({&S, *Operation});
+        insert(Code, {op::Atomic{&S, *Operation}, S.Children.front()->Range});
       if (Here.Team != 0)
         reportMixedCall(S.Children.front()->Range.Begin);
       return;
     }
     if (S.Pragma->Kind == DirectiveKind::Cache)
-      Result.Caches.push_back({&S, Here.Team});
+      insert(Code, {op::Cache{&S, Here.Team}, S.Range});
     if (!S.Pragma->isCompute())
       for (const Stmt *Child : S.Children)
         lower(*Child, Here);
@@ -340,41 +357,42 @@ private:
     }
   }
 
-  void addPrivate(PrivateCopy Copy, const LoopSite &Site, LoopPlan &Loop, Scope &Inner) {
+  void addPrivate(PrivateCopy Copy, const LoopSite &Site, Surround &With, Scope &Inner) {
     const Variable &V = *Copy.Var;
     const Stmt &Body = Site.body();
-    if (!Result.Hidden[Site.Loop].insert(&V).second || isDeclaredIn(V, Site.Loop->Range) ||
+    if (!Hidden[Site.Loop].insert(&V).second || isDeclaredIn(V, Site.Loop->Range) ||
         !effectsOf(*Site.Loop).Mentioned.contains(&V))
       return;
     const bool IsShared =
         Inner.Team != 0 && (Copy.Section || Room.mustBeShared(V, Body, Inner.Team));
-    Loop.Privates.push_back(
-        Room.place(std::move(Copy), IsShared ? Inner.Team : 0, Loop.Range.Begin));
+    const bool IsSection = Copy.Section.has_value();
+    With.Before.push_back({op::Declare{
+        Room.place(std::move(Copy), IsShared ? Inner.Team : 0, Site.Whole->Range.Begin)}});
     // Of a pointer's section, the team shares the elements and not the pointer.
-    if (IsShared && (!Loop.Privates.back().Section || V.Ty->Kind == TypeKind::Array))
+    if (IsShared && (!IsSection || V.Ty->Kind == TypeKind::Array))
       Inner.InMemory.insert(&V);
     else
       Inner.InMemory.erase(&V);
     std::erase_if(Inner.Accumulators, [&](const Reduction &Each) { return Each.Copy.Var == &V; });
   }
 
-  void addPrivates(const LoopSite &Site, const SpreadLoop *Spread, LoopPlan &Loop, Scope &Inner) {
+  void addPrivates(const LoopSite &Site, const SpreadLoop *Spread, Surround &With, Scope &Inner) {
     std::vector<ClauseUse> Clauses = Site.Clauses;
     if (Spread != nullptr)
       for (const LoopClass &Each : Spread->Classes) {
         if (startsAfresh(Each.Header))
-          Result.Hidden[Site.Loop].insert(Each.Header.Index);
+          Hidden[Site.Loop].insert(Each.Header.Index);
         Inner.InMemory.erase(Each.Header.Index);
         if (Each.Site != &Site)
           llvm::append_range(Clauses, Each.Site->Clauses);
       }
     forEachOperand(Clauses, ClauseKind::Private, [&](const ClauseUse &Use, const Operand &Item) {
       if (std::optional<PrivateCopy> Copy = Room.read(Use, Item))
-        addPrivate(std::move(*Copy), Site, Loop, Inner);
+        addPrivate(std::move(*Copy), Site, With, Inner);
     });
     if (Spread == nullptr) {
       if (const Variable *Index = Site.privateIndex())
-        addPrivate({.Var = Index}, Site, Loop, Inner);
+        addPrivate({.Var = Index}, Site, With, Inner);
       return;
     }
     const LoopClass &Class = Spread->Classes.front();
@@ -383,7 +401,7 @@ private:
         continue;
       if (Class.Kept.contains(V))
         reportLostValue(C, Site, *V);
-      addPrivate({.Var = V}, Site, Loop, Inner);
+      addPrivate({.Var = V}, Site, With, Inner);
     }
   }
 
@@ -394,13 +412,13 @@ private:
     return llvm::any_of(R.Mentions, [&](TokenRange Each) { return Loop.Range.contains(Each); });
   }
 
-  void addReductions(const SpreadLoop &Spread, const Scope &Here, LoopPlan &Loop, Scope &Inner) {
+  void addReductions(const SpreadLoop &Spread, const Scope &Here, Surround &With, Scope &Inner) {
     const LoopSite &Site = Spread.site();
     const bool HasThreads = Here.Team != 0 && (Spread.Along & axis::Block) != 0;
     for (Reduction Outer : Inner.Accumulators)
       if (HasThreads && Outer.IsGangWide && mentions(*Site.Loop, Outer)) {
         Outer.IsInPlace = true;
-        Loop.Reductions.push_back(std::move(Outer));
+        With.reduce(Outer, Spread.Along, Here.Team);
       }
     checkReducedSections(C, Site, Root);
     for (Reduction &Own : reductionsOf(C, Site, &Spread.Classes.front())) {
@@ -410,8 +428,8 @@ private:
       });
       if (Outer != Inner.Accumulators.end()) {
         if (Outer->Operator != Own.Operator)
-          C.Report.error(Loop.Range.Begin, "the loop around this one reduces into " + quoted(V) +
-                                               " with another operator");
+          C.Report.error(Site.Whole->Range.Begin, "the loop around this one reduces into " +
+                                                      quoted(V) + " with another operator");
         continue;
       }
       Own.IsInPlace = Own.Target.empty() && !Own.Copy.Section && !isInMemory(V, Inner);
@@ -420,88 +438,106 @@ private:
                                !isSharedWithProgram(C, V));
       if (!Own.IsInPlace && (Spread.Along & axis::Gangs) != 0 && Plan.HasSeveralGangs &&
           !IsGangsOwn)
-        C.Report.error(Loop.Range.Begin,
+        C.Report.error(Site.Whole->Range.Begin,
                        "gangs can reduce into " + quoted(V) +
                            " only in the outermost loop of a region, and if the host can name it");
       if (!HasThreads)
         continue;
       Own.IsGangWide = true;
       if (!Own.IsInPlace)
-        Own.Copy = Room.place(std::move(Own.Copy), 0, Loop.Range.Begin);
+        Own.Copy = Room.place(std::move(Own.Copy), 0, Site.Whole->Range.Begin);
       Inner.InMemory.erase(&V);
       noteAccumulator(Own);
       Inner.Accumulators.push_back(Own);
-      Loop.Reductions.push_back(std::move(Own));
+      With.reduce(Own, Spread.Along, Here.Team);
     }
+  }
+
+  op::Loop distribute(const SpreadLoop &Spread) const {
+    op::Loop Loop{.Along = Spread.Along};
+    for (const LoopClass &Each : Spread.Classes) {
+      reportLoop(C, Each, Spread.Along, &Plan.Launch);
+      Loop.Headers.push_back(Each.Header);
+    }
+    const ClauseUse Gang = Spread.site().find(ClauseKind::Gang);
+    if (!Gang || (Spread.Along & axis::Gangs) == 0)
+      return Loop;
+    const auto LeavesChunkOpen = [](const LoopSite &Each) {
+      const ClauseUse Its = Each.find(ClauseKind::Gang);
+      return Its && Each.Head == nullptr && Its.Written->Chunk && Its.Written->Chunk->empty();
+    };
+    Loop.Chunk = Gang.Written->Chunk.value_or(TokenRange());
+    if (!Loop.Chunk.empty())
+      Loop.How = Distribution::Chunked;
+    else if (!Plan.Launch.IsNest && LeavesChunkOpen(Spread.site()) &&
+             (C.Construct == nullptr || effectsOf(*C.Body).CallLevel == Level::Gang ||
+              llvm::count_if(llvm::make_second_range(C.Sites), LeavesChunkOpen) > 1))
+      Loop.How = Distribution::Blocked;
+    return Loop;
   }
 
   void lowerLoop(const LoopSite &Site, const Scope &Here) {
     const auto Found = Plan.Loops.find(Site.Loop);
     const SpreadLoop *Spread = Found != Plan.Loops.end() ? &Found->second : nullptr;
-    LoopPlan Loop{.Range = Site.Whole->Range, .Team = Here.Team};
+    Surround With;
     Scope Inner = Here;
     if (Spread == nullptr) {
       reportLoop(C, classifyLoop(C, Site, Root), 0);
-      addPrivates(Site, nullptr, Loop, Inner);
-      Result.Body.Loops.push_back(std::move(Loop));
+      addPrivates(Site, nullptr, With, Inner);
+      surround(Site.Whole->Range, With);
       lowerControl(*Site.Loop, Inner);
       return;
     }
-    Loop.Spread.Along = Spread->Along;
-    for (const LoopClass &Each : Spread->Classes) {
-      reportLoop(C, Each, Spread->Along, &Plan.Launch);
-      Loop.Spread.Loops.push_back(Each.Header);
-    }
-    if (const ClauseUse Gang = Site.find(ClauseKind::Gang);
-        Gang && (Spread->Along & axis::Gangs) != 0) {
-      const auto LeavesChunkOpen = [](const LoopSite &Each) {
-        const ClauseUse Its = Each.find(ClauseKind::Gang);
-        return Its && Each.Head == nullptr && Its.Written->Chunk && Its.Written->Chunk->empty();
-      };
-      Loop.Spread.Chunk = Gang.Written->Chunk.value_or(TokenRange());
-      Loop.Spread.IsDealtEvenly =
-          !Plan.Launch.IsNest && LeavesChunkOpen(Site) &&
-          (C.Construct == nullptr || effectsOf(*C.Body).CallLevel == Level::Gang ||
-           llvm::count_if(llvm::make_second_range(C.Sites), LeavesChunkOpen) > 1);
-    }
+    op::Loop Loop = distribute(*Spread);
     if ((Spread->Along & axis::Vector) != 0)
       Inner.Team = 0;
     else if ((Spread->Along & axis::Worker) != 0)
-      Inner.Team &= Plan.Threads & axis::Vector;
-    addPrivates(Site, Spread, Loop, Inner);
-    addReductions(*Spread, Here, Loop, Inner);
-    addBarriers(*Spread, Here, Inner, Loop);
-    Result.Body.Loops.push_back(std::move(Loop));
+      Inner.Team &= Plan.Launch.Team & axis::Vector;
+    addPrivates(Site, Spread, With, Inner);
+    addReductions(*Spread, Here, With, Inner);
+    addBarriers(*Spread, Here, Inner, With);
+    surround(Site.Whole->Range, With);
+    insert(Code, {std::move(Loop), Site.Loop->Range});
 
     Inner.IsLast = true;
     MayHaveRead = Room.hasTeamMemory();
     lower(Spread->body(), Inner);
     MayHaveRead = true;
+    for (const Node &Each : With.Before)
+      if (const auto *Begun = Each.getIf<op::BeginReduction>(); Begun && !Begun->Of.IsInPlace)
+        renameMentions(Begun->Of);
   }
 
   void addBarriers(const SpreadLoop &Spread, const Scope &Here, const Scope &Inner,
-                   LoopPlan &Loop) {
+                   Surround &With) {
     if (Here.Team == 0)
       return;
     const Stmt &S = *Spread.site().Loop;
     const Effects Does = effectsOf(S);
     const bool Changes = changesMemory(Does, Here, S.Range, &S);
-    Loop.WaitsBefore = Changes && (MayHaveRead || Room.hasTeamMemory());
-    Loop.WaitsAfter = Changes && (!Here.IsLast || Room.hasTeamMemory());
-    if ((Spread.Along & axis::Block) == 0)
-      return;
+    if (Changes && (MayHaveRead || Room.hasTeamMemory()))
+      With.Before.insert(With.Before.begin(), {op::Barrier{Here.Team}});
     // Device code can change a vector's elements, and never the vector.
     const auto IsVector = [](const Type &T) { return T.Kind == TypeKind::Container && !T.IsView; };
     for (const Variable *V : written(Does, S.Range, &S))
-      if (!isInMemory(*V, Here) && !IsVector(*V->Ty) && !isAccumulator(*V, Inner) &&
-          !Result.Hidden[&S].contains(V) && isReadAfter(S, *V, *C.Body))
-        Loop.Merged.push_back(V);
+      if ((Spread.Along & axis::Block) != 0 && !isInMemory(*V, Here) && !IsVector(*V->Ty) &&
+          !isAccumulator(*V, Inner) && !Hidden[&S].contains(V) && isReadAfter(S, *V, *C.Body)) {
+        With.Before.push_back({op::Save{V, V->Name + "_before"}});
+        With.After.push_back({op::Merge{V, Here.Team, V->Name + "_before"}});
+      }
+    if (Changes && (!Here.IsLast || Room.hasTeamMemory()))
+      With.After.push_back({op::Barrier{Here.Team}});
   }
 
   const LowerContext &C;
   const Stmt &Root;
   const Schedule &Plan;
   PrivateMemory &Room;
+  Node &Code;
+  /// The last Single, if the statement after it may join it.
+  TokenRange OpenSingle;
+  const Stmt *LastHoistedFrom = nullptr;
+  unsigned Hoisted = 0;
   /// The elements and members in whose place an accumulator stands.
   std::set<TokenRange> Accumulated;
   /// Some thread of the team may still be reading memory that it need not wait for.
@@ -510,18 +546,21 @@ private:
 
 } // namespace
 
-Lowered lowerBody(const LowerContext &C, const Stmt &Root, const Schedule &Plan,
-                  PrivateMemory &Room, VariableSet InMemory,
-                  llvm::ArrayRef<Reduction> Accumulators) {
-  const bool IsVectorRoutine = C.Construct == nullptr && Plan.Threads == axis::Vector;
+std::map<const Stmt *, VariableSet> lowerBody(const LowerContext &C, const Stmt &Root,
+                                              const Schedule &Plan, PrivateMemory &Room,
+                                              VariableSet InMemory,
+                                              llvm::ArrayRef<Reduction> Accumulators, Node &Code) {
+  const bool IsVectorRoutine = C.Construct == nullptr && Plan.Launch.Team == axis::Vector;
   const Axes Team = IsVectorRoutine ? axis::Vector : axis::Block;
-  Scope Top{Plan.Threads != 0 ? Team : 0, std::move(InMemory), Accumulators.vec(),
+  Scope Top{Plan.Launch.Team != 0 ? Team : 0, std::move(InMemory), Accumulators.vec(),
             C.Construct != nullptr};
-  Lowering Walk(C, Root, Plan, Room);
+  TeamLowering Walk(C, Root, Plan, Room, Code);
   for (const Reduction &Each : Accumulators)
     Walk.noteAccumulator(Each);
   Walk.lower(Root, Top);
-  return std::move(Walk.Result);
+  for (const Reduction &Each : Accumulators)
+    Walk.renameMentions(Each);
+  return std::move(Walk.Hidden);
 }
 
 } // namespace acc2cuda

@@ -329,7 +329,7 @@ void reportLostValue(const LowerContext &C, const LoopSite &Site, const Variable
 }
 
 void reportLoop(const LowerContext &C, const LoopClass &Class, Axes Along,
-                const LaunchPlan *Launch) {
+                const LaunchShape *Launch) {
   Diagnostics &Report = C.Report;
   const LoopSite &Site = *Class.Site;
   const TokenIndex At = Site.Loop->Range.Begin;
@@ -405,17 +405,6 @@ Axes levelsWithin(const LowerContext &C, const Stmt &S) {
     return true;
   });
   return Result;
-}
-
-std::string conjunction(llvm::ArrayRef<Condition> Conditions) {
-  std::vector<std::string> Parts;
-  for (const Condition &Each : Conditions) {
-    const bool IsLoose = Each.Code.find_first_of("|?") != std::string::npos;
-    const std::string Part = IsLoose ? "(" + Each.Code + ")" : Each.Code;
-    if (!llvm::is_contained(Parts, Part))
-      Parts.push_back(Part);
-  }
-  return llvm::join(Parts, " && ");
 }
 
 } // namespace acc2cuda

@@ -42,7 +42,7 @@ VariableSet privatisedBy(const LoopClass &Class);
 
 /// Says what was decided: a remark, or a warning or error where a directive cannot be followed.
 void reportLoop(const LowerContext &C, const LoopClass &Class, Axes Along,
-                const LaunchPlan *Launch = nullptr);
+                const LaunchShape *Launch = nullptr);
 
 /// The type of the numbers that a reduction into V combines.
 const Type &numberTypeOf(const Variable &V);
@@ -62,9 +62,6 @@ bool hasParallelism(const LowerContext &C, const Stmt &S);
 
 /// The levels that directives and routine calls inside S name.
 Axes levelsWithin(const LowerContext &C, const Stmt &S);
-
-/// The conditions as one expression.
-std::string conjunction(llvm::ArrayRef<Condition> Conditions);
 
 // Schedule/TripCounts.cpp
 

@@ -53,7 +53,7 @@ void fitLanesToRows(const LowerContext &C, const Stmt &Root, const SpreadLoop &R
   const std::string Count = estimateTrips(C, Rows.Classes.front().Header, Root);
   if (Array == nullptr || Count.empty())
     return;
-  LaunchPlan &Launch = Plan.Launch;
+  LaunchShape &Launch = Plan.Launch;
   Launch.RowLanes = "acc2cuda_row_lanes(&acc2cuda_this_region, " + Array->HostName + ", sizeof " +
                     Array->HostName + "[0], " + Count + ")";
   Launch.Lanes = "acc2cuda_this_lanes";

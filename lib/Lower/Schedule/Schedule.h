@@ -2,7 +2,7 @@
 //
 //   scheduleNest or scheduleTeams    which loops go on which axes, and the launch
 //   lowerBody                        privates, reductions, barriers and single statements
-//   planKernel                       calls those, and lists the parameters
+//   lowerKernel                      calls those, and lists the parameters
 
 #ifndef ACC2CUDA_LIB_LOWER_SCHEDULE_SCHEDULE_H
 #define ACC2CUDA_LIB_LOWER_SCHEDULE_SCHEDULE_H
@@ -10,6 +10,15 @@
 #include "Schedule/ClassifyLoop.h"
 
 namespace acc2cuda {
+
+/// How many gangs may run a kernel.
+enum class Gangs : std::uint8_t {
+  One,
+  /// The kernel is one loop, whose iterations any number of gangs may share.
+  Any,
+  /// The specification's model to the letter: every gang runs the code outside gang loops.
+  Redundant,
+};
 
 /// A loop that is spread, together with those collapsed into it.
 struct SpreadLoop {
@@ -24,13 +33,10 @@ struct SpreadLoop {
 struct Schedule {
   /// By the outermost of their loops.
   std::map<const Stmt *, SpreadLoop> Loops;
-  /// The thread axes along which a team can have several threads; none in a nest, whose threads
-  /// never work together.
-  Axes Threads = 0;
   bool HasSeveralGangs = false;
   /// In a nest, the class of its outermost loop, parallel or not.
   std::optional<LoopClass> Top;
-  LaunchPlan Launch;
+  LaunchShape Launch;
   unsigned MaxWorkers = 1;
 };
 
@@ -117,7 +123,7 @@ private:
 
 // Kernel/TeamRules.cpp
 
-void checkTeamDeclaration(const LowerContext &C, const TeamDeclaration &Shared);
+void checkTeamDeclaration(const LowerContext &C, const op::ShareDeclared &Shared);
 /// For an object whose address one thread finds for its team, which has InMemory in common.
 void checkSharedAddress(const LowerContext &C, const Expr &Object, const VariableSet &InMemory);
 void checkReducedSections(const LowerContext &C, const LoopSite &Site, const Stmt &Root);
@@ -126,63 +132,31 @@ void checkRecursion(const LowerContext &C);
 
 // Kernel/Teams.cpp
 
-struct CacheSite {
-  const Stmt *Directive = nullptr;
-  Axes Team = 0;
-};
-
-struct Lowered {
-  DeviceBody Body;
-  std::vector<CacheSite> Caches;
-  /// The variables that each loop declares again.
-  std::map<const Stmt *, VariableSet> Hidden;
-};
-
-/// InMemory are the variables from outside Root that a team shares. Accumulators are the kernel's
-/// reductions.
-Lowered lowerBody(const LowerContext &C, const Stmt &Root, const Schedule &Plan,
-                  PrivateMemory &Room, VariableSet InMemory,
-                  llvm::ArrayRef<Reduction> Accumulators);
+/// Adds to Code, which stands for Root, what its teams must do, and returns the variables that each
+/// loop declares again. InMemory are the variables from outside Root that a team shares.
+/// Accumulators are the kernel's reductions.
+std::map<const Stmt *, VariableSet> lowerBody(const LowerContext &C, const Stmt &Root,
+                                              const Schedule &Plan, PrivateMemory &Room,
+                                              VariableSet InMemory,
+                                              llvm::ArrayRef<Reduction> Accumulators, Node &Code);
 
 // Kernel/Outline.cpp
 
 /// Whether a kernel reaches V, a variable from outside it, in device memory.
 bool isInDeviceMemory(const LowerContext &C, const Variable &V);
 
-/// One statement that stands for consecutive ones.
-const Stmt &asOneStatement(const LowerContext &C, llvm::ArrayRef<const Stmt *> Statements);
-
-Kernel planKernel(const LowerContext &C, std::vector<const Stmt *> Statements, Gangs Count);
-DeviceBody planRoutine(const LowerContext &C);
+/// A Kernel, or an If between two.
+Node lowerKernel(const LowerContext &C, const Stmt &Root, Gangs Count);
+/// A routine's body.
+Node lowerForDevice(const LowerContext &C);
 
 // AliasVersions.cpp
 
-/// Runs steps that plan the same code once more, and keeps only their errors.
-void planQuietly(const LowerContext &C, llvm::function_ref<void()> Steps);
+/// For steps that lower the same code once more.
+void keepOnlyErrors(const LowerContext &C, llvm::function_ref<void()> Steps);
 
-void planInOrderVersion(const LowerContext &C, const Schedule &Plan, Kernel &K);
-
-// StageCaches.cpp
-
-void planCaches(const LowerContext &C, const Stmt &Root, const Schedule &Plan,
-                llvm::ArrayRef<CacheSite> Sites, Kernel &K);
-void reportUnstaged(const LowerContext &C, const Stmt &Directive, const std::string &Why);
-
-// PrivatiseAtomics.cpp
-
-void planGathering(const LowerContext &C, const Stmt &Root, Kernel &K);
-
-// RegisterTiling.cpp
-
-void planBatching(const LowerContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);
-
-// Restrict.cpp
-
-void planRestrict(const LowerContext &C, const Stmt &Root, Kernel &K);
-
-// Unroll.cpp
-
-void planUnrolling(const LowerContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K);
+/// Where a loop may change its own bound, adds a version that runs it in order.
+Node withInOrderVersion(const LowerContext &C, const Schedule &Plan, Gangs Count, Node Kernel);
 
 // Advice.cpp
 

@@ -59,9 +59,9 @@ public:
 
   void planLaunch() {
     const bool WantsWorkers = (Named & axis::Worker) != 0 || !sizeOf(axis::Worker).first.empty();
-    Result.Threads = Used & (WantsWorkers ? Threads : axis::Vector);
+    Result.Launch.Team = Used & (WantsWorkers ? Threads : axis::Vector);
     for (auto &[Loop, Spread] : Result.Loops)
-      Spread.Along &= axis::Gangs | Result.Threads;
+      Spread.Along &= axis::Gangs | Result.Launch.Team;
     planBlock();
     if (InOrder.size() == 2 && !CallsRoutines)
       fitLanesToRows(C, Root, *InOrder[0], *InOrder[1], Result);
@@ -181,14 +181,14 @@ private:
   }
 
   void planBlock() {
-    LaunchPlan &Launch = Result.Launch;
-    const bool HasWorkers = (Result.Threads & axis::Worker) != 0;
+    LaunchShape &Launch = Result.Launch;
+    const bool HasWorkers = (Result.Launch.Team & axis::Worker) != 0;
     Launch.Synchronises =
         HasWorkers && (CallsRoutines || llvm::any_of(InOrder, [](const SpreadLoop *Spread) {
                          return (Spread->Along & Threads) == axis::Worker;
                        }));
     std::int64_t Lanes = 1;
-    if ((Result.Threads & axis::Vector) != 0) {
+    if ((Result.Launch.Team & axis::Vector) != 0) {
       const auto [Text, Value] = sizeOf(axis::Vector);
       const std::int64_t Default = HasWorkers ? 32 : 128;
       Lanes = Text.empty() ? Default : Value.value_or(1024);
@@ -294,7 +294,7 @@ Schedule scheduleRoutine(const LowerContext &C) {
   const Axes Free = Levels.at(static_cast<size_t>(C.Owner.AsRoutine.value_or(Level::Seq)));
   TeamScheduler Scheduler(C, *C.Body, Gangs::Redundant);
   Scheduler.assign(*C.Body, Free, false);
-  Scheduler.Result.Threads = Free & Threads;
+  Scheduler.Result.Launch.Team = Free & Threads;
   Scheduler.Result.HasSeveralGangs = (Free & axis::Gang) != 0;
   Scheduler.Result.MaxWorkers = RoutineWorkers;
   return std::move(Scheduler.Result);

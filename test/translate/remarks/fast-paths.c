@@ -10,7 +10,8 @@ void product(int n, const float *restrict a, const float *restrict b, float *res
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       float sum = 0;
-      // CHECK: :[[@LINE+1]]:7: remark: in a large nest, each thread runs this loop for 4 x 4 outputs
+      // CHECK: :[[@LINE+2]]:7: remark: in a large nest, each thread runs this loop for 4 x 4 outputs
+      // CHECK: :[[@LINE+1]]:7: remark: unrolled 8 times
       for (int k = 0; k < n; k++)
         sum += a[i * n + k] * b[k * n + j];
       c[i * n + j] = sum;

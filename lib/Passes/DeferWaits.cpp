@@ -4,7 +4,6 @@
 // meeting another thread, or by touching memory that the kernel touches. In a stretch of code that
 // provably does none of these, the host waits once, at the end.
 
-#include "Context.h"
 #include "ZeroCopy.h"
 
 namespace acc2cuda {
@@ -24,20 +23,21 @@ Verdict both(Verdict One, const Verdict &Other) {
 struct Deferrals {
   std::vector<const Stmt *> Regions;
   std::vector<const Stmt *> Calls;
-  std::vector<const Stmt *> CatchUps;
+  std::vector<const Stmt *> WaitsAfter;
 };
 
 class StretchFinder {
 public:
-  StretchFinder(const SourceText &Source, const FunctionPlan &F, const Deferrable &Functions)
+  StretchFinder(const SourceText &Source, const FunctionTree &F, const Deferrable &Functions)
       : Body(*F.Source->Code->Body), ZeroCopy(Source, *F.Source->Code), Functions(Functions) {
     findPragmas(Source);
-    for (const ConstructPlan &Each : F.Constructs) {
-      const TokenRange Range = Each.Construct->Range;
-      if (Each.Construct->Pragma->isCompute())
-        Pragmas.erase(Pragmas.upper_bound(Range.Begin), Pragmas.lower_bound(Range.End));
-      if (!Each.Kernels.empty() && !Each.Construct->Pragma->has(ClauseKind::Async))
-        Regions[Each.Construct] = ZeroCopy.ofRegion(Each);
+    for (const Node *Each : nodesOf<op::Construct>(F.Host)) {
+      const Stmt &S = *Each->get<op::Construct>().Directive;
+      if (!S.Pragma->isCompute())
+        continue;
+      Pragmas.erase(Pragmas.upper_bound(S.Range.Begin), Pragmas.lower_bound(S.Range.End));
+      if (contains<op::Kernel>(*Each) && !S.Pragma->has(ClauseKind::Async))
+        Regions[&S] = ZeroCopy.ofRegion(*Each);
     }
   }
 
@@ -189,7 +189,7 @@ private:
     if (Last.Pragma != nullptr)
       Stretch.pop_back();
     else
-      Found.CatchUps.push_back(&Last);
+      Found.WaitsAfter.push_back(&Last);
     for (const Stmt *Each : Stretch)
       for (const Stmt *Work : workIn(*Each))
         (Work->Pragma != nullptr ? Found.Regions : Found.Calls).push_back(Work);
@@ -204,51 +204,41 @@ private:
   Deferrals Found;
 };
 
-Deferrable findDeferrable(const SourceText &Source, const Plan &Whole) {
+Deferrable findDeferrable(const SourceText &Source, const Module &M) {
   Deferrable Functions;
   // The second pass finds those that call a function defined further down.
   for (int Pass = 0; Pass < 2; ++Pass)
-    for (const FunctionPlan &F : Whole.Functions)
+    for (const FunctionTree &F : M.Functions)
       if (!F.Routine && !Functions.contains(F.Source->Code))
         if (const Verdict Its = StretchFinder(Source, F, Functions).judgeWhole())
           Functions.emplace(F.Source->Code, *Its);
   return Functions;
 }
 
-bool isSameText(const Deferrals &One, const Deferrals &Other) {
-  return llvm::all_of(
-      std::array{&Deferrals::Regions, &Deferrals::Calls, &Deferrals::CatchUps}, [&](auto List) {
-        return std::ranges::equal(One.*List, Other.*List, {}, &Stmt::Range, &Stmt::Range);
-      });
-}
-
-void apply(Diagnostics &Report, Deferrals Chosen, FunctionPlan &F) {
+void apply(const Deferrals &Chosen, Node &Host, Diagnostics &Report) {
   const std::set<const Stmt *> Regions(Chosen.Regions.begin(), Chosen.Regions.end());
-  for (ConstructPlan &Each : F.Constructs)
-    Each.RunsAhead = Regions.contains(Each.Construct);
-  for (const Stmt *S : llvm::concat<const Stmt *>(Chosen.Calls, Chosen.Regions))
+  for (Node *Each : nodesOf<op::Construct>(Host))
+    if (Nodes &Steps = Each->Children.front().Children;
+        Regions.contains(Each->get<op::Construct>().Directive))
+      Steps.insert(Steps.end() - 1, {op::DeferWait{}});
+  for (const Stmt *Last : Chosen.WaitsAfter)
+    insert(Host, around(op::Block{}, Last->Range, {}, {{op::Wait{}}}));
+  for (const Stmt *Call : Chosen.Calls)
+    insert(Host, {op::DeferWaitsIn{}, Call->Range});
+  for (const Stmt *S : llvm::concat<const Stmt *const>(Chosen.Calls, Chosen.Regions))
     Report.remark(S->Range.Begin, "schedule",
                   "unless data comes back, the host goes on without waiting, since nothing "
                   "that it does next could tell");
-  F.CallsAhead = std::move(Chosen.Calls);
-  F.CatchUps = std::move(Chosen.CatchUps);
 }
 
 } // namespace
 
-void planRunAhead(const Program &P, Diagnostics &Report, Plan &Whole) {
-  const Deferrable Functions = findDeferrable(P.Source, Whole);
-  // A template's instantiations share its text, so they run ahead only if all do so alike.
-  std::map<TokenRange, std::vector<std::pair<FunctionPlan *, Deferrals>>> ByText;
-  for (FunctionPlan &F : Whole.Functions)
-    ByText[F.Source->Code->Body->Range].emplace_back(&F,
-                                                     StretchFinder(P.Source, F, Functions).find());
-  for (const auto &Instances : llvm::make_second_range(ByText))
-    if (llvm::all_of(Instances, [&](const auto &Each) {
-          return isSameText(Each.second, Instances.front().second);
-        }))
-      for (const auto &[F, Chosen] : Instances)
-        apply(Report, Chosen, *F);
+void deferWaits(Module &M, const PassContext &C) {
+  if (C.Options.HeapIsManaged || C.Options.Compares)
+    return;
+  const Deferrable Functions = findDeferrable(C.P.Source, M);
+  for (FunctionTree &F : M.Functions)
+    apply(StretchFinder(C.P.Source, F, Functions).find(), F.Host, C.Report);
 }
 
 } // namespace acc2cuda

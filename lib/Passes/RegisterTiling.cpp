@@ -5,7 +5,7 @@
 // loop has the same iterations for all. At a ragged edge a thread repeats an output up to the end
 // of the inner loop, so nothing before that point may write memory. No arithmetic is reordered.
 
-#include "Schedule/Schedule.h"
+#include "Pass.h"
 
 namespace acc2cuda {
 namespace {
@@ -23,7 +23,7 @@ bool sharesLoads(const Stmt &Loop, const Variable &Along, const Variable &Across
   return Found;
 }
 
-bool isLocalScalar(const Kernel &K, const Variable &V) {
+bool isLocalScalar(const op::Kernel &K, const Variable &V) {
   return isPlainNumber(*V.Ty) && !V.IsReference && V.TypeIsSpelt &&
          llvm::none_of(K.Parameters, [&](const Parameter &Each) { return Each.Var == &V; });
 }
@@ -43,24 +43,24 @@ bool isDeclaredInInnerScope(const Variable &V, const Stmt &Body) {
   });
 }
 
-} // namespace
-
-void planBatching(const LowerContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K) {
+void tile(Node &Kernel, MadeUp &Made, const PassContext &C) {
   constexpr size_t MostCarried = 3;
+  const auto &K = Kernel.get<op::Kernel>();
+  const Stmt &Root = *K.Root;
   const auto IsPlain = [](const AxisRequest &Request) {
     return !Request.Trips.empty() && Request.Blocks.empty() && Request.Threads.empty();
   };
-  const auto Outer = Plan.Loops.find(&unwrapped(Root));
-  if (!K.Launch.IsNest || Plan.Loops.size() != 2 || Outer == Plan.Loops.end() ||
-      !K.Reductions.empty() || !K.LastValues.empty() || !K.Body.Atomics.empty() ||
-      !K.Body.Caches.empty() || !llvm::all_of(K.Launch.Grid, IsPlain))
+  const std::vector<op::Loop *> Loops = opsOf<op::Loop>(Kernel);
+  if (!K.Shape.IsNest || Loops.size() != 2 ||
+      contains<op::ReduceGangs, op::LastIteration, op::Atomic>(Kernel) ||
+      !llvm::all_of(K.Shape.Grid, IsPlain))
     return;
-  const auto Inner = Plan.Loops.find(&unwrapped(Outer->second.body()));
-  if (Inner == Plan.Loops.end() || Inner->second.body().Kind != StmtKind::Block)
+  const CountedLoop &Rows = Loops[0]->Headers.front();
+  const CountedLoop &Columns = Loops[1]->Headers.front();
+  const Stmt &Body = Loops[1]->body();
+  if (Rows.Loop != &unwrapped(Root) || Columns.Loop != &unwrapped(Loops[0]->body()) ||
+      Body.Kind != StmtKind::Block)
     return;
-  const CountedLoop &Rows = Outer->second.Classes.front().Header;
-  const CountedLoop &Columns = Inner->second.Classes.front().Header;
-  const Stmt &Body = Inner->second.body();
   const auto Shared =
       llvm::find_if(Body.Children, [](const Stmt *S) { return unwrapped(*S).isLoop(); });
   if (Shared == Body.Children.end() || Shared == Body.Children.begin() ||
@@ -75,39 +75,67 @@ void planBatching(const LowerContext &C, const Stmt &Root, const Schedule &Plan,
       !sharesLoads(Loop, *Columns.Index, *Rows.Index))
     return;
 
-  const Stmt &Repeated = asOneStatement(C, llvm::ArrayRef(&*Body.Children.begin(), &*Shared + 1));
-  Effects Does = effectsOf(Repeated);
-  Batching Result{.Body = &Body, .Inner = *Shared, .InnerLoop = &Loop};
+  Effects Does = effectsOf(Made.asOneStatement({Body.Children.begin(), Shared + 1}));
   Does.Written.merge(Does.Declared);
+  std::vector<const Variable *> Carried;
   for (const Variable *V : Does.Written)
     if (V != Steps->Index && !isDeclaredInInnerScope(*V, Body))
-      Result.Carried.push_back(V);
+      Carried.push_back(V);
   const auto IsFit = [&](const Variable *V) { return isLocalScalar(K, *V); };
   const auto DeclaresTypes = [](const Stmt *S) {
     return S->Kind == StmtKind::Declaration && S->Declarators.empty();
   };
   // The outputs have one index between them, and no copies for the loop's private clause.
-  VariableSet Transient = variablesIn(C.siteOf(Loop)->Clauses, ClauseKind::Private);
-  Transient.insert(Steps->Index);
+  VariableSet Transient{Steps->Index};
+  for (const Stmt *S = *Shared; S->Pragma != nullptr; S = S->Children.front())
+    Transient.merge(variablesIn(clausesOf(*S), ClauseKind::Private));
   const auto IsReadLater = [&](const Variable *V) { return isReadAfter(**Shared, *V, Body); };
-  if (isDeclaredIn(*Steps->Index, {Body.Range.Begin, Loop.Range.Begin}))
-    Result.Index = Steps->Index;
+  const bool DeclaresIndex = isDeclaredIn(*Steps->Index, {Body.Range.Begin, Loop.Range.Begin});
   if (Does.WritesIndirectly || Does.CallsUnknown || !Does.Escaped.empty() ||
-      Result.Carried.size() > MostCarried || !llvm::all_of(Result.Carried, IsFit) ||
+      Carried.size() > MostCarried || !llvm::all_of(Carried, IsFit) ||
       llvm::any_of(Body.Children, DeclaresTypes) || llvm::any_of(Transient, IsReadLater) ||
-      reusesName(Root) || (Result.Index != nullptr && !IsFit(Result.Index)))
+      reusesName(Root) || (DeclaresIndex && !IsFit(Steps->Index)))
     return;
-  for (const AxisRequest &Request : K.Launch.Grid)
-    Result.Grid.push_back({.Trips = "(" + Request.Trips + " + " + std::to_string(BatchSize - 1) +
-                                    ") / " + std::to_string(BatchSize),
-                           .Threads = "16"});
-  std::vector<Condition> Conditions = Outer->second.Classes.front().Conditions;
-  llvm::append_range(Conditions, Inner->second.Classes.front().Conditions);
-  Result.Condition = conjunction(Conditions);
-  K.Batched = std::move(Result);
+
+  Node Tiled = Kernel;
+  auto &New = Tiled.get<op::Kernel>();
+  New.Suffix += "_batched";
+  std::string Condition = "acc2cuda_fills_device(&acc2cuda_this_region";
+  for (AxisRequest &Request : New.Shape.Grid) {
+    Request = {.Trips = "(" + Request.Trips + " + " + std::to_string(TileSize - 1) + ") / " +
+                        std::to_string(TileSize),
+               .Threads = "16"};
+    Condition += ", " + Request.Trips;
+  }
+  const std::string &Parallel = K.Shape.Grid[Loops[1]->Along == axis::GridX ? 0 : 1].Condition;
+  Condition += ")" + (Parallel.empty() ? "" : " && " + Parallel);
+  op::ForEachOutput Each;
+  for (op::Loop *Spread : opsOf<op::Loop>(Tiled)) {
+    Spread->How = Distribution::Tiled;
+    Each.Indices.emplace_back(Spread->Headers.front().Index, Spread->Along == axis::GridX);
+  }
+  Nodes Declarations;
+  for (const Variable *V : Carried)
+    Declarations.push_back({op::DeclareTile{V}});
+  if (DeclaresIndex)
+    Declarations.push_back({op::Declare{{Steps->Index}}});
+  Node &Code = Tiled.Children.front();
+  const TokenRange Start{Body.Children.front()->Range.Begin, (*Shared)->Range.Begin};
+  insert(Code, around(op::Sequence{}, Start, Declarations));
+  insert(Code, around(op::ForEachOutput{Each.Indices, {}, Carried}, Start, {}));
+  insert(Code, around(op::ForEachOutput{Each.Indices, Carried}, Loop.Children.front()->Range, {}));
+  insert(Code, around(op::ForEachOutput{Each.Indices, Carried, {}, true},
+                      {(*Shared)->Range.End, Body.Children.back()->Range.End}, {}));
   C.Report.remark(Loop.Range.Begin, "schedule",
                   "in a large nest, each thread runs this loop for 4 x 4 outputs at once, which "
                   "share their loads");
+  addVersion(Kernel, Condition, std::move(Tiled));
+}
+
+} // namespace
+
+void tileRegisters(Module &M, const PassContext &C) {
+  forEachKernel(M, [&](Node &Kernel) { tile(Kernel, M.Made, C); });
 }
 
 } // namespace acc2cuda

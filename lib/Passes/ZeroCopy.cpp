@@ -5,8 +5,6 @@
 
 #include "ZeroCopy.h"
 
-#include "Context.h"
-
 namespace acc2cuda {
 namespace {
 
@@ -94,8 +92,8 @@ ZeroCopyUse ZeroCopyFinder::ofHostCode(const Effects &Does) const {
               llvm::any_of(Does.Mentioned, [&](const Variable *V) { return mayBeShared(*V); })};
 }
 
-ZeroCopyUse ZeroCopyFinder::ofRegion(const ConstructPlan &Region) const {
-  const Stmt &S = *Region.Construct;
+ZeroCopyUse ZeroCopyFinder::ofRegion(const Node &Region) const {
+  const Stmt &S = *Region.get<op::Construct>().Directive;
   const Effects Does = effectsOf(*S.Children.front());
   ZeroCopyUse Use;
   Use.ByHost = llvm::any_of(Does.Mentioned, [&](const Variable *V) {
@@ -110,8 +108,8 @@ ZeroCopyUse ZeroCopyFinder::ofRegion(const ConstructPlan &Region) const {
       Use |= ofHostCode(effectsOf(*Argument));
   }
   Use.ByKernels = UnseenAddressFinder().isIn(*S.Children.front()) ||
-                  llvm::any_of(Region.Kernels, [](const Kernel &K) {
-                    return llvm::any_of(K.Parameters, isUnseenAddress);
+                  llvm::any_of(opsOf<op::Kernel>(Region), [](const op::Kernel *K) {
+                    return llvm::any_of(K->Parameters, isUnseenAddress);
                   });
   return Use;
 }

@@ -7,18 +7,16 @@
 //   array, as in `c ? a[i] : b[i]`, bypasses the thread's own stores to the other.
 // So only written arrays are marked, which is enough to keep them apart from those that are read.
 
-#include "Schedule/Schedule.h"
+#include "Pass.h"
 
 namespace acc2cuda {
 namespace {
 
 /// Whether threads wait for each other, to see what the others wrote.
-bool hasBarriers(const DeviceBody &Body) {
-  return !Body.Singles.empty() || !Body.Calls.empty() ||
-         llvm::any_of(Body.Loops, [](const LoopPlan &Loop) {
-           return Loop.WaitsBefore || Loop.WaitsAfter ||
-                  llvm::any_of(Loop.Reductions, [](const Reduction &R) { return !R.IsInPlace; });
-         });
+bool hasBarriers(const Node &Kernel) {
+  return contains<op::Single, op::SingleExpression, op::TeamCall, op::Barrier>(Kernel) ||
+         llvm::any_of(opsOf<op::EndReduction>(Kernel),
+                      [](const op::EndReduction *Each) { return !Each->Of.IsInPlace; });
 }
 
 bool isPointer(const Variable &V) { return V.Ty->Kind == TypeKind::Pointer; }
@@ -49,17 +47,16 @@ bool surelyStores(const Stmt &S, const Variable &V) {
   return llvm::any_of(S.Children, [&](const Stmt *Child) { return surelyStores(*Child, V); });
 }
 
-class RestrictPlanner {
+class Restrictor {
 public:
-  RestrictPlanner(const LowerContext &C, const Stmt &Root, Kernel &K)
-      : C(C), Root(Root), K(K), Known(launchContextOf(C, Root)) {
+  Restrictor(const PassContext &C, Node &Kernel)
+      : C(C), Kernel(Kernel), K(Kernel.get<op::Kernel>()), Root(*K.Root), Known(K.Known) {
     // No kernel is worth a wait for the device.
     Known.MayAskDevice = false;
   }
 
   void run() {
-    // A version for aliases would gain little, and must fit every instantiation as it is.
-    if (hasBarriers(K.Body) || C.AnalysisHasNoSay || !C.MayBeAliased.empty())
+    if (hasBarriers(Kernel))
       return;
     for (const Parameter &Each : K.Parameters) {
       const bool IsAddress = Each.How == Passing::Address || Each.How == Passing::DeviceAddress;
@@ -72,29 +69,42 @@ public:
         Routes.push_back(Each.Var);
     }
 
-    SeparateForm Form;
+    VariableSet Proved;
+    VariableSet IfSeparate;
     std::vector<std::string> Objects;
     for (const Variable *V : Routes) {
       if (!isEligible(*V))
         continue;
       const AliasResult Found = mayConflictWithOthers(Root, *V, Known);
       if (Found.Kind == AliasResult::No)
-        K.Restricted.push_back(V);
+        Proved.insert(V);
       if (Found.Kind == AliasResult::No || !Found.Objects.empty())
-        Form.Restricted.push_back(V);
+        IfSeparate.insert(V);
       for (const std::string &Each : Found.Objects)
         if (!llvm::is_contained(Objects, Each))
           Objects.push_back(Each);
     }
-    if (C.Options.Optimise && !Objects.empty() && !K.Batched && hasLoopThatStores(Form)) {
-      Form.Condition = "acc2cuda_all_separate(&acc2cuda_this_region, " +
-                       std::to_string(Objects.size()) + ", " + llvm::join(Objects, ", ") + ")";
-      K.IfSeparate = std::move(Form);
+    qualify(K, Proved);
+    if (!C.Options.Optimise || Objects.empty() || !hasLoopThatStores(IfSeparate)) {
+      report(Proved, "since its arrays cannot overlap");
+      return;
     }
-    report();
+    report(IfSeparate, "where a check at launch finds its arrays separate");
+    Node Separate = Kernel;
+    Separate.get<op::Kernel>().Suffix += "_separate";
+    qualify(Separate.get<op::Kernel>(), IfSeparate);
+    addVersion(Kernel,
+               "acc2cuda_all_separate(&acc2cuda_this_region, " + std::to_string(Objects.size()) +
+                   ", " + llvm::join(Objects, ", ") + ")",
+               std::move(Separate));
   }
 
 private:
+  static void qualify(op::Kernel &Version, const VariableSet &Restricted) {
+    for (Parameter &Each : Version.Parameters)
+      Each.IsRestrict = holds(Restricted, *Each.Var);
+  }
+
   /// A row of variable length goes in a class, which takes no qualifier.
   static bool canQualify(const Variable &V) {
     const Type *Element = V.Ty->Element;
@@ -110,69 +120,47 @@ private:
            (!Any({.Kind = AccessKind::Write, .NotThrough = &V}) || surelyStores(Root, V));
   }
 
-  /// Only there is a second form worth its text: each store holds up the next iteration's loads.
-  bool hasLoopThatStores(const SeparateForm &Form) const {
+  /// Only there is a second version worth its text: each store holds up the next iteration's loads.
+  bool hasLoopThatStores(const VariableSet &Restricted) const {
     std::set<const Stmt *> Spread;
-    for (const LoopPlan &Loop : K.Body.Loops)
-      for (const CountedLoop &Each : Loop.Spread.Loops)
+    for (const op::Loop *Loop : opsOf<op::Loop>(Kernel))
+      for (const CountedLoop &Each : Loop->Headers)
         Spread.insert(Each.Loop);
     bool Found = false;
     walk(Root, [&](const Stmt &S) {
       if (!Found && S.isLoop() && !Spread.contains(&S)) {
         const auto IsNamed = [&](const Variable *V) { return effectsOf(S).Mentioned.contains(V); };
         const auto IsStoredTo = [&](const Variable *V) { return mayWriteThrough(S, *V); };
-        Found = llvm::count_if(Routes, IsNamed) > 1 && llvm::any_of(Form.Restricted, IsStoredTo);
+        Found = llvm::count_if(Routes, IsNamed) > 1 && llvm::any_of(Restricted, IsStoredTo);
       }
       return !Found;
     });
     return Found;
   }
 
-  void report() const {
+  void report(const VariableSet &Restricted, const std::string &Why) const {
     std::vector<std::string> Names;
-    for (const Variable *V : K.IfSeparate ? K.IfSeparate->Restricted : K.Restricted)
+    for (const Variable *V : Restricted)
       if (!V->Ty->IsRestrict)
         Names.push_back(quoted(*V));
     if (!Names.empty())
       C.Report.remark(Root.Range.Begin, "schedule",
-                      "the kernel declares " + llvm::join(Names, ", ") + " __restrict__" +
-                          (K.IfSeparate ? ", where a check at launch finds its arrays separate"
-                                        : ", since its arrays cannot overlap"));
+                      "the kernel declares " + llvm::join(Names, ", ") + " __restrict__, " + Why);
   }
 
-  const LowerContext &C;
+  const PassContext &C;
+  Node &Kernel;
+  op::Kernel &K;
   const Stmt &Root;
-  Kernel &K;
   LaunchContext Known;
   /// The parameters by which the kernel comes to the program's memory.
   std::vector<const Variable *> Routes;
 };
 
-std::vector<std::string> promisesOf(const Kernel &K) {
-  std::vector<std::string> Promises{K.IfSeparate ? K.IfSeparate->Condition : ""};
-  for (const Variable *V : K.Restricted)
-    Promises.push_back(V->Name);
-  return Promises;
-}
-
 } // namespace
 
-void planRestrict(const LowerContext &C, const Stmt &Root, Kernel &K) {
-  RestrictPlanner(C, Root, K).run();
-}
-
-void reconcileRestrict(Plan &Whole) {
-  std::map<TokenRange, std::vector<Kernel *>> Instances;
-  for (FunctionPlan &F : Whole.Functions)
-    for (ConstructPlan &Each : F.Constructs)
-      for (Kernel &K : Each.Kernels)
-        Instances[K.Range].push_back(&K);
-  for (const std::vector<Kernel *> &Kernels : llvm::make_second_range(Instances))
-    if (!llvm::all_equal(llvm::map_range(Kernels, [](const Kernel *K) { return promisesOf(*K); })))
-      for (Kernel *K : Kernels) {
-        K->Restricted.clear();
-        K->IfSeparate.reset();
-      }
+void addRestrict(Module &M, const PassContext &C) {
+  forEachKernel(M, [&](Node &Kernel) { Restrictor(C, Kernel).run(); });
 }
 
 } // namespace acc2cuda

@@ -1,11 +1,21 @@
-// The plan of data: what a directive maps, and what use_device stands for.
+// The data that a directive maps, and the host's private copies.
 
-#ifndef ACC2CUDA_PLAN_DATA_H
-#define ACC2CUDA_PLAN_DATA_H
+#ifndef ACC2CUDA_IR_DATA_H
+#define ACC2CUDA_IR_DATA_H
 
-#include "acc2cuda/Plan/Kernel.h"
+#include "acc2cuda/Program/Syntax.h"
 
 namespace acc2cuda {
+
+/// `[Start:Length]`, as expressions for the host.
+struct Dimension {
+  std::string Start;
+  std::string Length;
+  /// The dimension before holds pointers to the rows of this one.
+  bool IsIndirect = false;
+  /// Both are constants, which device code can name too.
+  bool IsConstant = false;
+};
 
 enum class DataForm : std::uint8_t {
   /// The object that Base names.
@@ -58,17 +68,13 @@ struct DataItem {
   unsigned Depth = 0;
 };
 
-/// A struct of which clauses name members, in the host's words. They keep their places in it.
-struct StructOfMembers {
-  std::string Address;
-  std::string Bytes;
-
-  friend bool operator==(const StructOfMembers &, const StructOfMembers &) = default;
+/// A variable that host code in a region must not share with the code around it.
+struct HostCopy {
+  const Variable *Var = nullptr;
+  bool IsInitialised = false;
+  std::optional<Dimension> Section;
 };
-
-/// "copyin(a[0:n])".
-std::string describe(const DataItem &Item);
 
 } // namespace acc2cuda
 
-#endif // ACC2CUDA_PLAN_DATA_H
+#endif // ACC2CUDA_IR_DATA_H

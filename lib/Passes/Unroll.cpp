@@ -1,7 +1,7 @@
 // Asks for deeper unrolling of long sequential loops whose loads no store holds up, so that a
 // thread has several iterations' loads under way at once. No arithmetic is reordered.
 
-#include "Schedule/Schedule.h"
+#include "Pass.h"
 
 namespace acc2cuda {
 namespace {
@@ -20,48 +20,50 @@ bool isShortTextWithManyTrips(const Stmt &Loop, const Stmt &Root) {
 }
 
 /// Whether Body reads an array that it does not write, and writes only `__restrict__` ones.
-bool canLoadAhead(const Stmt &Body, const Kernel &K) {
+bool canLoadAhead(const Stmt &Body, const op::Kernel &K) {
   const Effects Does = effectsOf(Body);
-  const std::vector<const Variable *> &Restricted =
-      K.IfSeparate ? K.IfSeparate->Restricted : K.Restricted;
+  const bool HasRestricted = llvm::any_of(K.Parameters, std::mem_fn(&Parameter::IsRestrict));
   bool Loads = Does.ReadsIndirectly && !Does.WritesIndirectly;
   for (const Parameter &Each : K.Parameters) {
     const Variable &V = *Each.Var;
     if (V.Ty->Element == nullptr || !Does.Mentioned.contains(&V))
       continue;
     if (!mayWriteThrough(Body, V))
-      Loads = Loads || !Does.WritesIndirectly || !Restricted.empty();
-    else if (!llvm::is_contained(Restricted, &V))
+      Loads = Loads || !Does.WritesIndirectly || HasRestricted;
+    else if (!Each.IsRestrict)
       return false;
   }
   return Loads && !Does.CallsUnknown;
 }
 
-} // namespace
-
-void planUnrolling(const LowerContext &C, const Stmt &Root, const Schedule &Plan, Kernel &K) {
-  if (K.Batched)
-    return;
+void unroll(Node &Kernel, const PassContext &C) {
+  const auto &K = Kernel.get<op::Kernel>();
+  Node &Body = Kernel.Children.front();
+  std::vector<TokenRange> Chosen;
   const auto Consider = [&](const Stmt &S) {
-    if (!isShortTextWithManyTrips(S, Root) || !canLoadAhead(*S.Children.front(), K))
+    if (!isShortTextWithManyTrips(S, *K.Root) || !canLoadAhead(*S.Children.front(), K))
       return true;
-    K.Body.Unrolled.push_back(&S);
-    C.Report.remark(S.Range.Begin, "schedule",
-                    "unrolled 8 times, since no store holds up its loads");
+    // The tree may have a loop there that the user's text has not.
+    const std::vector<Node *> Path = pathTo(Body, S.Children.front()->Range);
+    if (llvm::none_of(Path, std::mem_fn(&Node::is<op::ForEachOutput>)))
+      Chosen.push_back(S.Range);
     return false;
   };
   // Only within the innermost spread loops does each thread go its own way.
-  walk(Root, [&](const Stmt &S) {
-    const auto Spread = Plan.Loops.find(&S);
-    if (Spread == Plan.Loops.end() || (Spread->second.Along & Plan.Threads) != Plan.Threads)
-      return true;
-    const Stmt &Body = Spread->second.body();
-    if (llvm::any_of(llvm::make_first_range(Plan.Loops),
-                     [&](const Stmt *Other) { return Body.Range.contains(Other->Range); }))
-      return true;
-    walk(Body, Consider);
-    return false;
-  });
+  for (const Node *Each : nodesOf<op::Loop>(Body))
+    if (const auto &Loop = Each->get<op::Loop>();
+        (Loop.Along & K.Shape.Team) == K.Shape.Team && nodesOf<op::Loop>(*Each).size() == 1)
+      walk(Loop.body(), Consider);
+  for (const TokenRange Loop : Chosen) {
+    insert(Body, {op::Unroll{}, Loop});
+    C.Report.remark(Loop.Begin, "schedule", "unrolled 8 times, since no store holds up its loads");
+  }
+}
+
+} // namespace
+
+void unrollLoops(Module &M, const PassContext &C) {
+  forEachKernel(M, [&](Node &Kernel) { unroll(Kernel, C); });
 }
 
 } // namespace acc2cuda

@@ -1,10 +1,9 @@
 // Whether host code and kernels may meet in managed or mapped memory that the runtime does not see.
 
-#ifndef ACC2CUDA_LIB_LOWER_ZEROCOPY_H
-#define ACC2CUDA_LIB_LOWER_ZEROCOPY_H
+#ifndef ACC2CUDA_LIB_PASSES_ZEROCOPY_H
+#define ACC2CUDA_LIB_PASSES_ZEROCOPY_H
 
-#include "acc2cuda/Analysis/Effects.h"
-#include "acc2cuda/Plan/Plan.h"
+#include "Pass.h"
 
 namespace acc2cuda {
 
@@ -27,7 +26,7 @@ public:
 
   ZeroCopyUse ofHostCode(const Effects &Does) const;
   /// Its kernels, and what the host reads in order to launch them.
-  ZeroCopyUse ofRegion(const ConstructPlan &Region) const;
+  ZeroCopyUse ofRegion(const Node &Region) const;
 
 private:
   bool mayBeShared(const Variable &V) const;
@@ -39,4 +38,4 @@ private:
 
 } // namespace acc2cuda
 
-#endif // ACC2CUDA_LIB_LOWER_ZEROCOPY_H
+#endif // ACC2CUDA_LIB_PASSES_ZEROCOPY_H

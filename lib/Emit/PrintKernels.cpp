@@ -1,6 +1,7 @@
 // Defines one kernel where C, a function or a class needs it, and writes its launch.
 
-#include "Emitter.h"
+#include "LocalDeclarations.h"
+#include "acc2cuda/IR/Describe.h"
 
 #include "llvm/Support/Path.h"
 
@@ -23,32 +24,47 @@ std::string templateArguments(llvm::ArrayRef<TemplateParameter> Parameters) {
 
 class KernelWriter {
 public:
-  KernelWriter(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region, const Kernel &K,
-               const std::string &Suffix = "")
-      : E(E), Place(Place), Region(Region), K(K),
-        Name(E.kernelName(Place, K.Range.Begin) + E.Variant + Suffix), Given(signatureOf(E, K)) {}
+  KernelWriter(const Printer &W, const Node &Kernel)
+      : W(W.within(Kernel)), E(W.E), Kernel(Kernel), K(Kernel.get<op::Kernel>()), Place(*K.Place),
+        Name(E.kernelName(Place, K.Root->Range.Begin) + K.Suffix), Given(signatureOf(E, Kernel)) {}
 
-  KernelText run() {
-    auto [Body, Words] = bodyOf(E, Place, K, Given);
-    Result.Launch = unchecked(E, declareShape(E, K, Given));
+  Lines run() {
+    llvm::StringSet<> Words;
+    const Lines Body = body(Words);
+    Launch = unchecked(E, declareShape(E, Kernel, Given));
     if (!E.P.IsCxx)
       writeForC(Body);
     else if (needsMember(std::move(Words)))
       writeMember(Body);
     else
       writeFunction(Body);
-    return std::move(Result);
+    return std::move(Launch);
   }
 
 private:
+  /// Words gains every word that it may hold.
+  Lines body(llvm::StringSet<> &Words) {
+    Lines Result;
+    for (const Argument &Each : Given.Arguments)
+      if (!Each.Binding.empty())
+        Result.push_back(Each.Binding);
+    addWords(llvm::join(Result, " "), Words);
+    for (TokenIndex At = K.Root->Range.Begin; At < K.Root->Range.End; ++At)
+      if (E.P.Source.Tokens[At].Kind == TokenKind::Word)
+        Words.insert(E.P.Source.Tokens[At].Text);
+    W.Words = &Words;
+    llvm::append_range(Result, W.linesOfChildren(Kernel.Children.front()));
+    return withLocalDeclarations(E, K, Given, Words, std::move(Result));
+  }
+
   std::string heading() const {
-    const Directive &D = *Region.Construct->Pragma;
+    const Directive &D = *K.Construct->Pragma;
     const Position Where = E.P.Source.position(D.Range.Begin);
     const std::string First =
         comment(llvm::sys::path::filename(Where.Path).str() + ":" + std::to_string(Where.Line) +
                 ": #pragma acc " + E.P.Source.spell({D.Range.Begin + 1, D.Range.End}));
     std::string Text = "//" + llvm::StringRef(First).drop_front(2).drop_back(3).rtrim('\\').str();
-    for (const std::string &Line : describeSchedule(K))
+    for (const std::string &Line : describeSchedule(Kernel))
       Text += "\n//   " + Line;
     return Text + "\n";
   }
@@ -62,9 +78,9 @@ private:
 
   std::string declaration(const Lines &Parameters) const {
     // Asking for one resident block frees the registers that an unrolled loop's loads need.
-    const char *Blocks = K.Body.Unrolled.empty() ? "" : ", 1";
-    return origin(E.P.Source, Region.Construct->Range.Begin) +
-           call("static __global__ void __launch_bounds__(" + std::to_string(K.Launch.MaxThreads) +
+    const char *Blocks = contains<op::Unroll>(Kernel) ? ", 1" : "";
+    return origin(E.P.Source, K.Construct->Range.Begin) +
+           call("static __global__ void __launch_bounds__(" + std::to_string(K.Shape.MaxThreads) +
                     Blocks + ")\n" + Name,
                 Parameters);
   }
@@ -74,11 +90,11 @@ private:
                      {E.region(), stringLiteral(Name), Function, E.name("shape")});
     for (const Argument &Each : Given.Arguments)
       Arguments.push_back(Each.Value);
-    Result.Launch.push_back(call(E.library("launch"), Arguments) + ";");
+    Launch.push_back(call(E.library("launch"), Arguments) + ";");
   }
 
   void addAbove(const std::string &Text) {
-    Result.InFile.push_back(
+    W.Defined.InFile.push_back(
         {.Range = {Place.Top, Place.Top}, .Before = Text + "\n", .IsAbove = true});
   }
 
@@ -95,12 +111,12 @@ private:
       Forwarded.push_back(Each.Forwarded);
       Values.push_back(Each.Value);
     }
-    Result.Separate = heading() + block(declaration(parameters()), Body) + "\n\n" +
-                      block(call("extern \"C\" void " + Launcher, Parameters),
-                            {call(E.library("launch"), Forwarded) + ";"}) +
-                      "\n\n";
+    W.Defined.Separate += heading() + block(declaration(parameters()), Body) + "\n\n" +
+                          block(call("extern \"C\" void " + Launcher, Parameters),
+                                {call(E.library("launch"), Forwarded) + ";"}) +
+                          "\n\n";
     addAbove(call("void " + Launcher, Types) + ";");
-    Result.Launch.push_back(call(Launcher, Values) + ";");
+    Launch.push_back(call(Launcher, Values) + ";");
   }
 
   /// The deduced types, then the function's own template parameters, which may end in a pack.
@@ -150,7 +166,7 @@ private:
                                          "__device__ __forceinline__ void " + Member,
                                      parameters()) +
                                 Tail;
-    Result.InFile.push_back(
+    W.Defined.InFile.push_back(
         {.Range = {Class.ClosingBrace, Class.ClosingBrace},
          .Before = "\npublic:" + Indent + "\n" +
                    (Class.DefinesFunction ? heading() + block(InClass, Body) : InClass + ";") +
@@ -197,59 +213,22 @@ private:
               Given.UsesThis ? Lines{"ACC2CUDA_DEVICE(" + E.region() + ", this)"} : Lines());
   }
 
+  Printer W;
   Emitter &E;
+  const Node &Kernel;
+  const op::Kernel &K;
   const FunctionScope &Place;
-  const ConstructPlan &Region;
-  const Kernel &K;
   const std::string Name;
   const Signature Given;
-  KernelText Result;
+  Lines Launch;
 };
-
-void addDefinitions(const KernelText &From, KernelText &To) {
-  llvm::append_range(To.InFile, From.InFile);
-  To.Separate += From.Separate;
-}
-
-KernelText emitForms(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region,
-                     const Kernel &K) {
-  if (!K.Batched && !K.IfSeparate)
-    return KernelWriter(E, Place, Region, K).run();
-  Kernel Plain = K;
-  Plain.Batched.reset();
-  KernelText Result = KernelWriter(E, Place, Region, Plain).run();
-
-  Kernel Faster = K;
-  std::string Test;
-  if (K.IfSeparate) {
-    Faster.Restricted = K.IfSeparate->Restricted;
-    Test = "if (" + withRegion(E, K.IfSeparate->Condition) + ")";
-  } else {
-    const std::vector<AxisRequest> &Grid = Faster.Launch.Grid = K.Batched->Grid;
-    const std::string &Condition = K.Batched->Condition;
-    Test = call("if (acc2cuda_fills_device",
-                {"&" + E.region(), withRegion(E, Grid[0].Trips), withRegion(E, Grid[1].Trips)}) +
-           (Condition.empty() ? "" : " && " + withRegion(E, Condition)) + ")";
-  }
-  const KernelText Second =
-      KernelWriter(E, Place, Region, Faster, K.Batched ? "_batched" : "_separate").run();
-  addDefinitions(Second, Result);
-  Result.Launch = {block(Test, Second.Launch) + block(" else", Result.Launch)};
-  return Result;
-}
 
 } // namespace
 
-KernelText emitKernel(Emitter &E, const FunctionScope &Place, const ConstructPlan &Region,
-                      const Kernel &K) {
-  KernelText Result = emitForms(E, Place, Region, K);
-  if (!K.InOrder)
-    return Result;
-  const KernelText InOrder = KernelWriter(E, Place, Region, *K.InOrder, "_in_order").run();
-  addDefinitions(InOrder, Result);
-  Result.Launch = {block("if (" + withRegion(E, K.InOrderUnless) + ")", Result.Launch) +
-                   block(" else", InOrder.Launch)};
-  return Result;
+Lines print(const Printer &W, const op::Launch &, const Node &N) { return W.linesOfChildren(N); }
+
+Lines print(const Printer &W, const op::Kernel &, const Node &N) {
+  return KernelWriter(W, N).run();
 }
 
 } // namespace acc2cuda

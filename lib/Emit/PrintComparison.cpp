@@ -1,7 +1,7 @@
-// Writes the calls of -gpu=autocompare, which tell the runtime what to compare and as which types.
+// Prints the calls of -gpu=autocompare, which tell the runtime what to compare and as which types.
 // acc2cuda/host.h gives the form of a layout.
 
-#include "Emitter.h"
+#include "Printer.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -83,23 +83,13 @@ std::string layoutOf(const Type &Whole, unsigned Depth) {
   return std::to_string(T.Size) + " {" + partsOf(T, 0, "", Depth) + " }";
 }
 
-/// The address of a kernel parameter's data, and the type of what lies there.
-std::pair<std::string, const Type *> dataOf(const Parameter &Each) {
-  const Variable &V = *Each.Var;
-  if (Each.How == Passing::Address || V.Where == Storage::This)
-    return {V.HostName, V.Ty->Element};
-  if (V.Ty->Kind == TypeKind::Container)
-    return {V.HostName + ".data()", V.Ty->Element};
-  return {"&" + V.HostName, Each.How == Passing::Reference ? V.Ty : nullptr};
-}
-
 } // namespace
 
-Lines beginComparison(const Emitter &E, const ConstructPlan &Plan) {
+Lines beginComparison(const Emitter &E, const op::Construct &Op) {
   const std::string Region = "&" + E.region();
   Lines Calls{"acc2cuda_compare(" + Region + ");"};
-  for (const HostResult &Each : Plan.HostResults) {
-    const std::string &Name = Each.Var->HostName;
+  for (const Variable *V : Op.HostScalars) {
+    const std::string &Name = V->HostName;
     Calls.push_back(call("acc2cuda_compare_scalar",
                          {Region, stringLiteral(Name), "&" + Name, "sizeof " + Name}) +
                     ";");
@@ -107,24 +97,13 @@ Lines beginComparison(const Emitter &E, const ConstructPlan &Plan) {
   return Calls;
 }
 
-Lines describeData(const Emitter &E, llvm::ArrayRef<Instance> Instances) {
+Lines describeData(const Emitter &E, const op::Construct &Op) {
   // For each address, the instantiations that have each layout.
   std::map<std::string, std::map<std::string, Lines>> Layouts;
-  for (const Instance &Each : Instances) {
-    const auto Add = [&](const std::string &Address, const Type *T) {
-      if (T == nullptr)
-        return;
-      Lines &Selectors = Layouts[Address][layoutOf(*T, 0)];
-      if (!llvm::is_contained(Selectors, Each.Place->Selector))
-        Selectors.push_back(Each.Place->Selector);
-    };
-    for (const HostResult &Changed : Each.Plan->HostResults)
-      Add("&" + Changed.Var->HostName, Changed.Var->Ty);
-    for (const Kernel &K : Each.Plan->Kernels)
-      for (const Parameter &Given : K.Parameters)
-        if (!isDeclaredIn(*Given.Var, Each.Plan->Construct->Range))
-          std::apply(Add, dataOf(Given));
-  }
+  for (const auto &[Address, Elements, Selector] : Op.Compared)
+    if (Lines &Selectors = Layouts[Address][layoutOf(*Elements, 0)];
+        !llvm::is_contained(Selectors, Selector))
+      Selectors.push_back(Selector);
   Lines Calls;
   for (const auto &[Address, Choices] : Layouts)
     for (const auto &[Layout, Selectors] : Choices) {

@@ -1,0 +1,211 @@
+// The kinds of node in the host's code.
+
+#ifndef ACC2CUDA_IR_HOSTOPS_H
+#define ACC2CUDA_IR_HOSTOPS_H
+
+#include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/IR/Kernel.h"
+#include "acc2cuda/IR/Op.h"
+#include "acc2cuda/Program/Program.h"
+
+namespace acc2cuda {
+
+/// For -acc=multicore: how a loop's iterations are shared among threads, in the host's words.
+struct Threading {
+  /// If this fails, one thread runs them all.
+  std::string Condition;
+  /// If this fails, the loop runs as it is written, with no copies of its scalars or its bound.
+  std::string PlainUnless;
+  std::vector<std::string> Firstprivate;
+  std::vector<std::string> Lastprivate;
+  std::vector<std::pair<ReductionOperator, std::string>> Reductions;
+  /// Run before the loop, since OpenMP leaves the index of an empty loop undefined.
+  TokenRange Start;
+
+  friend bool operator==(const Threading &, const Threading &) = default;
+};
+
+/// A loop that is declared parallel, though its text shows that its iterations conflict.
+struct Conflict {
+  const Stmt *Loop = nullptr;
+  std::string Reason;
+  std::string Remedy;
+};
+
+/// Data that a region may change, in one instantiation of its function.
+struct ComparedData {
+  std::string Address;
+  const Type *Elements = nullptr;
+  std::string Selector;
+};
+
+namespace op {
+
+/// A directive that the host carries out. Its first child lists what is done if it has a device.
+/// Its second, if it has a body, lists that: for a compute construct, as it runs with no device.
+struct Construct {
+  static constexpr OpInfo Info{"Construct", Syntax::List, Side::Host};
+  const Stmt *Directive = nullptr;
+  /// For -acc-check, which reports them when the region runs.
+  std::vector<Conflict> Conflicts;
+  /// For -gpu=autocompare: the host runs the region after the device has.
+  bool IsCompared = false;
+  std::vector<ComparedData> Compared;
+  /// Those of them that the host changes between launches.
+  std::vector<const Variable *> HostScalars;
+};
+
+/// A struct of which clauses name members. They keep their places in it.
+struct MembersOf {
+  static constexpr OpInfo Info{"MembersOf", Syntax::Statement, Side::Host};
+  std::string Address;
+  std::string Bytes;
+
+  friend bool operator==(const MembersOf &, const MembersOf &) = default;
+};
+
+/// Carries out one item of the construct's clauses.
+struct Map {
+  static constexpr OpInfo Info{"Map", Syntax::Statement, Side::Host};
+  DataItem Item;
+};
+
+/// Declares a pointer with the device's address for an operand of use_device.
+struct UseDevice {
+  static constexpr OpInfo Info{"UseDevice", Syntax::Statement, Side::Host};
+  const Operand *Item = nullptr;
+  std::string Name;
+  /// A second declaration hides the operand's own name.
+  bool Hides = false;
+};
+
+/// A mention of such an operand.
+struct AtDeviceAddress {
+  static constexpr OpInfo Info{"AtDeviceAddress", Syntax::Overlay, Side::Host};
+  const Expr *Base = nullptr;
+  std::string Name;
+  /// It must keep the type of its array.
+  bool IsWholeArray = false;
+};
+
+/// Its first child, or else its second.
+struct If {
+  static constexpr OpInfo Info{"If", Syntax::Statement, Side::Host};
+  std::string Condition;
+};
+
+/// The same, by FunctionScope::Selector.
+struct IfInstantiation {
+  static constexpr OpInfo Info{"IfInstantiation", Syntax::Statement, Side::Host};
+  std::vector<std::string> Selectors;
+};
+
+/// Its child is a Kernel, or Ifs that choose among versions of one.
+struct Launch {
+  static constexpr OpInfo Info{"Launch", Syntax::Statement, Side::Host};
+};
+
+/// Its child is a Sequence, the kernel's body.
+struct Kernel {
+  static constexpr OpInfo Info{"Kernel", Syntax::Statement, Side::Host};
+  const FunctionScope *Place = nullptr;
+  const Stmt *Construct = nullptr;
+  /// The user's code that it runs.
+  const Stmt *Root = nullptr;
+  /// Tells its name from those of other versions.
+  std::string Suffix;
+  std::vector<Parameter> Parameters;
+  LaunchShape Shape;
+  /// For questions to the analyses about Root.
+  LaunchContext Known;
+  /// It runs only where a check at launch finds an alias, and is not worth optimising.
+  bool IsFallback = false;
+};
+
+/// Reads a number that may be present on the device, under the name that nameOfCurrent gives.
+struct ReadCurrent {
+  static constexpr OpInfo Info{"ReadCurrent", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+};
+
+/// A mention, between launches, of a number whose value is the device's.
+struct Fetch {
+  static constexpr OpInfo Info{"Fetch", Syntax::Overlay, Side::Host};
+  enum Sources : std::uint8_t { Current, Present, Temporary };
+  const Variable *Var = nullptr;
+  Sources From = Present;
+};
+
+/// Device memory for a variable private to a region, which one kernel leaves for another.
+struct DeclareTemporary {
+  static constexpr OpInfo Info{"DeclareTemporary", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+  bool IsInitialised = false;
+  /// A kernel takes the place of its declaration, so the host has no such variable.
+  bool IsDeclaredByKernel = false;
+  /// It is a pointer of the program's, for which a FetchPointer follows.
+  bool IsResult = false;
+  /// PointerSummary::Table, if the host's value holds pointers.
+  std::string Pointers;
+};
+
+/// Gives a pointer the host's address for the last value of its temporary.
+struct FetchPointer {
+  static constexpr OpInfo Info{"FetchPointer", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+};
+
+/// Before the host changes a scalar of the program's between launches. The device may have a copy.
+struct BorrowScalar {
+  static constexpr OpInfo Info{"BorrowScalar", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+  bool StartsFromDevice = false;
+  bool EndsOnDevice = false;
+};
+
+struct ReturnScalar {
+  static constexpr OpInfo Info{"ReturnScalar", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+  bool EndsOnDevice = false;
+};
+
+struct DeclareHostCopy {
+  static constexpr OpInfo Info{"DeclareHostCopy", Syntax::Statement, Side::Host};
+  HostCopy Copy;
+};
+
+/// For the copy of a section.
+struct FreeHostCopy {
+  static constexpr OpInfo Info{"FreeHostCopy", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+};
+
+/// For -acc=multicore: a loop, with its directives, whose iterations OpenMP shares among threads.
+struct ParallelFor {
+  static constexpr OpInfo Info{"ParallelFor", Syntax::Overlay, Side::Host};
+  const Stmt *Loop = nullptr;
+  Threading Threads;
+  /// What the loop would need on one core.
+  std::vector<HostCopy> Copies;
+};
+
+/// The construct may end before its kernels do: nothing that the host does next could tell.
+struct DeferWait {
+  static constexpr OpInfo Info{"DeferWait", Syntax::Statement, Side::Host};
+};
+
+/// A call in which every construct may do so.
+struct DeferWaitsIn {
+  static constexpr OpInfo Info{"DeferWaitsIn", Syntax::Overlay, Side::Host};
+};
+
+/// Waits for those kernels.
+struct Wait {
+  static constexpr OpInfo Info{"Wait", Syntax::Statement, Side::Host};
+};
+
+} // namespace op
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_IR_HOSTOPS_H

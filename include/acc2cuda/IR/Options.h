@@ -1,0 +1,26 @@
+// What the user's flags ask of lowering, the passes and the printer.
+
+#ifndef ACC2CUDA_IR_OPTIONS_H
+#define ACC2CUDA_IR_OPTIONS_H
+
+#include <string>
+#include <vector>
+
+namespace acc2cuda {
+
+/// TranslateOptions says more of each.
+struct CodegenOptions {
+  bool ForDevice = true;
+  bool UsesHostThreads = false;
+  bool PointersAreSafe = false;
+  bool HeapIsManaged = false;
+  bool Optimise = true;
+  bool Checks = false;
+  bool Compares = false;
+  bool PinsLines = false;
+  std::vector<std::string> DisabledPasses;
+};
+
+} // namespace acc2cuda
+
+#endif // ACC2CUDA_IR_OPTIONS_H
