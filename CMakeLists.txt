@@ -22,8 +22,8 @@ include(cmake/Cuda.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer uses only those before it.
-foreach(layer Source Directive Program Analysis Parser DeviceCode Frontend IR Check Lower Emit Passes
-              Translate Report Driver)
+foreach(layer Source Directive Program HostExpr Analysis Parser DeviceCode Frontend IR Check Lower
+              Emit Passes Translate Report Driver)
   add_subdirectory(lib/${layer})
 endforeach()
 add_subdirectory(tools)

@@ -35,6 +35,7 @@ const char OpenACCFlagsHelp[] =
                     keep                    keep the generated CUDA beside the output
                     autocompare             run each region on the host too, and compare
   -acc-check        With -acc=emulate: the program reports stale data, bad accesses and races.
+  -acc-disable-pass=LIST  Turn optimisations off, to narrow down a fault.
   -Minfo=accel      Say what became of each directive and loop.
   -Msafeptr         Promise that pointers do not overlap.
 )";

@@ -168,6 +168,9 @@ static llvm::Expected<int> translateFile(const Request &Asked, const Options &Op
     return Host.takeError();
   TranslateOptions Job = translateOptions(Opts, Tools, *Host, Source);
   Job.Dumps = Asked.Dumps;
+  if (Asked.Wanted == Product::Cuda && Job.Lines == LineMarkers::Exact &&
+      Opts.lastFlag("-g").empty())
+    Job.Lines = LineMarkers::ForReader;
   Translation Result = translate(Job);
   if (Asked.Wanted != Product::Json)
     printDiagnostics(llvm::errs(), Result.Messages,
@@ -214,7 +217,8 @@ llvm::Expected<int> translatorMain(const Arguments &Words) {
   if (!Opts)
     return Opts.takeError();
   if (Opts->ShowHelp)
-    llvm::outs() << Help << OpenACCFlagsHelp;
+    llvm::outs() << Help << OpenACCFlagsHelp << "\nPasses: " << llvm::join(optionalPasses(), ", ")
+                 << "\n";
   else if (Opts->ShowVersion)
     printVersion();
   if (Opts->ShowHelp || Opts->ShowVersion)

@@ -1,2 +1,2 @@
-acc2cuda_layer(Analysis USES Program)
+acc2cuda_layer(Analysis USES HostExpr)
 target_include_directories(acc2cudaAnalysis PRIVATE .)

@@ -1,1 +1,1 @@
-acc2cuda_layer(Check USES Analysis)
+acc2cuda_layer(Check USES IR)

@@ -228,7 +228,9 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   Request.Optimise = Opts.lastFlag("-O") != "-O0";
   Request.Checks = Opts.Check;
   Request.Compares = Opts.Gpu.Compare;
-  Request.PinsLines = Opts.Check || (Opts.target() == Target::Emulate && isDebugBuild(Opts));
+  if (Opts.Check || (Opts.target() == Target::Emulate && isDebugBuild(Opts)))
+    Request.Lines = LineMarkers::Pinned;
+  Request.DisabledPasses = Opts.DisabledPasses;
   return Request;
 }
 

@@ -147,9 +147,9 @@ constexpr StringRef HarmlessFlags[] = {"-Mautoinline",
                                        "--diag_suppress",
                                        "--display_error_number"};
 
-constexpr StringRef MeaningfulFlags[] = {"-acc",      "-gpu",      "-cuda",     "-cudalib",
-                                         "-Minfo",    "-Mcuda",    "-Mcudalib", "-Mnofma",
-                                         "-Msafeptr", "-acc-check"};
+constexpr StringRef MeaningfulFlags[] = {
+    "-acc",      "-gpu",    "-cuda",     "-cudalib",   "-Minfo",           "-Mcuda",
+    "-Mcudalib", "-Mnofma", "-Msafeptr", "-acc-check", "-acc-disable-pass"};
 
 constexpr StringRef CudaLibraries[] = {"cublas",   "cufft",    "cufftw", "curand", "cusolver",
                                        "cusparse", "cutensor", "nccl",   "nvblas", "nvtx3"};
@@ -321,6 +321,9 @@ static bool takeOwnFlag(StringRef Name, StringRef Value, Options &Opts) {
     takeTargets(Opts, Value, [&](StringRef Item) { choose(Opts, Prefix, Item, AccChoices); });
   } else if (Name == "-acc-check" && Value.empty()) {
     Opts.Check = true;
+  } else if (Name == "-acc-disable-pass" && !Value.empty()) {
+    for (const StringRef Item : items(Value))
+      Opts.DisabledPasses.emplace_back(Item);
   } else if (Name == "-noacc" || Name == "-fno-openacc") {
     Opts.OpenACC = false;
   } else if (Name == "-ta") {

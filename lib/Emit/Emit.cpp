@@ -16,7 +16,7 @@ public:
     Definitions Defined;
     for (const FunctionTree &F : M.Functions)
       if (F.Routine)
-        Printer{E, Defined, F.Routine->Range.Begin, nullptr, F.Routine->Range.Begin}.edit(
+        Printer{E, Defined, F.Routine->Range.Begin, nullptr, nullptr, F.Routine->Range.Begin}.edit(
             *F.Routine, Routines);
     E.RoutineEdits = EditList(Routines);
     for (const FunctionTree &F : M.Functions) {
@@ -114,7 +114,7 @@ private:
 
   std::string finish(const std::string &Marked) const {
     std::vector<TokenIndex> Anchors;
-    if (E.Options.PinsLines)
+    if (E.Options.Lines == LineMarkers::Pinned)
       for (const Directive &D : P.Directives)
         Anchors.push_back(D.Range.Begin);
     return layOut(Marked, P.Source, Anchors);

@@ -91,6 +91,13 @@ unsigned Emitter::sharedMemoryId(TokenIndex Body, const std::string &Label) {
   return SharedMemoryIds.try_emplace({Body, Label}, SharedMemoryIds.size()).first->second;
 }
 
+std::string Emitter::spell(const HostExpr &Value) const {
+  const auto Rename = [this](const HostExpr &Part) {
+    return Part.Op == HostOp::Current ? currentName(*this, *Part.Var) : "";
+  };
+  return verbatim(toCode(Value, {"&" + region(), Rename}), true);
+}
+
 std::string Emitter::commentOn(const Directive &D) const {
   return comment("acc " + P.Source.spell({D.Range.Begin + 1, D.Range.End}));
 }
@@ -123,6 +130,10 @@ std::string Emitter::copyForDevice(TokenRange Range, Edits Changes, TokenIndex T
       if (Range.contains(Edit.Range) &&
           llvm::none_of(Changes, [&](const TextEdit &Other) { return isSame({Edit}, {Other}); }))
         Changes.push_back(Edit);
+  return copyBesideKernels(Range, std::move(Changes), To);
+}
+
+std::string Emitter::copyBesideKernels(TokenRange Range, Edits Changes, TokenIndex To) {
   if (P.IsCxx)
     return copyForHost(Range, std::move(Changes), To);
   commentOutDirectives(Range, Changes);
@@ -163,20 +174,8 @@ Lines Emitter::macroDefinitions() const {
   return Result;
 }
 
-std::string withRegion(const Emitter &E, std::string Condition) {
-  static constexpr llvm::StringRef Prefix = "acc2cuda_this_";
-  for (size_t At = 0; (At = Condition.find(Prefix.str(), At)) != std::string::npos;) {
-    const llvm::StringRef Word =
-        llvm::StringRef(Condition).substr(At + Prefix.size()).take_while([](char Letter) {
-          return llvm::isAlnum(Letter) || Letter == '_' || Letter == '$' || !llvm::isASCII(Letter);
-        });
-    Condition.replace(At, Prefix.size() + Word.size(), E.name(Word.str()));
-  }
-  return Condition;
-}
-
 std::string currentName(const Emitter &E, const Variable &V) {
-  return withRegion(E, nameOfCurrent(V));
+  return E.name(toCode(host::current(V)));
 }
 
 std::string marginOf(const Emitter &E, TokenRange Range) {

@@ -32,6 +32,8 @@ public:
   unsigned sharedMemoryId(TokenIndex Body, const std::string &Label);
 
   std::string spell(TokenRange Range) const { return verbatim(P.Source.spell(Range), true); }
+  /// In the user's function, within a region.
+  std::string spell(const HostExpr &Value) const;
   /// The directive, as a comment.
   std::string commentOn(const Directive &D) const;
   /// Adds the edits that turn the directives in Range into comments, where no other does more.
@@ -39,7 +41,9 @@ public:
 
   /// Text that moves to just before the token To, in the same file.
   std::string copyForHost(TokenRange Range, Edits Changes, TokenIndex To) const;
-  /// The same for device code, which in C goes to a file of its own. KernelEdits apply too.
+  /// The same for text that goes with the kernels, which in C have a file of their own.
+  std::string copyBesideKernels(TokenRange Range, Edits Changes, TokenIndex To);
+  /// And for device code, to which KernelEdits apply too.
   std::string copyForDevice(TokenRange Range, Edits Changes, TokenIndex To);
   /// The `#define` lines that the device code of a C file has come to need.
   Lines macroDefinitions() const;
@@ -75,9 +79,6 @@ bool isSame(const Edits &Left, const Edits &Right);
 /// An edit that puts lines before and after a statement, within new braces.
 TextEdit surround(const Emitter &E, TokenRange Range, const Lines &Before, const Lines &After,
                   const std::string &Head = "");
-
-/// An expression from the plan, with this file's names for `acc2cuda_this_region` and its kin.
-std::string withRegion(const Emitter &E, std::string Condition);
 
 /// The host's variable for what a ReadCurrent reads.
 std::string currentName(const Emitter &E, const Variable &V);

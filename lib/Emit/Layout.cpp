@@ -13,7 +13,7 @@ constexpr char OriginBegin = '\x01';
 constexpr char OriginEnd = '\x02';
 constexpr char BreakInToken = '\x03';
 constexpr char Escape = '\x07';
-constexpr size_t LineWidth = 88;
+constexpr size_t LineWidth = 96;
 
 bool isMark(char Letter) {
   return (Letter >= OriginBegin && Letter <= Escape) || Letter == Realign[0];
@@ -164,6 +164,24 @@ std::string origin(const SourceText &Source, unsigned File, unsigned Offset) {
 std::string origin(const SourceText &Source, TokenIndex Index) {
   const FileRange &Place = Source.Tokens[Index].Place;
   return origin(Source, Place.File, Place.Begin);
+}
+
+std::string withoutOrigins(llvm::StringRef Text) {
+  std::string Result;
+  for (; !Text.empty(); Text = Text.split(OriginEnd).second)
+    Result += Text.split(OriginBegin).first;
+  return Result;
+}
+
+std::string withOneMarker(llvm::StringRef Text) {
+  const auto [Head, Rest] = Text.split(OriginBegin);
+  const auto [File, Line] = Rest.split(OriginEnd).first.split(':');
+  if (Line.empty())
+    return Text.str();
+  const auto Before = static_cast<long>(Head.count('\n') + Head.count(BreakInToken));
+  return OriginBegin + File.str() + ":" +
+         std::to_string(std::max(std::stol(Line.str()) - Before, 1L)) + OriginEnd +
+         withoutOrigins(Text);
 }
 
 std::string verbatim(llvm::StringRef Text, bool IsToken) {

@@ -22,6 +22,11 @@ inline const std::string Realign = "\x0e";
 std::string origin(const SourceText &Source, TokenIndex Index);
 std::string origin(const SourceText &Source, unsigned File, unsigned Offset);
 
+std::string withoutOrigins(llvm::StringRef Text);
+
+/// Whole lines, with only the one origin at their start that makes the first of theirs come true.
+std::string withOneMarker(llvm::StringRef Text);
+
 /// The user's text, made safe to mix with marks. Lines inside a token are never indented.
 std::string verbatim(llvm::StringRef Text, bool IsToken = false);
 

@@ -101,7 +101,7 @@ Lines describeData(const Emitter &E, const op::Construct &Op) {
   // For each address, the instantiations that have each layout.
   std::map<std::string, std::map<std::string, Lines>> Layouts;
   for (const auto &[Address, Elements, Selector] : Op.Compared)
-    if (Lines &Selectors = Layouts[Address][layoutOf(*Elements, 0)];
+    if (Lines &Selectors = Layouts[E.spell(Address)][layoutOf(*Elements, 0)];
         !llvm::is_contained(Selectors, Selector))
       Selectors.push_back(Selector);
   Lines Calls;

@@ -1,6 +1,6 @@
 // Prints a directive's region, and the host's choices and waits.
 
-#include "Printer.h"
+#include "Launcher.h"
 
 namespace acc2cuda {
 
@@ -49,14 +49,22 @@ Lines deviceCalls(const Emitter &E, const Directive &D) {
   return D.has(ClauseKind::If) ? Lines{block("if (" + conditionOf(E, D) + ")", Result)} : Result;
 }
 
-/// Declares and begins a directive's region, and carries out its wait clauses.
-Lines beginRegion(const Emitter &E, const Directive &D) {
+/// Declares and begins a directive's region. It must stand on the directive's line.
+std::string beginRegion(const Emitter &E, const Directive &D) {
   std::string Queue = argumentOf(E, D, ClauseKind::Async);
   if (Queue.empty())
     Queue = D.has(ClauseKind::Async) ? "ACC2CUDA_DEFAULT_QUEUE" : "ACC2CUDA_SYNC";
+  const std::string Head = regionOf(E, D) + ", " + stringLiteral(nameOf(D.Kind));
+  if (const std::string Condition = conditionOf(E, D); Condition != "1")
+    return "ACC2CUDA_REGION_IF(" + Head + ", " + Condition + ", " + asMacroArgument(Queue) + "); ";
+  if (D.has(ClauseKind::Async))
+    return "ACC2CUDA_ASYNC_REGION(" + Head + ", " + asMacroArgument(Queue) + "); ";
+  return "ACC2CUDA_REGION(" + Head + "); ";
+}
+
+Lines waitClauses(const Emitter &E, const Directive &D) {
   const std::string Region = "&" + regionOf(E, D);
-  Lines Result{origin(E.P.Source, D.Range.Begin) + "ACC2CUDA_REGION(" + regionOf(E, D) + ", " +
-               stringLiteral(nameOf(D.Kind)) + ", " + conditionOf(E, D) + ", " + Queue + ");"};
+  Lines Result;
   for (const Clause &Each : D.Clauses) {
     if (Each.Kind != ClauseKind::Wait)
       continue;
@@ -89,33 +97,55 @@ struct Frame {
   std::string Closing;
 };
 
+bool isOneLaunch(const Node &N) {
+  return N.is<op::Launch>() ||
+         (N.is<op::Sequence>() && N.Children.size() == 1 && isOneLaunch(N.Children[0]));
+}
+
+/// Whether the directive is a `#pragma` line, and not a `_Pragma` among other text.
+bool hasOwnLine(const SourceText &Source, const Node &N) {
+  const FileRange &Place = Source.Tokens[N.Range.Begin].Place;
+  return llvm::StringRef(Source.lineAt(Place.File, Place.Begin)).ltrim().starts_with('#');
+}
+
+/// `Head` and its statements, in braces unless they are one call.
+std::string guarded(const std::string &Head, const Lines &Body, bool IsOneCall) {
+  return IsOneCall && Body.size() == 1 ? Head + Indent + lines(Body) + Outdent + "\n"
+                                       : block(Head, Body) + " ";
+}
+
 /// The user's own code follows the launches, for when the region stays on the host.
 Frame computeFrame(const Printer &W, const op::Construct &Op, const Node &N) {
   const Emitter &E = W.E;
   const Directive &D = *Op.Directive->Pragma;
-  Frame Result{"{ " + E.commentOn(D) + Indent, Outdent + "\n}"};
   const auto HasCheck = [](const op::ParallelFor *Loop) {
     return !Loop->Threads.Condition.empty() || !Loop->Threads.PlainUnless.empty();
   };
+  Frame Result{"{ " + E.commentOn(D) + Indent, Outdent + "\n}"};
   if (E.Options.ForDevice || llvm::any_of(opsOf<op::ParallelFor>(N), HasCheck))
-    Result.Opening += lines(beginRegion(E, D));
+    Result.Opening = "{ " + beginRegion(E, D) + E.commentOn(D) + Indent + lines(waitClauses(E, D));
   if (!E.Options.ForDevice)
     return Result;
   Lines Launches = Op.IsCompared ? beginComparison(E, Op) : conflictReports(E, Op);
   llvm::append_range(Launches, W.linesOfChildren(N.Children.front()));
   llvm::append_range(Launches, describeData(E, Op));
+  const std::string IsOnDevice =
+      Op.DefersWait ? "acc2cuda_on_device_no_wait(&" + E.region() + ")" : E.region() + ".on_device";
   Result.Opening +=
-      "\n" + block("if (" + E.region() + ".on_device)", Launches) +
-      (Op.IsCompared ? "\nif (acc2cuda_host_turn(&" + E.region() + ")) {" : " else {") + Indent;
-  Result.Closing += Result.Closing;
+      "\n" + guarded("if (" + IsOnDevice + ")", Launches, isOneLaunch(N.Children.front()));
+  const bool HasCopies = N.Children[1].Children.size() > 1;
+  Result.Opening += Op.IsCompared ? "if (acc2cuda_host_turn(&" + E.region() + "))" : "else";
+  Result.Opening += (HasCopies || Op.IsCompared ? " {" : "") + Indent;
+  Result.Closing.insert(0, HasCopies || Op.IsCompared ? Result.Closing : Outdent);
   return Result;
 }
 
 Frame dataFrame(const Printer &W, const Directive &D, const Node &N) {
   using enum DirectiveKind;
   const Emitter &E = W.E;
-  Lines Statements =
-      D.Kind == Init || D.Kind == Shutdown || D.Kind == Set ? deviceCalls(E, D) : beginRegion(E, D);
+  const bool HasRegion = D.Kind != Init && D.Kind != Shutdown && D.Kind != Set;
+  const std::string Head = (HasRegion ? beginRegion(E, D) : "") + E.commentOn(D);
+  Lines Statements = HasRegion ? waitClauses(E, D) : deviceCalls(E, D);
   const Lines Calls = W.linesOfChildren(N.Children.front());
   // Under a false condition, the sections need not even exist.
   if (D.has(ClauseKind::If) && D.Kind != HostData && !Calls.empty())
@@ -123,22 +153,23 @@ Frame dataFrame(const Printer &W, const Directive &D, const Node &N) {
   else
     llvm::append_range(Statements, Calls);
   if (D.Kind == Declare)
-    return {E.commentOn(D) + lines(Statements)};
-  return {"{ " + E.commentOn(D) + Indent + lines(Statements), Outdent + "\n}"};
+    return {Head + lines(Statements)};
+  return {"{ " + Head + Indent + lines(Statements), Outdent + "\n}"};
 }
 
 Lines choice(const Printer &W, const std::string &Head, const Node &N) {
   if (W.IsShallow)
     return {Head};
   // The usual version of a kernel is defined first.
-  const std::vector<const op::Kernel *> Others = opsOf<op::Kernel>(N.Children[1]);
+  const Node &Second = N.Children[1];
+  const std::vector<const op::Kernel *> Others = opsOf<op::Kernel>(Second);
   const bool IsElseUsual = Others.empty() || !Others.front()->IsFallback;
-  Lines Else = IsElseUsual ? W.lines(N.Children[1]) : Lines();
+  Lines Else = IsElseUsual ? W.lines(Second) : Lines();
   const Lines Then = W.lines(N.Children[0]);
   if (!IsElseUsual)
-    Else = W.lines(N.Children[1]);
-  return {block(Head, Then) + (N.Children[1].is<op::IfInstantiation>() ? " else " + Else.front()
-                                                                       : block(" else", Else))};
+    Else = W.lines(Second);
+  return {block(Head, Then) + (Second.is<op::If, op::IfInstantiation>() ? " else " + Else.front()
+                                                                        : block(" else", Else))};
 }
 
 } // namespace
@@ -154,32 +185,35 @@ void edit(const Printer &Outer, const op::Construct &Op, const Node &N, Edits &O
     Out.push_back({.Range = N.Range,
                    .After = continued(lines(Body.After) + std::exchange(Closing, ""), Margin)});
   }
+  // The region takes its line from `__LINE__`.
+  const char *Break = hasOwnLine(W.E.P.Source, N) ? "" : "\n";
   Out.push_back({.Range = D.Range,
-                 .Replacement =
-                     Realign + Margin + continued(Opening + lines(Body.Before) + Closing, Margin)});
+                 .Replacement = Break + Realign + Margin + origin(W.E.P.Source, N.Range.Begin) +
+                                continued(Opening + lines(Body.Before) + Closing +
+                                              (N.Children.size() > 1 ? Break : ""),
+                                          Margin)});
   if (Body.InPlace != nullptr)
     W.edit(*Body.InPlace, Out);
 }
 
 Lines print(const Printer &W, const op::If &Op, const Node &N) {
-  return choice(W, "if (" + withRegion(W.E, Op.Condition) + ")", N);
+  return choice(
+      W,
+      "if (" + (W.Launch != nullptr ? W.Launch->test(Op.Condition) : W.E.spell(Op.Condition)) + ")",
+      N);
 }
 
 Lines print(const Printer &W, const op::IfInstantiation &Op, const Node &N) {
   return choice(W, ifAnyOf(Op.Selectors), N);
 }
 
-Lines print(const Printer &W, const op::DeferWait &, const Node &) {
-  return {"acc2cuda_run_ahead(&" + W.E.region() + ");"};
-}
-
 void edit(const Printer &W, const op::DeferWaitsIn &, const Node &N, Edits &Out) {
   Out.push_back(
-      surround(W.E, N.Range, {"acc2cuda_put_off_waits(1);"}, {"acc2cuda_put_off_waits(-1);"}));
+      surround(W.E, N.Range, {"acc2cuda_begin_deferring();"}, {"acc2cuda_end_deferring();"}));
 }
 
 Lines print(const Printer &, const op::Wait &, const Node &) {
-  return {"acc2cuda_end_run_ahead();"};
+  return {"acc2cuda_wait_for_deferred();"};
 }
 
 Edits globalDeclareEdits(const Emitter &E, const Node &Declare) {
@@ -188,13 +222,14 @@ Edits globalDeclareEdits(const Emitter &E, const Node &Declare) {
   for (const op::Map *Each : opsOf<op::Map>(Declare)) {
     const DataItem &Item = Each->Item;
     const bool IsWhole = Item.Form == DataForm::Object;
+    const HostExpr First = IsWhole ? Item.Base : host::element(Item.Base, Item.Dimensions[0].Start);
+    const HostExpr Bytes = IsWhole
+                               ? host::sizeOf(First)
+                               : host::binary(Item.Dimensions[0].Length, "*", host::sizeOf(First));
     Calls.push_back(
         origin(E.P.Source, D.Range.Begin) + "acc2cuda_declare(" +
         (Item.Action == ClauseKind::Copyin ? "ACC2CUDA_COPYIN, " : "ACC2CUDA_CREATE, ") +
-        stringLiteral(Item.Name) + ", &" + Item.Base +
-        (IsWhole ? "" : "[" + Item.Dimensions[0].Start + "]") + ", " +
-        (IsWhole ? "sizeof " + Item.Base
-                 : "(" + Item.Dimensions[0].Length + ") * sizeof " + Item.Base + "[0]") +
+        stringLiteral(Item.Name) + ", " + E.spell(host::addressOf(First)) + ", " + E.spell(Bytes) +
         ", __FILE__, __LINE__);");
   }
   if (Calls.empty() || !E.Options.ForDevice)

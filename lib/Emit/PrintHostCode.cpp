@@ -6,16 +6,34 @@ namespace acc2cuda {
 
 namespace {
 
+std::string operatorOf(const Emitter &E, const ThreadReduction &R, size_t Index) {
+  const std::string Name(nameOf(R.Operator));
+  return R.NaNs ? E.name(Name + "imum" + std::to_string(Index + 1)) : Name;
+}
+
+std::string declareOperator(const Emitter &E, const ThreadReduction &R, size_t Index) {
+  const std::string Order = R.Operator == ReductionOperator::Max ? " > " : " < ";
+  const char *TakesOther = R.NaNs == NaNRule::Skips ? "omp_out != omp_out" : "omp_in != omp_in";
+  return "_Pragma(" +
+         stringLiteral("omp declare reduction(" + operatorOf(E, R, Index) + " : __typeof__(" +
+                       E.spell(R.Number) + ") : omp_out = omp_in" + Order + "omp_out || " +
+                       TakesOther + " ? omp_in : omp_out) initializer(omp_priv = omp_orig)") +
+         ")";
+}
+
 std::string openMpPragma(const Emitter &E, const Threading &Threads) {
   std::string Text = "omp parallel for num_threads(acc2cuda_cores())";
   if (!Threads.Firstprivate.empty())
     Text += " firstprivate(" + llvm::join(Threads.Firstprivate, ", ") + ")";
   if (!Threads.Lastprivate.empty())
     Text += " lastprivate(" + llvm::join(Threads.Lastprivate, ", ") + ")";
-  for (const auto &[Operator, Target] : Threads.Reductions)
-    Text += " reduction(" + std::string(nameOf(Operator)) + ":" + Target + ")";
+  // OpenMP takes an element only as a section.
+  for (const auto [Index, Each] : llvm::enumerate(Threads.Reductions))
+    Text += " reduction(" + operatorOf(E, Each, Index) + ":" +
+            (Each.IsElement ? Each.Target.substr(0, Each.Target.size() - 1) + ":1]" : Each.Target) +
+            ")";
   if (!Threads.Condition.empty())
-    Text += " if(" + withRegion(E, Threads.Condition) + ")";
+    Text += " if(" + E.spell(Threads.Condition) + ")";
   return "_Pragma(" + stringLiteral(Text) + ")";
 }
 
@@ -98,12 +116,16 @@ Lines print(const Printer &W, const op::DeclareHostCopy &Op, const Node &) {
   const std::string Type = typeOf(*V);
   if (Section) {
     const std::string Own = sectionName(W.E, *V);
-    const std::string Start = "(" + Section->Start + ")";
-    const std::string Bytes = "(" + Section->Length + ") * sizeof " + V->HostName + "[0]";
+    const HostExpr Array = host::variable(*V);
+    const std::string Bytes =
+        W.E.spell(host::binary(Section->Length, "*", host::sizeOf(host::element(Array))));
     Lines Result{"void *" + Own + " = __builtin_malloc(" + Bytes + ");"};
     if (IsInitialised)
-      Result.push_back(call("__builtin_memcpy", {Own, V->HostName + " + " + Start, Bytes}) + ";");
-    Result.push_back(Type + " " + Name + " = (" + Type + ")" + Own + " - " + Start + ";");
+      Result.push_back(
+          call("__builtin_memcpy", {Own, W.E.spell(host::sum(Array, Section->Start)), Bytes}) +
+          ";");
+    Result.push_back(Type + " " + Name + " = (" + Type + ")" +
+                     W.E.spell(host::binary(host::named(Own), "-", Section->Start)) + ";");
     return Result;
   }
   if (!IsInitialised)
@@ -122,8 +144,11 @@ void edit(const Printer &W, const op::ParallelFor &Op, const Node &N, Edits &Out
   const Emitter &E = W.E;
   Lines Before;
   Lines After;
+  for (const auto [Index, Each] : llvm::enumerate(Op.Threads.Reductions))
+    if (Each.NaNs)
+      Before.push_back(declareOperator(E, Each, Index));
   if (!Op.Threads.PlainUnless.empty()) {
-    Before.push_back(block("if (!(" + withRegion(E, Op.Threads.PlainUnless) + "))",
+    Before.push_back(block("if (!(" + E.spell(Op.Threads.PlainUnless) + "))",
                            {E.copyForHost(N.Range, {}, N.Range.Begin)}) +
                      " else {" + Indent);
     After.push_back(Outdent + "}");

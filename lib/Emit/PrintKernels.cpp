@@ -1,37 +1,25 @@
-// Defines one kernel where C, a function or a class needs it, and writes its launch.
+// Defines one kernel where C, a function or a class needs it, and prints its launch.
 
 #include "LocalDeclarations.h"
 #include "acc2cuda/IR/Describe.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 
 namespace acc2cuda {
 namespace {
 
-std::string templateHeader(llvm::ArrayRef<TemplateParameter> Parameters) {
-  Lines Declarations;
-  for (const TemplateParameter &Each : Parameters)
-    Declarations.push_back(Each.Declaration);
-  return "template <" + llvm::join(Declarations, ", ") + ">\n";
-}
-
-std::string templateArguments(llvm::ArrayRef<TemplateParameter> Parameters) {
-  Lines Arguments;
-  for (const TemplateParameter &Each : Parameters)
-    Arguments.push_back(Each.Argument);
-  return Arguments.empty() ? "" : "<" + llvm::join(Arguments, ", ") + ">";
-}
-
 class KernelWriter {
 public:
   KernelWriter(const Printer &W, const Node &Kernel)
-      : W(W.within(Kernel)), E(W.E), Kernel(Kernel), K(Kernel.get<op::Kernel>()), Place(*K.Place),
-        Name(E.kernelName(Place, K.Root->Range.Begin) + K.Suffix), Given(signatureOf(E, Kernel)) {}
+      : W(W.within(Kernel)), E(W.E), L(*W.Launch), Kernel(Kernel), K(Kernel.get<op::Kernel>()),
+        Place(*K.Place), Name(E.kernelName(Place, K.Root->Range.Begin) + K.Suffix),
+        Given(signatureOf(E, L, Kernel)) {}
 
   Lines run() {
     llvm::StringSet<> Words;
     const Lines Body = body(Words);
-    Launch = unchecked(E, declareShape(E, Kernel, Given));
+    Launch = unchecked(E, declareShape());
     if (!E.P.IsCxx)
       writeForC(Body);
     else if (needsMember(std::move(Words)))
@@ -57,6 +45,57 @@ private:
     return withLocalDeclarations(E, K, Given, Words, std::move(Result));
   }
 
+  Lines declareShape() {
+    const LaunchShape &Shape = K.Shape;
+    const auto Add = [&](Lines &To, llvm::StringRef Setting, const HostExpr &Value,
+                         const HostExpr &Default = {}) {
+      if (Value != Default)
+        To.push_back(E.library(Setting) + "(" +
+                     (Setting == "only_if" ? L.test(Value) : L.spell(Value)) + ")");
+    };
+    Lines Arguments{E.region()};
+    for (const AxisRequest &Request : Shape.Grid) {
+      Lines Axis{Request.Trips.empty() ? "ACC2CUDA_UNKNOWN_TRIPS" : L.spell(Request.Trips)};
+      Add(Axis, "with_blocks", Request.Blocks);
+      Add(Axis, "with_threads", Request.Threads);
+      Add(Axis, "only_if", Request.Condition);
+      Arguments.push_back(E.library("along") + "(" + llvm::join(Axis, ", ") + ")");
+    }
+    Add(Arguments, "with_workers", Shape.Workers, 1);
+    Add(Arguments, "with_lanes", Shape.Lanes, 1);
+    Add(Arguments, "thread_limit", Shape.MaxThreads, 256);
+    Add(Arguments, "gang_bytes", Given.BytesPerGang);
+    Add(Arguments, "thread_bytes", Given.BytesPerThread);
+    if (contains<op::ReduceGangs, op::FlushArray>(Kernel))
+      Arguments.push_back(E.library("reducing()"));
+    if (Shape.Synchronises)
+      Arguments.push_back(E.library("synchronising()"));
+    Add(Arguments, "only_if", Shape.ThreadCondition);
+    Lines Result;
+    if (!Shape.RowLanes.empty())
+      Result.push_back("const int " + E.name("lanes") + " = " + L.spell(Shape.RowLanes) + ";");
+    Result.push_back(call("const auto " + E.name("shape") + " = " +
+                              E.library(Shape.IsNest ? "nest_shape" : "gang_shape"),
+                          Arguments) +
+                     ";");
+    return Result;
+  }
+
+  /// A function's definition. For a reader it has one `#line`, unless it may name its own line.
+  std::string define(const std::string &Head, const Lines &Body) const {
+    const SourceText &Source = E.P.Source;
+    const auto IsLineNumber = [&](TokenIndex At) {
+      const Token &Next = Source.Tokens[At];
+      return Next.Expansion && Next.Kind == TokenKind::Number &&
+             Next.Text ==
+                 std::to_string(Source.presumed(Next.Place.File, Source.position(At).Line).Line);
+    };
+    if (E.Options.Lines == LineMarkers::ForReader &&
+        llvm::none_of(llvm::seq(K.Root->Range.Begin, K.Root->Range.End), IsLineNumber))
+      return withOneMarker(block(Head, Body));
+    return origin(Source, K.Construct->Range.Begin) + block(Head, Body);
+  }
+
   std::string heading() const {
     const Directive &D = *K.Construct->Pragma;
     const Position Where = E.P.Source.position(D.Range.Begin);
@@ -79,8 +118,7 @@ private:
   std::string declaration(const Lines &Parameters) const {
     // Asking for one resident block frees the registers that an unrolled loop's loads need.
     const char *Blocks = contains<op::Unroll>(Kernel) ? ", 1" : "";
-    return origin(E.P.Source, K.Construct->Range.Begin) +
-           call("static __global__ void __launch_bounds__(" + std::to_string(K.Shape.MaxThreads) +
+    return call("static __global__ void __launch_bounds__(" + std::to_string(K.Shape.MaxThreads) +
                     Blocks + ")\n" + Name,
                 Parameters);
   }
@@ -99,43 +137,31 @@ private:
   }
 
   void writeForC(const Lines &Body) {
-    const std::string Launcher = "launch_" + Name + "_" + E.Fingerprint;
-    Lines Parameters{"acc2cuda_region *" + E.region(), "acc2cuda_shape " + E.name("shape")};
-    Lines Types{"acc2cuda_region *", "acc2cuda_shape"};
-    Lines Forwarded{E.region(), stringLiteral(Name), Name, E.name("shape")};
-    Lines Values{"&" + E.region(), E.name("shape")};
-    for (const Argument &Each : Given.Arguments) {
-      for (const auto [Type, Own] : llvm::zip(Each.LauncherTypes, Each.LauncherNames))
-        Parameters.push_back(Spelling{Type, ""}.declare(Own));
-      llvm::append_range(Types, Each.LauncherTypes);
-      Forwarded.push_back(Each.Forwarded);
-      Values.push_back(Each.Value);
-    }
-    W.Defined.Separate += heading() + block(declaration(parameters()), Body) + "\n\n" +
-                          block(call("extern \"C\" void " + Launcher, Parameters),
-                                {call(E.library("launch"), Forwarded) + ";"}) +
-                          "\n\n";
-    addAbove(call("void " + Launcher, Types) + ";");
-    Launch.push_back(call(Launcher, Values) + ";");
+    W.Defined.Separate += heading() + define(declaration(parameters()), Body) + "\n\n";
+    addLaunch(Name, {});
   }
 
-  /// The deduced types, then the function's own template parameters, which may end in a pack.
+  /// The deduced types, then the function's own template parameters, which may end in a pack. The
+  /// arguments are the launcher's.
   std::vector<TemplateParameter> templateParameters(bool WithClass) const {
-    std::vector<TemplateParameter> All;
-    for (const DeducedType &Each : Given.DeducedTypes)
-      All.push_back({"class " + Each.Name, Each.OnHost});
+    std::vector<TemplateParameter> Own;
     if (WithClass && Place.Class)
       for (const std::vector<TemplateParameter> &List : Place.Class->TemplateParameters)
-        llvm::copy_if(List, std::back_inserter(All),
+        llvm::copy_if(List, std::back_inserter(Own),
                       [](const TemplateParameter &Each) { return !Each.Argument.empty(); });
-    llvm::append_range(All, Place.TemplateParameters);
+    llvm::append_range(Own, Place.TemplateParameters);
+    L.inherit(Own);
+    std::vector<TemplateParameter> All;
+    for (const DeducedType &Each : Given.DeducedTypes)
+      All.push_back({"class " + Each.Name, L.passType(Each.Name, Each.OnHost)});
+    llvm::append_range(All, Own);
     return All;
   }
 
   void writeFunction(const Lines &Body) {
     const std::vector<TemplateParameter> Parameters = templateParameters(true);
     addAbove(Place.Open + heading() + (Parameters.empty() ? "" : templateHeader(Parameters)) +
-             block(declaration(parameters()), Body) + "\n" + Place.Close);
+             define(declaration(parameters()), Body) + "\n" + Place.Close);
     addLaunch(Name + templateArguments(Parameters), {});
   }
 
@@ -169,52 +195,50 @@ private:
     W.Defined.InFile.push_back(
         {.Range = {Class.ClosingBrace, Class.ClosingBrace},
          .Before = "\npublic:" + Indent + "\n" +
-                   (Class.DefinesFunction ? heading() + block(InClass, Body) : InClass + ";") +
+                   (Class.DefinesFunction ? heading() + define(InClass, Body) : InClass + ";") +
                    Outdent + "\n"});
     if (!Class.DefinesFunction) {
       std::string Headers;
       for (const std::vector<TemplateParameter> &List : Class.TemplateParameters)
         Headers += templateHeader(List);
       addAbove(heading() + Headers + Head +
-               block(call("__device__ __forceinline__ void " + Class.QualifiedName + "::" + Member,
-                          parameters()) +
-                         Tail,
-                     Body) +
+               define(call("__device__ __forceinline__ void " + Class.QualifiedName + "::" + Member,
+                           parameters()) +
+                          Tail,
+                      Body) +
                "\n");
     }
 
     const std::string Self = E.name("Self");
     const std::string Object = E.name("self");
     std::vector<TemplateParameter> Types{
-        {"class " + Self, (Tail.empty() ? "" : "const ") + Class.Name}};
+        {"class " + Self, L.passType(Self, (Tail.empty() ? "" : "const ") + Class.Name)}};
     Lines Parameters;
     Lines Names;
     if (Given.UsesThis)
       Parameters.push_back(Self + " *" + Object);
     for (const Argument &Each : Given.Arguments) {
       const std::string Type = E.name(Each.Name + "_as");
-      std::string OnHost = Each.Type.declare("");
-      for (const DeducedType &Deduced : Given.DeducedTypes)
-        if (const size_t At = OnHost.find(Deduced.Name); At != std::string::npos)
-          OnHost.replace(At, Deduced.Name.size(), Deduced.OnHost);
-      Types.push_back({"class " + Type, OnHost});
+      const std::string Spelt = Each.Type.declare("");
+      Types.push_back({"class " + Type, Each.IsDeduced ? Spelt : L.passType(Type, Spelt)});
       Parameters.push_back(Type + " " + Each.Name);
       Names.push_back(Each.Name);
     }
-    std::vector<TemplateParameter> Inner = Own;
-    for (const auto [Parameter, Deduced] : llvm::zip(Inner, Given.DeducedTypes))
-      Parameter.Argument = Deduced.Name;
     llvm::append_range(Types, Own);
     const std::string Callee = (Given.UsesThis ? Object + "->" : Self + "::") +
-                               (Own.empty() ? "" : "template ") + Member + templateArguments(Inner);
+                               (Own.empty() ? "" : "template ") + Member + templateArguments(Own);
     addAbove(Place.Open + heading() + templateHeader(Types) +
-             block(declaration(Parameters), {call(Callee, Names) + ";"}) + "\n" + Place.Close);
-    addLaunch(Name + templateArguments(Types),
-              Given.UsesThis ? Lines{"ACC2CUDA_DEVICE(" + E.region() + ", this)"} : Lines());
+             define(declaration(Parameters), {call(Callee, Names) + ";"}) + "\n" + Place.Close);
+    Lines This;
+    if (Given.UsesThis)
+      This = {E.library("mapped") + "(" + E.region() + ", \"this\", " +
+              L.pass(Object, {"", {"const volatile void *", ""}}, "this") + ")"};
+    addLaunch(Name + templateArguments(Types), This);
   }
 
   Printer W;
   Emitter &E;
+  Launcher &L;
   const Node &Kernel;
   const op::Kernel &K;
   const FunctionScope &Place;
@@ -225,7 +249,18 @@ private:
 
 } // namespace
 
-Lines print(const Printer &W, const op::Launch &, const Node &N) { return W.linesOfChildren(N); }
+Lines print(const Printer &Outer, const op::Launch &, const Node &N) {
+  Launcher L(Outer.E, N);
+  Printer W = Outer;
+  W.Launch = &L;
+  // The user's variables come first among its parameters, and in the kernel's order.
+  for (const Node *Kernel : nodesOf<op::Kernel>(N))
+    signatureOf(W.E, L, *Kernel);
+  // A dump leaves the versions out, but not what they make the launcher take.
+  if (Definitions Unused; W.IsShallow)
+    Printer{.E = W.E, .Defined = Unused, .Launch = &L}.linesOfChildren(N);
+  return {L.define(W.linesOfChildren(N), W.Defined)};
+}
 
 Lines print(const Printer &W, const op::Kernel &, const Node &N) {
   return KernelWriter(W, N).run();

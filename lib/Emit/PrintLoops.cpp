@@ -11,12 +11,15 @@ TokenRange headerTokens(const Emitter &E, const Stmt &Loop) {
   return {Loop.Range.Begin, E.P.Source.skip(Loop.Range.Begin + 1)};
 }
 
-/// A loop's iterations as a range of the device library.
-std::string rangeOf(const Printer &W, const CountedLoop &Loop, const Node &N) {
-  const Emitter &E = W.E;
+/// A loop's iterations as a range of the device library. If Dealer is given, it takes them.
+std::string rangeOf(const Printer &W, const CountedLoop &Loop, const Node &N,
+                    const std::string &Dealer = "") {
   const auto Text = [&](const Expr *Part) { return W.text(N, Part->Range); };
+  const auto Dealt = [&](const std::string &Range) {
+    return Dealer.empty() ? Range : Dealer + "(" + Range + ")";
+  };
   if (Loop.Bound == nullptr)
-    return E.library("elements") + "(" + Text(Loop.Loop->Value) + ")";
+    return Dealt(W.E.library("elements") + "(" + Text(Loop.Loop->Value) + ")");
   static constexpr std::array Makers{"below", "up_to", "above", "down_to", "until"};
   const Variable &Index = *Loop.Index;
   std::string Arguments =
@@ -27,10 +30,43 @@ std::string rangeOf(const Printer &W, const CountedLoop &Loop, const Node &N) {
     Arguments += IsNegated ? ", -(acc2cuda_int)(" + Text(Loop.Step) + ")" : ", " + Text(Loop.Step);
   else if (IsNegated)
     Arguments += ", -1";
-  const bool IsDeduced =
-      !Index.TypeIsSpelt && Loop.Loop->Range.contains(Index.Declared.value_or(0));
-  return E.library(Makers.at(static_cast<size_t>(Loop.Test))) +
-         (IsDeduced ? "" : "<" + Index.OnDevice.declare("") + ">") + "(" + Arguments + ")";
+  const std::string Type = Index.OnDevice.declare("");
+  const bool StartsFromInt =
+      Loop.First != nullptr && host::written(W.E.P.Source, Loop.First->Range).number();
+  const bool IsDeduced = (Type == "int" && StartsFromInt) ||
+                         (!Index.TypeIsSpelt && isDeclaredIn(Index, Loop.Loop->Range));
+  const std::string Call = (IsDeduced ? "" : "<" + Type + ">") + "(" + Arguments + ")";
+  if (!Dealer.empty() && Loop.Test == Comparison::Less && Loop.Step == nullptr && !IsNegated)
+    return Dealer + Call;
+  return Dealt(W.E.library(Makers.at(static_cast<size_t>(Loop.Test))) + Call);
+}
+
+/// What a loop's index runs over.
+std::string shareOf(const Printer &W, const op::Loop &Op, const Node &N) {
+  const Emitter &E = W.E;
+  static const std::map<Axes, const char *> Shorthands{
+      {axis::GridX, "grid_x"},   {axis::GridY, "grid_y"},       {axis::GridZ, "grid_z"},
+      {axis::Gang, "gang_loop"}, {axis::Worker, "worker_loop"}, {axis::Vector, "vector_loop"}};
+  if (Op.How == Distribution::Cyclic && Op.Headers.size() == 1 && Shorthands.contains(Op.Along))
+    return rangeOf(W, Op.Headers.front(), N, E.library(Shorthands.at(Op.Along)));
+  Lines Ranges;
+  for (const CountedLoop &Each : Op.Headers)
+    Ranges.push_back(rangeOf(W, Each, N));
+  const std::string Iterations =
+      Ranges.size() > 1 ? call(E.library("collapse"), Ranges) : Ranges.front();
+  if (Op.How == Distribution::Tiled)
+    return E.onAxes("tiles", Op.Along, std::to_string(TileSize)) + "(" + Iterations + ")";
+  if (Op.How == Distribution::Lockstep)
+    return E.onAxes("lockstep", Op.Along) + "(" + Iterations + ")";
+  const std::string Chunk =
+      Op.How == Distribution::Blocked ? E.library("Evenly{}") : W.text(N, Op.Chunk);
+  return E.onAxes("spread", Op.Along) + "(" + Iterations + (Chunk.empty() ? "" : ", " + Chunk) +
+         ")";
+}
+
+/// Makes a statement depend on a loop's having any iterations.
+std::string ifRuns(const Printer &W, const std::optional<CountedLoop> &Loop, const Node &N) {
+  return Loop ? "if (!" + rangeOf(W, *Loop, N) + ".empty())\n  " : "";
 }
 
 std::string indexDeclaration(const Printer &W, const CountedLoop &Loop, const Node &N) {
@@ -40,10 +76,10 @@ std::string indexDeclaration(const Printer &W, const CountedLoop &Loop, const No
   return Index.TypeIsSpelt ? Index.OnDevice.declare(Index.Name) : "auto " + Index.Name;
 }
 
-std::string batchName(const Emitter &E, const Variable &Index) {
-  return E.name(Index.Name + "_batch");
+std::string tileName(const Emitter &E, const Variable &Index) {
+  return E.name(Index.Name + "_tile");
 }
-std::string tileName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_of"); }
+std::string arrayName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_of"); }
 
 struct OutputLoop {
   std::string Head;
@@ -58,17 +94,17 @@ OutputLoop outputLoop(const Emitter &E, const op::ForEachOutput &Op) {
   Lines Tests;
   for (const auto &[Index, IsAlongX] : Op.Indices) {
     const std::string Place = Output + (IsAlongX ? " % " : " / ") + std::to_string(TileSize);
-    Result.First.push_back("const auto " + Index->Name + " = " + batchName(E, *Index) + "[" +
-                           Place + "];");
-    Tests.push_back(batchName(E, *Index) + ".has(" + Place + ")");
+    Result.First.push_back("const auto " + Index->Name + " = " + tileName(E, *Index) + "[" + Place +
+                           "];");
+    Tests.push_back(tileName(E, *Index) + ".has(" + Place + ")");
   }
   if (Op.SkipsMissing)
     Result.First.insert(Result.First.begin(),
                         "if (!(" + llvm::join(Tests, " && ") + "))\n  continue;");
   for (const Variable *V : Op.Bound)
-    Result.First.push_back("auto &" + V->Name + " = " + tileName(E, *V) + "[" + Output + "];");
+    Result.First.push_back("auto &" + V->Name + " = " + arrayName(E, *V) + "[" + Output + "];");
   for (const Variable *V : Op.Saved)
-    Result.Last.push_back(tileName(E, *V) + "[" + Output + "] = " + V->Name + ";");
+    Result.Last.push_back(arrayName(E, *V) + "[" + Output + "] = " + V->Name + ";");
   return Result;
 }
 
@@ -78,27 +114,15 @@ void edit(const Printer &W, const op::Loop &Op, const Node &N, Edits &Out) {
   const Emitter &E = W.E;
   const CountedLoop &Outer = Op.Headers.front();
   const bool IsCollapsed = Op.Headers.size() > 1;
-  Lines Ranges;
-  for (const CountedLoop &Each : Op.Headers)
-    Ranges.push_back(rangeOf(W, Each, N));
-  std::string Iterations = IsCollapsed ? call(E.library("collapse"), Ranges) : Ranges.front();
   const std::string Point = E.name(Outer.Index->Name + "_and_inner");
   std::string Declared = IsCollapsed ? "auto " + Point : indexDeclaration(W, Outer, N);
-  std::string Dealer = E.onAxes("spread", Op.Along);
-  if (Op.How == Distribution::Chunked) {
-    Iterations += ", " + W.text(N, Op.Chunk);
-  } else if (Op.How == Distribution::Blocked) {
-    Iterations += ", " + E.library("Evenly{}");
-  } else if (Op.How == Distribution::Tiled) {
-    Declared = "const auto " + batchName(E, *Outer.Index);
-    Dealer = E.onAxes("batches", Op.Along, std::to_string(TileSize));
-  }
-  std::string Share = Dealer + "(" + Iterations + ")";
+  std::string Share = shareOf(W, Op, N);
+  if (Op.How == Distribution::Tiled)
+    Declared = "const auto " + tileName(E, *Outer.Index);
   if (Op.How == Distribution::Lockstep) {
-    Share = lockstepName(E, *Outer.Index);
-    Out.push_back(surround(
-        E, N.Range,
-        {"auto " + Share + " = " + E.onAxes("lockstep", Op.Along) + "(" + Iterations + ");"}, {}));
+    const std::string Steps = lockstepName(E, *Outer.Index);
+    Out.push_back(
+        surround(E, N.Range, {"auto " + Steps + " = " + std::exchange(Share, Steps) + ";"}, {}));
   }
   Out.push_back({.Range = headerTokens(E, *Outer.Loop),
                  .Replacement = continued("for (" + Declared + " : " + Share + ")",
@@ -132,9 +156,21 @@ Lines print(const Printer &W, const op::ForEachOutput &Op, const Node &N) {
 }
 
 Lines print(const Printer &W, const op::DeclareTile &Op, const Node &) {
-  return {Op.Var->OnDevice.declare(tileName(W.E, *Op.Var) + "[" +
+  return {Op.Var->OnDevice.declare(arrayName(W.E, *Op.Var) + "[" +
                                    std::to_string(TileSize * TileSize) + "]") +
           ";"};
+}
+
+Lines print(const Printer &W, const op::LoadElement &Op, const Node &N) {
+  const std::string Declared = Op.Into->OnDevice.declare(Op.Into->Name);
+  const std::string Value = " = " + W.text(N, Op.Element) + ";";
+  if (!Op.IfRuns)
+    return {Declared + Value};
+  return {Declared + "{};", ifRuns(W, Op.IfRuns, N) + Op.Into->Name + Value};
+}
+
+Lines print(const Printer &W, const op::StoreElement &Op, const Node &N) {
+  return {ifRuns(W, Op.IfRuns, N) + W.text(N, Op.Element) + " = " + Op.From->Name + ";"};
 }
 
 Lines print(const Printer &W, const op::LastIteration &Op, const Node &N) {

@@ -15,8 +15,8 @@ std::string atomicTag(const Emitter &E, const AtomicOperation &Operation) {
   return Operation.IsReversed ? E.library("Reversed") + "<" + Tag + ">" : Tag;
 }
 
-std::string gatheredName(const Emitter &E, const Variable &V) {
-  return E.name(V.Name + "_gathered");
+std::string countersName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_counters");
 }
 
 std::string sharedId(const Printer &W, const std::string &Name) {
@@ -32,8 +32,8 @@ void edit(const Printer &W, const op::Atomic &Op, const Node &N, Edits &Out) {
   const std::string Value = Operation.Value.empty() ? "1" : W.text(N, Operation.Value);
   std::string Text;
   if (Op.PrivatisedIn != nullptr)
-    Text = E.library("gather") + "<" + atomicTag(E, Operation) + ">(" +
-           gatheredName(E, *Op.PrivatisedIn) + ", " + Target + ", " + Value + ")";
+    Text = E.library("atomic_in") + "<" + atomicTag(E, Operation) + ">(" +
+           countersName(E, *Op.PrivatisedIn) + ", " + Target + ", " + Value + ")";
   else if (Operation.Operator.empty())
     Text = E.library("atomic_read") + "(" + Target + ")";
   else if (Operation.Operator == "=" && Operation.Capture == nullptr)
@@ -49,13 +49,13 @@ void edit(const Printer &W, const op::Atomic &Op, const Node &N, Edits &Out) {
 
 Lines print(const Printer &W, const op::PrivatiseArray &Op, const Node &) {
   const Variable &V = *Op.Array.Var;
-  const std::string Name = gatheredName(W.E, V);
-  return {"const " + W.E.library("Gathered") + "<" + V.ElementOnDevice.declare("") + ", " +
+  const std::string Name = countersName(W.E, V);
+  return {"const " + W.E.library("Privatised") + "<" + V.ElementOnDevice.declare("") + ", " +
           sharedId(W, Name) + "> " + Name + "(" + boundsName(W.E, V) + ");"};
 }
 
 Lines print(const Printer &W, const op::FlushArray &Op, const Node &) {
-  return {gatheredName(W.E, *Op.Var) + ".flush();"};
+  return {countersName(W.E, *Op.Var) + ".flush();"};
 }
 
 void edit(const Printer &W, const op::Cache &Op, const Node &N, Edits &Out) {

@@ -7,8 +7,6 @@
 namespace acc2cuda {
 namespace {
 
-bool isNumber(llvm::StringRef Text) { return llvm::all_of(Text, llvm::isDigit); }
-
 /// The initialiser of a reference to, or a pointer into, a copy that is not in local memory.
 std::string placeOf(const Printer &W, const PrivateCopy &Copy, const std::string &Type) {
   Emitter &E = W.E;
@@ -52,8 +50,8 @@ CopyNames namesOf(const Emitter &E, const PrivateCopy &Copy) {
   };
   CopyNames Names{.Storage = Named("storage"), .Initial = Named("initial")};
   if (Copy.Section) {
-    Names.Start = isNumber(Copy.Section->Start) ? Copy.Section->Start : Named("start");
-    Names.Length = isNumber(Copy.Section->Length) ? Copy.Section->Length : Named("length");
+    Names.Start = Copy.Section->Start.number() ? E.spell(Copy.Section->Start) : Named("start");
+    Names.Length = Copy.Section->Length.number() ? E.spell(Copy.Section->Length) : Named("length");
   }
   return Names;
 }

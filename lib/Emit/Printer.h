@@ -10,6 +10,8 @@
 
 namespace acc2cuda {
 
+class Launcher;
+
 /// What kernels add outside their functions.
 struct Definitions {
   Edits InFile;
@@ -24,6 +26,8 @@ struct Printer {
   TokenIndex To = 0;
   /// The construct around the host's code at hand.
   const Stmt *Construct = nullptr;
+  /// Set under a Launch.
+  Launcher *Launch = nullptr;
   /// The first token of the kernel or routine at hand.
   std::optional<TokenIndex> DeviceBody;
   /// The kernel's names for the globals that the user's code qualifies.
@@ -83,6 +87,8 @@ void edit(const Printer &W, const op::Loop &Op, const Node &N, Edits &Out);
 void edit(const Printer &W, const op::Unroll &Op, const Node &N, Edits &Out);
 void edit(const Printer &W, const op::ForEachOutput &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::DeclareTile &Op, const Node &N);
+Lines print(const Printer &W, const op::LoadElement &Op, const Node &N);
+Lines print(const Printer &W, const op::StoreElement &Op, const Node &N);
 Lines print(const Printer &W, const op::LastIteration &Op, const Node &N);
 Lines print(const Printer &W, const op::LoadResult &Op, const Node &N);
 Lines print(const Printer &W, const op::StoreResult &Op, const Node &N);
@@ -138,7 +144,6 @@ void edit(const Printer &W, const op::Cache &Op, const Node &N, Edits &Out);
 void edit(const Printer &W, const op::Construct &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::If &Op, const Node &N);
 Lines print(const Printer &W, const op::IfInstantiation &Op, const Node &N);
-Lines print(const Printer &W, const op::DeferWait &Op, const Node &N);
 void edit(const Printer &W, const op::DeferWaitsIn &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::Wait &Op, const Node &N);
 
@@ -152,7 +157,7 @@ Lines print(const Printer &W, const op::UseDevice &Op, const Node &N);
 void edit(const Printer &W, const op::AtDeviceAddress &Op, const Node &N, Edits &Out);
 
 /// An address for the runtime. No implicit conversion drops `restrict` from what it leads to.
-std::string untyped(const std::string &Address, const Type *Target);
+HostExpr untyped(const HostExpr &Address, const Type *Target);
 
 /// The variable for a directive's region.
 std::string regionOf(const Emitter &E, const Directive &D);

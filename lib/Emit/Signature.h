@@ -3,22 +3,20 @@
 #ifndef ACC2CUDA_LIB_EMIT_SIGNATURE_H
 #define ACC2CUDA_LIB_EMIT_SIGNATURE_H
 
-#include "Printer.h"
+#include "Launcher.h"
 
 namespace acc2cuda {
 
 struct Argument {
   std::string Name;
   Spelling Type;
-  /// An expression for the host.
+  /// In the launcher.
   std::string Value;
-  /// C: the launcher's parameters for it, as types for C and as names, and what it passes on.
-  Lines LauncherTypes;
-  Lines LauncherNames;
-  std::string Forwarded;
   /// The kernel's first statement, where the user's variable is not the parameter itself.
   std::string Binding;
   bool IsRestrict = false;
+  /// Its type is made of a DeducedType.
+  bool IsDeduced = false;
 };
 
 /// A type that a kernel cannot spell, and so takes as a template parameter.
@@ -31,14 +29,11 @@ struct Signature {
   std::vector<Argument> Arguments;
   std::vector<DeducedType> DeducedTypes;
   bool UsesThis = false;
-  /// Global memory for private data, as expressions for the host.
-  std::string BytesPerGang = "0";
-  std::string BytesPerThread = "0";
+  /// Global memory for private data.
+  HostExpr BytesPerGang;
+  HostExpr BytesPerThread;
 };
-Signature signatureOf(const Emitter &E, const Node &Kernel);
-
-/// The statements that choose a kernel's grid and block.
-Lines declareShape(const Emitter &E, const Node &Kernel, const Signature &Given);
+Signature signatureOf(const Emitter &E, Launcher &L, const Node &Kernel);
 
 } // namespace acc2cuda
 

@@ -21,16 +21,25 @@ std::string describe(const DataItem &Item) {
          (Item.MayOverrun ? ", of which the region may touch less" : "");
 }
 
+std::string describe(const Dimension &Section) {
+  if (Section.Start.Op == HostOp::HullStart)
+    return "[...]";
+  const auto Bound = [](const HostExpr &Value) {
+    return Value.Op == HostOp::Conditional ? "(" + toProse(Value) + ")" : toProse(Value);
+  };
+  return "[" + Bound(Section.Start) + ":" + Bound(Section.Length) + "]";
+}
+
 /// "(128)", or nothing where only the launch can tell.
 static std::string sizeAlong(Axes Axis, const LaunchShape *Shape) {
   if (Shape == nullptr || Shape->Grid.empty() || !Shape->RowLanes.empty())
     return "";
   if (!Shape->IsNest)
-    return "(" + (Axis == axis::Vector ? Shape->Lanes : Shape->Workers) + ")";
+    return "(" + toProse(Axis == axis::Vector ? Shape->Lanes : Shape->Workers) + ")";
   const std::vector<AxisRequest> &Grid = Shape->Grid;
   const auto Index = static_cast<size_t>(std::countr_zero(Axis));
   if (!Grid[Index].Threads.empty())
-    return "(" + Grid[Index].Threads + ")";
+    return "(" + toProse(Grid[Index].Threads) + ")";
   if (llvm::any_of(Grid, [](const AxisRequest &Each) { return !Each.Threads.empty(); }))
     return "";
   // What the runtime's shape.cpp chooses.
@@ -74,17 +83,6 @@ std::vector<std::string> describeSchedule(const Node &Kernel) {
     Lines.emplace_back(Shape.MaxThreads == 1 ? "one thread a gang"
                                              : "the routines it calls share out the work");
   return Lines;
-}
-
-std::string conjunction(llvm::ArrayRef<Condition> Conditions) {
-  std::vector<std::string> Parts;
-  for (const Condition &Each : Conditions) {
-    const bool IsLoose = Each.Code.find_first_of("|?") != std::string::npos;
-    const std::string Part = IsLoose ? "(" + Each.Code + ")" : Each.Code;
-    if (!llvm::is_contained(Parts, Part))
-      Parts.push_back(Part);
-  }
-  return llvm::join(Parts, " && ");
 }
 
 } // namespace acc2cuda

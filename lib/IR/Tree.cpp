@@ -110,7 +110,7 @@ std::vector<Node *> pathTo(Node &Root, TokenRange Range) {
   return Path;
 }
 
-void addVersion(Node &Kernel, std::string Condition, Node Faster) {
+void addVersion(Node &Kernel, HostExpr Condition, Node Faster) {
   Kernel = {op::If{std::move(Condition)}, {}, {std::move(Faster), std::move(Kernel)}};
 }
 

@@ -29,7 +29,7 @@ LoweredRegion lowerKernels(LowerContext &C) {
 void warnIfSequential(const LowerContext &C, const LoweredRegion &Result) {
   const auto IsParallel = [](const Node &Launch) {
     const Node &Kernel = kernelOf(Launch);
-    return contains<op::TeamCall>(Kernel) || Kernel.get<op::Kernel>().Shape.Lanes != "1" ||
+    return contains<op::TeamCall>(Kernel) || Kernel.get<op::Kernel>().Shape.Lanes != 1 ||
            llvm::any_of(opsOf<op::Loop>(Kernel), std::mem_fn(&op::Loop::Along));
   };
   const auto WasWantedParallel = [](const auto &Entry) {

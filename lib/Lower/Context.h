@@ -27,6 +27,8 @@ struct LowerContext : OffloadedCode {
   bool AnalysisHasNoSay = false;
   /// The region is being planned for the host, where every variable has one home.
   bool IsOnHost = false;
+
+  HostExpr written(TokenRange Range) const { return host::written(P.Source, Range); }
 };
 
 /// A compute construct's device side, before it is put together.

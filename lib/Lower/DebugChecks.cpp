@@ -39,13 +39,13 @@ std::optional<Conflict> conflictOf(const LowerContext &C, const LoopClass &Class
 }
 
 /// The address of a kernel parameter's data, and the type of what lies there.
-std::pair<std::string, const Type *> dataOf(const Parameter &Each) {
+std::pair<HostExpr, const Type *> dataOf(const Parameter &Each) {
   const Variable &V = *Each.Var;
   if (Each.How == Passing::Address || V.Where == Storage::This)
-    return {V.HostName, V.Ty->Element};
+    return {host::variable(V), V.Ty->Element};
   if (V.Ty->Kind == TypeKind::Container)
-    return {V.HostName + ".data()", V.Ty->Element};
-  return {"&" + V.HostName, Each.How == Passing::Reference ? V.Ty : nullptr};
+    return {host::member(host::variable(V), ".data()"), V.Ty->Element};
+  return {host::addressOf(host::variable(V)), Each.How == Passing::Reference ? V.Ty : nullptr};
 }
 
 } // namespace
@@ -74,13 +74,13 @@ void compareWithHost(const LowerContext &C, const Node &Run, op::Construct &Cons
       return;
     }
   Construct.IsCompared = true;
-  const auto Add = [&](const std::string &Address, const Type *Elements) {
+  const auto Add = [&](const HostExpr &Address, const Type *Elements) {
     if (Elements != nullptr)
       Construct.Compared.push_back({Address, Elements, C.Owner.Place.Selector});
   };
   for (const op::BorrowScalar *Each : opsOf<op::BorrowScalar>(Run)) {
     Construct.HostScalars.push_back(Each->Var);
-    Add("&" + Each->Var->HostName, Each->Var->Ty);
+    Add(host::addressOf(host::variable(*Each->Var)), Each->Var->Ty);
   }
   for (const op::Kernel *K : opsOf<op::Kernel>(Run))
     for (const Parameter &Given : K->Parameters)

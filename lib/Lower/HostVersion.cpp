@@ -77,6 +77,20 @@ Threading conditionsOf(const LowerContext &C, const LoopClass &Class) {
   return {.Condition = conjunction(Conditions), .PlainUnless = conjunction(Unaliased)};
 }
 
+ThreadReduction withNaNRule(const LowerContext &C, ThreadReduction Plain, const Variable *V,
+                            const Stmt &Loop) {
+  // A template has one text for integers too.
+  if (V == nullptr ||
+      (Plain.Operator != ReductionOperator::Max && Plain.Operator != ReductionOperator::Min) ||
+      (numberTypeOf(*V).Kind != TypeKind::Floating && !C.P.IsCxx))
+    return Plain;
+  Plain.NaNs = nanRuleOf(Loop, *V);
+  Plain.Number = host::variable(*V);
+  for (const Type *T = V->Ty; T->Element != nullptr; T = T->Element)
+    Plain.Number = host::element(Plain.Number);
+  return Plain;
+}
+
 /// Returns whether OpenMP can do them all. Reduced gathers their variables.
 bool addReductions(const LowerContext &C, const LoopClass &Class, VariableSet &Reduced,
                    Threading &Result) {
@@ -88,13 +102,11 @@ bool addReductions(const LowerContext &C, const LoopClass &Class, VariableSet &R
       if (Only != nullptr && V != Only)
         return;
       Fits = Fits && V != nullptr && isReducibleOnHost(*V);
-      std::string Text = C.spell(Item.Range);
-      if (Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection) {
-        Text.insert(Text.size() - 1, ":1");
-        Fits = Fits && !usesOtherElements(Use, Item, *Site.Loop);
-      }
-      if (!llvm::is_contained(llvm::make_second_range(Result.Reductions), Text))
-        Result.Reductions.emplace_back(Use.Written->Operator, Text);
+      const ThreadReduction Next{Use.Written->Operator, C.spell(Item.Range),
+                                 Item.Subscripts.size() == 1 && !Item.Subscripts[0].IsSection};
+      Fits = Fits && !(Next.IsElement && usesOtherElements(Use, Item, *Site.Loop));
+      if (std::ranges::count(Result.Reductions, Next.Target, &ThreadReduction::Target) == 0)
+        Result.Reductions.push_back(withNaNRule(C, Next, V, *Site.Loop));
       if (V != nullptr)
         Reduced.insert(V);
     });
@@ -108,7 +120,7 @@ bool addReductions(const LowerContext &C, const LoopClass &Class, VariableSet &R
       if (Outer->Pragma != nullptr)
         AddClauses(clausesOf(*Outer), V);
     if (Reduced.insert(V).second) {
-      Result.Reductions.emplace_back(Operator, V->HostName);
+      Result.Reductions.push_back(withNaNRule(C, {Operator, V->HostName}, V, *Site.Loop));
       Fits = Fits && isReducibleOnHost(*V);
     }
   }

@@ -24,6 +24,8 @@ struct Deferrals {
   std::vector<const Stmt *> Regions;
   std::vector<const Stmt *> Calls;
   std::vector<const Stmt *> WaitsAfter;
+  /// Of each stretch, from its first region or call.
+  std::vector<TokenRange> Stretches;
 };
 
 class StretchFinder {
@@ -185,6 +187,8 @@ private:
     const Stmt &Last = *Stretch.back();
     if (Stretch.size() == 1 && (Last.Pragma != nullptr || deferrableCall(Last) != nullptr))
       return;
+    const auto First = llvm::find_if(Stretch, [&](const Stmt *S) { return !workIn(*S).empty(); });
+    Found.Stretches.push_back({workIn(**First).front()->Range.Begin, Last.Range.End});
     // A region that does not run ahead waits for those before it, on the host or the device.
     if (Last.Pragma != nullptr)
       Stretch.pop_back();
@@ -215,20 +219,19 @@ Deferrable findDeferrable(const SourceText &Source, const Module &M) {
   return Functions;
 }
 
-void apply(const Deferrals &Chosen, Node &Host, Diagnostics &Report) {
+void apply(const Deferrals &Chosen, Node &Host, const PassContext &C) {
   const std::set<const Stmt *> Regions(Chosen.Regions.begin(), Chosen.Regions.end());
-  for (Node *Each : nodesOf<op::Construct>(Host))
-    if (Nodes &Steps = Each->Children.front().Children;
-        Regions.contains(Each->get<op::Construct>().Directive))
-      Steps.insert(Steps.end() - 1, {op::DeferWait{}});
+  for (op::Construct *Each : opsOf<op::Construct>(Host))
+    Each->DefersWait = Regions.contains(Each->Directive);
   for (const Stmt *Last : Chosen.WaitsAfter)
-    insert(Host, around(op::Block{}, Last->Range, {}, {{op::Wait{}}}));
+    insert(Host, around(Last->Parent->Kind == StmtKind::Block ? Op(op::Sequence{}) : op::Block{},
+                        Last->Range, {}, {{op::Wait{}}}));
   for (const Stmt *Call : Chosen.Calls)
     insert(Host, {op::DeferWaitsIn{}, Call->Range});
-  for (const Stmt *S : llvm::concat<const Stmt *const>(Chosen.Calls, Chosen.Regions))
-    Report.remark(S->Range.Begin, "schedule",
-                  "unless data comes back, the host goes on without waiting, since nothing "
-                  "that it does next could tell");
+  for (const TokenRange Each : Chosen.Stretches)
+    C.Report.remark(Each.Begin, "schedule",
+                    "up to line " + std::to_string(C.P.Source.position(Each.End - 1).Line) +
+                        ", the host waits only for results");
 }
 
 } // namespace
@@ -238,7 +241,7 @@ void deferWaits(Module &M, const PassContext &C) {
     return;
   const Deferrable Functions = findDeferrable(C.P.Source, M);
   for (FunctionTree &F : M.Functions)
-    apply(StretchFinder(C.P.Source, F, Functions).find(), F.Host, C.Report);
+    apply(StretchFinder(C.P.Source, F, Functions).find(), F.Host, C);
 }
 
 } // namespace acc2cuda

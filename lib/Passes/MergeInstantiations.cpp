@@ -72,7 +72,8 @@ private:
   }
 
   static bool isAboutWaits(const Node &N) {
-    return N.is<op::DeferWait, op::DeferWaitsIn, op::Wait>();
+    return N.is<op::DeferWaitsIn, op::Wait>() ||
+           (N.is<op::Construct>() && N.get<op::Construct>().DefersWait);
   }
 
   /// The host goes on without waiting only where it does so in all of them.
@@ -94,7 +95,9 @@ private:
       walk(Each.Tree->Host, [](Node &N) {
         if (N.is<op::DeferWaitsIn>())
           N.What = op::UserCode{};
-        std::erase_if(N.Children, std::mem_fn(&Node::is<op::DeferWait, op::Wait>));
+        else if (N.is<op::Construct>())
+          N.get<op::Construct>().DefersWait = false;
+        std::erase_if(N.Children, std::mem_fn(&Node::is<op::Wait>));
         return true;
       });
   }

@@ -71,7 +71,7 @@ public:
 
     VariableSet Proved;
     VariableSet IfSeparate;
-    std::vector<std::string> Objects;
+    std::vector<HostExpr> Objects;
     for (const Variable *V : Routes) {
       if (!isEligible(*V))
         continue;
@@ -80,7 +80,7 @@ public:
         Proved.insert(V);
       if (Found.Kind == AliasResult::No || !Found.Objects.empty())
         IfSeparate.insert(V);
-      for (const std::string &Each : Found.Objects)
+      for (const HostExpr &Each : Found.Objects)
         if (!llvm::is_contained(Objects, Each))
           Objects.push_back(Each);
     }
@@ -93,10 +93,7 @@ public:
     Node Separate = Kernel;
     Separate.get<op::Kernel>().Suffix += "_separate";
     qualify(Separate.get<op::Kernel>(), IfSeparate);
-    addVersion(Kernel,
-               "acc2cuda_all_separate(&acc2cuda_this_region, " + std::to_string(Objects.size()) +
-                   ", " + llvm::join(Objects, ", ") + ")",
-               std::move(Separate));
+    addVersion(Kernel, {HostOp::AllSeparate, Objects}, std::move(Separate));
   }
 
 private:
@@ -120,6 +117,17 @@ private:
            (!Any({.Kind = AccessKind::Write, .NotThrough = &V}) || surelyStores(Root, V));
   }
 
+  /// Whether the kernel has V where S has it, and not some other name in its place.
+  bool isNamedIn(const Stmt &S, const Variable &V) const {
+    bool Found = false;
+    walkExpressions(S, [&](const Expr &E) {
+      Found = Found ||
+              (E.Var == &V && !pathTo(Kernel.Children.front(), E.Range).back()->is<op::Rename>());
+      return !Found;
+    });
+    return Found;
+  }
+
   /// Only there is a second version worth its text: each store holds up the next iteration's loads.
   bool hasLoopThatStores(const VariableSet &Restricted) const {
     std::set<const Stmt *> Spread;
@@ -129,8 +137,10 @@ private:
     bool Found = false;
     walk(Root, [&](const Stmt &S) {
       if (!Found && S.isLoop() && !Spread.contains(&S)) {
-        const auto IsNamed = [&](const Variable *V) { return effectsOf(S).Mentioned.contains(V); };
-        const auto IsStoredTo = [&](const Variable *V) { return mayWriteThrough(S, *V); };
+        const auto IsNamed = [&](const Variable *V) { return isNamedIn(S, *V); };
+        const auto IsStoredTo = [&](const Variable *V) {
+          return IsNamed(V) && mayWriteThrough(S, *V);
+        };
         Found = llvm::count_if(Routes, IsNamed) > 1 && llvm::any_of(Restricted, IsStoredTo);
       }
       return !Found;

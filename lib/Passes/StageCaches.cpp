@@ -39,7 +39,7 @@ public:
         Last->SkipsIdle.push_back(Each->Headers.front().Index);
       }
       for (const auto [Index, Request] : llvm::enumerate(K.Shape.Grid))
-        Request.Threads = std::to_string(threadsAlong(Index));
+        Request.Threads = threadsAlong(Index);
     }
     for (const Node &Each : Renames)
       insert(Body, Each);
@@ -72,8 +72,7 @@ private:
   }
 
   std::int64_t threadsAlong(size_t Index) const {
-    std::int64_t Asked = 0;
-    if (!llvm::StringRef(K.Shape.Grid[Index].Threads).getAsInteger(10, Asked) && Asked > 0)
+    if (const std::int64_t Asked = K.Shape.Grid[Index].Threads.number().value_or(0); Asked > 0)
       return std::min<std::int64_t>(Asked, 1024);
     static constexpr std::array<std::int64_t, 3> OfSeveral{32, 8, 1};
     return K.Shape.Grid.size() == 1 ? 256 : OfSeveral.at(Index);

@@ -10,6 +10,7 @@
 #include "acc2cuda/Passes/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ProgramStack.h"
 
@@ -42,6 +43,13 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
   if (Wants("program"))
     Result.Dump += dumpProgram(P);
 
+  const std::vector<std::string> Optional = optionalPasses();
+  for (const std::string &Name : Options.DisabledPasses)
+    if (!llvm::is_contained(Optional, Name))
+      Report.add({.Where = {Options.Input},
+                  .Message = "-acc-disable-pass knows no '" + Name + "'; it takes " +
+                             llvm::join(Optional, ", ")});
+
   const AnalysisCache Cache;
   const CodegenOptions Codegen{.ForDevice = Options.Target == Offload::Device,
                                .UsesHostThreads = Options.Target == Offload::Multicore,
@@ -50,7 +58,7 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
                                .Optimise = Options.Optimise && !Options.Checks,
                                .Checks = Options.Checks,
                                .Compares = Options.Compares && Options.Target == Offload::Device,
-                               .PinsLines = Options.PinsLines,
+                               .Lines = Options.Lines,
                                .DisabledPasses = Options.DisabledPasses};
   Module M = lower(P, Report, Codegen);
   if (Report.hasErrors())
@@ -106,6 +114,8 @@ std::vector<std::string> stageNames() {
   Names.emplace_back("plan");
   return Names;
 }
+
+std::vector<std::string> optionalPasses() { return llvm::ArrayRef(passNames()).drop_back(); }
 
 Translation translate(const TranslateOptions &Options) {
   // Programs that algebra systems write have sums of many thousands of terms, each a level deeper.

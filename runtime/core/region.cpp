@@ -82,7 +82,7 @@ void close(Region &region) {
   region.storedBounds.clear();
   region.hasOffsetItems = false;
   region.temporaries.clear();
-  region.inFlight = region.touchesHost = region.sharesMemory = region.mayRunAhead = false;
+  region.inFlight = region.touchesHost = region.sharesMemory = region.mayDeferWait = false;
   thisThread.innermost = region.outer;
   region.outer = std::exchange(thisThread.spare, &region);
 }
@@ -144,18 +144,18 @@ void waitForQueue(Region &region, int deviceNumber, int queueNumber) {
 }
 
 void waitOrRunAhead(Region &region) {
-  const bool runsAhead = (region.mayRunAhead || thisThread.waitsPutOff > 0) &&
+  const bool runsAhead = (region.mayDeferWait || thisThread.deferringCalls > 0) &&
                          !region.touchesHost && canRunAhead(region);
   if (runsAhead) {
     if (region.inFlight)
-      thisThread.ranAheadOf = region.device;
+      thisThread.deferredOn = region.device;
   } else if (region.inFlight) {
     region.wait();
-    if (thisThread.ranAheadOf == region.device)
-      thisThread.ranAheadOf = nullptr;
+    if (thisThread.deferredOn == region.device)
+      thisThread.deferredOn = nullptr;
   } else if (region.computes()) {
     // The regions before this one left their wait to it, though it has launched nothing.
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
   }
 }
 
@@ -197,13 +197,13 @@ void placeOn(Region &region, Device &device, int queue) {
   region.generation = device.generation;
 }
 
-HostCall::HostCall(const Site &site) : region(open(site)) { acc2cuda_catch_up(); }
+HostCall::HostCall(const Site &site) : region(open(site)) { acc2cuda_synchronise(); }
 
 HostCall::~HostCall() { close(region); }
 
 RoutineCall::RoutineCall(const char *routine, int async)
     : acc2cuda_scoped_region(acc2cuda_begin(routine, 1, async, nullptr, 0, nullptr)) {
-  acc2cuda_catch_up();
+  acc2cuda_synchronise();
 }
 
 } // namespace acc2cuda::runtime
@@ -224,7 +224,7 @@ acc2cuda_region acc2cuda_begin(const char *directive, int condition, int queue, 
   }
   if (region.computes()) {
     // The host does the work now, so what was to precede it must be done.
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
     if (queueNumber != acc_async_sync)
       waitForQueue(region, ACC2CUDA_CURRENT_DEVICE, queueNumber);
     startEvents(region);
@@ -241,7 +241,7 @@ void acc2cuda_end(acc2cuda_region *region) {
 void acc2cuda_wait(acc2cuda_region *region, int device, int queue) {
   waitForQueue(*region->state, device, resolveQueue(queue));
   if (region->on_device && region->state->synchronous())
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
 }
 
 void acc2cuda_wait_all(acc2cuda_region *region, int device) {
@@ -251,7 +251,7 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device) {
     return;
   if (!state.device || state.synchronous()) {
     owner->waitForAll(WaitReason::Explicit);
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
     return;
   }
   std::unique_lock lock(owner->mutex);
@@ -261,16 +261,20 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device) {
     waitFor(state, *owner, *queue);
 }
 
-void acc2cuda_run_ahead(acc2cuda_region *region) { region->state->mayRunAhead = true; }
-
-void acc2cuda_put_off_waits(int change) { thisThread.waitsPutOff += change; }
-
-void acc2cuda_end_run_ahead() {
-  if (thisThread.waitsPutOff == 0)
-    acc2cuda_catch_up();
+int acc2cuda_on_device_no_wait(acc2cuda_region *region) {
+  region->state->mayDeferWait = true;
+  return region->on_device;
 }
 
-void acc2cuda_catch_up() {
-  if (Device *device = std::exchange(thisThread.ranAheadOf, nullptr); device && !failing())
+void acc2cuda_begin_deferring() { ++thisThread.deferringCalls; }
+void acc2cuda_end_deferring() { --thisThread.deferringCalls; }
+
+void acc2cuda_wait_for_deferred() {
+  if (thisThread.deferringCalls == 0)
+    acc2cuda_synchronise();
+}
+
+void acc2cuda_synchronise() {
+  if (Device *device = std::exchange(thisThread.deferredOn, nullptr); device && !failing())
     device->settle();
 }

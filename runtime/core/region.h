@@ -82,7 +82,7 @@ struct acc2cuda_region_state {
   bool touchesHost = false;
   /// Kernels of the region may use memory that the host can see.
   bool sharesMemory = false;
-  bool mayRunAhead = false;
+  bool mayDeferWait = false;
   /// The base of some item lies outside its mapping.
   bool hasOffsetItems = false;
 
@@ -109,7 +109,7 @@ struct acc2cuda_region_state {
   /// The region uses memory that the host can see, which earlier kernels may be changing too.
   void shareMemory() {
     sharesMemory = true;
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
   }
 
   void wait() {

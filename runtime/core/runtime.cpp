@@ -74,7 +74,7 @@ struct Runtime {
 /// Kernels that the host ran ahead of may yet print or fail. Asynchronous queues are left alone,
 /// as their downloads may lead into stack frames that are gone.
 void finishAtExit() {
-  acc2cuda_catch_up();
+  acc2cuda_synchronise();
   emit(acc_ev_runtime_shutdown);
 }
 
@@ -140,7 +140,7 @@ Device &useDevice(int number) {
   Device &device = deviceNumbered(number);
   if (!device.initialised || !knowsAllGlobals(device)) {
     // Before the lock, as it may take another device's.
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
     const std::scoped_lock lock(device.mutex);
     device.initialise();
     introduceGlobals(device);
@@ -158,7 +158,7 @@ Device *useCurrentDevice() {
   }
   Device &device = useDevice(currentDeviceNumber());
   if (thisThread.selected != &device) {
-    acc2cuda_catch_up();
+    acc2cuda_synchronise();
     device.backend->select();
     thisThread.selected = &device;
   }

@@ -21,9 +21,9 @@ struct ThreadState {
   /// The device that CUDA was last told about.
   Device *selected = nullptr;
   /// The device, if any, whose synchronous work the thread has not waited for.
-  Device *ranAheadOf = nullptr;
+  Device *deferredOn = nullptr;
   /// How many callers have asked that every region run ahead.
-  int waitsPutOff = 0;
+  int deferringCalls = 0;
   Region *innermost = nullptr;
   /// Regions that have ended, kept for their buffers.
   Region *spare = nullptr;

@@ -191,10 +191,11 @@ int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2
       std::clamp<Count>(std::bit_ceil(elements / rows / elementsPerLane), 2, warp));
 }
 
-int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows) {
+int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows,
+                          acc2cuda_int planes) {
   constexpr acc2cuda_int side = 16;
   return region->on_device && columns >= side && rows >= side &&
-         static_cast<double>(columns) * static_cast<double>(rows) >=
+         static_cast<double>(columns) * static_cast<double>(rows) * static_cast<double>(planes) >=
              static_cast<double>(side * side) * region->state->device->properties.multiprocessors;
 }
 

@@ -33,7 +33,7 @@ FEATURES = {
     "closures": "lambdas handed to a template, and function objects with state",
     "openmp": "OpenMP around and between regions",
     "observers": "results that only a cleanup handler or a destructor reads",
-    "idioms": "paired static gang loops, swapped pointers, late constants and fetches at exit",
+    "idioms": "paired gang loops, swapped pointers, late constants, fetches at exit, products",
 }
 
 

@@ -1,5 +1,6 @@
 """Short steps with data of their own, each a habit of real programs that has gone wrong."""
 
+from compute import SIDES
 from dice import Dice
 from frame import Frame
 from text import Lines, braced, pragma
@@ -94,8 +95,39 @@ def fetched_at_exit(frame: Frame) -> Lines:
             *region(dice, 50, f"{name}[i] += i * {dice.randint(1, 99)};", queue)]
 
 
+def matrix_product(frame: Frame) -> Lines:
+    """A product in one of its many spellings, just large enough for register tiles."""
+    dice = frame.dice
+    rows, columns = (side * dice.recipe.scale - dice.randrange(4) for side in dice.sample(SIDES, 2))
+    planes, depth = dice.choice([1, 1, 2]), dice.choice([0, 1, 5, 5])
+    name, size = dice.name("x"), planes * rows * columns
+    length = size + 5 * (rows + columns)
+    at = f"(p * {rows} + i) * {columns} + j" if planes > 1 else f"i * {columns} + j"
+    result = f"c[{at}]"
+    # A third name for the results may read the running sum.
+    term = f"a[i * 5 + k] * b[k * {columns} + j]" + f" + same[{at}]" * dice.chance(0.25)
+    terms = each("k", count_to(dice, depth))
+    if dice.chance(0.6):
+        first = dice.choice([[], [f"{result} = i;"], [f"{result} *= 3;"]])
+        body = [*first, terms, f"  {result} += {term};", *[f"{result} ^= j;"] * dice.chance(0.4)]
+    else:
+        body = ["unsigned sum = j;", *braced(terms, [f"unsigned t = {term};", "sum = sum * 3 + t;"]),
+                *braced("", ["unsigned t = sum;", f"{result} = t;"])]
+    has_total = dice.chance(0.3)
+    loops = [each("p", planes)] * (planes > 1) + [each("i", count_to(dice, rows))]
+    spread = f"collapse({len(loops) + 1})" if planes > 1 or dice.chance(0.6) else "tile(8, 32)"
+    return braced("", [
+        f"static unsigned {name}[{length}];", f"SCRAMBLE(unsigned, {name}[0], {length}, 0);",
+        f"unsigned *c = {name}, *same = (unsigned *)opaque_address(c), total = 0;",
+        f"const unsigned *a = same + {size}, *b = a + {5 * rows};",
+        pragma("data", f"copy({name})"),
+        pragma("parallel loop", spread, "default(present)", "reduction(+:total)" * has_total),
+        *loops, *braced(each("j", columns), body + [f"total += {result};"] * has_total),
+        f'SHOW("{name}", {name}[0], {size});', 'show_number("total", total);'])
+
+
 def idiom(frame: Frame) -> Lines:
     dice = frame.dice
     step = dice.weighted({paired_loops: 2, swapped_pointers: 3, late_constant: 3 * dice.is_cxx,
-                          fetched_at_exit: 2})
+                          fetched_at_exit: 2, matrix_product: 3})
     return dice.optional(step(frame), [])

@@ -10,8 +10,9 @@ from collections import Counter
 REMARKS = {
     "loops interchanged": r"interchanged",
     "a cache window staged": r"is staged in shared memory",
-    "atomics gathered": r"gathers its updates",
+    "atomics privatised": r"gathers its updates",
     "a register tile": r"4 x 4 outputs",
+    "an element kept in a register": r"accumulates in a register",
     "__restrict__ proved": r"__restrict__, since",
     "__restrict__ checked at launch": r"__restrict__, where",
     "a loop unrolled": r"unrolled",
@@ -19,7 +20,7 @@ REMARKS = {
     "a private inferred": r"private\(.*inferred",
     "a section inferred": r"copy\w*\([ax]\d+\[(?!0:\w+\.size).*\), implicit",
     "a copyout inferred": r"copyout\(.*\), implicit",
-    "run-ahead": r"goes on without waiting",
+    "waits deferred": r"waits only for results",
 }
 PASSED, FAILED = "an overlap check that passes", "an overlap check that fails"
 FLATTENED = "a nest flattened across a load between its loops"

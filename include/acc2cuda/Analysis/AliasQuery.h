@@ -38,7 +38,7 @@ struct AliasResult {
   std::vector<Condition> Conditions;
   /// Addresses for the host. The conditions hold if each leads into an allocation of its own. It is
   /// empty where that would not be enough.
-  std::vector<std::string> Objects;
+  std::vector<HostExpr> Objects;
 };
 
 AliasResult mayAlias(const Stmt &S, const AccessSet &One, const AccessSet &Other,

@@ -4,6 +4,9 @@
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_H
 
 #include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/HostExpr/HostExpr.h"
+
+#include "llvm/ADT/ArrayRef.h"
 
 namespace acc2cuda {
 
@@ -15,8 +18,7 @@ struct LaunchContext {
   /// Scalars and pointers whose value the host holds when it launches the loop. Generated
   /// conditions and bounds name only these, by their HostName, and arrays.
   VariableSet KnownAtLaunch;
-  /// Those of them whose value the host has from the device, under the name that nameOfCurrent
-  /// gives.
+  /// Those of them whose value the host has from the device, as a HostOp::Current.
   VariableSet Current;
   /// -Msafeptr: different pointers never lead to the same memory.
   bool PointersAreSafe = false;
@@ -31,10 +33,6 @@ struct LaunchContext {
 
   auto operator<=>(const LaunchContext &) const = default;
 };
-
-/// The host's name for the value that a number has when a region starts. Like
-/// `acc2cuda_this_region`, it is shortened when the code is written.
-std::string nameOfCurrent(const Variable &V);
 
 struct DependenceQuery {
   const Stmt *Loop = nullptr;
@@ -59,13 +57,15 @@ enum class Verdict : std::uint8_t {
 };
 
 struct Condition {
-  /// A C expression for the host, which may use the runtime's checks with `acc2cuda_this_region`.
-  std::string Code;
+  HostExpr Test;
   /// For a remark: "'to' and 'from' do not overlap".
   std::string Meaning;
   /// If it fails, the loop may change its own bound, and must test it in each iteration.
   bool GuardsTripCount = false;
 };
+
+/// That all of them hold. It is empty if there are none.
+HostExpr conjunction(llvm::ArrayRef<Condition> Conditions);
 
 struct Dependence {
   Verdict Result = Verdict::Unknown;
@@ -90,11 +90,11 @@ struct Strides {
 };
 Strides stridesOf(const Stmt &Loop);
 
-/// The elements that a statement touches through a pointer, as C expressions for the host.
+/// The elements that a statement touches through a pointer.
 struct Extent {
-  std::string Start;
+  HostExpr Start;
   /// Never negative.
-  std::string Length;
+  HostExpr Length;
   bool IsWritten = false;
   /// Every element is surely written, and none is read before that.
   bool IsOverwritten = false;

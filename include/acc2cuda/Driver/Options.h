@@ -68,6 +68,7 @@ struct Options {
   bool ShowRemarks = false;
   /// -acc-check.
   bool Check = false;
+  Arguments DisabledPasses;
 
   Goal Until = Goal::Link;
   std::vector<Input> Inputs;

@@ -3,14 +3,14 @@
 #ifndef ACC2CUDA_IR_DATA_H
 #define ACC2CUDA_IR_DATA_H
 
-#include "acc2cuda/Program/Syntax.h"
+#include "acc2cuda/HostExpr/HostExpr.h"
 
 namespace acc2cuda {
 
-/// `[Start:Length]`, as expressions for the host.
+/// `[Start:Length]`.
 struct Dimension {
-  std::string Start;
-  std::string Length;
+  HostExpr Start;
+  HostExpr Length;
   /// The dimension before holds pointers to the rows of this one.
   bool IsIndirect = false;
   /// Both are constants, which device code can name too.
@@ -46,8 +46,7 @@ struct DataItem {
   DataForm Form = DataForm::Object;
   /// As the user wrote it, for messages.
   std::string Name;
-  /// An expression for the host, and its type.
-  std::string Base;
+  HostExpr Base;
   const Type *BaseType = nullptr;
   std::vector<Dimension> Dimensions;
   /// Base is a pointer that may itself be on the device.

@@ -10,14 +10,14 @@ namespace acc2cuda {
 /// "copyin(a[0:n])".
 std::string describe(const DataItem &Item);
 
+/// "[0:n]".
+std::string describe(const Dimension &Section);
+
 /// With a shape, the sizes are those that it has when the loops are long.
 std::string describeAxes(Axes Set, const LaunchShape *Shape = nullptr);
 
 /// One line for each loop that is spread, such as "x: gang, vector (blockIdx.x, threadIdx.x)".
 std::vector<std::string> describeSchedule(const Node &Kernel);
-
-/// The conditions as one expression.
-std::string conjunction(llvm::ArrayRef<Condition> Conditions);
 
 } // namespace acc2cuda
 

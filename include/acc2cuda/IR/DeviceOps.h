@@ -35,7 +35,7 @@ enum class Distribution : std::uint8_t {
 struct StagedArray {
   const Variable *Var = nullptr;
   /// If this fails on the host, the kernel goes to the array itself.
-  std::string Condition;
+  HostExpr Condition;
 };
 
 struct CachedWindow {
@@ -83,6 +83,22 @@ struct ForEachOutput {
 struct DeclareTile {
   static constexpr OpInfo Info{"DeclareTile", Syntax::Statement, Side::Device};
   const Variable *Var = nullptr;
+};
+
+/// Declares a scalar that stands for an element of an array, up to a StoreElement.
+struct LoadElement {
+  static constexpr OpInfo Info{"LoadElement", Syntax::Statement, Side::Device};
+  const Variable *Into = nullptr;
+  TokenRange Element;
+  /// The element need not exist unless this loop has an iteration.
+  std::optional<CountedLoop> IfRuns;
+};
+
+struct StoreElement {
+  static constexpr OpInfo Info{"StoreElement", Syntax::Statement, Side::Device};
+  const Variable *From = nullptr;
+  TokenRange Element;
+  std::optional<CountedLoop> IfRuns;
 };
 
 struct Declare {

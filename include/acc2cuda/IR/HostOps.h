@@ -10,15 +10,28 @@
 
 namespace acc2cuda {
 
-/// For -acc=multicore: how a loop's iterations are shared among threads, in the host's words.
+struct ThreadReduction {
+  ReductionOperator Operator = ReductionOperator::Sum;
+  /// As a clause has it.
+  std::string Target;
+  bool IsElement = false;
+  /// Set for a maximum or minimum that may meet a NaN, of which OpenMP promises nothing.
+  std::optional<NaNRule> NaNs;
+  /// Then, one of the numbers that it combines.
+  HostExpr Number;
+
+  friend bool operator==(const ThreadReduction &, const ThreadReduction &) = default;
+};
+
+/// For -acc=multicore: how a loop's iterations are shared among threads.
 struct Threading {
   /// If this fails, one thread runs them all.
-  std::string Condition;
+  HostExpr Condition;
   /// If this fails, the loop runs as it is written, with no copies of its scalars or its bound.
-  std::string PlainUnless;
+  HostExpr PlainUnless;
   std::vector<std::string> Firstprivate;
   std::vector<std::string> Lastprivate;
-  std::vector<std::pair<ReductionOperator, std::string>> Reductions;
+  std::vector<ThreadReduction> Reductions;
   /// Run before the loop, since OpenMP leaves the index of an empty loop undefined.
   TokenRange Start;
 
@@ -34,7 +47,7 @@ struct Conflict {
 
 /// Data that a region may change, in one instantiation of its function.
 struct ComparedData {
-  std::string Address;
+  HostExpr Address;
   const Type *Elements = nullptr;
   std::string Selector;
 };
@@ -46,6 +59,8 @@ namespace op {
 struct Construct {
   static constexpr OpInfo Info{"Construct", Syntax::List, Side::Host};
   const Stmt *Directive = nullptr;
+  /// It may end before its kernels do: nothing that the host does next could tell.
+  bool DefersWait = false;
   /// For -acc-check, which reports them when the region runs.
   std::vector<Conflict> Conflicts;
   /// For -gpu=autocompare: the host runs the region after the device has.
@@ -58,8 +73,8 @@ struct Construct {
 /// A struct of which clauses name members. They keep their places in it.
 struct MembersOf {
   static constexpr OpInfo Info{"MembersOf", Syntax::Statement, Side::Host};
-  std::string Address;
-  std::string Bytes;
+  HostExpr Address;
+  HostExpr Bytes;
 
   friend bool operator==(const MembersOf &, const MembersOf &) = default;
 };
@@ -91,7 +106,7 @@ struct AtDeviceAddress {
 /// Its first child, or else its second.
 struct If {
   static constexpr OpInfo Info{"If", Syntax::Statement, Side::Host};
-  std::string Condition;
+  HostExpr Condition;
 };
 
 /// The same, by FunctionScope::Selector.
@@ -122,7 +137,7 @@ struct Kernel {
   bool IsFallback = false;
 };
 
-/// Reads a number that may be present on the device, under the name that nameOfCurrent gives.
+/// Reads a number that may be present on the device, for a HostOp::Current.
 struct ReadCurrent {
   static constexpr OpInfo Info{"ReadCurrent", Syntax::Statement, Side::Host};
   const Variable *Var = nullptr;
@@ -189,17 +204,12 @@ struct ParallelFor {
   std::vector<HostCopy> Copies;
 };
 
-/// The construct may end before its kernels do: nothing that the host does next could tell.
-struct DeferWait {
-  static constexpr OpInfo Info{"DeferWait", Syntax::Statement, Side::Host};
-};
-
-/// A call in which every construct may do so.
+/// A call in which every construct defers its wait.
 struct DeferWaitsIn {
   static constexpr OpInfo Info{"DeferWaitsIn", Syntax::Overlay, Side::Host};
 };
 
-/// Waits for those kernels.
+/// Waits for the kernels of such constructs.
 struct Wait {
   static constexpr OpInfo Info{"Wait", Syntax::Statement, Side::Host};
 };

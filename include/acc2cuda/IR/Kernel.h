@@ -47,13 +47,13 @@ struct Parameter {
   bool IsRestrict = false;
 };
 
-/// One axis of a launch, as expressions for the host. An empty one is left to the runtime.
+/// One axis of a launch. What is empty is left to the runtime.
 struct AxisRequest {
-  std::string Trips;
-  std::string Blocks;
-  std::string Threads;
+  HostExpr Trips;
+  HostExpr Blocks;
+  HostExpr Threads;
   /// If this fails, the axis gets one thread.
-  std::string Condition;
+  HostExpr Condition;
 };
 
 struct LaunchShape {
@@ -62,12 +62,12 @@ struct LaunchShape {
   std::vector<AxisRequest> Grid;
   /// The thread axes along which a team can have several threads; none in a nest.
   Axes Team = 0;
-  std::string Workers = "1";
-  std::string Lanes = "1";
-  /// If set, its value is what the other sizes call `acc2cuda_this_lanes`.
-  std::string RowLanes;
+  HostExpr Workers = 1;
+  HostExpr Lanes = 1;
+  /// If set, its value is what HostOp::Lanes stands for in the other sizes.
+  HostExpr RowLanes;
   /// If this fails, a gang gets one thread.
-  std::string ThreadCondition;
+  HostExpr ThreadCondition;
   unsigned MaxThreads = 1;
   bool Synchronises = false;
 };

@@ -17,16 +17,16 @@ namespace acc2cuda {
 using Op = std::variant<
     op::UserCode, op::Block, op::Sequence, op::Rename,
     // DeviceOps.h
-    op::Loop, op::Unroll, op::ForEachOutput, op::DeclareTile, op::Declare, op::ShareDeclared,
-    op::Save, op::ShareParameter, op::Merge, op::Barrier, op::Single, op::SingleExpression,
-    op::TeamCall, op::Bind, op::Atomic, op::PrivatiseArray, op::FlushArray, op::Cache,
-    op::DeclareAccumulator, op::ReduceGangs, op::BeginReduction, op::EndReduction, op::LoadResult,
-    op::StoreResult, op::LastIteration,
+    op::Loop, op::Unroll, op::ForEachOutput, op::DeclareTile, op::LoadElement, op::StoreElement,
+    op::Declare, op::ShareDeclared, op::Save, op::ShareParameter, op::Merge, op::Barrier,
+    op::Single, op::SingleExpression, op::TeamCall, op::Bind, op::Atomic, op::PrivatiseArray,
+    op::FlushArray, op::Cache, op::DeclareAccumulator, op::ReduceGangs, op::BeginReduction,
+    op::EndReduction, op::LoadResult, op::StoreResult, op::LastIteration,
     // HostOps.h
     op::Construct, op::MembersOf, op::Map, op::UseDevice, op::AtDeviceAddress, op::If,
     op::IfInstantiation, op::Launch, op::Kernel, op::ReadCurrent, op::Fetch, op::DeclareTemporary,
     op::FetchPointer, op::BorrowScalar, op::ReturnScalar, op::DeclareHostCopy, op::FreeHostCopy,
-    op::ParallelFor, op::DeferWait, op::DeferWaitsIn, op::Wait>;
+    op::ParallelFor, op::DeferWaitsIn, op::Wait>;
 
 struct Node {
   Op What;
@@ -113,7 +113,7 @@ void insert(Node &Root, const Node &New);
 std::vector<Node *> pathTo(Node &Root, TokenRange Range);
 
 /// Turns a Kernel into an If, which runs Faster where Condition holds and else the kernel as it is.
-void addVersion(Node &Kernel, std::string Condition, Node Faster);
+void addVersion(Node &Kernel, HostExpr Condition, Node Faster);
 
 /// What is wrong with a tree's form, or else nothing.
 std::optional<std::string> verify(const FunctionTree &F);

@@ -4,7 +4,7 @@
 #ifndef ACC2CUDA_LOWER_LOWER_H
 #define ACC2CUDA_LOWER_LOWER_H
 
-#include "acc2cuda/IR/Options.h"
+#include "acc2cuda/IR/CodegenOptions.h"
 #include "acc2cuda/IR/Tree.h"
 
 namespace acc2cuda {

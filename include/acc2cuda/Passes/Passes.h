@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_PASSES_PASSES_H
 #define ACC2CUDA_PASSES_PASSES_H
 
-#include "acc2cuda/IR/Options.h"
+#include "acc2cuda/IR/CodegenOptions.h"
 #include "acc2cuda/IR/Tree.h"
 
 namespace acc2cuda {

@@ -7,6 +7,7 @@
 
 #include "acc2cuda/Source/Diagnostics.h"
 #include "acc2cuda/Source/HostPreprocessor.h"
+#include "acc2cuda/Source/LineMarkers.h"
 
 namespace acc2cuda {
 
@@ -34,8 +35,7 @@ struct TranslateOptions {
   bool Checks = false;
   /// -gpu=autocompare.
   bool Compares = false;
-  /// For a debugger: each generated line counts as its directive's, at the price of more `#line`s.
-  bool PinsLines = false;
+  LineMarkers Lines = LineMarkers::Exact;
   /// Stages to print into Translation::Dump.
   std::vector<std::string> Dumps;
   std::vector<std::string> DisabledPasses;
@@ -80,6 +80,9 @@ struct Translation {
 
 /// What can be dumped, in order.
 std::vector<std::string> stageNames();
+
+/// What can be disabled.
+std::vector<std::string> optionalPasses();
 
 Translation translate(const TranslateOptions &Options);
 

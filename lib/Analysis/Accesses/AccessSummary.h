@@ -8,6 +8,7 @@
 
 #include "Algebra/Constraints.h"
 #include "Scalars/VariableUses.h"
+#include "acc2cuda/HostExpr/HostExpr.h"
 
 #include <list>
 
@@ -46,7 +47,7 @@ struct SymbolInfo {
   std::vector<Polynomial> Operands;
   const Type *Ty = nullptr;
   /// How the host spells it, if it can, provided that it knows Holder's value.
-  std::string HostText;
+  HostExpr OnHost;
   const Variable *Holder = nullptr;
   /// Of an Unknown that is the outcome of a choice.
   std::vector<Arm> Arms;

@@ -10,7 +10,7 @@ namespace acc2cuda {
 bool RangeFinder::proves(const Facts &Known, const Polynomial &P) {
   if (P.constant() >= 0 || Summary.proves(Known + Assumed, P))
     return true;
-  if (!Question && Host.canSpell(P) && !Summary.proves(Known + Assumed, -P - 1) && !P.constant())
+  if (!Question && Host.canEvaluate(P) && !Summary.proves(Known + Assumed, -P - 1) && !P.constant())
     Question = P;
   return false;
 }
@@ -18,7 +18,7 @@ bool RangeFinder::proves(const Facts &Known, const Polynomial &P) {
 std::optional<Polynomial> RangeFinder::greatestOf(const std::vector<Polynomial> &Candidates,
                                                   const Facts &Known, bool Tight) {
   for (const Polynomial &Best : Candidates)
-    if ((Tight || Host.canSpell(Best) || Candidates.size() == 1) &&
+    if ((Tight || Host.canEvaluate(Best) || Candidates.size() == 1) &&
         std::ranges::all_of(Candidates, [&](const Polynomial &Other) {
           return &Other == &Best || proves(Known, Best - Other);
         }))
@@ -26,7 +26,7 @@ std::optional<Polynomial> RangeFinder::greatestOf(const std::vector<Polynomial> 
   if (Tight || Candidates.empty())
     return std::nullopt;
   // Any of the bounds will do; the best is one that needs no further elimination.
-  const auto Named = std::ranges::find_if(Candidates, [&](auto &P) { return Host.canSpell(P); });
+  const auto Named = std::ranges::find_if(Candidates, [&](auto &P) { return Host.canEvaluate(P); });
   return Named != Candidates.end() ? *Named : Candidates.front();
 }
 
@@ -76,20 +76,20 @@ bool RangeFinder::eliminate(Symbol S, Range &Found, bool Tight) {
 std::optional<Range> RangeFinder::find(const Polynomial &P, Facts Known, bool Tight) {
   constexpr size_t MaxFacts = 64;
   Range Found{P, P, std::move(Known), Tight};
-  for (const Polynomial &Fact : Tight || Host.canSpell(P) ? Facts{} : Found.Given) {
+  for (const Polynomial &Fact : Tight || Host.canEvaluate(P) ? Facts{} : Found.Given) {
     // A remainder is bounded as a whole, though neither of its terms is.
-    if (P.degree() > 1 && Host.canSpell(P - Fact))
+    if (P.degree() > 1 && Host.canEvaluate(P - Fact))
       Found.Least = P - Fact;
-    if (P.degree() > 1 && Host.canSpell(P + Fact))
+    if (P.degree() > 1 && Host.canEvaluate(P + Fact))
       Found.Greatest = P + Fact;
   }
   std::set<Symbol> Symbols;
   for (const Polynomial &Each : Found.Given + Facts{P})
     Symbols.merge(Each.symbols());
   for (const Symbol S : std::views::reverse(Symbols))
-    if (!Host.canSpell(S) && (!eliminate(S, Found, Tight) || Found.Given.size() > MaxFacts))
+    if (!Host.canEvaluate(S) && (!eliminate(S, Found, Tight) || Found.Given.size() > MaxFacts))
       return std::nullopt;
-  if (!Host.canSpell(Found.Least) || !Host.canSpell(Found.Greatest) ||
+  if (!Host.canEvaluate(Found.Least) || !Host.canEvaluate(Found.Greatest) ||
       std::ranges::any_of(Found.Given, &Polynomial::overflowed))
     return std::nullopt;
   return Found;

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_ANALYSIS_ACCESSES_BOUNDS_H
 #define ACC2CUDA_ANALYSIS_ACCESSES_BOUNDS_H
 
-#include "HostText.h"
+#include "HostValues.h"
 
 namespace acc2cuda {
 
@@ -20,7 +20,7 @@ struct Range {
 class RangeFinder {
 public:
   /// Assumed holds facts about the host's values.
-  RangeFinder(const AccessSummary &Summary, const HostText &Host, Facts Assumed = {})
+  RangeFinder(const AccessSummary &Summary, const HostValues &Host, Facts Assumed = {})
       : Summary(Summary), Host(Host), Assumed(std::move(Assumed)) {}
 
   /// A range that holds every value of P where the facts hold. With Tight, only one that is tight.
@@ -45,7 +45,7 @@ private:
                                        const Facts &Known, bool Tight);
 
   const AccessSummary &Summary;
-  const HostText &Host;
+  const HostValues &Host;
   Facts Assumed;
 };
 

@@ -110,7 +110,9 @@ Polynomial Evaluator::stored(const Place &At, const Type *Ty, const std::string 
       Info.Operands.push_back(Each.Index);
   }
   if (At.Root && Info.Operands.empty() && !At.IsConcealed) {
-    Info.HostText = At.Root->HostName + Path + Suffix;
+    Info.OnHost = host::variable(*At.Root);
+    if (!Path.empty() || !Suffix.empty())
+      Info.OnHost = host::member(std::move(Info.OnHost), Path + Suffix);
     Info.Holder = At.Root;
   }
   const std::string Key = std::to_string(reinterpret_cast<std::uintptr_t>(At.Root)) + Path + Suffix;

@@ -118,11 +118,10 @@ public:
 
 private:
   Extent unlessWrapped(Extent Found) const {
-    std::string Test;
+    HostExpr Test;
     for (const AnyOf &Each : Checks.Needed)
-      Test += (Test.empty() ? "" : " && ") + Host.anyNonNegative(Each);
-    if (!Test.empty())
-      Found.Length = "(" + Test + " ? " + Found.Length + " : 0)";
+      Test = host::both(std::move(Test), Host.anyNonNegative(Each));
+    Found.Length = host::choose(Test, Found.Length, 0);
     return Found;
   }
 
@@ -153,7 +152,7 @@ private:
   bool readsOnlyAfter(const Access &Write) const;
 
   const AccessSummary &Summary;
-  HostText Host;
+  HostValues Host;
   std::vector<const Access *> Accesses;
   /// The step that subscripts the pointer.
   size_t At;
@@ -234,15 +233,15 @@ Extent ExtentFinder::spell(const Range &Whole, const Facts &Assumed) const {
       Needed = std::move(Others);
   }
   std::ranges::sort(Needed, {}, &Polynomial::symbols);
-  std::string Test;
+  HostExpr Test;
   for (const Polynomial &Fact : Needed)
-    Test += (Test.empty() ? "" : " && ") + Host.nonNegative(Fact);
-  const std::string Length = Host.spell(Whole.Greatest + 1 - Whole.Least);
-  std::string Start = Host.spell(Whole.Least);
+    Test = host::both(std::move(Test), Host.nonNegative(Fact));
+  const HostExpr Length = Host.valueOf(Whole.Greatest + 1 - Whole.Least);
+  HostExpr Start = Host.valueOf(Whole.Least);
   if (Checks.MayBeShifted && !Summary.proves(Whole.Given + Assumed, Whole.Greatest))
-    Start = "(" + Host.nonNegative(Whole.Greatest) + " ? " + Start + " : " +
-            Host.spell(Whole.Least + (std::int64_t{1} << 32)) + ")";
-  return {Start, Test.empty() ? Length : "(" + Test + " ? " + Length + " : 0)"};
+    Start = host::choose(Host.nonNegative(Whole.Greatest), Start,
+                         Host.valueOf(Whole.Least + (std::int64_t{1} << 32)));
+  return {Start, host::choose(Test, Length, 0)};
 }
 
 /// Splits a case until its subscript depends on no choice, or there would be too many.
@@ -314,7 +313,7 @@ std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned Question
   std::vector<Range> Ranges;
   const bool AllAreBounded = addAllRanges(Assumed, Finder, Ranges);
   if (AllAreBounded && Ranges.empty())
-    return Extent{"0", "0", false, true};
+    return Extent{0, 0, false, true};
   if (std::optional<Range> Whole =
           AllAreBounded ? Finder.hull(Ranges, MustBeTight) : std::nullopt) {
     // Only what all the ranges need may stand in the test for an empty one.
@@ -339,9 +338,8 @@ std::optional<Extent> ExtentFinder::find(const Facts &Assumed, unsigned Question
       Yes ? find(Assumed + Facts{-Question - 1}, QuestionsLeft - 1) : Yes;
   if (!No)
     return std::nullopt;
-  const auto Choose = [&](const std::string &IfYes, const std::string &IfNo) {
-    return IfYes == IfNo ? IfYes
-                         : "(" + Host.nonNegative(Question) + " ? " + IfYes + " : " + IfNo + ")";
+  const auto Choose = [&](const HostExpr &IfYes, const HostExpr &IfNo) {
+    return IfYes == IfNo ? IfYes : host::choose(Host.nonNegative(Question), IfYes, IfNo);
   };
   return Extent{Choose(Yes->Start, No->Start), Choose(Yes->Length, No->Length), false,
                 Yes->IsOverwritten && No->IsOverwritten};

@@ -50,18 +50,19 @@ private:
   Obstacle explain(Verdict Result, const Access &Write, const Access &Other,
                    const Overlap &How) const;
   Obstacle explainScalar(const Variable &V) const;
+  std::string remedyFor(const Access &Write, const Access &Read) const;
   std::string describe(const Access &A) const;
 
   const LaunchContext &Known;
   const AccessSummary &Summary;
   const LoopSummary &Loop;
-  HostText Host;
+  HostValues Host;
   AliasRules Rules;
   SharedAccesses Shared;
   OverlapChecks Checks;
   Facts RowLengths;
-  /// The entries of Found.Conditions, by their code.
-  std::map<std::string, size_t> Numbers;
+  /// The entries of Found.Conditions, by their tests.
+  std::map<HostExpr, size_t> Numbers;
   /// A glance at a pair costs 1.
   static constexpr std::int64_t CostOfTest = 128;
   /// How much more the pairs may cost. It keeps the time linear in the size of the loop.
@@ -97,14 +98,14 @@ static SharedAccesses sharedAccesses(const DependenceQuery &Query, const AccessS
 }
 
 void DependenceFinder::addCondition(const Condition &New) {
-  const auto [Entry, IsNew] = Numbers.try_emplace(New.Code, Found.Conditions.size());
+  const auto [Entry, IsNew] = Numbers.try_emplace(New.Test, Found.Conditions.size());
   if (IsNew)
     Found.Conditions.push_back(New);
   Found.Conditions[Entry->second].GuardsTripCount |= New.GuardsTripCount;
 }
 
 void DependenceFinder::require(const AnyOf &Sides) {
-  addCondition({Host.anyNonNegative(Sides), Host.anyNonNegative(Sides, HostText::Prose)});
+  addCondition(conditionOf(Host.anyNonNegative(Sides)));
 }
 
 /// Whether the place moves by single steps, for fewer than it would take to come round.
@@ -169,6 +170,20 @@ Obstacle DependenceFinder::explainScalar(const Variable &V) const {
   return {Name + " carries a value from one iteration to the next", ""};
 }
 
+/// Nothing for a recurrence along an array, which only another algorithm would lift.
+std::string DependenceFinder::remedyFor(const Access &Write, const Access &Read) const {
+  const Place &Where = Write.Where;
+  const auto Moves = [&](const Step &Each) { return Each.Index.mentions(Loop.Counter); };
+  if (std::ranges::any_of(Where.Steps, Moves))
+    return "";
+  if (&Write < &Read && Where.objectLength() == 0 && Summary.Inside->Variables.contains(Where.Root))
+    return "add 'private(" + Where.Root->HostName +
+           ")' if each iteration sets it before reading it";
+  return &Read < &Write && Where == Read.Where
+             ? "keep the running value in a scalar, or update it under '#pragma acc atomic'"
+             : "";
+}
+
 Obstacle DependenceFinder::explain(Verdict Result, const Access &Write, const Access &Other,
                                    const Overlap &How) const {
   const std::string Promise = "'#pragma acc loop independent'";
@@ -186,9 +201,7 @@ Obstacle DependenceFinder::explain(Verdict Result, const Access &Write, const Ac
   if (Result == Verdict::Dependent)
     return {nameOf(Where) + " carries a dependence: " + Pair +
                 " in another iteration touch the same element",
-            Where == Other.Where
-                ? "keep the running value in a scalar, or update it under '#pragma acc atomic'"
-                : "write the results to a second array"};
+            remedyFor(Write, Other)};
   if (How.First.Root)
     return {nameOf(Where) + " and " + nameOf(Other.Where) + " may overlap: " + Pair,
             "declare the pointers 'restrict', compile with -Msafeptr, or add " + Promise};

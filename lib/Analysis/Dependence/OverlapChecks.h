@@ -4,7 +4,7 @@
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_OVERLAPCHECKS_H
 
 #include "Accesses/Aliasing.h"
-#include "Accesses/HostText.h"
+#include "Accesses/HostValues.h"
 #include "acc2cuda/Analysis/AliasQuery.h"
 
 namespace acc2cuda {
@@ -29,14 +29,12 @@ public:
   /// Those so far, once each.
   const std::vector<Condition> &conditions() const { return Conditions; }
   /// As in AliasResult.
-  std::vector<std::string> objects() const { return NamesAll ? Objects : decltype(Objects)(); }
+  std::vector<HostExpr> objects() const { return NamesAll ? Objects : decltype(Objects)(); }
 
 private:
   /// An array or other object as the host can point to it.
   struct HostObject {
-    std::string Address;
-    /// What to take the size of: one element, or the whole. Empty if the address is the device's.
-    std::string Unit;
+    HostExpr Address;
     /// The step that subscripts it, unless it is one object.
     std::optional<size_t> Subscript;
     /// Set if it is a number, which need not be on the device.
@@ -44,31 +42,31 @@ private:
     bool IsDevicePointer = false;
   };
 
-  /// The arguments of acc2cuda_apart for one object.
+  /// What is touched of one object.
   struct Bytes {
-    std::string Arguments;
+    HostExpr Elements;
     bool IsTight = false;
-    /// What they rest on, with `&&` after each part.
-    std::string Given;
+    /// What that rests on.
+    HostExpr Given;
   };
 
   std::optional<HostObject> hostObject(const Place &P) const;
   std::optional<HostObject> memberPointer(const Place &P) const;
   const std::optional<Bytes> &bytesOf(const HostObject &Object);
-  std::string check(const HostObject &One, const HostObject &Other);
+  HostExpr check(const HostObject &One, const HostObject &Other);
 
   const AccessSummary &Summary;
   const LaunchContext &Known;
-  HostText Host;
+  HostValues Host;
   std::vector<const Access *> Touched;
   Granularity Compared;
   std::vector<Condition> Conditions;
-  std::vector<std::string> Objects;
+  std::vector<HostExpr> Objects;
   bool NamesAll = true;
   /// By the addresses: an entry of Conditions; an object's accesses; its bytes.
-  std::map<std::pair<std::string, std::string>, size_t> Pairs;
-  std::map<std::string, std::vector<const Access *>> Accesses;
-  std::map<std::string, std::optional<Bytes>> Extents;
+  std::map<std::pair<HostExpr, HostExpr>, size_t> Pairs;
+  std::map<HostExpr, std::vector<const Access *>> Accesses;
+  std::map<HostExpr, std::optional<Bytes>> Extents;
 };
 
 } // namespace acc2cuda

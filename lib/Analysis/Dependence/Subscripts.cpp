@@ -154,7 +154,7 @@ bool SubscriptTest::mayMeet(const Facts &Assumed) const {
                               [&](const Constraints &System) { return refutes(System, Budget); });
 }
 
-std::optional<Facts> SubscriptTest::rowLengths(const HostText &Host, const Facts &Assumed) const {
+std::optional<Facts> SubscriptTest::rowLengths(const HostValues &Host, const Facts &Assumed) const {
   Facts Needed;
   for (Polynomial Difference : Meeting.Zero) {
     while (!Difference.overflowed()) {
@@ -173,7 +173,7 @@ std::optional<Facts> SubscriptTest::rowLengths(const HostText &Host, const Facts
       if (const std::optional<Range> Within =
               RangeFinder(Summary, Host).find(Rest, Meeting.NonNegative, false))
         for (const Polynomial &Fits : {*Stride - Within->Greatest - 1, *Stride + Within->Least - 1})
-          if (Host.canSpell(Fits) && !Fits.constant() && std::ranges::count(Needed, Fits) == 0)
+          if (Host.canEvaluate(Fits) && !Fits.constant() && std::ranges::count(Needed, Fits) == 0)
             Needed.push_back(Fits);
       Difference = Rows;
     }
@@ -189,13 +189,13 @@ std::optional<Facts> SubscriptTest::rowLengths(const HostText &Host, const Facts
   return Needed;
 }
 
-std::optional<Condition> SubscriptTest::disjointRanges(const HostText &Host) const {
+std::optional<Condition> SubscriptTest::disjointRanges(const HostValues &Host) const {
   for (const Polynomial &Difference : Meeting.Zero) {
     if (Difference.degree() != 1 ||
-        std::ranges::none_of(Difference.symbols(), [&](Symbol S) { return Host.canSpell(S); }))
+        std::ranges::none_of(Difference.symbols(), [&](Symbol S) { return Host.canEvaluate(S); }))
       continue;
-    if (Host.canSpell(Difference))
-      return Condition{Host.nonZero(Difference), Host.nonZero(Difference, HostText::Prose)};
+    if (Host.canEvaluate(Difference))
+      return conditionOf(Host.nonZero(Difference));
     const std::optional<Range> Gap =
         RangeFinder(Summary, Host).find(Difference, Meeting.NonNegative, false);
     if (!Gap)
@@ -204,12 +204,12 @@ std::optional<Condition> SubscriptTest::disjointRanges(const HostText &Host) con
     std::erase_if(Sides,
                   [&](const Polynomial &Side) { return Side.constant() || !isPossible({Side}); });
     if (!Sides.empty())
-      return Condition{Host.anyNonNegative(Sides), Host.anyNonNegative(Sides, HostText::Prose)};
+      return conditionOf(Host.anyNonNegative(Sides));
   }
   return std::nullopt;
 }
 
-std::optional<Condition> SubscriptTest::fewIterations(const HostText &Host) const {
+std::optional<Condition> SubscriptTest::fewIterations(const HostValues &Host) const {
   // Accesses fewer iterations apart than this are most likely a recurrence.
   constexpr std::int64_t LeastDistance = 8;
   const Polynomial GetsThatFar = Polynomial::of(Loop.Counter) - (LeastDistance - 1);
@@ -218,7 +218,7 @@ std::optional<Condition> SubscriptTest::fewIterations(const HostText &Host) cons
             RangeFinder(Summary, Host).find(Difference, Meeting.NonNegative, false))
       for (const Polynomial &Side : {Gap->Least - 1, -Gap->Greatest - 1})
         if (Side.degree() == 1 && isPossible({Side, GetsThatFar}))
-          return Condition{Host.nonNegative(Side), Host.nonNegative(Side, HostText::Prose)};
+          return conditionOf(Host.nonNegative(Side));
   return std::nullopt;
 }
 

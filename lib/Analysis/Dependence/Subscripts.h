@@ -25,13 +25,13 @@ public:
   bool surelyMeet() const;
 
   /// Facts about row lengths that the host can check and that, with Assumed, keep the two apart.
-  std::optional<Facts> rowLengths(const HostText &Host, const Facts &Assumed) const;
+  std::optional<Facts> rowLengths(const HostValues &Host, const Facts &Assumed) const;
 
   /// A check that the subscripts of one dimension have no value in common.
-  std::optional<Condition> disjointRanges(const HostText &Host) const;
+  std::optional<Condition> disjointRanges(const HostValues &Host) const;
 
   /// A check that the loop ends before the subscripts meet, if they are far enough apart.
-  std::optional<Condition> fewIterations(const HostText &Host) const;
+  std::optional<Condition> fewIterations(const HostValues &Host) const;
 
 private:
   Symbol other(Symbol S) const { return Summary.info(S).Depth > SharedDepth ? S + 1 : S; }

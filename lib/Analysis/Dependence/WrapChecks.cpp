@@ -18,7 +18,8 @@ enum class Outcome : std::uint8_t { Checked, Unbounded, Unchecked };
 
 class WrapChecker {
 public:
-  WrapChecker(const AccessSummary &Summary, const HostText &Host) : Summary(Summary), Host(Host) {}
+  WrapChecker(const AccessSummary &Summary, const HostValues &Host)
+      : Summary(Summary), Host(Host) {}
 
   /// Lead, if set, is how far the array's other subscripts may be above this one.
   Outcome check(const Context &When, const NoWrap &Claim, std::optional<std::int64_t> Lead);
@@ -33,7 +34,7 @@ private:
                  std::optional<std::int64_t> Lead);
 
   const AccessSummary &Summary;
-  const HostText &Host;
+  const HostValues &Host;
 };
 
 } // namespace
@@ -49,7 +50,7 @@ bool WrapChecker::require(const Facts &Given, const Polynomial &Room) {
   if (Summary.provesByTypes(Given, Room) ||
       std::ranges::any_of(Needed, [&](const Polynomial &Other) { return Implies(Other, Room); }))
     return true;
-  if (!Host.canSpell(Room))
+  if (!Host.canEvaluate(Room))
     return false;
   std::erase_if(Needed, [&](const Polynomial &Other) { return Implies(Room, Other); });
   if (Needed.size() == MostChecks)
@@ -151,7 +152,7 @@ leadingSubscripts(const std::vector<const Access *> &Accesses) {
   return Result;
 }
 
-WrapChecks checkWrapping(const AccessSummary &Summary, const HostText &Host,
+WrapChecks checkWrapping(const AccessSummary &Summary, const HostValues &Host,
                          const std::vector<const Access *> &Accesses, Positions Wanted) {
   WrapChecks Result;
   WrapChecker Checker(Summary, Host);

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_ANALYSIS_DEPENDENCE_WRAPCHECKS_H
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_WRAPCHECKS_H
 
-#include "Accesses/HostText.h"
+#include "Accesses/HostValues.h"
 
 namespace acc2cuda {
 
@@ -25,7 +25,7 @@ struct WrapChecks {
 enum class Positions : std::uint8_t { Absolute, Relative };
 
 /// For what the subscripts of these accesses presume.
-WrapChecks checkWrapping(const AccessSummary &Summary, const HostText &Host,
+WrapChecks checkWrapping(const AccessSummary &Summary, const HostValues &Host,
                          const std::vector<const Access *> &Accesses, Positions Wanted);
 
 } // namespace acc2cuda

@@ -28,8 +28,8 @@ void addCheck(const LowerContext &C, ImplicitItems &Items, const ClauseUse &Use,
     return;
   const std::optional<Extent> Touched = extentWithin(
       *C.Body, unwrapped(*Use.Holder->Children.front()), *V, launchContextOf(C, *C.Body));
-  const Dimension Own{Section.Start.empty() ? "0" : C.spell(Section.Start),
-                      C.spell(Section.Length)};
+  const Dimension Own{Section.Start.empty() ? 0 : C.written(Section.Start),
+                      C.written(Section.Length)};
   if (Touched && !Touched->MayOverrun &&
       (Touched->Start != Own.Start || Touched->Length != Own.Length))
     Items.add({.Form = DataForm::PrivateSection,
@@ -81,12 +81,12 @@ void addPrivateSections(const LowerContext &C, ImplicitItems &Items) {
 
 void addStoredBounds(const LowerContext &C, const LoweredRegion &Region, ImplicitItems &Items) {
   // A stored pointer may lead into a section that was inferred for another.
-  std::map<std::uint64_t, std::string> Inferred;
+  std::map<std::uint64_t, HostExpr> Inferred;
   for (const DataItem &Item : Region.Data)
     if ((Item.IsExact || Item.MayOverrun) && Item.Action != ClauseKind::Present)
       Inferred.try_emplace(Item.BaseType->Element->Size, Item.Base);
   for (const auto &[Size, Base] : Inferred) {
-    std::set<std::tuple<std::string, std::string, std::string>> Bounds;
+    std::set<std::tuple<std::string, HostExpr, HostExpr>> Bounds;
     std::set<std::string> Unbounded;
     for (const auto &[Body, Known] : twinsOf(C))
       for (const auto &[Name, Touched] : storedExtentsOf(*Body, Known, Size))
@@ -120,7 +120,7 @@ void addLoneScalars(const LowerContext &C, ImplicitItems &Items) {
   for (const auto &[Name, Pointers] : Scalars)
     Items.add({.Form = DataForm::LoneScalar,
                .Name = Name,
-               .Base = Name,
+               .Base = host::named(Name),
                .IsCovered = true,
                .Pointers = llvm::join(Pointers, " ")});
 }

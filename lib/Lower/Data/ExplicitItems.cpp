@@ -27,17 +27,15 @@ public:
     Item = {.Action = Use.Written->Kind,
             .Has = Use.Written->Has,
             .Name = P.Source.spell(Written.Range),
-            .Base = P.Source.spell(Written.Base),
+            .Base = written(Written.Base),
             .BaseType = Base.Ty,
             .Depth = pointersLeadingTo(Base)};
     const bool IsPlace = Base.Kind >= ExprKind::Variable && Base.Kind <= ExprKind::Member;
     if (!IsPlace && Written.Subscripts.empty())
       return fail(Written.Range.Begin, "'" + Item.Name + "' is not a variable or an array section");
-    if (Base.Kind == ExprKind::Dereference || (!IsPlace && Base.Kind != ExprKind::Call))
-      Item.Base = "(" + Item.Base + ")";
     // `&Base::data` would be a pointer to a member, and nvcc drops parentheses that say otherwise.
-    else if (isQualifiedMemberOfThis())
-      Item.Base = "this->" + Item.Base;
+    if (isQualifiedMemberOfThis())
+      Item.Base = host::member(host::named("this"), "->" + Item.Base.Text);
     Item.Attaches = IsPlace && (Base.Var == nullptr || Base.Var->Where == Storage::Global ||
                                 Base.Var->IsReference);
     if (!(Written.Subscripts.empty() ? readName() : readSubscripts()))
@@ -54,6 +52,8 @@ public:
   }
 
 private:
+  HostExpr written(TokenRange Range) const { return host::written(P.Source, Range); }
+
   std::nullopt_t fail(TokenIndex At, std::string Message) {
     Report.error(At, std::move(Message));
     return std::nullopt;
@@ -77,7 +77,7 @@ private:
     if (IsThis || T.Kind == TypeKind::Container ||
         (Base.Var != nullptr && !Base.Var->DeclaredBound.empty())) {
       Item.Form = DataForm::Section;
-      Item.Dimensions = {{"0", IsThis ? "1" : wholeLength(T, Item.Base, true)}};
+      Item.Dimensions = {{0, IsThis ? 1 : wholeLength(T, Item.Base, true)}};
     } else if (T.Kind == TypeKind::Pointer) {
       readBarePointer();
     } else if (T.Size == 0 && !T.IsVariableLength && T.Kind != TypeKind::Record &&
@@ -109,15 +109,15 @@ private:
   }
 
   /// Empty if nothing says how long the dimension is.
-  std::string wholeLength(const Type &T, const std::string &Text, bool IsOutermost) const {
+  HostExpr wholeLength(const Type &T, const HostExpr &Array, bool IsOutermost) const {
     if (T.Length || T.IsVariableLength)
-      return "sizeof " + Text + " / sizeof " + Text + "[0]";
+      return host::lengthOf(Array);
     if (T.Kind == TypeKind::Container)
-      return Text + ".size()";
+      return host::member(Array, ".size()");
     if (!IsOutermost || Base.Var == nullptr)
-      return "";
-    return Base.Var->DeclaredLength ? std::to_string(*Base.Var->DeclaredLength)
-                                    : P.Source.spell(Base.Var->DeclaredBound);
+      return {};
+    return Base.Var->DeclaredLength ? HostExpr(*Base.Var->DeclaredLength)
+                                    : written(Base.Var->DeclaredBound);
   }
 
   /// After a first subscript that stands for a length, as in `a[n][m]`, so do the others.
@@ -133,39 +133,37 @@ private:
   bool isConstant(TokenRange Range) const { return Range.empty() || Use.at(Range).Value; }
 
   std::optional<Dimension> readDimension(const Subscript &Each, const Type &T,
-                                         const std::string &Text) {
+                                         const HostExpr &Array) {
     for (const TokenRange Part : {Each.Start, Each.Length})
       if (!Part.empty() && Use.at(Part).Ty->Kind > TypeKind::Integer)
         return fail(Part.Begin, "the bounds of a section must be integers");
     const bool IsOutermost = &Each == &Written.Subscripts.front();
-    Dimension Result{Each.Start.empty() ? "0" : P.Source.spell(Each.Start),
-                     P.Source.spell(Each.Length),
+    Dimension Result{Each.Start.empty() ? 0 : written(Each.Start), written(Each.Length),
                      !Item.Dimensions.empty() && T.Kind == TypeKind::Pointer,
                      isConstant(Each.Start) && isConstant(Each.Length)};
     const Reading Meant = Each.IsSection ? Reading::Element : readingOfSingle(Each, T);
+    const std::string Start = toProse(Result.Start);
     if (Meant == Reading::Unclear)
-      return fail(Each.Start.Begin, "'[" + Result.Start + "]' names one element, and nothing " +
-                                        "shows whether that is meant; write '[0:" + Result.Start +
-                                        "]' for a length, or '[" + Result.Start +
-                                        ":1]' for the element");
+      return fail(Each.Start.Begin, "'[" + Start + "]' names one element, and nothing " +
+                                        "shows whether that is meant; write '[0:" + Start +
+                                        "]' for a length, or '[" + Start + ":1]' for the element");
     if (Meant == Reading::Length) {
       TookLength = true;
       Report
-          .nonstandard(Each.Start.Begin, "'[" + Result.Start + "]' names one element, which lies " +
-                                             "past the end; taking it as '[0:" + Result.Start +
-                                             "]'")
-          .FixIt = "0:" + Result.Start;
-      Result.Length = std::exchange(Result.Start, "0");
+          .nonstandard(Each.Start.Begin, "'[" + Start + "]' names one element, which lies " +
+                                             "past the end; taking it as '[0:" + Start + "]'")
+          .FixIt = "0:" + Start;
+      Result.Length = std::exchange(Result.Start, 0);
     } else if (!Each.IsSection) {
-      Result.Length = "1";
+      Result.Length = 1;
     } else if (Each.Length.empty()) {
       Result.IsConstant = Result.IsConstant && T.Length;
-      Result.Length = wholeLength(T, Text, IsOutermost);
+      Result.Length = wholeLength(T, Array, IsOutermost);
       if (Result.Length.empty())
-        return fail(Written.Range.Begin,
-                    "a section of the pointer '" + Text + "' needs a length: '[start:length]'");
-      if (Result.Start != "0")
-        Result.Length += " - (" + Result.Start + ")";
+        return fail(Written.Range.Begin, "a section of the pointer '" + toProse(Array) +
+                                             "' needs a length: '[start:length]'");
+      if (Result.Start != 0)
+        Result.Length = host::binary(Result.Length, "-", Result.Start);
     } else if (Use.at(Each.Length).Value < 0 && Use.at(Each.Length).Value) {
       return fail(Each.Length.Begin, "the length of a section cannot be negative");
     }
@@ -175,31 +173,32 @@ private:
   bool readSubscripts() {
     Item.Form = DataForm::Section;
     const Type *T = Base.Ty;
-    std::string Text = Item.Base;
+    HostExpr Array = Item.Base;
     for (const Subscript &Each : Written.Subscripts) {
       const bool IsLast = &Each == &Written.Subscripts.back();
       const bool IsOwnClass = T->Kind == TypeKind::Record && Written.Subscripts.size() == 1;
       if ((T->Element == nullptr || T->Kind == TypeKind::Complex) && !IsOwnClass) {
-        fail(Written.Range.Begin, "'" + Text + "' is not an array, a pointer or a container");
+        fail(Written.Range.Begin,
+             "'" + toProse(Array) + "' is not an array, a pointer or a container");
         return false;
       }
       if (T->Kind == TypeKind::Container && !Item.Dimensions.empty()) {
         fail(Written.Range.Begin, "a section cannot cross several containers; name each in a loop");
         return false;
       }
-      const std::optional<Dimension> Read = readDimension(Each, *T, Text);
+      const std::optional<Dimension> Read = readDimension(Each, *T, Array);
       if (!Read)
         return false;
-      if (Item.Dimensions.empty() && !Each.IsSection && Read->Length == "1" && !IsLast &&
+      if (Item.Dimensions.empty() && !Each.IsSection && Read->Length == 1 && !IsLast &&
           T->Element->Kind != TypeKind::Array) {
         // `rows[i][0:n]` is a section of the one pointer `rows[i]`.
-        Text = Item.Base += "[" + Read->Start + "]";
+        Array = Item.Base = host::element(Item.Base, Read->Start);
         Item.Depth += T->Kind != TypeKind::Array ? 1 : 0;
         Item.BaseType = T->Element;
         Item.Attaches = true;
       } else {
         Item.Dimensions.push_back(*Read);
-        Text += "[0]";
+        Array = host::element(Array);
       }
       T = T->Element;
     }
@@ -252,27 +251,26 @@ std::optional<op::MembersOf> structAround(const SourceText &Source, const Expr &
       Base.Ty->Kind == TypeKind::Container ||
       (Base.Ty->Kind == TypeKind::Record && !Item.Subscripts.empty()))
     return std::nullopt;
-  std::string Text = Source.spell(Object->Range);
-  std::string Address = "&" + Text;
-  if (Object->Kind == ExprKind::Dereference) {
-    const Expr &Pointer = *Object->Operands[0];
-    // `p->x` and a reference member have no `*` of their own in the text.
-    if (Pointer.Var != nullptr) {
-      Address = Pointer.Var->HostName;
-      Text = "*" + Address;
-    } else if (Source.Tokens[Object->Range.End].Text == "->") {
-      Text = "*(" + Text + ")";
-      Address = "&" + Text;
-    }
-  }
-  std::string Bytes = "sizeof " + Text;
+  HostExpr Whole = host::written(Source, Object->Range);
+  // `p->x` and a reference member have no `*` of their own in the text.
+  if (Object->Kind == ExprKind::Dereference && Object->Operands[0]->Var != nullptr)
+    Whole = host::prefix("*", host::variable(*Object->Operands[0]->Var));
+  else if (Object->Kind == ExprKind::Dereference && Source.Tokens[Object->Range.End].Text == "->")
+    Whole = host::prefix("*", Whole);
+  // The operand of `->` may be a class.
+  const bool IsPlain = Whole.Op != HostOp::Prefix || Whole.Operands[0].Op == HostOp::Variable;
+  op::MembersOf Result{IsPlain ? host::addressOf(Whole) : host::prefix("&", Whole),
+                       host::sizeOf(Whole)};
   const bool IsFlexible = Base.Ty->Kind == TypeKind::Array && Base.Ty->Size == 0;
   if (IsFlexible && !Item.Subscripts.empty() && !Item.Subscripts[0].Length.empty()) {
     const Subscript &Part = Item.Subscripts[0];
-    Bytes += " + (" + (Part.Start.empty() ? "0" : Source.spell(Part.Start)) + " + (" +
-             Source.spell(Part.Length) + ")) * sizeof " + Source.spell(Item.Base) + "[0]";
+    const HostExpr End =
+        host::sum(host::written(Source, Part.Start), host::written(Source, Part.Length));
+    Result.Bytes = host::sum(
+        Result.Bytes,
+        host::binary(End, "*", host::sizeOf(host::element(host::written(Source, Item.Base)))));
   }
-  return op::MembersOf{Address, Bytes};
+  return Result;
 }
 
 std::vector<op::MembersOf> structsOfMembers(const SourceText &Source, const Stmt &Directive) {
@@ -321,7 +319,7 @@ std::vector<DataItem> explicitItems(const Program &P, Diagnostics &Report, const
         const std::string Name = P.Source.spell(Written.Range);
         Items.push_back({.Action = Kind,
                          .Name = Name,
-                         .Base = Name,
+                         .Base = host::written(P.Source, Written.Range),
                          .BaseType = Written.Subscripts.empty() ? Use.at(Written.Base).Ty
                                                                 : Use.at(Written.Base).Ty->Element,
                          .Depth = ~0U});

@@ -9,7 +9,7 @@ namespace acc2cuda {
 
 bool ImplicitItems::isNamed(const std::string &Base) const {
   return llvm::any_of(Result.Data, [&](const DataItem &Item) {
-    return Item.Base == Base && Item.Form != DataForm::StoredPointers &&
+    return toProse(Item.Base) == Base && Item.Form != DataForm::StoredPointers &&
            !(Item.Form == DataForm::Pointee && Item.Action == ClauseKind::NoCreate);
   });
 }
@@ -29,7 +29,7 @@ void ImplicitItems::add(DataItem Item) {
 
 void ImplicitItems::removeObject(const std::string &Base) {
   std::erase_if(Result.Data, [&](const DataItem &Item) {
-    return Item.Base == Base && Item.Form == DataForm::Object && Item.IsImplicit;
+    return toProse(Item.Base) == Base && Item.Form == DataForm::Object && Item.IsImplicit;
   });
 }
 
@@ -43,7 +43,7 @@ void ImplicitItems::noteWriter(const std::string &Text, const Type *T) {
   if (T == nullptr || T->Element == nullptr || !T->Element->IsConst)
     Writers.push_back({.Form = DataForm::WrittenThrough,
                        .Name = Text,
-                       .Base = Text,
+                       .Base = host::named(Text),
                        .BaseType = T,
                        .IsCovered = true});
 }

@@ -42,7 +42,7 @@ void addGlobal(const LowerContext &C, ImplicitItems &Items, const DeviceGlobal &
                          (!Global.Declared || mayWriteGlobal(*C.Body, *Global.Declared));
   Items.add({.Action = ComesBack ? ClauseKind::Copy : ClauseKind::Copyin,
              .Name = Global.HostName,
-             .Base = Global.HostName,
+             .Base = host::named(Global.HostName),
              .BaseType = typeOf(Global)});
 }
 
@@ -72,7 +72,7 @@ void addRoutineGlobals(const LowerContext &C, ImplicitItems &Items) {
           {.Action = effectsOf(*C.Body).WritesIndirectly ? ClauseKind::Copy : ClauseKind::Copyin,
            .Form = DataForm::StoredPointers,
            .Name = Global.HostName,
-           .Base = Global.HostName,
+           .Base = host::named(Global.HostName),
            .BaseType = typeOf(Global),
            .Attaches = true,
            .IsCovered = true,

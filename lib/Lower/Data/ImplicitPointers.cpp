@@ -67,13 +67,14 @@ void addFor(const LowerContext &C, ImplicitItems &Items, const Variable &V) {
       C.Report.remark(C.Construct->Range.Begin, "data",
                       describe({.Action = Action, .Name = Name, .IsImplicit = true}));
   }
-  Items.add({.Action = Action,
-             .Form = DataForm::StoredPointers,
-             .Name = V.HostName,
-             .Base = V.Where == Storage::This ? "*this" : V.HostName,
-             .BaseType = V.Where == Storage::This ? V.Ty->Element : V.Ty,
-             .IsCovered = true,
-             .Pointers = Summary.Table});
+  Items.add(
+      {.Action = Action,
+       .Form = DataForm::StoredPointers,
+       .Name = V.HostName,
+       .Base = V.Where == Storage::This ? host::prefix("*", host::variable(V)) : host::variable(V),
+       .BaseType = V.Where == Storage::This ? V.Ty->Element : V.Ty,
+       .IsCovered = true,
+       .Pointers = Summary.Table});
 }
 
 } // namespace

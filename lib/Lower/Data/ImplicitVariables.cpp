@@ -59,7 +59,7 @@ private:
     const Variable *V = Array.Var;
     if (V != nullptr && V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&
         !visibleClause(C, *V) && !Items.isNamed(V->HostName))
-      Items.add({.Name = V->HostName, .Base = V->HostName, .BaseType = V->Ty});
+      Items.add({.Name = V->HostName, .Base = host::variable(*V), .BaseType = V->Ty});
   }
 
   void addReductionTarget(const Reduction &Each) {
@@ -68,15 +68,15 @@ private:
       addWholeArray(*Whole);
     } else if (!Each.Copy.Section) {
       Items.add({.Name = V.HostName,
-                 .Base = V.HostName,
+                 .Base = host::variable(V),
                  .BaseType = V.Ty,
                  .IsAllWritten = true,
                  .Depth = 1});
     } else if (!Items.isNamed(V.HostName)) {
       const Dimension &Section = *Each.Copy.Section;
       Items.add({.Form = DataForm::Section,
-                 .Name = V.HostName + "[" + Section.Start + ":" + Section.Length + "]",
-                 .Base = V.HostName,
+                 .Name = V.HostName + describe(Section),
+                 .Base = host::variable(V),
                  .BaseType = V.Ty,
                  .Dimensions = {Section},
                  .IsAllWritten = true,
@@ -100,15 +100,17 @@ private:
     if (Items.isNamed(V.HostName) || (Visible == ClauseKind::NoCreate && How != Passing::Address) ||
         Visible == ClauseKind::Deviceptr)
       return;
-    DataItem Item{
-        .Name = V.HostName, .Base = V.HostName, .BaseType = V.Ty, .IsCovered = Visible.has_value()};
+    DataItem Item{.Name = V.HostName,
+                  .Base = host::variable(V),
+                  .BaseType = V.Ty,
+                  .IsCovered = Visible.has_value()};
     if (V.Where == Storage::This || V.Ty->Kind == TypeKind::Container) {
       const bool IsThis = V.Where == Storage::This;
       if (C.Options.HeapIsManaged && !IsThis)
         return;
       Item.Action = Items.actionFor(V, V.Ty->Element->IsConst);
       Item.Form = DataForm::Section;
-      Item.Dimensions = {{"0", IsThis ? "1" : V.HostName + ".size()"}};
+      Item.Dimensions = {{0, IsThis ? 1 : host::member(host::variable(V), ".size()")}};
       addUnlessMembersSuffice(V, std::move(Item));
     } else if (How == Passing::Address) {
       if (!Visible || isBareInClause(V))
@@ -135,16 +137,15 @@ private:
       return;
     const std::optional<Extent> Touched = extentOf(*C.Body, V, launchContextOf(C, *C.Body));
     if (Touched && !Touched->MayOverrun)
-      Items.add(
-          {.Action = ClauseKind::Present,
-           .Form = DataForm::Section,
-           .Name = V.HostName + inUsersWords("[" + Touched->Start + ":" + Touched->Length + "]"),
-           .Base = V.HostName,
-           .BaseType = V.Ty,
-           .Dimensions = {{Touched->Start, Touched->Length}},
-           .IsCovered = true,
-           .IsExact = true,
-           .Depth = 1});
+      Items.add({.Action = ClauseKind::Present,
+                 .Form = DataForm::Section,
+                 .Name = V.HostName + describe(Dimension{Touched->Start, Touched->Length}),
+                 .Base = host::variable(V),
+                 .BaseType = V.Ty,
+                 .Dimensions = {{Touched->Start, Touched->Length}},
+                 .IsCovered = true,
+                 .IsExact = true,
+                 .Depth = 1});
   }
 
   /// Whether a data directive of the file names a section of an array with this name.
@@ -161,7 +162,7 @@ private:
   /// A pointer without bounds finds its struct even if only the first member is present.
   void addRestOfStruct(const Variable &V) {
     const auto HasBounds = [&](const DataItem &Item) {
-      return Item.Base == V.HostName && Item.Form == DataForm::Section;
+      return Item.Base == host::variable(V) && Item.Form == DataForm::Section;
     };
     if (V.Ty->Kind != TypeKind::Pointer || V.Where == Storage::This ||
         V.Ty->Element->Kind != TypeKind::Record || V.Ty->Element->Size == 0 ||
@@ -172,9 +173,9 @@ private:
     Items.add({.Action = IsWritten ? ClauseKind::Copy : ClauseKind::Copyin,
                .Form = DataForm::RestOfStruct,
                .Name = V.HostName + "[0:1]",
-               .Base = V.HostName,
+               .Base = host::variable(V),
                .BaseType = V.Ty,
-               .Dimensions = {{"0", "1"}},
+               .Dimensions = {{0, 1}},
                .IsCovered = true,
                .Depth = 1});
   }
@@ -242,7 +243,7 @@ private:
       return;
     DataItem Item{.Form = DataForm::Section,
                   .Name = V.HostName,
-                  .Base = V.HostName,
+                  .Base = host::variable(V),
                   .BaseType = V.Ty,
                   .Depth = 1};
     const bool IsOneStruct =
@@ -262,17 +263,14 @@ private:
       if (Touched->IsOverwritten && !readsThroughOthers(V))
         Item.Action = ClauseKind::Copyout;
     } else if (IsOneStruct && !usesUnnamedTail(V)) {
-      Item.Dimensions = {{"0", std::to_string(V.DeclaredLength.value_or(1))}};
+      Item.Dimensions = {{0, HostExpr(V.DeclaredLength.value_or(1))}};
       Item.Action = Items.actionFor(V, V.Ty->Element->IsConst);
     } else {
       C.Report.remark(At, "data",
                       "present(" + V.HostName + "), implicit: its bounds cannot be inferred");
       return;
     }
-    Item.Name +=
-        Item.Dimensions[0].Start.starts_with("acc2cuda_hull")
-            ? "[...]"
-            : inUsersWords("[" + Item.Dimensions[0].Start + ":" + Item.Dimensions[0].Length + "]");
+    Item.Name += describe(Item.Dimensions[0]);
     addUnlessMembersSuffice(V, std::move(Item));
   }
 
@@ -281,19 +279,19 @@ private:
     // `a[1]` is how programs declare an array whose length they do not know. Any other length is
     // the best guess there is, though the caller's array may be shorter.
     if (!IsComplete && V.DeclaredLength > 1U)
-      Parts.push_back({.Start = "0",
-                       .Length = std::to_string(*V.DeclaredLength),
+      Parts.push_back({.Start = 0,
+                       .Length = HostExpr(*V.DeclaredLength),
                        .IsWritten = !V.Ty->Element->IsConst && mayWriteObject(*C.Body, V),
                        .MayOverrun = true});
     else if (!IsComplete || Parts.empty())
       return std::nullopt;
     if (!IsComplete && Parts.size() == 1)
       return Parts.front();
-    std::string Hull = "acc2cuda_hull(" + std::to_string(Parts.size());
+    std::vector<HostExpr> Spans;
     for (const Extent &Each : Parts)
-      Hull += ", acc2cuda_span(" + Each.Start + ", " + Each.Length + ", 1)";
-    return Extent{.Start = Hull + ").start",
-                  .Length = Hull + ").length",
+      Spans.push_back({HostOp::Span, {Each.Start, Each.Length}});
+    return Extent{.Start = {HostOp::HullStart, Spans},
+                  .Length = {HostOp::HullLength, Spans},
                   .IsWritten = mayWriteObject(*C.Body, V),
                   .MayOverrun = llvm::any_of(Parts, std::mem_fn(&Extent::MayOverrun))};
   }
@@ -302,16 +300,6 @@ private:
   bool mayUsePartOfElement(const Variable &V) const {
     return V.Ty->Element->Kind == TypeKind::Array ||
            (V.Ty->Element->Kind == TypeKind::Record && !isMovedFrom(V));
-  }
-
-  /// Inferred bounds, for a message.
-  std::string inUsersWords(std::string Bounds) const {
-    for (const Variable *V : C.Current) {
-      const std::string Own = nameOfCurrent(*V);
-      for (size_t Next = 0; (Next = Bounds.find(Own, Next)) != std::string::npos;)
-        Bounds.replace(Next, Own.size(), V->HostName);
-    }
-    return Bounds;
   }
 
   /// Whether the region counts from the pointer V to other elements than the first.

@@ -11,9 +11,9 @@ constexpr std::uint64_t LocalLimit = 8ULL * 1024;
 std::uint64_t constantBytes(const PrivateCopy &Copy) {
   if (!Copy.Section)
     return Copy.Var->Ty->Size;
-  std::uint64_t Length = 0;
-  const bool IsNumber = !llvm::StringRef(Copy.Section->Length).getAsInteger(0, Length);
-  return IsNumber && Copy.Section->IsConstant ? Length * Copy.Var->Ty->Element->Size : 0;
+  return Copy.Section->IsConstant
+             ? Copy.Section->Length.number().value_or(0) * Copy.Var->Ty->Element->Size
+             : 0;
 }
 
 bool isUnseenCall(const Expr &E) {
@@ -153,7 +153,7 @@ std::optional<PrivateCopy> PrivateMemory::read(const ClauseUse &Use, const Opera
   if (!Item.Subscripts.empty() || !V->DeclaredBound.empty())
     Copy.Section = privateSection(C, Use, Item);
   else if (V->Ty->IsVariableLength)
-    Copy.Section = {"0", "sizeof " + V->HostName + " / sizeof " + V->HostName + "[0]"};
+    Copy.Section = {0, host::lengthOf(host::variable(*V))};
   if (Copy.Section && V->Ty->Element->Size == 0)
     C.Report.error(Item.Range.Begin, "the rows of a private array must have a constant length");
   for (const Subscript &Each : Item.Subscripts)

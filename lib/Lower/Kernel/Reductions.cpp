@@ -156,7 +156,7 @@ std::optional<Reduction> readReduction(const LowerContext &C, const ClauseUse &U
   if (IsSection || !V->DeclaredBound.empty() || V->Ty->IsVariableLength)
     Result.Copy.Section = privateSection(C, Use, Item);
   if (V->Ty->IsVariableLength && !Result.Copy.Section)
-    Result.Copy.Section = {"0", "sizeof " + V->HostName + " / sizeof " + V->HostName + "[0]"};
+    Result.Copy.Section = {0, host::lengthOf(host::variable(*V))};
   const Type *T = Result.Copy.Section ? V->Ty->Element : V->Ty;
   if (T == nullptr || !canReduce(*T, Result.Operator) ||
       (Result.Copy.Section && T->Kind == TypeKind::Record) || T->IsConst) {

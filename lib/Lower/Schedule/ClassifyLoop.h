@@ -65,9 +65,9 @@ Axes levelsWithin(const LowerContext &C, const Stmt &S);
 
 // Schedule/TripCounts.cpp
 
-/// About how often loops run together, as an expression for the host; empty if it cannot tell.
-std::string estimateTrips(const LowerContext &C, llvm::ArrayRef<CountedLoop> Loops,
-                          const Stmt &Kernel);
+/// About how often loops run together; empty if the host cannot tell.
+HostExpr estimateTrips(const LowerContext &C, llvm::ArrayRef<CountedLoop> Loops,
+                       const Stmt &Kernel);
 
 } // namespace acc2cuda
 

@@ -206,14 +206,13 @@ std::vector<SpreadLoop> chooseAxes(const LowerContext &C, const Stmt &Root,
   return Groups;
 }
 
-std::string sizeOn(const LowerContext &C, const LoopSite &Site, ClauseKind Kind,
-                   unsigned &Product) {
+HostExpr sizeOn(const LowerContext &C, const LoopSite &Site, ClauseKind Kind, unsigned &Product) {
   const ClauseUse Use = Site.find(Kind);
   if (!Use || Use.Written->Arguments.empty() || (Site.Head != nullptr && Site.levels() == 0))
-    return "";
+    return {};
   const TokenRange Size = Use.Written->Arguments.front();
   Product *= std::clamp<std::int64_t>(Use.at(Size).Value.value_or(1024), 1, 1024);
-  return C.spell(Size);
+  return C.written(Size);
 }
 
 AxisRequest request(const LowerContext &C, const Stmt &Root, const SpreadLoop &Group,
@@ -235,7 +234,7 @@ AxisRequest request(const LowerContext &C, const Stmt &Root, const SpreadLoop &G
     Size = Other.Written->Arguments.front();
   }
   if (Result.Threads.empty() && !Size.empty()) {
-    Result.Threads = C.spell(Size);
+    Result.Threads = C.written(Size);
     Threads *= std::clamp<std::int64_t>(Other.at(Size).Value.value_or(1024), 1, 1024);
   }
   // If an outer loop runs in order after all, its iterations are not kept apart by barriers.

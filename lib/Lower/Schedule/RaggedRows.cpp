@@ -50,14 +50,15 @@ void fitLanesToRows(const LowerContext &C, const Stmt &Root, const SpreadLoop &R
     return;
   const Stmt &Inner = *Within.site().Loop;
   const Variable *Array = raggedArray(C, Inner, Root);
-  const std::string Count = estimateTrips(C, Rows.Classes.front().Header, Root);
+  const HostExpr Count = estimateTrips(C, Rows.Classes.front().Header, Root);
   if (Array == nullptr || Count.empty())
     return;
   LaunchShape &Launch = Plan.Launch;
-  Launch.RowLanes = "acc2cuda_row_lanes(&acc2cuda_this_region, " + Array->HostName + ", sizeof " +
-                    Array->HostName + "[0], " + Count + ")";
-  Launch.Lanes = "acc2cuda_this_lanes";
-  Launch.Workers = "acc2cuda_this_lanes < 8 ? 32 : 256 / acc2cuda_this_lanes";
+  const HostExpr Walked = host::variable(*Array);
+  Launch.RowLanes = {HostOp::RowLanes, {Walked, host::sizeOf(host::element(Walked)), Count}};
+  Launch.Lanes = {HostOp::Lanes, {}};
+  Launch.Workers =
+      host::choose(host::binary(Launch.Lanes, "<", 8), 32, host::binary(256, "/", Launch.Lanes));
   Launch.MaxThreads = 256;
   Plan.MaxWorkers = 32;
   C.Report.remark(Inner.Range.Begin, "schedule",

@@ -167,8 +167,9 @@ private:
     return Along;
   }
 
-  /// The size that the construct, or else a loop, gives a level: its text, and its value if known.
-  std::pair<std::string, std::optional<std::int64_t>> sizeOf(Axes Level) const {
+  /// The size that the construct, or else a loop, gives a level: as written, and its value if
+  /// known.
+  std::pair<HostExpr, std::optional<std::int64_t>> sizeOf(Axes Level) const {
     const bool IsWorker = Level == axis::Worker;
     ClauseUse Use = C.find(IsWorker ? ClauseKind::NumWorkers : ClauseKind::VectorLength);
     for (const SpreadLoop *Spread : InOrder)
@@ -177,7 +178,7 @@ private:
     if (!Use || Use.Written->Arguments.empty())
       return {};
     const TokenRange Size = Use.Written->Arguments.front();
-    return {C.spell(Size), Use.at(Size).Value};
+    return {C.written(Size), Use.at(Size).Value};
   }
 
   void planBlock() {
@@ -189,29 +190,28 @@ private:
                        }));
     std::int64_t Lanes = 1;
     if ((Result.Launch.Team & axis::Vector) != 0) {
-      const auto [Text, Value] = sizeOf(axis::Vector);
+      const auto [Given, Value] = sizeOf(axis::Vector);
       const std::int64_t Default = HasWorkers ? 32 : 128;
-      Lanes = Text.empty() ? Default : Value.value_or(1024);
-      Launch.Lanes = Text.empty() ? std::to_string(Lanes) : Text;
+      Lanes = Given.empty() ? Default : Value.value_or(1024);
+      Launch.Lanes = Given.empty() ? Lanes : Given;
     }
     Lanes = std::clamp<std::int64_t>(Lanes, 1, 1024);
     std::int64_t Workers = 1;
     if (HasWorkers) {
-      const auto [Text, Value] = sizeOf(axis::Worker);
-      Workers = Text.empty() ? std::clamp<std::int64_t>(128 / Lanes, 4, 32) : Value.value_or(1024);
-      Launch.Workers = Text.empty() ? std::to_string(Workers) : Text;
+      const auto [Given, Value] = sizeOf(axis::Worker);
+      Workers = Given.empty() ? std::clamp<std::int64_t>(128 / Lanes, 4, 32) : Value.value_or(1024);
+      Launch.Workers = Given.empty() ? Workers : Given;
       // Shared memory for workers' privates is sized when compiling.
       const std::int64_t Most = CallsRoutines ? RoutineWorkers : 32;
-      const std::string Limit = std::to_string(Most);
       if (Launch.Synchronises && Workers > Most)
-        Launch.Workers = Value || Text.empty()
-                             ? Limit
-                             : "(" + Text + ") < " + Limit + " ? (" + Text + ") : " + Limit;
+        Launch.Workers = Value || Given.empty()
+                             ? Most
+                             : host::choose(host::binary(Given, "<", Most), Given, Most);
       Workers = std::clamp<std::int64_t>(Workers, 1, Launch.Synchronises ? Most : 1024);
     }
     Result.MaxWorkers = std::bit_ceil<unsigned>(Workers);
     Launch.MaxThreads = std::min(Result.MaxWorkers * std::bit_ceil<unsigned>(Lanes), 1024U);
-    if (Launch.Synchronises && Workers > 1 && Launch.Workers == std::to_string(Workers))
+    if (Launch.Synchronises && Workers > 1 && Launch.Workers == Workers)
       Launch.MaxThreads = std::min(Launch.MaxThreads, Result.MaxWorkers * 32);
     std::vector<Condition> Conditions;
     for (const SpreadLoop *Spread : InOrder)
@@ -224,8 +224,8 @@ private:
     const auto First = llvm::find_if(
         InOrder, [&](const SpreadLoop *Spread) { return (Spread->Along & Dimension) != 0; });
     if (First == InOrder.end())
-      return {.Trips = (Used & Dimension) != 0 && Dimension == axis::Gang ? "" : "1",
-              .Threads = "1"};
+      return {.Trips = (Used & Dimension) != 0 && Dimension == axis::Gang ? HostExpr() : 1,
+              .Threads = 1};
     const SpreadLoop &Spread = **First;
     std::vector<CountedLoop> Headers;
     std::vector<Condition> Conditions;
@@ -238,17 +238,17 @@ private:
     AxisRequest Request{.Trips = estimateTrips(C, Headers, Root),
                         .Condition = conjunction(Conditions)};
     if ((Spread.Along & axis::Vector) == 0)
-      Request.Threads = (Spread.Along & axis::Worker) != 0 ? Result.Launch.Workers : "1";
+      Request.Threads = (Spread.Along & axis::Worker) != 0 ? Result.Launch.Workers : 1;
     const ClauseUse Gang = Spread.site().find(ClauseKind::Gang);
     if (Gang && !Gang.Written->Arguments.empty())
-      Request.Blocks = C.spell(Gang.Written->Arguments.front());
+      Request.Blocks = C.written(Gang.Written->Arguments.front());
     return Request;
   }
 
   void planGrid() {
     std::vector<AxisRequest> &Grid = Result.Launch.Grid;
     if (Count == Gangs::One) {
-      Grid = {{.Trips = "1", .Threads = "1"}};
+      Grid = {{.Trips = 1, .Threads = 1}};
       return;
     }
     const ClauseUse Asked = C.find(ClauseKind::NumGangs);
@@ -260,11 +260,11 @@ private:
       AxisRequest &Request = Grid.emplace_back(requestFor(axis::Gang << Index));
       if (!Asked)
         continue;
-      Request.Blocks = C.spell(Asked.Written->Arguments[Index]);
-      Request.Trips.clear();
+      Request.Blocks = C.written(Asked.Written->Arguments[Index]);
+      Request.Trips = {};
     }
     Result.HasSeveralGangs = llvm::any_of(Grid, [](const AxisRequest &Request) {
-      return Request.Blocks.empty() ? Request.Trips != "1" : Request.Blocks != "1";
+      return Request.Blocks.empty() ? Request.Trips != 1 : Request.Blocks != 1;
     });
   }
 
@@ -282,7 +282,7 @@ private:
 
 Schedule scheduleTeams(const LowerContext &C, const Stmt &Root, Gangs Count) {
   if (C.Construct->Pragma->isSerial())
-    return {.Launch = {.Grid = {{.Trips = "1", .Threads = "1"}}}};
+    return {.Launch = {.Grid = {{.Trips = 1, .Threads = 1}}}};
   TeamScheduler Scheduler(C, Root, Count);
   Scheduler.assign(Root, axis::Gangs | Threads, true);
   Scheduler.planLaunch();

@@ -17,8 +17,8 @@ void normalise(int n, float rows[][512], float *sums) {
 
 // CHECK: i: gang (blockIdx.x)
 // CHECK: j: vector(64) (threadIdx.x)
-// CHECK: for (int i : acc::spread<acc::Gang>(
-// CHECK:   for (int j : acc::spread<acc::Vector>(
+// CHECK: for (int i : acc::gang_loop(0, n)
+// CHECK:   for (int j : acc::vector_loop(0, 512)
 // CHECK:   acc::combine<acc::Sum, acc::Vector>(sum);
 // CHECK:   if (acc::single<acc::Block>()) {
 // CHECK-NEXT: sums[i] = sum;

@@ -1,7 +1,7 @@
 // Each optimisation applies, and says so, only on one side of its condition, and never at -O0.
-// RUN: %acc2cuda -Minfo=accel %s -o %t.cu 2>&1 | grep -E 'outputs|gathers|average|unrolled|waiting' > %t.said
+// RUN: %acc2cuda -Minfo=accel %s -o %t.cu 2>&1 | grep -E 'outputs|gathers|average|unrolled|waits only' > %t.said
 // RUN: FileCheck %s --implicit-check-not='remark: ' < %t.said
-// RUN: %acc2cuda -Minfo=accel %s -o %t.cu -- -O0 2>&1 | not grep -E 'outputs|gathers|average|unrolled|waiting'
+// RUN: %acc2cuda -Minfo=accel %s -o %t.cu -- -O0 2>&1 | not grep -E 'outputs|gathers|average|unrolled|waits only'
 
 double now(void);
 
@@ -98,7 +98,7 @@ static void step(int n, double *a) {
 void timed(int n, double *a, double times[10]) {
 #pragma acc enter data copyin(a[0:n])
   for (int round = 0; round < 10; round++)
-    // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
+    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
     step(n, a);
   for (int round = 0; round < 10; round++) {
     step(n, a);

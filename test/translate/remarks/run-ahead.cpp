@@ -1,5 +1,5 @@
 // The host runs ahead only where it provably cannot tell. Each loop without a remark must wait.
-// RUN: %acc2cuda -O2 -fopenmp -Minfo=all %s 2>&1 >/dev/null | FileCheck %s --implicit-check-not='without waiting'
+// RUN: %acc2cuda -O2 -fopenmp -Minfo=all %s 2>&1 >/dev/null | FileCheck %s --implicit-check-not='waits only'
 
 #include <atomic>
 
@@ -46,20 +46,20 @@ static void timedStep(double *u, int n, Timer) {
 void separateMemory(double *u, int n, Grid *grid) {
 #pragma acc wait
   for (int t = 0; t < steps; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
+    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
     step(u, n);
 #pragma acc wait
   for (int t = 0; t < n; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
+    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
     stepOnDevice(u, n);
 #pragma acc wait
   for (int t = 0; t < n; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
+    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
     grid->relax();
 #pragma acc wait
   static int rounds = 10;
   for (int t = 0; t < rounds; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: unless data comes back, the host goes on without waiting
+    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
     stepOnDevice(u, n);
 }
 

@@ -194,13 +194,11 @@ TEST(Dependence, Pointers) {
 TEST(Dependence, ConditionsAsCode) {
   const auto Code = [](const std::string &Nest) {
     const Region R(Nest);
-    return dependenceOf(R, R.first()).Conditions.at(0).Code;
+    return toCode(dependenceOf(R, R.first()).Conditions.at(0).Test);
   };
   EXPECT_EQ(Code("EACH(i, n) a[i] = b[i + 1];"),
-            "acc2cuda_apart(a, 0, n * (acc2cuda_int)sizeof(a[0]), "
-            "b, (acc2cuda_int)sizeof(b[0]), (n + 1) * (acc2cuda_int)sizeof(b[0]))");
-  EXPECT_EQ(Code("EACH(i, n) a[i] = b[index[i]];"),
-            "acc2cuda_separate_arrays(&acc2cuda_this_region, a, b)");
+            "acc2cuda_apart(ACC2CUDA_ELEMENTS(a, 0, n), ACC2CUDA_ELEMENTS(b, 1, n + 1))");
+  EXPECT_EQ(Code("EACH(i, n) a[i] = b[index[i]];"), "acc2cuda_separate_arrays(&region, a, b)");
 }
 
 TEST(Dependence, Calls) {
@@ -288,28 +286,40 @@ TEST(Dependence, NamesTheTwoAccesses) {
             "iteration touch the same element");
 }
 
+TEST(Dependence, AdvisesOnlyWhatWouldHelp) {
+  const auto Remedy = [](const std::string &Nest) {
+    const Region R(Nest);
+    return dependenceOf(R, R.first()).Remedy;
+  };
+  EXPECT_EQ(Remedy("for (int i = 1; i < n; i++) a[i] -= b[i] * a[i - 1];"), "");
+  EXPECT_EQ(Remedy("EACH(i, n) { cell.own[0] = U[i]; V[i] = cell.own[0]; }"),
+            "add 'private(cell)' if each iteration sets it before reading it");
+  EXPECT_EQ(Remedy("EACH(i, n) U[0] += V[i];"),
+            "keep the running value in a scalar, or update it under '#pragma acc atomic'");
+}
+
 static std::string extent(const std::string &Code, const std::string &Name = "a") {
   const Region R(Code);
   const std::optional<Extent> Found = extentOf(R.body(), R.variable(Name), R.launchContext());
   if (!Found)
     return "none";
   const char *Direction = Found->IsWritten ? "inout " : "in ";
-  return (Found->IsOverwritten ? "out " : Direction) + Found->Start + ":" + Found->Length +
-         (Found->MayOverrun ? " or less" : "");
+  return (Found->IsOverwritten ? "out " : Direction) + toCode(Found->Start) + ":" +
+         toCode(Found->Length) + (Found->MayOverrun ? " or less" : "");
 }
 
 TEST(Extents, FromLoopBounds) {
-  EXPECT_EQ(extent("EACH(i, n) s += a[i] + a[i + 1];"), "in 0:(n > 0 ? n + 1 : 0)");
+  EXPECT_EQ(extent("EACH(i, n) s += a[i] + a[i + 1];"), "in 0:n > 0 ? n + 1 : 0");
   EXPECT_EQ(extent("for (i = 9; i >= 2; i--) a[i] = 0;"), "out 2:8");
   EXPECT_EQ(extent("EACH(i, n) EACH(j, m) a[i * m + j] = 0;"),
-            "out 0:(n > 0 && m > 0 ? (acc2cuda_int)n * m : 0)");
-  EXPECT_EQ(extent("EACH(i, n) EACH(j, i) s += a[j];"), "in 0:(n > 1 ? n - 1 : 0)");
-  EXPECT_EQ(extent("EACH(i, n) if (i > 0) s += a[i - 1];"), "in 0:(n > 1 ? n - 1 : 0)");
-  EXPECT_EQ(extent("EACH(i, n) s += a[i] + a[(i + 1) % n];"), "in 0:(n > 0 ? n : 0)");
+            "out 0:n > 0 && m > 0 ? (acc2cuda_int)n * m : 0");
+  EXPECT_EQ(extent("EACH(i, n) EACH(j, i) s += a[j];"), "in 0:n > 1 ? n - 1 : 0");
+  EXPECT_EQ(extent("EACH(i, n) if (i > 0) s += a[i - 1];"), "in 0:n > 1 ? n - 1 : 0");
+  EXPECT_EQ(extent("EACH(i, n) s += a[i] + a[(i + 1) % n];"), "in 0:n > 0 ? n : 0");
   EXPECT_EQ(extent("for (i = 0; i < 10; i += 4) a[i] = 0;"), "inout 0:9");
   EXPECT_EQ(extent("EACH(i, 5) EACH(j, 100) grid[i][j] = 0;", "grid"), "out 0:5");
   EXPECT_EQ(extent("EACH(i, 5) EACH(j, 99) grid[i][j] = 0;", "grid"), "inout 0:5");
-  EXPECT_EQ(extent("EACH(i, n) rows[i][0] = 0;", "rows"), "in 0:(n > 0 ? n : 0)");
+  EXPECT_EQ(extent("EACH(i, n) rows[i][0] = 0;", "rows"), "in 0:n > 0 ? n : 0");
 }
 
 TEST(Extents, OverwrittenOnlyIfEveryElementIsWrittenFirst) {
@@ -324,7 +334,7 @@ TEST(Extents, OverwrittenOnlyIfEveryElementIsWrittenFirst) {
 TEST(Extents, MayOverrunUnlessBothEndsAreSurelyTouched) {
   EXPECT_EQ(extent("EACH(i, 8) if (index[i]) a[i] = 0;"), "inout 0:8 or less");
   EXPECT_EQ(extent("EACH(i, 8) { if (index[i]) continue; a[i] = 0; }"), "inout 0:8 or less");
-  EXPECT_EQ(extent("EACH(i, n) s += index[i] && a[i];"), "in 0:(n > 0 ? n : 0) or less");
+  EXPECT_EQ(extent("EACH(i, n) s += index[i] && a[i];"), "in 0:n > 0 ? n : 0 or less");
 }
 
 TEST(Extents, NoneUnlessEverySubscriptIsBounded) {

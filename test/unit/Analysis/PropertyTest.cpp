@@ -207,10 +207,13 @@ protected:
       arguments(32, 32, 32, FarAway), arguments(16, 256, 3, FarAway)};
 
 private:
-  std::string HostCode = "typedef long long acc2cuda_int;\n"
-                         "#define acc2cuda_this_region *(int *)0\n"
-                         "int acc2cuda_separate_arrays(void *, void *, void *);\n"
-                         "int acc2cuda_apart(void *, long, long, void *, long, long);\n";
+  std::string HostCode =
+      "typedef long long acc2cuda_int;\n"
+      "#define region *(int *)0\n"
+      "#define BYTES(array, count) (count) * (acc2cuda_int)sizeof *(array)\n"
+      "#define ACC2CUDA_ELEMENTS(a, first, end) a, BYTES(a, first), BYTES(a, end)\n"
+      "int acc2cuda_separate_arrays(void *, void *, void *);\n"
+      "int acc2cuda_apart(void *, long, long, void *, long, long);\n";
   size_t Expressions = 0;
   std::unique_ptr<Program> Host;
   AnalysisCache Cache;
@@ -240,7 +243,7 @@ TEST_F(Sample, VerdictsAgreeWithEnumeration) {
         Claim Made{Loop, AcrossRuns, findDependence(Query, launchContextOf(*Nests, Kernel))};
         std::string Code = Made.Found.Result <= Verdict::Conditional ? "1" : "0";
         for (const Condition &Each : Made.Found.Conditions)
-          Code += " && " + Each.Code;
+          Code += " && (" + toCode(Each.Test) + ")";
         Made.Check = addExpression(Code);
         Claims[Nest].push_back(std::move(Made));
       }
@@ -303,13 +306,15 @@ TEST_F(Sample, ExtentsAgreeWithEnumeration) {
     const Stmt &Kernel = bodyOf(Nests->Annotated[Nest]);
     const Variable &A = *Nests->Annotated[Nest].Code->Parameters[3];
     if (const std::optional<Extent> Found = extentOf(Kernel, A, launchContextOf(*Nests, Kernel)))
-      All.push_back({Nest, *Found, addExpression(Found->Start), addExpression(Found->Length)});
+      All.push_back({Nest, *Found, addExpression(toCode(Found->Start)),
+                     addExpression(toCode(Found->Length))});
   }
   EXPECT_GT(All.size(), Texts.size() / 5);
 
   for (const Inferred &Each : All) {
     for (const Arguments &Given : Trials) {
-      SCOPED_TRACE(describe(Each.Nest, Given) + ": " + Each.Found.Start + ":" + Each.Found.Length);
+      SCOPED_TRACE(describe(Each.Nest, Given) + ": " + toCode(Each.Found.Start) + ":" +
+                   toCode(Each.Found.Length));
       std::map<std::int64_t, bool> IsWrittenFirst;
       for (const Interpreter::Touch &Touch : run(Each.Nest, Given)) {
         if (Touch.Through->Name != "a")

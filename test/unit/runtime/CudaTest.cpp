@@ -20,7 +20,8 @@ using Shapes = RuntimeTest;
 
 void runAheadIntoAFault() {
   for (const int line : {21, 22, 21})
-    acc2cuda_run_ahead(&Directive("parallel loop", ACC2CUDA_SYNC, line).launch(failFakeCuda));
+    acc2cuda_on_device_no_wait(
+        &Directive("parallel loop", ACC2CUDA_SYNC, line).launch(failFakeCuda));
   Directive("kernels", 4, 23).launch([] {});
   Directive("wait", ACC2CUDA_SYNC, 30).wait(4);
 }
@@ -34,7 +35,7 @@ TEST_F(Cuda, AFaultNamesEveryKernelThatItMayComeFrom) {
 }
 
 void runAheadIntoAFaultAndExit() {
-  acc2cuda_run_ahead(&Directive("parallel").launch(failFakeCuda));
+  acc2cuda_on_device_no_wait(&Directive("parallel").launch(failFakeCuda));
   std::exit(0);
 }
 

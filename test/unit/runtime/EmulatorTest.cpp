@@ -19,14 +19,16 @@ TEST_F(Emulator, AKernelKnowsThatItIsOnTheDevice) {
 
 TEST_F(Emulator, SynchronousWorkRunsOnlyWhenTheHostWaitsOrIsFarAhead) {
   int done = 0;
-  const auto step = [&] { acc2cuda_run_ahead(&Directive("parallel").launch([&] { ++done; })); };
+  const auto step = [&] {
+    acc2cuda_on_device_no_wait(&Directive("parallel").launch([&] { ++done; }));
+  };
   step();
   EXPECT_EQ(done, 0);
   for (int i = 1; i < 2000; ++i)
     step();
   EXPECT_GT(done, 0);
   EXPECT_LT(done, 2000);
-  acc2cuda_catch_up();
+  acc2cuda_synchronise();
   EXPECT_EQ(done, 2000);
 }
 

@@ -166,12 +166,12 @@ TEST_F(Queues, ARegionThatMayRunAheadDoesNotWait) {
   const EventCounter waits(acc_ev_wait_start);
   for (int i = 0; i < 3; ++i) {
     Directive region("parallel");
-    acc2cuda_run_ahead(&region.map(ACC2CUDA_PRESENT, a).add(a, 1));
+    acc2cuda_on_device_no_wait(&region.map(ACC2CUDA_PRESENT, a).add(a, 1));
   }
   Directive("data").map(ACC2CUDA_PRESENT, a);
   EXPECT_EQ(EventCounter::count, 0);
-  acc2cuda_catch_up();
-  acc2cuda_catch_up();
+  acc2cuda_synchronise();
+  acc2cuda_synchronise();
   EXPECT_EQ(EventCounter::count, 1);
 }
 
@@ -189,7 +189,7 @@ TEST_F(Queues, WhatCouldTellFollowsWorkThatRanAhead) {
     Ints log;
     {
       Directive region("parallel");
-      acc2cuda_run_ahead(&region.launch([&] { log.push_back(1); }));
+      acc2cuda_on_device_no_wait(&region.launch([&] { log.push_back(1); }));
     }
     observe();
     EXPECT_EQ(log, Ints{1});
@@ -197,7 +197,7 @@ TEST_F(Queues, WhatCouldTellFollowsWorkThatRanAhead) {
   Ints log;
   {
     Directive region("parallel");
-    acc2cuda_run_ahead(&region.launch([&] { log.push_back(1); }));
+    acc2cuda_on_device_no_wait(&region.launch([&] { log.push_back(1); }));
   }
   note(Directive("parallel", 1), log, 2);
   Directive("wait").wait(1);
@@ -207,7 +207,7 @@ TEST_F(Queues, WhatCouldTellFollowsWorkThatRanAhead) {
 TEST_F(Queues, ARegionWithDataToBringBackDoesNotRunAhead) {
   for (const int result : {0, int{ACC2CUDA_RESULT}}) {
     Ints a = {1};
-    acc2cuda_run_ahead(&Directive("parallel").map(ACC2CUDA_COPY | result, a).add(a, 1));
+    acc2cuda_on_device_no_wait(&Directive("parallel").map(ACC2CUDA_COPY | result, a).add(a, 1));
     EXPECT_EQ(a[0], 2);
   }
 }

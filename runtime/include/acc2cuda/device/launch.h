@@ -140,7 +140,13 @@ static void launch(detail::RegionRef region, const char *name, void (*kernel)(Pa
                             const_cast<detail::Plain<Given> &>(given))...);
 }
 
-/// acc2cuda_device_address, keeping the pointer's type.
+/// acc2cuda_device_address, for an argument of a launch.
+inline void *mapped(acc2cuda_region *region, const char *name, const volatile void *host,
+                    int flags = 0) {
+  return acc2cuda_device_address(region, flags, name, host);
+}
+
+/// The same, keeping the pointer's type.
 template <class Target>
 Target *address(detail::RegionRef region, const char *name, Target *host, int flags = 0) {
   return static_cast<Target *>(acc2cuda_device_address(region.pointer, flags, name, host));

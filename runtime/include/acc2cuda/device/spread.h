@@ -4,6 +4,7 @@
 #define ACC2CUDA_DEVICE_SPREAD_H
 
 #include "platform.h"
+#include "ranges.h"
 
 namespace acc2cuda {
 namespace detail {
@@ -90,6 +91,25 @@ ACC2CUDA_INLINE Share<Iterations, detail::Cursor<Axes, typename Iterations::Inde
 spread(const Iterations &range) {
   return {range, {range.empty(), range.last()}};
 }
+
+// The same for the usual axes, over a range or from `first` up to `bound`.
+#define ACC2CUDA_SPREAD_AS(name, Axes)                                                             \
+  template <class Iterations>                                                                      \
+  ACC2CUDA_INLINE auto name(const Iterations &range) -> decltype(acc2cuda::spread<Axes>(range)) {  \
+    return acc2cuda::spread<Axes>(range);                                                          \
+  }                                                                                                \
+  template <class Value, class Bound>                                                              \
+  ACC2CUDA_INLINE auto name(Value first, Bound bound)                                              \
+      -> decltype(acc2cuda::spread<Axes>(acc2cuda::below<Value>(first, bound))) {                  \
+    return acc2cuda::spread<Axes>(acc2cuda::below<Value>(first, bound));                           \
+  }
+ACC2CUDA_SPREAD_AS(grid_x, GridX)
+ACC2CUDA_SPREAD_AS(grid_y, GridY)
+ACC2CUDA_SPREAD_AS(grid_z, GridZ)
+ACC2CUDA_SPREAD_AS(gang_loop, Gang)
+ACC2CUDA_SPREAD_AS(worker_loop, Worker)
+ACC2CUDA_SPREAD_AS(vector_loop, Vector)
+#undef ACC2CUDA_SPREAD_AS
 
 /// gang(static:chunk): gangs take chunks in turn, and spread each over their threads. A chunk below
 /// one stands for one iteration a thread.

@@ -129,9 +129,9 @@ ACC2CUDA_INLINE Lockstep<Axes, Iterations> lockstep(const Iterations &range) {
 
 /// Atomic additions to a small array of integers, which a block gathers and then makes at once. The
 /// whole block must construct it, and call flush.
-template <class Value, int Id> class Gathered {
+template <class Value, int Id> class Privatised {
 public:
-  ACC2CUDA_INLINE explicit Gathered(acc2cuda_bounds bounds)
+  ACC2CUDA_INLINE explicit Privatised(acc2cuda_bounds bounds)
       : first_(reinterpret_cast<Value *>(const_cast<char *>(bounds.begin))),
         count_(bounds.end - bounds.begin <= ACC2CUDA_GATHERED_BYTES &&
                        reinterpret_cast<acc2cuda_size>(bounds.begin) % sizeof(Value) == 0
@@ -168,9 +168,9 @@ private:
   unsigned count_;
 };
 
-/// Like `atomic`, for an element of a gathered array.
+/// Like `atomic`, for an element of a privatised array.
 template <class Op, class Value, int Id, class Given>
-ACC2CUDA_INLINE void gather(const Gathered<Value, Id> &array, Value &target, Given value) {
+ACC2CUDA_INLINE void atomic_in(const Privatised<Value, Id> &array, Value &target, Given value) {
   array.template update<Op>(target, value);
 }
 

@@ -40,6 +40,9 @@ int acc2cuda_all_separate(acc2cuda_region *region, int count, ...);
  * none in common. */
 int acc2cuda_apart(const volatile void *one, acc2cuda_int one_begin, acc2cuda_int one_end,
                    const volatile void *other, acc2cuda_int other_begin, acc2cuda_int other_end);
+/* Three of those arguments, for the elements from `first` up to `end`. */
+#define ACC2CUDA_ELEMENTS(array, first, end)                                                       \
+  array, (first) * (acc2cuda_int)sizeof *(array), (end) * (acc2cuda_int)sizeof *(array)
 
 /* Whether an array has fewer than 2^31 elements, `stride` bytes apart. False when unsure. A null
  * pointer stands for every array that the runtime has allocated. */
@@ -51,7 +54,6 @@ int acc2cuda_scalar_outside(acc2cuda_region *region, const volatile void *scalar
 
 /* Whether the device has a scalar only under that name, for this region, if it has it at all. */
 int acc2cuda_unaliased(acc2cuda_region *region, const char *name, const volatile void *scalar);
-#define ACC2CUDA_UNALIASED(region, scalar) acc2cuda_unaliased(&(region), #scalar, &(scalar))
 
 /* A limit, such as SIZE_MAX, as a number that a few sums do not make overflow. */
 static __inline__ acc2cuda_int acc2cuda_saturated(acc2cuda_size limit) {

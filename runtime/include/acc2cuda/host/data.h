@@ -34,6 +34,7 @@ enum {
   ACC2CUDA_IMPLICIT = 1 << 10,
   /* One thread touches the data, once: a reduction's result. It may live in pinned host memory. */
   ACC2CUDA_RESULT = 1 << 11,
+  ACC2CUDA_COPY_RESULT = ACC2CUDA_COPY | ACC2CUDA_IMPLICIT | ACC2CUDA_RESULT,
   /* The data is whatever mapping `base` leads to; there are no dimensions. */
   ACC2CUDA_POINTEE = 1 << 12,
   /* `pointer` is a std::vector, whose three pointers are attached together. */
@@ -90,6 +91,7 @@ static __inline__ acc2cuda_dimension acc2cuda_rows(acc2cuda_int start, acc2cuda_
 
 /* From the first to the last element of `count` arguments of type acc2cuda_dimension. */
 acc2cuda_dimension acc2cuda_hull(int count, ...);
+#define ACC2CUDA_PART(start, length) acc2cuda_span(start, length, 1)
 
 /* Each of these four takes one item of a clause: `name` as written, `base` the address of element
  * 0, `pointer` the address of the pointer that holds `base` if that may need attaching (else null),
@@ -108,6 +110,16 @@ void acc2cuda_exit(acc2cuda_region *region, int action, const char *name, const 
                    const volatile void *pointer, int rank, ...);
 void acc2cuda_update(acc2cuda_region *region, int action, const char *name,
                      const volatile void *base, const volatile void *pointer, int rank, ...);
+
+/* The arguments from `base` on, for the usual items. */
+#define ACC2CUDA_NO_POINTER 0
+#define ACC2CUDA_OBJECT(object)                                                                    \
+  &(object), ACC2CUDA_NO_POINTER, 1, acc2cuda_span(0, 1, sizeof(object))
+#define ACC2CUDA_SECTION(array, start, length)                                                     \
+  array, ACC2CUDA_NO_POINTER, 1, acc2cuda_span(start, length, sizeof(array)[0])
+#define ACC2CUDA_ATTACHED_SECTION(pointer, start, length)                                          \
+  pointer, &(pointer), 1, acc2cuda_span(start, length, sizeof(pointer)[0])
+#define ACC2CUDA_TARGET_OF(pointer) pointer, ACC2CUDA_NO_POINTER, 0
 
 /* Comes before items that name members stored in this struct. They get their places in one
  * allocation of its size, so that a kernel can reach them all from the struct's address. */
@@ -203,12 +215,6 @@ void acc2cuda_current_value(acc2cuda_region *region, void *value, const volatile
 #define ACC2CUDA_DEVICE(region, host) acc2cuda_device_address(&(region), 0, #host, host)
 #define ACC2CUDA_DEVICE_IF_PRESENT(region, host)                                                   \
   acc2cuda_device_address(&(region), ACC2CUDA_IF_PRESENT, #host, host)
-#define ACC2CUDA_DEVICE_LIMIT(region, host)                                                        \
-  acc2cuda_device_address(&(region), ACC2CUDA_LIMIT, #host, host)
-#define ACC2CUDA_DEVICE_END(region, host)                                                          \
-  acc2cuda_device_address(&(region), ACC2CUDA_END, #host, host)
-#define ACC2CUDA_DEVICE_OR_POISON(region, host)                                                    \
-  acc2cuda_device_address(&(region), ACC2CUDA_POISON | ACC2CUDA_IF_PRESENT, #host, host)
 #define ACC2CUDA_CURRENT(region, host)                                                             \
   __extension__({                                                                                  \
     ACC2CUDA_UNCHECKED(__typeof__(host) acc2cuda_value[1] = {host});                               \

@@ -34,6 +34,12 @@ void acc2cuda_check_conflict(const char *file, int line, const char *reason, con
 
 /* Brackets, with 1 and 0, reads that generated code makes and the user's code does not. */
 void acc2cuda_check_ignore(int ignore);
+#define ACC2CUDA_UNCHECKED_SIZE(size)                                                              \
+  __extension__({                                                                                  \
+    acc2cuda_int acc2cuda_value;                                                                   \
+    ACC2CUDA_UNCHECKED(acc2cuda_value = (size));                                                   \
+    acc2cuda_value;                                                                                \
+  })
 #ifdef ACC2CUDA_CHECK_H
 #define ACC2CUDA_UNCHECKED(statement)                                                              \
   acc2cuda_check_ignore(1);                                                                        \

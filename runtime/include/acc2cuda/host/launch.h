@@ -27,12 +27,16 @@ enum {
 
 /* About how often `for (i = first; i < end; i += step)` runs. Only the launch shape depends on it.
  */
-static __inline__ acc2cuda_int acc2cuda_trips(acc2cuda_int first, acc2cuda_int end,
-                                              acc2cuda_int step) {
+static __inline__ acc2cuda_int acc2cuda_strided_trips(acc2cuda_int first, acc2cuda_int end,
+                                                      acc2cuda_int step) {
   const double trips = step != 0 ? ((double)end - (double)first) / (double)step : 0;
   if (trips <= 0)
     return 0;
   return trips < 1e18 ? (acc2cuda_int)(trips + 0.999999) : (acc2cuda_int)1e18;
+}
+
+static __inline__ acc2cuda_int acc2cuda_trips(acc2cuda_int first, acc2cuda_int end) {
+  return acc2cuda_strided_trips(first, end, 1);
 }
 
 /* One axis of a launch: the iterations spread along it, and the blocks and threads that the
@@ -66,17 +70,6 @@ typedef struct acc2cuda_needs {
   acc2cuda_size bytes_per_thread;
 } acc2cuda_needs;
 
-static __inline__ acc2cuda_needs acc2cuda_kernel_needs(int flags, int max_threads,
-                                                       acc2cuda_size bytes_per_gang,
-                                                       acc2cuda_size bytes_per_thread) {
-  acc2cuda_needs needs;
-  needs.flags = flags;
-  needs.max_threads = max_threads;
-  needs.bytes_per_gang = bytes_per_gang;
-  needs.bytes_per_thread = bytes_per_thread;
-  return needs;
-}
-
 /* The shape for a nest whose loops each take one axis of the whole grid: `rank` arguments of type
  * acc2cuda_axis, x first. A block's size is a power of two. */
 acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs, int rank, ...);
@@ -94,7 +87,8 @@ int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2
                        acc2cuda_int rows);
 
 /* Whether blocks of 16 x 16 threads over this many threads would keep the device busy. */
-int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows);
+int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows,
+                          acc2cuda_int planes);
 
 /* Where gangs leave their partial results. `arrivals` is zero when a kernel starts, and the kernel
  * leaves it so. */

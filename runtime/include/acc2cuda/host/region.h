@@ -37,31 +37,38 @@ struct acc2cuda_scoped_region : acc2cuda_region {
   acc2cuda_scoped_region &operator=(const acc2cuda_scoped_region &) = delete;
   ~acc2cuda_scoped_region() { acc2cuda_end(this); }
 };
-#define ACC2CUDA_REGION(region, directive, condition, queue)                                       \
+#define ACC2CUDA_REGION_IF(region, directive, condition, queue)                                    \
   acc2cuda_scoped_region region(                                                                   \
       acc2cuda_begin(directive, (condition) ? 1 : 0, queue, __FILE__, __LINE__, __func__))
 #else
-#define ACC2CUDA_REGION(region, directive, condition, queue)                                       \
+#define ACC2CUDA_REGION_IF(region, directive, condition, queue)                                    \
   acc2cuda_region region __attribute__((cleanup(acc2cuda_end))) = acc2cuda_begin(                  \
       directive, (condition) ? 1 : 0, queue, __FILE__, __LINE__, __extension__ __func__)
 #endif
+#define ACC2CUDA_ASYNC_REGION(region, directive, queue)                                            \
+  ACC2CUDA_REGION_IF(region, directive, 1, queue)
+#define ACC2CUDA_REGION(region, directive) ACC2CUDA_ASYNC_REGION(region, directive, ACC2CUDA_SYNC)
+
+/* How many arguments follow. */
+#define ACC2CUDA_COUNT(count) count
 
 /* The wait clause and directive: the region's work, or the host if the region is synchronous,
  * follows what is now on a queue, or on every queue, of a device. */
 void acc2cuda_wait(acc2cuda_region *region, int device, int queue);
 void acc2cuda_wait_all(acc2cuda_region *region, int device);
 
-/* Lets a synchronous region end before its kernels do, because no host code can tell until the
- * next acc2cuda_catch_up or call of the runtime. The runtime still waits if it has data to copy
- * back, or if the host can see device memory. */
-void acc2cuda_run_ahead(acc2cuda_region *region);
-void acc2cuda_catch_up(void);
+/* Returns `on_device`, and lets a synchronous region end before its kernels do, because no host
+ * code can tell until the next acc2cuda_synchronise or call of the runtime. The runtime still waits
+ * if it has data to copy back, or if the host can see device memory. */
+int acc2cuda_on_device_no_wait(acc2cuda_region *region);
+void acc2cuda_synchronise(void);
 
-/* Brackets a call, with 1 and -1, in which every region is to run ahead. */
-void acc2cuda_put_off_waits(int change);
+/* These bracket a call in which every region may end so. */
+void acc2cuda_begin_deferring(void);
+void acc2cuda_end_deferring(void);
 
-/* acc2cuda_catch_up, unless a caller has put waits off. */
-void acc2cuda_end_run_ahead(void);
+/* acc2cuda_synchronise, except within such a call. */
+void acc2cuda_wait_for_deferred(void);
 
 /* An atomic directive in code that the host runs. */
 #ifdef _OPENMP

@@ -1,5 +1,6 @@
 // Only this file shows that a pointer leads to the global. That is harmless until one is written.
 // fails-with: 'cells' leads to 'level'
+// targets: emulate gpu
 
 #include <stdlib.h>
 

@@ -1,7 +1,9 @@
 // What the user's flags ask of lowering, the passes and the printer.
 
-#ifndef ACC2CUDA_IR_OPTIONS_H
-#define ACC2CUDA_IR_OPTIONS_H
+#ifndef ACC2CUDA_IR_CODEGENOPTIONS_H
+#define ACC2CUDA_IR_CODEGENOPTIONS_H
+
+#include "acc2cuda/Source/LineMarkers.h"
 
 #include <string>
 #include <vector>
@@ -17,10 +19,10 @@ struct CodegenOptions {
   bool Optimise = true;
   bool Checks = false;
   bool Compares = false;
-  bool PinsLines = false;
+  LineMarkers Lines = LineMarkers::Exact;
   std::vector<std::string> DisabledPasses;
 };
 
 } // namespace acc2cuda
 
-#endif // ACC2CUDA_IR_OPTIONS_H
+#endif // ACC2CUDA_IR_CODEGENOPTIONS_H

@@ -1,7 +1,7 @@
 // Deals a range's iterations to threads several at a time, so that they can share their loads.
 
-#ifndef ACC2CUDA_DEVICE_BATCHES_H
-#define ACC2CUDA_DEVICE_BATCHES_H
+#ifndef ACC2CUDA_DEVICE_TILES_H
+#define ACC2CUDA_DEVICE_TILES_H
 
 #include "platform.h"
 
@@ -9,9 +9,9 @@ namespace acc2cuda {
 
 /// A thread's next Size iterations, a block's width apart so that accesses stay coalesced. It is
 /// also the range and the iterator that yield it.
-template <unsigned Axes, unsigned Size, class Iterations> class Batch {
+template <unsigned Axes, unsigned Size, class Iterations> class Tile {
 public:
-  ACC2CUDA_INLINE explicit Batch(const Iterations &range)
+  ACC2CUDA_INLINE explicit Tile(const Iterations &range)
       : range_(range), first_(detail::Wide(detail::thread_index<Axes & Gangs>()) * Size * width() +
                               detail::thread_index<Axes & Block>()) {}
 
@@ -22,10 +22,10 @@ public:
     return range_[static_cast<typename Iterations::Index>(has(place) ? number(place) : first_)];
   }
 
-  ACC2CUDA_INLINE Batch begin() const { return *this; }
-  ACC2CUDA_INLINE Batch end() const { return *this; }
-  ACC2CUDA_INLINE Batch operator*() const { return *this; }
-  ACC2CUDA_INLINE bool operator!=(const Batch & /*end*/) const { return first_ < range_.count(); }
+  ACC2CUDA_INLINE Tile begin() const { return *this; }
+  ACC2CUDA_INLINE Tile end() const { return *this; }
+  ACC2CUDA_INLINE Tile operator*() const { return *this; }
+  ACC2CUDA_INLINE bool operator!=(const Tile & /*end*/) const { return first_ < range_.count(); }
   ACC2CUDA_INLINE void operator++() { first_ += detail::Wide(detail::thread_count<Axes>()) * Size; }
 
 private:
@@ -37,13 +37,13 @@ private:
 };
 
 template <unsigned Size, unsigned Axes, class Iterations>
-ACC2CUDA_INLINE Batch<Axes, Size, Iterations> batches(const Iterations &range) {
-  return Batch<Axes, Size, Iterations>(range);
+ACC2CUDA_INLINE Tile<Axes, Size, Iterations> tiles(const Iterations &range) {
+  return Tile<Axes, Size, Iterations>(range);
 }
 
 } // namespace acc2cuda
 
-/// Before a loop over a batch, whose values must stay in registers.
+/// Before a loop over a tile, whose values must stay in registers.
 #ifdef __CUDA_ARCH__
 #define ACC2CUDA_UNROLL _Pragma("unroll")
 #define ACC2CUDA_UNROLL_8 _Pragma("unroll 8")
@@ -52,4 +52,4 @@ ACC2CUDA_INLINE Batch<Axes, Size, Iterations> batches(const Iterations &range) {
 #define ACC2CUDA_UNROLL_8
 #endif
 
-#endif // ACC2CUDA_DEVICE_BATCHES_H
+#endif // ACC2CUDA_DEVICE_TILES_H

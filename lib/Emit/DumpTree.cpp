@@ -1,6 +1,6 @@
 // Prints trees apart from their files: node by node, or to compare them.
 
-#include "Printer.h"
+#include "Launcher.h"
 
 namespace acc2cuda {
 
@@ -41,7 +41,13 @@ void dump(const Printer &W, const Node &N, unsigned Depth, std::string &Text) {
     Text += " @" + std::to_string(First) + (Last != First ? "-" + std::to_string(Last) : "");
   }
   Text += ownText(W, N) + "\n";
-  const Printer Inner = W.within(N);
+  Printer Inner = W.within(N);
+  std::optional<Launcher> Own;
+  if (N.is<op::Launch>()) {
+    Inner.Launch = &Own.emplace(W.E, N);
+    Definitions Unused;
+    Printer{.E = W.E, .Defined = Unused, .Launch = Inner.Launch}.linesOfChildren(N);
+  }
   for (const Node &Child : N.Children)
     dump(Inner, Child, Depth + 1, Text);
 }
@@ -75,7 +81,7 @@ TextKey makeTextKey(const Program &P, const CodegenOptions &Options) {
     if (N.is<op::Construct>())
       Key = lines(Printer{*E, Defined}.within(N).lines(N.Children.front()));
     else
-      Printer{*E, Defined, N.Range.Begin, nullptr, N.Range.Begin}.edit(N, Defined.InFile);
+      Printer{*E, Defined, N.Range.Begin, nullptr, nullptr, N.Range.Begin}.edit(N, Defined.InFile);
     for (const TextEdit &Each : Defined.InFile)
       Key +=
           std::to_string(Each.Range.Begin) + " " + std::to_string(Each.Range.End) + joined({Each});

@@ -1,0 +1,1 @@
+acc2cuda_layer(HostExpr USES Program)
