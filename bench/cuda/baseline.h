@@ -37,25 +37,31 @@ template <typename T> T *to_host(const T *device, size_t count) {
   return host;
 }
 
-/// A number that a kernel reduces into and the host then reads, through pinned memory.
-class Result {
-public:
-  Result() { check(cudaMallocHost(&host, sizeof(double))); }
+inline int multiprocessors() {
+  int count = 0;
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0));
+  return count;
+}
 
-  double *zeroed() {
-    check(cudaMemsetAsync(device, 0, sizeof(double)));
+/// A value that a kernel reduces into and the host then reads, through pinned memory.
+template <typename T> class Result {
+public:
+  Result() { check(cudaMallocHost(&host, sizeof(T))); }
+
+  T *zeroed() {
+    check(cudaMemsetAsync(device, 0, sizeof(T)));
     return device;
   }
 
-  double read() {
-    check(cudaMemcpyAsync(host, device, sizeof(double), cudaMemcpyDeviceToHost));
+  T read() {
+    check(cudaMemcpyAsync(host, device, sizeof(T), cudaMemcpyDeviceToHost));
     check(cudaStreamSynchronize(nullptr));
     return *host;
   }
 
 private:
-  double *device = on_device<double>(1);
-  double *host = nullptr;
+  T *device = on_device<T>(1);
+  T *host = nullptr;
 };
 
 constexpr int BLOCK = 256;

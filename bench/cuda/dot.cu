@@ -16,7 +16,7 @@ int main() {
   cudaDeviceProp card{};
   check(cudaGetDeviceProperties(&card, 0));
   const int blocks = card.multiProcessorCount * (card.maxThreadsPerMultiProcessor / BLOCK);
-  Result result;
+  Result<double> result;
   double product = 0;
   stopwatch watch{};
   while (lap(&watch)) {

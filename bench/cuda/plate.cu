@@ -35,7 +35,7 @@ int main() {
   heat_edges(start);
   double *before = to_device(start, cells), *now = on_device<double>(cells);
   const dim3 grid(ceil_div(PLATE_SIDE, BLOCK), ceil_div(PLATE_SIDE, ROWS));
-  Result largest;
+  Result<double> largest;
   double change = 0;
   stopwatch watch{};
   while (lap(&watch)) {

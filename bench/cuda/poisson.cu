@@ -45,7 +45,7 @@ int main() {
   const int n = POISSON_SIDE, cells = n * n, columns = ceil_div(n, BLOCK);
   double *u = to_device(random_doubles(cells, 1), cells), *next = on_device<double>(cells);
   const double *f = to_device(random_doubles(cells, 3), cells);
-  Result largest;
+  Result<double> largest;
   double change = 0;
   stopwatch watch{};
   while (lap(&watch)) {
