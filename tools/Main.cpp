@@ -30,7 +30,7 @@ const char OpenACCFlagsHelp[] =
                       strict     with any of these: spellings that OpenACC forbids are errors
   -gpu=LIST         ccXY, ccnative, ccall   architectures (default: this machine's GPU)
                     managed, pinned         where malloc and new take memory from
-                    fastmath, [no]fma, [no]flushz, maxregcount:N, lineinfo, debug, ptxinfo
+                    [no]fastmath, [no]fma, [no]flushz, maxregcount:N, lineinfo, debug, ptxinfo
                     [no]rdc                 relocatable device code (default: where needed)
                     keep                    keep the generated CUDA beside the output
                     autocompare             run each region on the host too, and compare

@@ -412,9 +412,10 @@ void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D,
   if (Declared.isNull() || !DeductionFinder().TraverseType(Declared) ||
       (Class != nullptr && Class->isLambda() && !Declared->isDependentType())) {
     V.TypeIsSpelt = false;
-    V.OnDevice = {V.Name + "_type", ""};
-    V.ReferenceOnDevice = {V.Name + "_type &", ""};
-    V.ElementOnDevice = {"acc2cuda::ElementOf<" + V.Name + "_type>", ""};
+    const std::string Name = U.Out.Source.unusedName(V.Name + "_type");
+    V.OnDevice = {Name, ""};
+    V.ReferenceOnDevice = {Name + " &", ""};
+    V.ElementOnDevice = {"acc2cuda::ElementOf<" + Name + ">", ""};
     return;
   }
 

@@ -376,6 +376,8 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
        !Opts.lastFlag("-mno-fused-madd").empty()) &&
       llvm::none_of(Opts.Gpu.NvccFlags, [](StringRef Flag) { return Flag.starts_with("--fmad="); }))
     Command.emplace_back("--fmad=false");
+  if (Opts.Gpu.FastMath.value_or(Opts.isOn("fast-math", Opts.lastFlag("-O") == "-Ofast")))
+    Command.emplace_back("--use_fast_math");
   append(Command, Opts.Gpu.NvccFlags);
   append(Command, flagsForNvcc(Flags));
   if (!CudaFile.ends_with(".cu"))

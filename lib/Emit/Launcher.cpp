@@ -33,8 +33,10 @@ std::string stemOf(const HostExpr &Value) {
                          std::find_if_not(Trimmed.rbegin(), Trimmed.rend(), IsLetter));
   if (Code.starts_with("sizeof"))
     return "bytes";
-  return Last.empty() || llvm::isDigit(Last.back()) ? "size"
-                                                    : std::string(Last.rbegin(), Last.rend());
+  const bool IsOneThing = Value.Op != HostOp::Written || Value.How == Binds::Postfix;
+  return Last.empty() || llvm::isDigit(Last.back()) || !IsOneThing
+             ? "size"
+             : std::string(Last.rbegin(), Last.rend());
 }
 
 } // namespace
@@ -69,7 +71,7 @@ Launcher::Launcher(Emitter &E, const Node &Launch) : E(E), First(plainestOf(Laun
   for (const op::Kernel *K : opsOf<op::Kernel>(Launch))
     for (const Parameter &Each : K->Parameters)
       OfKernels.push_back(&Each);
-  for (const char *Own : {"region", "shape", "lanes"})
+  for (const char *Own : {"region", "shape", "lanes", "phase", "shared"})
     Names.insert(E.name(Own));
 }
 
@@ -215,7 +217,7 @@ std::string Launcher::substitute(const HostExpr &Value) {
     return E.name("lanes");
   const bool IsSize = Value.Op == Prefix && Value.Text == "sizeof ";
   const bool IsArithmetic =
-      llvm::is_contained({Binary, Conditional, Widen, Quotient, Saturated, Trips, FillsDevice},
+      llvm::is_contained({Binary, Conditional, Widen, Quotient, Saturated, Trips, SizeTest},
                          Value.Op) ||
       (Value.Op == Prefix && !IsSize);
   if (!IsArithmetic && !canEvaluate(Value)) {
@@ -241,7 +243,7 @@ std::string Launcher::test(const HostExpr &Condition) {
     if (IsNew) {
       const HostOp Op = Each.Op == HostOp::Binary ? Each.Operands.back().Op : Each.Op;
       const char *Stem = Op >= HostOp::Apart && Op <= HostOp::Unaliased ? "apart" : "fits";
-      Entry->second = freshName(E.name(Op == HostOp::FillsDevice ? "large" : Stem));
+      Entry->second = freshName(E.name(Op == HostOp::SizeTest ? Each.Text : Stem));
       Tests.push_back("const bool " + Entry->second + " = " + spell(Each) + ";");
     }
     Parts.push_back(Entry->second);

@@ -39,7 +39,7 @@ public:
   /// The same for a type, which becomes an argument of the template.
   std::string passType(const std::string &Stem, const std::string &Code);
   /// The launcher needs these parameters of the function around it.
-  void inherit(llvm::ArrayRef<TemplateParameter> Parameters);
+  void inherit(llvm::ArrayRef<TemplateParameter> List);
   std::string spell(const HostExpr &Value);
   /// Each test that it joins is made once, at the launcher's start.
   std::string test(const HostExpr &Condition);

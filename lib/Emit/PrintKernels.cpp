@@ -57,7 +57,7 @@ private:
     for (const AxisRequest &Request : Shape.Grid) {
       Lines Axis{Request.Trips.empty() ? "ACC2CUDA_UNKNOWN_TRIPS" : L.spell(Request.Trips)};
       Add(Axis, "with_blocks", Request.Blocks);
-      Add(Axis, "with_threads", Request.Threads);
+      Add(Axis, Shape.IsNest ? "with_threads" : "per_gang", Request.Threads);
       Add(Axis, "only_if", Request.Condition);
       Arguments.push_back(E.library("along") + "(" + llvm::join(Axis, ", ") + ")");
     }
@@ -66,18 +66,24 @@ private:
     Add(Arguments, "thread_limit", Shape.MaxThreads, 256);
     Add(Arguments, "gang_bytes", Given.BytesPerGang);
     Add(Arguments, "thread_bytes", Given.BytesPerThread);
+    Add(Arguments, "with_turns", Shape.Turns, 0);
+    Add(Arguments, "shared_bytes", Shape.SharedBytes);
+    if (!Given.Preparation.empty())
+      Arguments.push_back(E.library("shared_bytes") + "(" + E.name("shared") + ")");
     if (contains<op::ReduceGangs, op::FlushArray>(Kernel))
       Arguments.push_back(E.library("reducing()"));
+    if (llvm::any_of(opsOf<op::Loop>(Kernel), std::mem_fn(&op::Loop::IsCovered)))
+      Arguments.push_back(E.library("covering()"));
     if (Shape.Synchronises)
       Arguments.push_back(E.library("synchronising()"));
     Add(Arguments, "only_if", Shape.ThreadCondition);
-    Lines Result;
+    Lines Result = Given.Preparation;
     if (!Shape.RowLanes.empty())
       Result.push_back("const int " + E.name("lanes") + " = " + L.spell(Shape.RowLanes) + ";");
-    Result.push_back(call("const auto " + E.name("shape") + " = " +
-                              E.library(Shape.IsNest ? "nest_shape" : "gang_shape"),
-                          Arguments) +
-                     ";");
+    const std::string Chooser = Shape.Segments
+                                    ? E.onAxes("segmented_shape", Shape.Segments->Lanes)
+                                    : E.library(Shape.IsNest ? "nest_shape" : "gang_shape");
+    Result.push_back(call("const auto " + E.name("shape") + " = " + Chooser, Arguments) + ";");
     return Result;
   }
 
@@ -116,19 +122,31 @@ private:
   }
 
   std::string declaration(const Lines &Parameters) const {
-    // Asking for one resident block frees the registers that an unrolled loop's loads need.
-    const char *Blocks = contains<op::Unroll>(Kernel) ? ", 1" : "";
+    const std::string Blocks =
+        K.Shape.MinBlocks != 0 ? ", " + std::to_string(K.Shape.MinBlocks) : "";
     return call("static __global__ void __launch_bounds__(" + std::to_string(K.Shape.MaxThreads) +
                     Blocks + ")\n" + Name,
                 Parameters);
   }
 
   void addLaunch(const std::string &Function, Lines Arguments) {
-    Arguments.insert(Arguments.begin(),
-                     {E.region(), stringLiteral(Name), Function, E.name("shape")});
+    const std::optional<Segmentation> &Segments = K.Shape.Segments;
+    const std::string Phase = E.name("phase");
+    Arguments.insert(Arguments.begin(), {E.region(), stringLiteral(Name), Function,
+                                         Segments ? Phase + ".shape" : E.name("shape")});
     for (const Argument &Each : Given.Arguments)
       Arguments.push_back(Each.Value);
     Launch.push_back(call(E.library("launch"), Arguments) + ";");
+    if (!Segments)
+      return;
+    const Lines Counts{E.region(), E.name("shape"),
+                       L.spell(host::labelled("loops", Segments->Loops)),
+                       L.spell(host::labelled("variables", Segments->Variables)),
+                       comment("more after") + (Segments->HasTail ? " true" : " false")};
+    Launch.back() = block(
+        call("for (const auto " + Phase + " : " + E.onAxes("phases", Segments->Lanes), Counts) +
+            ")",
+        {Launch.back()});
   }
 
   void addAbove(const std::string &Text) {

@@ -4,16 +4,12 @@
 
 namespace acc2cuda {
 
-namespace {
-
-/// From `for` to its closing parenthesis.
 TokenRange headerTokens(const Emitter &E, const Stmt &Loop) {
   return {Loop.Range.Begin, E.P.Source.skip(Loop.Range.Begin + 1)};
 }
 
-/// A loop's iterations as a range of the device library. If Dealer is given, it takes them.
 std::string rangeOf(const Printer &W, const CountedLoop &Loop, const Node &N,
-                    const std::string &Dealer = "") {
+                    const std::string &Dealer) {
   const auto Text = [&](const Expr *Part) { return W.text(N, Part->Range); };
   const auto Dealt = [&](const std::string &Range) {
     return Dealer.empty() ? Range : Dealer + "(" + Range + ")";
@@ -41,84 +37,83 @@ std::string rangeOf(const Printer &W, const CountedLoop &Loop, const Node &N,
   return Dealt(W.E.library(Makers.at(static_cast<size_t>(Loop.Test))) + Call);
 }
 
+std::string declarationOf(const Variable &V) {
+  return V.TypeIsSpelt ? V.OnDevice.declare(V.Name) : "auto " + V.Name;
+}
+
+static std::string layoutOf(const Emitter &E, const op::Loop &Op) {
+  static constexpr std::array Kinds{"", "Matrix", "Warp"};
+  const auto &[Kind, Size, Element] = Op.Tile;
+  if (Kind == TileLayout::Line)
+    return E.library("Line");
+  const std::string Name =
+      E.library(Kinds.at(Kind) + std::string(Op.Along == axis::Gang ? "Columns" : "Rows"));
+  if (Kind == TileLayout::Warp)
+    return Name;
+  return Name + "<" + std::to_string(Size) +
+         (Element != nullptr ? ", " + spellArithmetic(*Element) : "") + ">";
+}
+
+static llvm::ArrayRef<CountedLoop> spreadHeaders(const op::Loop &Op) {
+  return llvm::ArrayRef(Op.Headers).drop_front(Op.KeepsFirst ? 1 : 0);
+}
+
 /// What a loop's index runs over.
-std::string shareOf(const Printer &W, const op::Loop &Op, const Node &N) {
+static std::string shareOf(const Printer &W, const op::Loop &Op, const Node &N) {
   const Emitter &E = W.E;
   static const std::map<Axes, const char *> Shorthands{
       {axis::GridX, "grid_x"},   {axis::GridY, "grid_y"},       {axis::GridZ, "grid_z"},
       {axis::Gang, "gang_loop"}, {axis::Worker, "worker_loop"}, {axis::Vector, "vector_loop"}};
-  if (Op.How == Distribution::Cyclic && Op.Headers.size() == 1 && Shorthands.contains(Op.Along))
+  if (Op.How == Distribution::Cyclic && !Op.IsCovered && Op.Headers.size() == 1 &&
+      Shorthands.contains(Op.Along))
     return rangeOf(W, Op.Headers.front(), N, E.library(Shorthands.at(Op.Along)));
+
   Lines Ranges;
-  for (const CountedLoop &Each : Op.Headers)
+  for (const CountedLoop &Each : spreadHeaders(Op))
     Ranges.push_back(rangeOf(W, Each, N));
-  const std::string Iterations =
-      Ranges.size() > 1 ? call(E.library("collapse"), Ranges) : Ranges.front();
-  if (Op.How == Distribution::Tiled)
-    return E.onAxes("tiles", Op.Along, std::to_string(TileSize)) + "(" + Iterations + ")";
-  if (Op.How == Distribution::Lockstep)
+  std::string Iterations = Ranges.size() > 1 ? call(E.library("collapse"), Ranges) : Ranges.front();
+  if (Op.How == Distribution::Strips)
+    Iterations = E.library("strips") + "<" + std::to_string(Op.StripSize) + ">(" + Iterations + ")";
+  if (Op.IsCovered && Op.Along == axis::GridX)
+    return E.library("one_each_aligned") + "(" + Iterations + ")";
+  if (Op.KeepsFirst || Op.IsCovered)
+    return E.onAxes("one_each", Op.Along) + "(" + Iterations + ")";
+  switch (Op.How) {
+  case Distribution::Tiled:
+    return E.onAxes("tiles", Op.Along, layoutOf(E, Op)) + "(" + Iterations + ")";
+  case Distribution::Lockstep:
     return E.onAxes("lockstep", Op.Along) + "(" + Iterations + ")";
-  const std::string Chunk =
-      Op.How == Distribution::Blocked ? E.library("Evenly{}") : W.text(N, Op.Chunk);
-  return E.onAxes("spread", Op.Along) + "(" + Iterations + (Chunk.empty() ? "" : ", " + Chunk) +
-         ")";
+  case Distribution::Outputs:
+    return E.name("segments") + ".outputs(" + Iterations + ")";
+  case Distribution::Terms:
+    return E.name("segments") + ".terms(" + Iterations + ")";
+  default:
+    const std::string Chunk =
+        Op.How == Distribution::Blocked ? E.library("Evenly{}") : W.text(N, Op.Chunk);
+    return E.onAxes("spread", Op.Along) + "(" + Iterations + (Chunk.empty() ? "" : ", " + Chunk) +
+           ")";
+  }
 }
 
-/// Makes a statement depend on a loop's having any iterations.
-std::string ifRuns(const Printer &W, const std::optional<CountedLoop> &Loop, const Node &N) {
-  return Loop ? "if (!" + rangeOf(W, *Loop, N) + ".empty())\n  " : "";
-}
-
-std::string indexDeclaration(const Printer &W, const CountedLoop &Loop, const Node &N) {
+static std::string indexDeclaration(const Printer &W, const CountedLoop &Loop, const Node &N) {
   if (Loop.Bound == nullptr)
     return W.text(N, {Loop.Loop->Range.Begin + 2, Loop.Loop->Value->Range.Begin - 1});
-  const Variable &Index = *Loop.Index;
-  return Index.TypeIsSpelt ? Index.OnDevice.declare(Index.Name) : "auto " + Index.Name;
+  return declarationOf(*Loop.Index);
 }
-
-std::string tileName(const Emitter &E, const Variable &Index) {
-  return E.name(Index.Name + "_tile");
-}
-std::string arrayName(const Emitter &E, const Variable &V) { return E.name(V.Name + "_of"); }
-
-struct OutputLoop {
-  std::string Head;
-  Lines First;
-  Lines Last;
-};
-
-OutputLoop outputLoop(const Emitter &E, const op::ForEachOutput &Op) {
-  const std::string Output = E.name("output");
-  OutputLoop Result{"ACC2CUDA_UNROLL\nfor (int " + Output + " = 0; " + Output + " < " +
-                    std::to_string(TileSize * TileSize) + "; " + Output + "++)"};
-  Lines Tests;
-  for (const auto &[Index, IsAlongX] : Op.Indices) {
-    const std::string Place = Output + (IsAlongX ? " % " : " / ") + std::to_string(TileSize);
-    Result.First.push_back("const auto " + Index->Name + " = " + tileName(E, *Index) + "[" + Place +
-                           "];");
-    Tests.push_back(tileName(E, *Index) + ".has(" + Place + ")");
-  }
-  if (Op.SkipsMissing)
-    Result.First.insert(Result.First.begin(),
-                        "if (!(" + llvm::join(Tests, " && ") + "))\n  continue;");
-  for (const Variable *V : Op.Bound)
-    Result.First.push_back("auto &" + V->Name + " = " + arrayName(E, *V) + "[" + Output + "];");
-  for (const Variable *V : Op.Saved)
-    Result.Last.push_back(arrayName(E, *V) + "[" + Output + "] = " + V->Name + ";");
-  return Result;
-}
-
-} // namespace
 
 void edit(const Printer &W, const op::Loop &Op, const Node &N, Edits &Out) {
   const Emitter &E = W.E;
+  if (Op.IsBatched)
+    return;
   const CountedLoop &Outer = Op.Headers.front();
   const bool IsCollapsed = Op.Headers.size() > 1;
-  const std::string Point = E.name(Outer.Index->Name + "_and_inner");
+  const std::string Point = E.name(spreadHeaders(Op).front().Index->Name + "_and_inner");
   std::string Declared = IsCollapsed ? "auto " + Point : indexDeclaration(W, Outer, N);
   std::string Share = shareOf(W, Op, N);
   if (Op.How == Distribution::Tiled)
     Declared = "const auto " + tileName(E, *Outer.Index);
+  if (Op.How == Distribution::Strips)
+    Declared = "const auto " + stripName(E, *Outer.Index);
   if (Op.How == Distribution::Lockstep) {
     const std::string Steps = lockstepName(E, *Outer.Index);
     Out.push_back(
@@ -130,47 +125,71 @@ void edit(const Printer &W, const op::Loop &Op, const Node &N, Edits &Out) {
   if (!IsCollapsed)
     return;
   Lines Indices;
-  for (const auto [Level, Each] : llvm::enumerate(Op.Headers))
+  for (const auto [Level, Each] : llvm::enumerate(spreadHeaders(Op)))
     Indices.push_back(indexDeclaration(W, Each, N) + " = " + E.library("get") + "<" +
                       std::to_string(Level) + ">(" + Point + ");");
+  if (Op.KeepsFirst)
+    Indices.push_back("ACC2CUDA_UNROLL\nfor (" + declarationOf(*Outer.Index) + " = " +
+                      W.text(N, Outer.First->Range) + "; " + W.text(N, Outer.Loop->Value->Range) +
+                      "; " + W.text(N, Outer.Loop->Step->Range) + ")");
   Out.push_back(surround(E, Op.Headers[1].Loop->Range, Indices, {}));
   for (const CountedLoop &Each : llvm::drop_begin(Op.Headers))
     Out.push_back({.Range = headerTokens(E, *Each.Loop),
                    .Replacement = comment("collapsed: " + Each.Index->Name)});
 }
 
-void edit(const Printer &W, const op::Unroll &, const Node &N, Edits &Out) {
-  Out.push_back({.Range = N.Range, .Before = "ACC2CUDA_UNROLL_8\n" + marginOf(W.E, N.Range)});
+void edit(const Printer &W, const op::Unroll &Op, const Node &N, Edits &Out) {
+  const std::string Times = Op.Times != 0 ? "_" + std::to_string(Op.Times) : "";
+  Out.push_back({.Range = N.Range,
+                 .Before = (Op.Times == 1 ? "ACC2CUDA_NO_UNROLL" : "ACC2CUDA_UNROLL" + Times) +
+                           "\n" + marginOf(W.E, N.Range)});
 }
 
-void edit(const Printer &W, const op::ForEachOutput &Op, const Node &N, Edits &Out) {
-  const auto [Head, First, Last] = outputLoop(W.E, Op);
-  W.editBraced(N, Head, First, Last, Out);
+/// That of a loaded element, where it is an array's own.
+static std::optional<Spelling> typeOf(const LoadFunction &Load, const Stmt &Loop) {
+  std::optional<Spelling> Found;
+  walkExpressions(Loop, [&](const Expr &E) {
+    const Variable *Array =
+        E.Range == Load.Element && E.Kind == ExprKind::Subscript ? E.Operands[0]->Var : nullptr;
+    if (Array != nullptr && Array->TypeIsSpelt && !Array->Ty->IsClass)
+      Found = Array->ElementOnDevice;
+    return !Found;
+  });
+  return Found;
 }
 
-Lines print(const Printer &W, const op::ForEachOutput &Op, const Node &N) {
-  auto [Head, Body, Last] = outputLoop(W.E, Op);
-  llvm::append_range(Body, W.linesOfChildren(N));
-  llvm::append_range(Body, Last);
-  return {block(Head, Body)};
+void edit(const Printer &W, const op::BatchedLoop &Op, const Node &N, Edits &Out) {
+  const Emitter &E = W.E;
+  Lines Declarations;
+  Lines Parameters{declarationOf(*Op.Header.Index)};
+  std::string Loads;
+  for (const LoadFunction &Each : Op.Loads) {
+    const std::string Function = E.name("load_" + Each.Name);
+    Declarations.push_back("const auto " + Function + " = " + lambdaFor(W, Each) + ";");
+    const std::optional<Spelling> Type = typeOf(Each, *Op.Header.Loop);
+    Parameters.push_back(
+        Type.value_or(Spelling{"decltype(" + Function + "(0))", ""}).declare(E.name(Each.Name)));
+    Loads += ", " + Function;
+  }
+  const std::string Runner = Op.Size == 0
+                                 ? E.library("for_each_staged")
+                                 : E.onAxes("for_each_batched", Op.Along, std::to_string(Op.Size));
+  const std::string Margin = marginOf(E, N.Range);
+  const bool HasBraces =
+      Op.Header.Loop->Children.front()->Kind == StmtKind::Block && !Op.HasContinue;
+  const std::string Open = HasBraces ? "" : " {" + std::string(Op.HasContinue ? " do" : "");
+  const std::string Close = HasBraces ? "" : (Op.HasContinue ? " while (false); }" : " }");
+  Out.push_back(surround(E, N.Range, Declarations, {}));
+  Out.push_back({.Range = N.Range, .After = Close + Loads + ");"});
+  Out.push_back(
+      {.Range = headerTokens(E, *Op.Header.Loop),
+       .Replacement = continued(
+           call(Runner + "(" + rangeOf(W, Op.Header, N) + ",\n    [&]", Parameters) + Open,
+           Margin)});
 }
 
-Lines print(const Printer &W, const op::DeclareTile &Op, const Node &) {
-  return {Op.Var->OnDevice.declare(arrayName(W.E, *Op.Var) + "[" +
-                                   std::to_string(TileSize * TileSize) + "]") +
-          ";"};
-}
-
-Lines print(const Printer &W, const op::LoadElement &Op, const Node &N) {
-  const std::string Declared = Op.Into->OnDevice.declare(Op.Into->Name);
-  const std::string Value = " = " + W.text(N, Op.Element) + ";";
-  if (!Op.IfRuns)
-    return {Declared + Value};
-  return {Declared + "{};", ifRuns(W, Op.IfRuns, N) + Op.Into->Name + Value};
-}
-
-Lines print(const Printer &W, const op::StoreElement &Op, const Node &N) {
-  return {ifRuns(W, Op.IfRuns, N) + W.text(N, Op.Element) + " = " + Op.From->Name + ";"};
+Lines print(const Printer &W, const op::SkipIdle &Op, const Node &) {
+  return {"if (!" + lockstepName(W.E, *Op.Index) + ".active)\n  continue;"};
 }
 
 Lines print(const Printer &W, const op::LastIteration &Op, const Node &N) {

@@ -20,8 +20,8 @@ std::string placeOf(const Printer &W, const PrivateCopy &Copy, const std::string
       std::to_string(E.sharedMemoryId(*W.DeviceBody, std::to_string(Copy.Number)));
   if (Copy.For == Owner::Gang)
     return E.library("gang_private") + "<" + Whole + ", " + Id + ">()";
-  return E.library("worker_private") + "<" + Whole + ", " + Id + ", " +
-         std::to_string(Copy.Workers) + ">()";
+  return E.library(Copy.For == Owner::Worker ? "worker_private" : "thread_private") + "<" + Whole +
+         ", " + Id + ", " + std::to_string(Copy.Workers) + ">()";
 }
 
 /// Makes the variable's name a reference into the team's memory. Source names its first value, or

@@ -23,19 +23,27 @@ std::string operatorTag(const Emitter &E, ReductionOperator Operator) {
   return E.library(Tags.at(static_cast<size_t>(Operator)));
 }
 
-/// The device library's operator that combines a reduction's partial results.
+std::string outerName(const Emitter &E, const Reduction &R) {
+  return E.name(R.Copy.Var->Name + "_outer");
+}
+
+/// The arguments that tell Segments of some reductions.
+Lines argumentsFor(const Emitter &E, llvm::ArrayRef<Reduction> Reductions) {
+  Lines Arguments;
+  for (const Reduction &Each : Reductions)
+    Arguments.push_back(E.library("with") + "<" + combinerOf(E, Each) + ">(" + Each.Copy.Var->Name +
+                        ")");
+  return Arguments;
+}
+
+} // namespace
+
 std::string combinerOf(const Emitter &E, const Reduction &R) {
   std::string Tag = operatorTag(E, R.Operator);
   if (R.NaNs == NaNRule::Skips)
     return Tag;
   return E.library(R.NaNs == NaNRule::Keeps ? "KeepingNaN" : "TakingNaN") + "<" + Tag + ">";
 }
-
-std::string outerName(const Emitter &E, const Reduction &R) {
-  return E.name(R.Copy.Var->Name + "_outer");
-}
-
-} // namespace
 
 Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name) {
   Lines Parts;
@@ -69,6 +77,10 @@ Lines print(const Printer &W, const op::ReduceGangs &Op, const Node &) {
   for (const Reduction &Each : Op.Reductions) {
     const Variable &V = *Each.Copy.Var;
     const std::string Tag = combinerOf(E, Each);
+    if (llvm::is_contained(Op.Privatised, &V)) {
+      Arguments.push_back(copiesName(E, V));
+      continue;
+    }
     for (const auto [Part, Target] :
          llvm::zip(partsOf(E, Each, V.Name), partsOf(E, Each, resultName(E, V)))) {
       if (Each.IsGangWide)
@@ -110,6 +122,24 @@ Lines print(const Printer &W, const op::EndReduction &Op, const Node &) {
     Result.push_back(E.onAxes("sync", Op.Team) + "();");
   }
   return Result;
+}
+
+Lines print(const Printer &W, const op::DeclareSegments &Op, const Node &) {
+  const Emitter &E = W.E;
+  return {E.onAxes("Segments", Op.Lanes) + " " + E.name("segments") + "(" + E.name("phase") + ");"};
+}
+
+Lines print(const Printer &W, const op::BeginSegment &Op, const Node &) {
+  return {call(W.E.name("segments") + ".begin", argumentsFor(W.E, Op.Reductions)) + ";"};
+}
+
+Lines print(const Printer &W, const op::EndSegment &Op, const Node &) {
+  return {call("if (!" + W.E.name("segments") + ".combine", argumentsFor(W.E, Op.Reductions)) +
+          ")\n  continue;"};
+}
+
+void edit(const Printer &W, const op::LeadSegment &, const Node &N, Edits &Out) {
+  Out.push_back(surround(W.E, N.Range, {}, {}, "if (" + W.E.name("segments") + ".leads())"));
 }
 
 } // namespace acc2cuda

@@ -8,7 +8,9 @@ static void edit(const Printer &, const op::UserCode &, const Node &, Edits &) {
 static void edit(const Printer &, const op::Bind &, const Node &, Edits &) {}
 
 static void edit(const Printer &W, const op::Rename &Op, const Node &N, Edits &Out) {
-  Out.push_back({.Range = N.Range, .Replacement = Op.IsMadeUp ? W.E.name(Op.Name) : Op.Name});
+  const std::string Subscript = Op.IsPerOutput ? "[" + W.E.name("output") + "]" : "";
+  Out.push_back(
+      {.Range = N.Range, .Replacement = (Op.IsMadeUp ? W.E.name(Op.Name) : Op.Name) + Subscript});
 }
 
 static void edit(const Printer &W, const op::Block &, const Node &N, Edits &Out) {

@@ -77,6 +77,18 @@ inline std::string temporaryName(const Emitter &E, const Variable &V) {
 inline std::string lockstepName(const Emitter &E, const Variable &Index) {
   return E.name(Index.Name + "_steps");
 }
+inline std::string copiesName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_copies");
+}
+
+inline std::string roomName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_room");
+}
+
+inline std::string countName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_count");
+}
+
 inline std::string boundsName(const Emitter &E, const Variable &V) {
   return E.name(V.Name + "_bounds");
 }
@@ -85,14 +97,44 @@ inline std::string boundsName(const Emitter &E, const Variable &V) {
 
 void edit(const Printer &W, const op::Loop &Op, const Node &N, Edits &Out);
 void edit(const Printer &W, const op::Unroll &Op, const Node &N, Edits &Out);
-void edit(const Printer &W, const op::ForEachOutput &Op, const Node &N, Edits &Out);
-Lines print(const Printer &W, const op::DeclareTile &Op, const Node &N);
-Lines print(const Printer &W, const op::LoadElement &Op, const Node &N);
-Lines print(const Printer &W, const op::StoreElement &Op, const Node &N);
+void edit(const Printer &W, const op::BatchedLoop &Op, const Node &N, Edits &Out);
+Lines print(const Printer &W, const op::SkipIdle &Op, const Node &N);
 Lines print(const Printer &W, const op::LastIteration &Op, const Node &N);
 Lines print(const Printer &W, const op::LoadResult &Op, const Node &N);
 Lines print(const Printer &W, const op::StoreResult &Op, const Node &N);
+/// From `for` to its closing parenthesis.
+TokenRange headerTokens(const Emitter &E, const Stmt &Loop);
+/// A loop's iterations as a range of the device library. If Dealer is given, it takes them.
+std::string rangeOf(const Printer &W, const CountedLoop &Loop, const Node &N,
+                    const std::string &Dealer = "");
+/// "int i".
+std::string declarationOf(const Variable &V);
+
+// PrintTiles.cpp
+
+void edit(const Printer &W, const op::ForEachInStrip &Op, const Node &N, Edits &Out);
+void edit(const Printer &W, const op::ForEachOutput &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::ForEachOutput &Op, const Node &N);
+Lines print(const Printer &W, const op::DeclareTile &Op, const Node &N);
+Lines print(const Printer &W, const op::DeclarePanels &Op, const Node &N);
+void edit(const Printer &W, const op::ForEachStep &Op, const Node &N, Edits &Out);
+Lines print(const Printer &W, const op::DeclareWindow &Op, const Node &N);
+void edit(const Printer &W, const op::Slide &Op, const Node &N, Edits &Out);
+Lines print(const Printer &W, const op::LoadTransposed &Op, const Node &N);
+Lines print(const Printer &W, const op::StoreTransposed &Op, const Node &N);
+Lines print(const Printer &W, const op::LoadElement &Op, const Node &N);
+Lines print(const Printer &W, const op::StoreElement &Op, const Node &N);
+
+/// A lambda that gives the element, with Prefix before it.
+std::string lambdaFor(const Printer &W, const LoadFunction &Load, const std::string &Prefix = "");
+
+inline std::string tileName(const Emitter &E, const Variable &Index) {
+  return E.name(Index.Name + "_tile");
+}
+
+inline std::string stripName(const Emitter &E, const Variable &Index) {
+  return E.name(Index.Name + "_strip");
+}
 
 // PrintTeams.cpp
 
@@ -129,6 +171,12 @@ Lines print(const Printer &W, const op::ReduceGangs &Op, const Node &N);
 Lines print(const Printer &W, const op::BeginReduction &Op, const Node &N);
 Lines print(const Printer &W, const op::EndReduction &Op, const Node &N);
 
+Lines print(const Printer &W, const op::DeclareSegments &Op, const Node &N);
+Lines print(const Printer &W, const op::BeginSegment &Op, const Node &N);
+Lines print(const Printer &W, const op::EndSegment &Op, const Node &N);
+void edit(const Printer &W, const op::LeadSegment &Op, const Node &N, Edits &Out);
+/// The device library's operator that combines a reduction's partial results.
+std::string combinerOf(const Emitter &E, const Reduction &R);
 /// The scalars and arrays that make up a reduction's variable, when that is called Name.
 Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
 
@@ -136,12 +184,18 @@ Lines partsOf(const Emitter &E, const Reduction &R, const std::string &Name);
 
 void edit(const Printer &W, const op::Atomic &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::PrivatiseArray &Op, const Node &N);
+void edit(const Printer &W, const op::UpdatePrivatised &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::FlushArray &Op, const Node &N);
+Lines print(const Printer &W, const op::DeclareAppender &Op, const Node &N);
+void edit(const Printer &W, const op::Append &Op, const Node &N, Edits &Out);
+Lines print(const Printer &W, const op::FlushAppender &Op, const Node &N);
+Lines print(const Printer &W, const op::DeclareConstants &Op, const Node &N);
+Lines print(const Printer &W, const op::StageTable &Op, const Node &N);
 void edit(const Printer &W, const op::Cache &Op, const Node &N, Edits &Out);
 
 // PrintConstructs.cpp
 
-void edit(const Printer &W, const op::Construct &Op, const Node &N, Edits &Out);
+void edit(const Printer &Outer, const op::Construct &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::If &Op, const Node &N);
 Lines print(const Printer &W, const op::IfInstantiation &Op, const Node &N);
 void edit(const Printer &W, const op::DeferWaitsIn &Op, const Node &N, Edits &Out);
@@ -176,7 +230,7 @@ void edit(const Printer &W, const op::ParallelFor &Op, const Node &N, Edits &Out
 
 // PrintKernels.cpp
 
-Lines print(const Printer &W, const op::Launch &Op, const Node &N);
+Lines print(const Printer &Outer, const op::Launch &Op, const Node &N);
 Lines print(const Printer &W, const op::Kernel &Op, const Node &N);
 
 // PrintComparison.cpp

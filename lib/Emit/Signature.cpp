@@ -2,6 +2,8 @@
 
 #include "Signature.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -28,7 +30,15 @@ public:
 private:
   void addFor(const auto &) {}
   void addFor(const op::Declare &Op) { addCopy(Op.Copy, Op.Copy.IsInitialised); }
-  void addFor(const op::PrivatiseArray &Op) { addBounds(Op.Array); }
+
+  void addFor(const op::StageTable &Op) {
+    if (!Op.Count.number())
+      add(countName(E, *Op.Var), {"acc2cuda_int", ""}, L.spell(Op.Count));
+  }
+
+  void addFor(const op::DeclareSegments &) {
+    add(E.name("phase"), {"acc2cuda_phase", ""}, E.name("phase") + ".now");
+  }
 
   void addFor(const op::BeginReduction &Op) {
     if (!Op.Of.IsInPlace)
@@ -54,7 +64,7 @@ private:
     if (V.TypeIsSpelt || isDeclaredIn(V, K.Root->Range) || !Deduced.insert(&V).second)
       return;
     Result.DeducedTypes.push_back(
-        {V.Name + "_type", E.library("Bare") + "<decltype(" + V.HostName + ")>"});
+        {V.OnDevice.Before, E.library("Bare") + "<decltype(" + V.HostName + ")>"});
   }
 
   Argument &add(const std::string &Name, Spelling Type, std::string Value) {
@@ -130,14 +140,31 @@ private:
 
   Argument &addVariableLength(const Parameter &Each, const std::string &Name, unsigned Rank) {
     const Variable &V = *Each.Var;
-    std::string Value = deviceAddress(Each);
+    const std::string Address = deviceAddress(Each);
+    Lines Strides;
     HostExpr Row = host::variable(V);
     for (unsigned Level = 1; Level < Rank; ++Level) {
       Row = host::element(Row);
-      Value += ", " + L.pass(E.name(Name + "_stride" + std::to_string(Level)),
-                             {"acc2cuda_size", {"acc2cuda_size", ""}}, E.spell(host::sizeOf(Row)));
+      Strides.push_back(L.pass(E.name(Name + "_stride" + std::to_string(Level)),
+                               {"acc2cuda_size", {"acc2cuda_size", ""}},
+                               E.spell(host::sizeOf(Row))));
     }
-    return add(Name, V.OnDevice, Rank == 1 ? Value : V.OnDevice.declare("") + "(" + Value + ")");
+    if (Rank == 1)
+      return add(Name, V.OnDevice, Address);
+    if (!Each.IsRestrict)
+      return add(Name, V.OnDevice,
+                 V.OnDevice.declare("") + "(" + Address + ", " + llvm::join(Strides, ", ") + ")");
+    // Such rows go in a class, and only a parameter that is a pointer can take the qualifier.
+    const std::string Data = E.name(Name + "_data");
+    Lines Names{Data};
+    for (const std::string &Stride : Strides)
+      Names.push_back(add(E.name(Name + "_stride" + std::to_string(Names.size())),
+                          {"acc2cuda_size", ""}, Stride)
+                          .Name);
+    Argument &Added = add(Data, {"void *", ""}, Address);
+    Added.IsRestrict = true;
+    Added.Binding = V.OnDevice.declare(Name) + "(" + llvm::join(Names, ", ") + ");";
+    return Added;
   }
 
   Argument &addObject(const Parameter &Each) {
@@ -242,25 +269,61 @@ private:
                       Copy.For == Owner::Worker ? host::binary(Copy.Workers, "*", Bytes) : Bytes);
   }
 
+  const Parameter &parameterFor(const Variable &V) const {
+    return *std::ranges::find(K.Parameters, &V, &Parameter::Var);
+  }
+
+  std::string boundsOf(const StagedArray &Array) {
+    return call("acc2cuda_mapped_bounds",
+                {E.region(), L.given(parameterFor(*Array.Var)), L.test(Array.Condition)});
+  }
+
   void addBounds(const StagedArray &Array) {
     const std::string Name = boundsName(E, *Array.Var);
-    const Parameter &Given = *std::ranges::find(K.Parameters, Array.Var, &Parameter::Var);
     if (std::ranges::count(Result.Arguments, Name, &Argument::Name) == 0)
-      add(Name, {"acc2cuda_bounds", ""},
-          call("acc2cuda_mapped_bounds", {E.region(), L.given(Given), L.test(Array.Condition)}));
+      add(Name, {"acc2cuda_bounds", ""}, boundsOf(Array));
+  }
+
+  std::string boundsOf(const PrivateCopy &Copy) {
+    const HostExpr Start = Copy.Section ? Copy.Section->Start : 0;
+    const HostExpr Offset =
+        Start == 0 ? Start : host::binary(host::widen(Start), "*", Copy.Var->Ty->Element->Size);
+    return call(E.library("bytes_at"),
+                {deviceAddress(parameterFor(*Copy.Var)), L.spell(Offset), L.spell(bytesOf(Copy))});
+  }
+
+  void addFor(const op::PrivatiseArray &Op) {
+    const std::string Name = roomName(E, *Op.Array.Var);
+    const std::string Shared = E.name("shared");
+    HostExpr Trips;
+    for (const AxisRequest &Each : K.Shape.Grid)
+      if (!Each.Trips.empty())
+        Trips = Trips.empty() ? Each.Trips : host::binary(host::widen(Trips), "*", Each.Trips);
+    if (Result.Preparation.empty())
+      Result.Preparation.push_back("unsigned " + Shared + " = 0;");
+    Result.Preparation.push_back(
+        call("const auto " + Name + " = acc2cuda_privatise",
+             {E.region(), Op.By.Copy.Var != nullptr ? boundsOf(Op.By.Copy) : boundsOf(Op.Array),
+              "sizeof(" + spellArithmetic(*Op.Element) + ")",
+              Trips.empty() ? "ACC2CUDA_UNKNOWN_TRIPS" : L.spell(Trips), "&" + Shared}) +
+        ";");
+    add(Name, {"acc2cuda_copies", ""}, Name);
   }
 
   void addFor(const op::ReduceGangs &Op) {
     HostExpr Bytes;
     size_t Parts = 0;
     for (const Reduction &Each : Op.Reductions) {
+      if (llvm::is_contained(Op.Privatised, Each.Copy.Var))
+        continue;
       addCopy(Each.Copy);
       Bytes = host::sum(Bytes, bytesOf(Each.Copy));
       Parts += partsOf(E, Each, "").size();
       if (!Each.Copy.Var->Ty->isScalar() || Each.Copy.Section)
         Result.BytesPerGang = host::sum(Result.BytesPerGang, bytesOf(Each.Copy));
     }
-    Lines Arguments{E.region(), E.name("shape"), L.spell(Bytes)};
+    Lines Arguments{E.region(), E.name("shape"),
+                    L.spell(Bytes.empty() ? host::labelled("bytes", 0) : Bytes)};
     if (Parts > 1)
       Arguments.push_back(comment("parts") + " " + std::to_string(Parts));
     add(E.name("workspace"), {"acc2cuda_workspace", ""},

@@ -29,6 +29,8 @@ struct Signature {
   std::vector<Argument> Arguments;
   std::vector<DeducedType> DeducedTypes;
   bool UsesThis = false;
+  /// The launcher's statements that find room in shared memory, before the shape is chosen.
+  Lines Preparation;
   /// Global memory for private data.
   HostExpr BytesPerGang;
   HostExpr BytesPerThread;

@@ -5,9 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-namespace acc2cuda {
-
-namespace host {
+namespace acc2cuda::host {
 
 static Binds bindingOf(const SourceText &Source, TokenRange Range) {
   Binds Result = Binds::Postfix;
@@ -90,6 +88,10 @@ HostExpr lengthOf(const HostExpr &Array) {
 
 HostExpr widen(HostExpr Operand) { return {HostOp::Widen, {std::move(Operand)}}; }
 
+HostExpr labelled(std::string Meaning, std::int64_t Number) {
+  return {HostOp::Labelled, {Number}, std::move(Meaning)};
+}
+
 HostExpr choose(HostExpr Test, HostExpr IfTrue, HostExpr IfFalse) {
   if (Test.empty())
     return IfTrue;
@@ -127,6 +129,4 @@ HostExpr both(HostExpr Left, const HostExpr &Right) {
   return Left.Operands.empty() ? HostExpr() : std::move(Left.Operands.front());
 }
 
-} // namespace host
-
-} // namespace acc2cuda
+} // namespace acc2cuda::host

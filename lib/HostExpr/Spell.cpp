@@ -83,6 +83,8 @@ private:
               Choice};
     case HostOp::Widen:
       return IsProse ? spell(Parts[0]) : Spelt{"(acc2cuda_int)" + operand(Parts[0], Unary), Unary};
+    case HostOp::Labelled:
+      return {"/* " + E.Text + " */ " + spell(Parts[0]).Text};
     case HostOp::Quotient:
       return spell(host::choose(IsProse ? HostExpr() : host::binary(Parts[1], "!=", 0),
                                 host::binary(Parts[0], "/", Parts[1]), 0));
@@ -122,12 +124,12 @@ private:
                                                        {ShortArray, "acc2cuda_short_array"},
                                                        {StoredPointer, "acc2cuda_stored_pointer"},
                                                        {RowLanes, "acc2cuda_row_lanes"},
-                                                       {FillsDevice, "acc2cuda_fills_device"},
+                                                       {PanelBytes, "acc2cuda_panel_bytes"},
                                                        {Span, "ACC2CUDA_PART"},
                                                        {HullStart, "acc2cuda_hull"},
                                                        {HullLength, "acc2cuda_hull"}};
     std::vector<std::string> Arguments;
-    if (E.Op >= SeparateArrays && E.Op <= FillsDevice)
+    if (E.Op >= SeparateArrays && E.Op <= SizeTest)
       Arguments.push_back(Names.Region);
     if (E.Op == Unaliased)
       Arguments.push_back('"' + E.Text + '"');
@@ -135,8 +137,9 @@ private:
       Arguments.push_back("ACC2CUDA_COUNT(" + std::to_string(E.Operands.size()) + ")");
     for (const HostExpr &Each : E.Operands)
       Arguments.push_back(operand(Each, Choice));
-    const std::string Callee =
-        E.Op == Trips && Arguments.size() > 2 ? "acc2cuda_strided_trips" : Callees.at(E.Op);
+    std::string Callee = E.Op == SizeTest ? "acc2cuda_" + E.Text : Callees.at(E.Op);
+    if (E.Op == Trips && Arguments.size() > 2)
+      Callee = "acc2cuda_strided_trips";
     const char *Field = E.Op == HullStart ? ".start" : ".length";
     return Callee + "(" + llvm::join(Arguments, ", ") + ")" + (E.Op >= HullStart ? Field : "");
   }

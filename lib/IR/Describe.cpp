@@ -32,7 +32,7 @@ std::string describe(const Dimension &Section) {
 
 /// "(128)", or nothing where only the launch can tell.
 static std::string sizeAlong(Axes Axis, const LaunchShape *Shape) {
-  if (Shape == nullptr || Shape->Grid.empty() || !Shape->RowLanes.empty())
+  if (Shape == nullptr || Shape->Grid.empty() || !Shape->RowLanes.empty() || Shape->Segments)
     return "";
   if (!Shape->IsNest)
     return "(" + toProse(Axis == axis::Vector ? Shape->Lanes : Shape->Workers) + ")";
@@ -76,8 +76,13 @@ std::vector<std::string> describeSchedule(const Node &Kernel) {
   std::vector<std::string> Lines;
   for (const op::Loop *Loop : opsOf<op::Loop>(Kernel)) {
     const auto NameOf = [](const CountedLoop &Each) { return Each.Index->Name; };
-    Lines.push_back(llvm::join(llvm::map_range(Loop->Headers, NameOf), ", ") + ": " +
-                    describeAxes(Loop->Along, &Shape));
+    std::string Line = llvm::join(llvm::map_range(Loop->Headers, NameOf), ", ") + ": " +
+                       describeAxes(Loop->Along, &Shape);
+    if (Loop->How == Distribution::Tiled)
+      Line += ", in tiles of " + std::to_string(Loop->Tile.side());
+    if (Loop->How == Distribution::Strips)
+      Line += ", " + std::to_string(Loop->StripSize) + " in a row for each thread";
+    Lines.push_back(std::move(Line));
   }
   if (Lines.empty())
     Lines.emplace_back(Shape.MaxThreads == 1 ? "one thread a gang"

@@ -16,6 +16,8 @@ struct Nesting {
   /// Threads go their own ways here.
   bool IsDivergent = false;
   bool IsInTile = false;
+  /// The nearest loop with an Unroll.
+  TokenRange Unrolled;
 };
 
 const char *faultOfChildren(const Node &N) {
@@ -36,11 +38,12 @@ const char *faultOfChildren(const Node &N) {
     if (Is == Syntax::Overlay && (Child.Range.empty() || !N.Range.contains(Child.Range) ||
                                   std::exchange(Done, Child.Range.End) > Child.Range.Begin))
       return "has children that overlap, or lie outside its tokens";
-  const auto Count = [&]<class Kind>(Kind) {
+  const auto Count = [&]<class Kind>(const Kind &) {
     return llvm::count_if(N.Children, std::mem_fn(&Node::is<Kind>));
   };
   if (Count(op::BeginReduction{}) != Count(op::EndReduction{}) ||
-      Count(op::PrivatiseArray{}) != Count(op::FlushArray{}))
+      Count(op::PrivatiseArray{}) < Count(op::FlushArray{}) ||
+      Count(op::DeclareAppender{}) != Count(op::FlushAppender{}))
     return "begins what it does not end";
   return nullptr;
 }
@@ -52,7 +55,9 @@ const char *faultOfPosition(const Node &N, const Nesting &Here) {
     return "is where not all threads of its team come";
   if (const auto *Loop = N.getIf<op::Loop>(); Loop != nullptr && (Loop->Along & Here.Taken) != 0)
     return "takes an axis that a loop around it has";
-  if (N.is<op::ForEachOutput>() && !Here.IsInTile)
+  if (N.is<op::Unroll>() && Here.Unrolled == N.Range)
+    return "is on a loop that has one already";
+  if (N.is<op::ForEachOutput, op::ForEachStep, op::Slide, op::LoadTransposed>() && !Here.IsInTile)
     return "is in no tiled loop";
   if (const auto *K = N.getIf<op::Kernel>(); K != nullptr && !N.Children[0].is<op::Sequence>())
     return "needs a Sequence for its body";
@@ -71,7 +76,9 @@ std::optional<std::string> verify(const Node &N, Nesting Here) {
     Here.IsInTile |= Loop->How == Distribution::Tiled;
     Here.IsDivergent |= (Loop->Along & axis::Vector) != 0 && Loop->How != Distribution::Lockstep;
   }
-  Here.IsDivergent |= N.is<op::Single, op::SingleExpression, op::LastIteration>();
+  if (N.is<op::Unroll>())
+    Here.Unrolled = N.Range;
+  Here.IsDivergent |= N.is<op::Single, op::SingleExpression, op::LastIteration, op::LeadSegment>();
   for (const Node &Child : N.Children)
     if (const std::optional<std::string> Fault = verify(Child, Here))
       return N.info().Name + (" > " + *Fault);

@@ -22,12 +22,21 @@ struct PassContext {
   const std::vector<FunctionTree> &Lowered;
 };
 
-/// Calls Visit on each Kernel that is worth optimising. It may put an If in the kernel's place.
+/// Calls Visit on each version of each kernel, but for the fallbacks, and on no routine. It may put
+/// an If in the kernel's place.
 void forEachKernel(Module &M, llvm::function_ref<void(Node &Kernel)> Visit);
 
 void stageCaches(Module &M, const PassContext &C);
-void privatiseAtomics(Module &M, const PassContext &C);
 void tileRegisters(Module &M, const PassContext &C);
+void tileTransposes(Module &M, const PassContext &C);
+void privatiseReductions(Module &M, const PassContext &C);
+void privatiseAtomics(Module &M, const PassContext &C);
+void aggregateCaptures(Module &M, const PassContext &C);
+void coarsenThreads(Module &M, const PassContext &C);
+void shareWorkArrays(Module &M, const PassContext &C);
+void foldTables(Module &M, const PassContext &C);
+void stageTables(Module &M, const PassContext &C);
+void batchLoads(Module &M, const PassContext &C);
 void addRestrict(Module &M, const PassContext &C);
 void unrollLoops(Module &M, const PassContext &C);
 void deferWaits(Module &M, const PassContext &C);

@@ -18,8 +18,16 @@ struct Pass {
 
 constexpr Pass Pipeline[] = {
     {"stage-caches", stageCaches, true},
-    {"privatise-atomics", privatiseAtomics},
     {"tile-registers", tileRegisters},
+    {"tile-transposes", tileTransposes},
+    {"privatise-reductions", privatiseReductions},
+    {"privatise-atomics", privatiseAtomics},
+    {"aggregate-captures", aggregateCaptures},
+    {"coarsen-threads", coarsenThreads},
+    {"share-work-arrays", shareWorkArrays},
+    {"fold-tables", foldTables},
+    {"stage-tables", stageTables},
+    {"batch-loads", batchLoads},
     {"restrict", addRestrict, true},
     {"unroll", unrollLoops},
     {"defer-waits", deferWaits},

@@ -1,74 +1,89 @@
-// Gives each block its own counters, in shared memory, for an array of atomic sums.
+// Gives each block its own copies, in shared memory, of an array or a scalar that the kernel only
+// updates atomically with one operator.
 //
-// Integer addition may be regrouped freely, so this is legal when the kernel does nothing else with
-// the array, under any name. Whether the array is small enough is found out at launch.
+// Atomic updates come in no fixed order, so they may be regrouped when the kernel does nothing else
+// with the array, under any name. Whether the array fits is found out at launch.
 
-#include "Pass.h"
+#include "BlockCopies.h"
+#include "KernelQueries.h"
+#include "acc2cuda/Analysis/AliasQuery.h"
+#include "acc2cuda/Analysis/Loops.h"
+#include "acc2cuda/Analysis/Updates.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 namespace acc2cuda {
+
 namespace {
 
-/// The array that an atomic adds an integer to, without looking at the result.
-const Variable *countedArray(const op::Atomic &Each) {
+/// How an atomic combines a term with its target, if terms may first be combined with each other.
+std::optional<ReductionOperator> operatorOf(const op::Atomic &Each, const Program &P) {
+  static const std::map<std::string, ReductionOperator> Operators{
+      {"+", ReductionOperator::Sum},     {"-", ReductionOperator::Sum},
+      {"*", ReductionOperator::Product}, {"&", ReductionOperator::BitAnd},
+      {"|", ReductionOperator::BitOr},   {"^", ReductionOperator::BitXor}};
   const AtomicOperation &Operation = Each.Operation;
   const Expr *Update = unwrapped(*Each.Construct->Children.front()).Value;
   const Type &T = *Operation.Target->Ty;
-  if (Operation.Capture != nullptr || Update == nullptr || T.Kind != TypeKind::Integer ||
-      (T.Size != 4 && T.Size != 8) || T.IsVolatile || Operation.Target->Kind != ExprKind::Subscript)
-    return nullptr;
-  const bool Adds =
-      Update->Kind == ExprKind::Increment || ((Update->Name == "+=" || Update->Name == "-=") &&
-                                              Update->Operands[1]->Ty->Kind <= TypeKind::Integer);
-  return Adds ? Operation.Target->Operands[0]->Var : nullptr;
+  if (Operation.Capture != nullptr || Update == nullptr || !isPlainNumber(T) ||
+      T.Kind == TypeKind::Bool || T.IsVolatile || !Operators.contains(Operation.Operator) ||
+      (Operation.IsReversed && Operation.Operator == "-") || isEdited(P, Operation.Target->Range))
+    return std::nullopt;
+  // An integer would be rounded after each term, and a floating-point product may overflow.
+  bool IsExact = T.Kind == TypeKind::Integer || Operation.Operator != "*";
+  const Expr *Term = Update->Operands.back();
+  while (Update->Name == "=" && Term->Kind == ExprKind::Cast)
+    Term = Term->Operands[0];
+  IsExact = IsExact && isPlainNumber(*Term->Ty) && Term->Ty->Kind <= T.Kind;
+  return IsExact ? std::optional(Operators.at(Operation.Operator)) : std::nullopt;
 }
 
-unsigned countMentions(const Stmt &Root, const Variable &V) {
-  unsigned Count = 0;
-  walkExpressions(Root, [&](const Expr &E) {
-    Count += E.Var == &V ? 1 : 0;
-    return true;
-  });
-  return Count;
-}
-
-void privatise(Node &Kernel, const PassContext &C) {
-  // Each takes 16 KiB. See SharedForPrivates.
-  constexpr size_t MostArrays = 2;
+void privatise(Node &Kernel, const Parameter &Given, const PassContext &C) {
   const auto &K = Kernel.get<op::Kernel>();
-  Nodes Before;
-  Nodes After;
-  for (const Parameter &Given : K.Parameters) {
-    const Variable &V = *Given.Var;
-    std::vector<op::Atomic *> Updates = opsOf<op::Atomic>(Kernel);
-    std::erase_if(Updates, [&](const op::Atomic *Each) { return countedArray(*Each) != &V; });
-    if (Updates.empty() || Updates.size() != countMentions(*K.Root, V) || V.Ty->IsClass ||
-        Given.IsResult || (Given.How != Passing::Address && Given.How != Passing::Reference) ||
-        Before.size() == MostArrays)
-      continue;
-    const AliasResult Found = mayConflictWithOthers(*K.Root, V, K.Known);
-    if (Found.Kind == AliasResult::Maybe)
-      continue;
-    Before.push_back({op::PrivatiseArray{{&V, conjunction(Found.Conditions)}}});
-    After.push_back({op::FlushArray{&V}});
-    for (op::Atomic *Each : Updates) {
-      Each->PrivatisedIn = &V;
-      C.Report.remark(Each->Construct->Range.Begin, "schedule",
-                      "each gang gathers its updates of " + quoted(V) +
-                          " in shared memory, if that array takes at most 16 KiB");
-    }
+  const Variable &V = *Given.Var;
+  const auto OperationOf = [](const Node *Each) -> const AtomicOperation & {
+    return Each->get<op::Atomic>().Operation;
+  };
+  std::vector<Node *> Updates = nodesOf<op::Atomic>(Kernel);
+  std::erase_if(Updates,
+                [&](const Node *Each) { return holderOf(*OperationOf(Each).Target) != &V; });
+  if (Updates.empty() || Given.IsResult ||
+      (Given.How != Passing::Address && Given.How != Passing::Reference))
+    return;
+  const std::optional<ReductionOperator> Operator =
+      operatorOf(Updates.front()->get<op::Atomic>(), C.P);
+  const Type &Element = *OperationOf(Updates.front()).Target->Ty;
+  unsigned Mentions = 0;
+  for (const Node *Each : Updates) {
+    const auto &Atomic = Each->get<op::Atomic>();
+    if (!Operator || operatorOf(Atomic, C.P) != Operator ||
+        spellArithmetic(*Atomic.Operation.Target->Ty) != spellArithmetic(Element))
+      return;
+    // Only `x = x + e` names its target twice.
+    Mentions += unwrapped(*Atomic.Construct->Children.front()).Value->Name == "=" ? 2 : 1;
   }
-  Nodes &Steps = Kernel.Children.front().Children;
-  const auto Code = llvm::find_if(Steps, [](const Node &Each) { return !Each.Range.empty(); });
-  Steps.insert(Steps.insert(Code + 1, After.begin(), After.end()) - 1, Before.begin(),
-               Before.end());
+  const AliasResult Found = mayConflictWithOthers(*K.Root, V, K.Known);
+  if (Mentions != countMentions(*K.Root, V) || Found.Kind == AliasResult::Maybe)
+    return;
+
+  for (Node *Each : Updates) {
+    const op::Atomic Was = Each->get<op::Atomic>();
+    Each->What = op::UpdatePrivatised{&V, Was.Operation.Target->Range, Was.Operation.Value,
+                                      Was.Operation.Operator == "-"};
+    C.Report.remark(Was.Construct->Range.Begin, "schedule",
+                    "each gang gathers its updates of " + quoted(V) +
+                        " in shared memory if that fits, and else each warp combines them");
+  }
+  addCopies(Kernel, {{&V, conjunction(Found.Conditions)}, {*Operator}, &Element});
 }
 
 } // namespace
 
 void privatiseAtomics(Module &M, const PassContext &C) {
   forEachKernel(M, [&](Node &Kernel) {
-    if (Kernel.get<op::Kernel>().Shape.IsNest && contains<op::Atomic>(Kernel))
-      privatise(Kernel, C);
+    if (canHaveCopies(Kernel) && contains<op::Atomic>(Kernel))
+      for (const Parameter &Given : Kernel.get<op::Kernel>().Parameters)
+        privatise(Kernel, Given, C);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "ScalarReplacement.h"
 
+#include "KernelQueries.h"
 namespace acc2cuda {
 
 namespace {
@@ -86,26 +87,20 @@ private:
       Found.Mentions.push_back(E.Range);
       return false;
     });
-    // The front end's edits know it for an element.
-    const auto IsEdited = [&](TokenRange Mention) {
-      return Mention.empty() || llvm::any_of(P.Device.KernelEdits, [&](const TextEdit &Edit) {
-               return Edit.Range == Mention || (Edit.Replacement && Edit.Range.contains(Mention));
-             });
-    };
-    return IsAlone && llvm::none_of(Found.Mentions, IsEdited);
+    return IsAlone &&
+           llvm::none_of(Found.Mentions, [&](TokenRange Each) { return isEdited(P, Each); });
   }
 
   const Variable &scalarFor(const Variable &Array, const Type &T) {
-    std::string Name = Array.Name + "_element";
-    while (std::ranges::count(P.Source.Tokens, Name, &Token::Text) != 0 ||
-           std::ranges::count(P.Source.Macros, Name, &Macro::Name) != 0)
-      Name += "_";
-    const bool HasRows = Array.Ty->Element->Kind == TypeKind::Array;
-    return Made.Variables.emplace_back(Variable{.Name = Name,
-                                                .Ty = &T,
-                                                .OnDevice = HasRows || !Array.TypeIsSpelt
-                                                                ? Spelling{spellArithmetic(T), ""}
-                                                                : Array.ElementOnDevice});
+    Spelling Declared = Array.ElementOnDevice;
+    if (Array.Ty->Element->Kind == TypeKind::Array || !Array.TypeIsSpelt) {
+      std::string First = Array.Name;
+      for (const Type *Row = Array.Ty; Row->Element != nullptr; Row = Row->Element)
+        First += "[0]";
+      Declared = {"acc2cuda::Bare<decltype(" + First + ")>", ""};
+    }
+    return Made.Variables.emplace_back(Variable{
+        .Name = P.Source.unusedName(Array.Name + "_element"), .Ty = &T, .OnDevice = Declared});
   }
 
   bool add(const Expr &Element) {

@@ -1,21 +1,24 @@
 // Asks for deeper unrolling of long sequential loops whose loads no store holds up, so that a
 // thread has several iterations' loads under way at once. No arithmetic is reordered.
 
-#include "Pass.h"
+#include "KernelQueries.h"
 
 namespace acc2cuda {
 namespace {
 
-bool isShortTextWithManyTrips(const Stmt &Loop, const Stmt &Root) {
+bool isShortText(const Stmt &Loop) {
   constexpr TokenIndex MostTokens = 160;
-  constexpr std::int64_t FewestTrips = 64;
-  if (Loop.Kind != StmtKind::For || Loop.Range.End - Loop.Range.Begin > MostTokens)
-    return false;
   bool IsInnermost = true;
   walk(*Loop.Children.front(),
        [&](const Stmt &Inner) { return IsInnermost = IsInnermost && !Inner.isLoop(); });
-  const std::optional<CountedLoop> Header = countedLoop(Loop);
-  return IsInnermost && Header && isInvariantIn(*Header, Root) &&
+  return IsInnermost && Loop.Range.End - Loop.Range.Begin <= MostTokens;
+}
+
+bool isShortTextWithManyTrips(const Stmt &Loop, const Stmt &Root) {
+  constexpr std::int64_t FewestTrips = 64;
+  const std::optional<CountedLoop> Header =
+      Loop.Kind == StmtKind::For ? countedLoop(Loop) : std::nullopt;
+  return Header && isShortText(Loop) && isInvariantIn(*Header, Root) &&
          constantTrips(*Header).value_or(FewestTrips) >= FewestTrips;
 }
 
@@ -36,34 +39,50 @@ bool canLoadAhead(const Stmt &Body, const op::Kernel &K) {
   return Loads && !Does.CallsUnknown;
 }
 
-void unroll(Node &Kernel, const PassContext &C) {
-  const auto &K = Kernel.get<op::Kernel>();
+void unrollIn(Node &Kernel, const PassContext &C) {
+  auto &K = Kernel.get<op::Kernel>();
   Node &Body = Kernel.Children.front();
-  std::vector<TokenRange> Chosen;
+  std::vector<op::Loop> Terms;
+  std::vector<const Stmt *> Chosen;
+  const std::vector<const Stmt *> Sequential = sequentialLoops(Kernel);
   const auto Consider = [&](const Stmt &S) {
-    if (!isShortTextWithManyTrips(S, *K.Root) || !canLoadAhead(*S.Children.front(), K))
+    if (!llvm::is_contained(Sequential, &S) || !isShortTextWithManyTrips(S, *K.Root) ||
+        !canLoadAhead(*S.Children.front(), K))
       return true;
     // The tree may have a loop there that the user's text has not.
     const std::vector<Node *> Path = pathTo(Body, S.Children.front()->Range);
-    if (llvm::none_of(Path, std::mem_fn(&Node::is<op::ForEachOutput>)))
-      Chosen.push_back(S.Range);
+    if (llvm::none_of(Path, std::mem_fn(&Node::is<op::ForEachOutput, op::ForEachInStrip>)))
+      Chosen.push_back(&S);
     return false;
   };
   // Only within the innermost spread loops does each thread go its own way.
-  for (const Node *Each : nodesOf<op::Loop>(Body))
-    if (const auto &Loop = Each->get<op::Loop>();
-        (Loop.Along & K.Shape.Team) == K.Shape.Team && nodesOf<op::Loop>(*Each).size() == 1)
+  for (const Node *Each : nodesOf<op::Loop>(Body)) {
+    const auto &Loop = Each->get<op::Loop>();
+    if (Loop.How == Distribution::Terms)
+      Terms.push_back(Loop);
+    else if ((Loop.Along & K.Shape.Team) == K.Shape.Team && nodesOf<op::Loop>(*Each).size() == 1)
       walk(Loop.body(), Consider);
-  for (const TokenRange Loop : Chosen) {
-    insert(Body, {op::Unroll{}, Loop});
-    C.Report.remark(Loop.Begin, "schedule", "unrolled 8 times, since no store holds up its loads");
+  }
+  // Lanes whose rows differ in length would each leave an unrolled loop at another point.
+  for (const op::Loop &Loop : Terms) {
+    const bool Pays =
+        isShortText(*Loop.Headers.back().Loop) && isInvariantIn(Loop.Headers.front(), *K.Root);
+    unroll(Kernel, *Loop.Headers.front().Loop, Pays ? 4 : 1, C.P.Source);
+  }
+  for (const Stmt *Loop : Chosen) {
+    if (!unroll(Kernel, *Loop, 8, C.P.Source))
+      continue;
+    // Asking for one resident block frees the registers that the loads need.
+    K.Shape.MinBlocks = std::max(K.Shape.MinBlocks, 1U);
+    C.Report.remark(Loop->Range.Begin, "schedule",
+                    "unrolled 8 times, since no store holds up its loads");
   }
 }
 
 } // namespace
 
 void unrollLoops(Module &M, const PassContext &C) {
-  forEachKernel(M, [&](Node &Kernel) { unroll(Kernel, C); });
+  forEachKernel(M, [&](Node &Kernel) { unrollIn(Kernel, C); });
 }
 
 } // namespace acc2cuda

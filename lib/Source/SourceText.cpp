@@ -43,6 +43,13 @@ std::string SourceText::lineAt(unsigned File, unsigned Offset) const {
   return Text.substr(Start, Text.find_first_of("\r\n", Start) - Start);
 }
 
+std::string SourceText::unusedName(std::string Wanted) const {
+  while (std::ranges::count(Tokens, Wanted, &Token::Text) != 0 ||
+         std::ranges::count(Macros, Wanted, &Macro::Name) != 0)
+    Wanted += Wanted.ends_with('_') ? "0" : "_";
+  return Wanted;
+}
+
 TokenIndex SourceText::skip(TokenIndex Index) const {
   int Depth = 0;
   do {

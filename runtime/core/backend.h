@@ -28,9 +28,15 @@ struct Properties {
   unsigned multiprocessors = 0;
   unsigned threadsPerMultiprocessor = 0;
   unsigned blocksPerMultiprocessor = 0;
+  size_t sharedPerMultiprocessor = 0;
+  /// Static and dynamic together.
+  size_t sharedPerBlock = 0;
   /// The most blocks worth launching when the program leaves their number open.
   uint64_t automaticBlocks = UINT64_MAX;
   bool emulated = false;
+
+  /// How many can be resident at once.
+  uint64_t threads() const { return uint64_t{multiprocessors} * threadsPerMultiprocessor; }
 };
 
 enum class MemoryKind : uint8_t { Pageable, Pinned, Managed, Device };

@@ -229,7 +229,7 @@ Address Device::blockHolding(Address address) const {
 
 Address Device::takeResultSlot() {
   if (resultSlots.empty()) {
-    constexpr size_t pageBytes = 4 * KiB;
+    constexpr size_t pageBytes = 32 * resultSlotBytes;
     const Address page = backend::allocateShared(MemoryKind::Pinned, pageBytes);
     if (!page)
       return 0;

@@ -136,7 +136,7 @@ public:
   /// The start of the block from acc_malloc that holds an address, or 0.
   Address blockHolding(Address address) const;
 
-  static constexpr size_t resultSlotBytes = 128;
+  static constexpr size_t resultSlotBytes = ACC2CUDA_RESULT_BYTES + 16;
   Address takeResultSlot();
 
   Mapping &insert(Mapping mapping);

@@ -21,6 +21,16 @@ Address allocateForEach(Region &region, const char *purpose, size_t count, size_
   return region.allocateTemporary(purpose, bytes);
 }
 
+/// The same for the next launch alone, so that a loop of launches takes no more than one.
+Address scratchForEach(Region &region, Range &kept, const char *purpose, size_t count,
+                       size_t bytesEach) {
+  if (bytesEach > kept.size() / count) {
+    const Address memory = allocateForEach(region, purpose, count, bytesEach);
+    kept = {memory, memory + (count * bytesEach)};
+  }
+  return kept.begin;
+}
+
 } // namespace
 } // namespace acc2cuda::runtime
 
@@ -53,22 +63,32 @@ acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cud
                                                 acc2cuda_size bytes_per_gang) {
   if (!region->on_device)
     return {};
-  constexpr size_t counterBytes = 256;
+  constexpr size_t zerosOffset = 256;
+  constexpr size_t headBytes = zerosOffset + ACC2CUDA_ZERO_BYTES;
   constexpr size_t partialBytes = 256 * KiB;
   const char *const purpose = "the partial results of a reduction";
   Region &state = *region->state;
   const std::scoped_lock lock(state.device->mutex);
   Address &workspace = state.queue->workspace;
   if (!workspace) {
-    workspace = state.device->allocate(purpose, counterBytes + partialBytes, *state.queue);
-    state.device->backend->zero(workspace, counterBytes, state.submit());
+    workspace = state.device->allocate(purpose, headBytes + partialBytes, *state.queue);
+    state.device->backend->zero(workspace, headBytes, state.submit());
   }
   const size_t gangs = volume(shape.grid);
   const size_t stride = roundUp(bytes_per_gang, strideUnit);
   const Address partials = stride <= partialBytes / gangs
-                               ? workspace + counterBytes
-                               : allocateForEach(state, purpose, gangs, stride);
-  return {static_cast<unsigned *>(pointerTo(workspace)), pointerTo(partials)};
+                               ? workspace + headBytes
+                               : scratchForEach(state, state.scratch[0], purpose, gangs, stride);
+  return {static_cast<unsigned *>(pointerTo(workspace)), pointerTo(partials),
+          pointerTo(workspace + zerosOffset)};
+}
+
+void *acc2cuda_phase_partials(acc2cuda_region *region, acc2cuda_shape shape,
+                              acc2cuda_size bytes_per_gang) {
+  Region &state = *region->state;
+  const std::scoped_lock lock(state.device->mutex);
+  return pointerTo(scratchForEach(state, state.scratch[1], "the partial results of a reduction",
+                                  volume(shape.grid), bytes_per_gang));
 }
 
 acc2cuda_storage acc2cuda_private_storage(acc2cuda_region *region, acc2cuda_shape shape, int owner,

@@ -82,6 +82,7 @@ void close(Region &region) {
   region.storedBounds.clear();
   region.hasOffsetItems = false;
   region.temporaries.clear();
+  region.scratch = {};
   region.inFlight = region.touchesHost = region.sharesMemory = region.mayDeferWait = false;
   thisThread.innermost = region.outer;
   region.outer = std::exchange(thisThread.spare, &region);

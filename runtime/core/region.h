@@ -7,6 +7,8 @@
 #include "core/runtime.h"
 #include "core/section.h"
 
+#include <array>
+
 namespace acc2cuda::runtime {
 
 /// A piece of a clause's item, as the region found or mapped it.
@@ -73,6 +75,8 @@ struct acc2cuda_region_state {
   std::vector<acc2cuda::runtime::StoredBounds> storedBounds;
   std::vector<acc2cuda::runtime::Patch> patches;
   std::vector<Address> temporaries;
+  /// Those of them that each launch may use again: for its gangs' partial results, and its phases'.
+  std::array<acc2cuda::runtime::Range, 2> scratch;
   /// Null unless the host is to run the region too.
   std::unique_ptr<acc2cuda::runtime::Comparison> comparison;
 

@@ -1,5 +1,5 @@
-// Chooses grids and blocks. Kernels stride over their loops, so every shape is correct and only
-// speed is at stake.
+// Chooses grids and blocks. A kernel strides over its loops, so only speed is at stake, unless it
+// says ACC2CUDA_COVERS or names its block's size.
 
 #include "core/region.h"
 
@@ -23,6 +23,7 @@ constexpr Count nestThreads = 256;
 /// A block of several rows finds a stencil's neighbours in its own cache.
 constexpr Count rowThreads = 64;
 constexpr Count gangThreads = 128;
+constexpr Count segmentThreads = ACC2CUDA_TILE_THREADS;
 constexpr Count elementsPerLane = 4;
 /// Private data may take this fraction of the device's memory.
 constexpr size_t privateMemoryShare = 8;
@@ -58,16 +59,29 @@ Count threadLimit(const Properties &device, const acc2cuda_needs &needs) {
   return std::bit_floor(std::max<Count>(limit, 1));
 }
 
-Count residentBlocks(const Properties &device, Count threads) {
-  return device.multiprocessors * std::clamp<Count>(device.threadsPerMultiprocessor / threads, 1,
-                                                    device.blocksPerMultiprocessor);
+/// How many blocks a multiprocessor has the shared memory for.
+Count blocksByShared(const Properties &device, const acc2cuda_needs &needs) {
+  return std::clamp<Count>(device.sharedPerMultiprocessor / (needs.shared_bytes + KiB), 1,
+                           device.blocksPerMultiprocessor);
 }
 
-Extent nestBlock(const Properties &device, const Axes &axes, Count limit) {
+Count residentBlocks(const Properties &device, const acc2cuda_needs &needs, Count threads) {
+  return device.multiprocessors * std::clamp<Count>(device.threadsPerMultiprocessor / threads, 1,
+                                                    blocksByShared(device, needs));
+}
+
+Extent nestBlock(const Properties &device, const acc2cuda_needs &needs, Axes axes) {
+  const Count limit = threadLimit(device, needs);
   // Smaller blocks bring a short loop to more multiprocessors.
   const bool isShort = isKnown(axes[0]) && axes[1].trips == 1 && axes[2].trips == 1 &&
                        tripsOf(axes[0]) < nestThreads * device.multiprocessors;
-  const Count total = std::min(isShort ? nestThreads / 2 : nestThreads, limit);
+  // Where shared memory allows few blocks, they must be large.
+  const Count toFill =
+      std::bit_ceil(divideUp(device.threadsPerMultiprocessor, blocksByShared(device, needs)));
+  const Count total = std::min(isShort ? nestThreads / 2 : std::max(nestThreads, toFill), limit);
+  // Nor can a vector length stand, if there is the shared memory for one block of it.
+  if (blocksByShared(device, needs) < 4 && axes[0].threads > 1)
+    axes[0].threads = 0;
   Extent block = {1, 1, 1};
   const auto grow = [&](size_t i, Count wanted, Count total) {
     const Count room = std::max<Count>(total / (volume(block) / block[i]), 1);
@@ -113,6 +127,8 @@ template <typename Chosen> void shrink(Extent &grid, Count most, Chosen chosen) 
 /// must find its team. So a grid that fills the device many times gives it several iterations.
 Count turnsFor(const acc2cuda_needs &needs, const Extent &grid, Count resident) {
   const Count waves = volume(grid) / resident;
+  if (needs.turns != 0)
+    return std::clamp<Count>(waves, 1, needs.turns);
   if (needs.flags & ACC2CUDA_SYNCHRONISES)
     return std::clamp<Count>(waves / 4, 1, 16);
   if (grid[1] * grid[2] > 1)
@@ -123,7 +139,7 @@ Count turnsFor(const acc2cuda_needs &needs, const Extent &grid, Count resident) 
 /// `perBlock` is how many iterations of each axis a block takes at a time.
 acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &needs,
                              const Axes &axes, const Extent &block, const Extent &perBlock) {
-  const Count resident = residentBlocks(device, volume(block));
+  const Count resident = residentBlocks(device, needs, volume(block));
   const auto isAutomatic = [&](size_t i) { return axes[i].blocks == 0; };
 
   Extent grid = {1, 1, 1};
@@ -140,23 +156,54 @@ acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &nee
 
   // A block that is not resident would only add partial results or private data.
   const size_t privateBytes = needs.bytes_per_gang + (needs.bytes_per_thread * volume(block));
-  if ((needs.flags & ACC2CUDA_REDUCES) || privateBytes != 0)
+  const bool covers = (needs.flags & ACC2CUDA_COVERS) != 0;
+  if ((needs.flags & ACC2CUDA_REDUCES) || privateBytes != 0) {
     shrink(grid, resident, isAutomatic);
-  else if (isAutomatic(0) && block[0] > 1)
-    grid[0] = divideUp(grid[0], turnsFor(needs, grid, resident));
-  shrink(grid, device.automaticBlocks, isAutomatic);
+  } else if (block[0] > 1 && !covers) {
+    // Along x if that has the blocks to spare, and else along the next axis that has.
+    Count turns = turnsFor(needs, grid, resident);
+    for (size_t i = 0; i < axes.size() && turns > 1 && isAutomatic(i); ++i) {
+      const Count before = std::exchange(grid[i], divideUp(grid[i], turns));
+      turns /= divideUp(before, grid[i]);
+    }
+  }
+  if (!covers)
+    shrink(grid, device.automaticBlocks, isAutomatic);
   if (privateBytes != 0) {
     const Count affordable = device.memory / privateMemoryShare / privateBytes;
     shrink(grid, affordable, isAutomatic);
     shrink(grid, affordable, [](size_t) { return true; });
   }
 
-  acc2cuda_shape shape = {};
+  acc2cuda_shape shape = {.shared_bytes = needs.shared_bytes};
   for (size_t i = 0; i < axes.size(); ++i) {
     shape.grid[i] = static_cast<unsigned>(grid[i]);
     shape.block[i] = static_cast<unsigned>(block[i]);
   }
   return shape;
+}
+
+/// The lanes for each output, where neighbouring terms lie together.
+Count rowLanes(const Properties &device, Count outputs, acc2cuda_int terms) {
+  const Count length = terms >= 0 ? terms : warp;
+  // A lane takes 8 terms of a short row, and 16 of a long one. The checker needs two to see a race.
+  Count lanes = std::clamp<Count>(std::bit_floor(length / (length < 256 ? 8 : 16)),
+                                  device.emulated ? 2 : 1, segmentThreads);
+  while (outputs * lanes < device.threads() &&
+         lanes < std::min(terms >= 0 ? length / 2 : warp, segmentThreads))
+    lanes *= 2;
+  // More than a warp is a whole block, which must not be small.
+  return lanes == 2 * warp ? warp : lanes;
+}
+
+/// How many blocks share each output, which costs another launch.
+Count partsFor(Count blocks, Count resident, Count turns) {
+  constexpr Count fewestTurns = 8;
+  constexpr Count mostParts = 1024;
+  if (blocks >= resident || turns < 8 * fewestTurns)
+    return 1;
+  return std::min({std::bit_ceil(divideUp(2 * resident, blocks)),
+                   std::bit_floor(turns / fewestTurns), mostParts});
 }
 
 constexpr acc2cuda_shape oneThread = {{1, 1, 1}, {1, 1, 1}};
@@ -177,8 +224,12 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
     if (axis.trips == 1)
       axis = acc2cuda_loop(1);
   const Properties &device = region->state->device->properties;
-  const Extent block = nestBlock(device, axes, threadLimit(device, needs));
+  const Extent block = nestBlock(device, needs, axes);
   return completeShape(device, needs, axes, block, block);
+}
+
+int acc2cuda_lanes_for(acc2cuda_region * /*region*/, acc2cuda_int trips) {
+  return static_cast<int>(std::bit_ceil<Count>(std::clamp<acc2cuda_int>(trips, warp, gangThreads)));
 }
 
 int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2cuda_size element,
@@ -189,14 +240,6 @@ int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2
     return warp;
   return static_cast<int>(
       std::clamp<Count>(std::bit_ceil(elements / rows / elementsPerLane), 2, warp));
-}
-
-int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows,
-                          acc2cuda_int planes) {
-  constexpr acc2cuda_int side = 16;
-  return region->on_device && columns >= side && rows >= side &&
-         static_cast<double>(columns) * static_cast<double>(rows) * static_cast<double>(planes) >=
-             static_cast<double>(side * side) * region->state->device->properties.multiprocessors;
 }
 
 acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs,
@@ -215,4 +258,27 @@ acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs
   for (size_t i = 0; i < axes.size(); ++i)
     perGang[i] = axes[i].threads != 0 ? static_cast<Count>(axes[i].threads) : volume(block);
   return completeShape(device, needs, axes, block, perGang);
+}
+
+acc2cuda_shape acc2cuda_segmented_shape(acc2cuda_region *region, acc2cuda_needs needs,
+                                        int lanes_along_x, acc2cuda_int outputs,
+                                        acc2cuda_int terms) {
+  if (!region->on_device)
+    return oneThread;
+  const Properties &device = region->state->device->properties;
+  const Count count = std::max<acc2cuda_int>(outputs, 1);
+  Count across = std::min(std::bit_ceil(count), warp);
+  Count lanes = segmentThreads / across;
+  if (lanes_along_x) {
+    lanes = rowLanes(device, count, terms);
+    across = lanes > warp ? 1 : segmentThreads / lanes;
+  }
+  const Extent block = lanes_along_x ? Extent{lanes, across, 1} : Extent{across, lanes, 1};
+  const Count blocks = divideUp(count, across);
+  const Count parts = partsFor(blocks, residentBlocks(device, needs, volume(block)),
+                               std::max<acc2cuda_int>(terms, 0) / lanes);
+  needs.turns = terms >= 0 && static_cast<Count>(terms) < 12 * lanes ? 4 : 1;
+  const Axes axes = {acc2cuda_sized(outputs, parts > 1 ? static_cast<acc2cuda_int>(blocks) : 0, 0),
+                     acc2cuda_sized(1, static_cast<acc2cuda_int>(parts), 0), acc2cuda_loop(1)};
+  return completeShape(device, needs, axes, block, {across, 1, 1});
 }

@@ -5,6 +5,7 @@
 #include "cuda/output.h"
 #include "cuda/teardown.h"
 
+#include <map>
 #include <mutex>
 
 namespace acc2cuda::runtime {
@@ -85,6 +86,8 @@ public:
   Address allocate(size_t bytes, Stream stream) override {
     const OnDevice current(number);
     void *memory = nullptr;
+    // An atomic update of a byte reads the word that holds it.
+    bytes = std::max(bytes, roundUp(bytes, sizeof(unsigned)));
     const cudaError_t error = pool ? cudaMallocFromPoolAsync(&memory, bytes, pool, native(stream))
                                    : cudaMalloc(&memory, bytes);
     // The program's static destructors may run after CUDA's.
@@ -157,8 +160,10 @@ public:
     output.connect();
     const dim3 grid(shape.grid[0], shape.grid[1], shape.grid[2]);
     const dim3 block(shape.block[0], shape.block[1], shape.block[2]);
-    const cudaError_t error =
-        cudaLaunchKernel(kernel.function, grid, block, kernel.arguments, 0, native(stream));
+    if (shape.shared_bytes != 0)
+      allowShared(kernel.function, shape.shared_bytes);
+    const cudaError_t error = cudaLaunchKernel(kernel.function, grid, block, kernel.arguments,
+                                               shape.shared_bytes, native(stream));
     if (error != cudaSuccess)
       failCall(number, error,
                format("launching %s with %ux%ux%u blocks of %ux%ux%u threads", kernel.name, grid.x,
@@ -248,6 +253,16 @@ private:
             "creating a memory pool");
   }
 
+  /// A kernel gets more than 48 KiB in all only if it has asked.
+  void allowShared(const void *function, unsigned bytes) {
+    const std::scoped_lock lock(sharedMutex);
+    unsigned &allowed = sharedAllowed[function];
+    if (bytes > allowed)
+      require(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   static_cast<int>(allowed = bytes)),
+              "giving a kernel its shared memory");
+  }
+
   cudaEvent_t record(Stream stream) const {
     cudaEvent_t event = nullptr;
     require(cudaEventCreate(&event), "creating an event");
@@ -260,6 +275,8 @@ private:
   /// Null on a GPU without stream-ordered allocation.
   cudaMemPool_t pool = nullptr;
   bool canPrefetch = false;
+  std::mutex sharedMutex;
+  std::map<const void *, unsigned> sharedAllowed;
   std::mutex markerMutex;
   cudaEvent_t marker = nullptr;
   std::once_flag originRecorded;
@@ -300,7 +317,9 @@ Properties backend::properties(int device) {
           .memory = found.totalGlobalMem,
           .multiprocessors = static_cast<unsigned>(found.multiProcessorCount),
           .threadsPerMultiprocessor = static_cast<unsigned>(found.maxThreadsPerMultiProcessor),
-          .blocksPerMultiprocessor = static_cast<unsigned>(found.maxBlocksPerMultiProcessor)};
+          .blocksPerMultiprocessor = static_cast<unsigned>(found.maxBlocksPerMultiProcessor),
+          .sharedPerMultiprocessor = found.sharedMemPerMultiprocessor,
+          .sharedPerBlock = found.sharedMemPerBlockOptin};
 }
 
 std::unique_ptr<Backend> backend::open(int device) { return std::make_unique<cuda::Gpu>(device); }

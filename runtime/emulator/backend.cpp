@@ -294,6 +294,8 @@ Properties backend::properties(int /*device*/) {
           .multiprocessors = 2,
           .threadsPerMultiprocessor = 512,
           .blocksPerMultiprocessor = 4,
+          .sharedPerMultiprocessor = emulator::sharedPerBlock,
+          .sharedPerBlock = emulator::sharedPerBlock,
           .automaticBlocks = emulator::observer() ? UINT64_MAX : 12,
           .emulated = true};
 }

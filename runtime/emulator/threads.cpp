@@ -41,7 +41,7 @@ extern "C" {
 
 namespace acc2cuda::emulator {
 
-constexpr Position outside = {{0, 0, 0}, {0, 0, 0}, {{1, 1, 1}, {1, 1, 1}}, 0};
+constexpr Position outside = {{0, 0, 0}, {0, 0, 0}, {{1, 1, 1}, {1, 1, 1}, 0}, 0};
 __thread Position position = outside;
 
 namespace {
@@ -445,6 +445,14 @@ void resetShared(void *memory, acc2cuda_size bytes) {
   std::memset(memory, 0xff, bytes);
   if (Observer *checker = active != nullptr ? observer() : nullptr)
     checker->share(memory, bytes);
+}
+
+char *dynamicShared() {
+  alignas(16) static thread_local std::array<char, sharedPerBlock> memory;
+  static thread_local unsigned long long owner = 0;
+  if (std::exchange(owner, position.serial) != position.serial)
+    resetShared(memory.data(), position.shape.shared_bytes);
+  return memory.data();
 }
 
 } // namespace acc2cuda::emulator

@@ -7,6 +7,9 @@
 
 namespace acc2cuda::emulator {
 
+/// The most dynamic shared memory that a block can have.
+constexpr unsigned sharedPerBlock = 128 * 1024;
+
 /// Calls `call(function, arguments)` as each thread of the grid, a block at a time. With
 /// ACC2CUDA_SHUFFLE set to a number, the order of blocks and threads follows that seed. A barrier
 /// that some threads miss ends the program. Several host threads may each run a grid at once.

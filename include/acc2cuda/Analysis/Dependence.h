@@ -81,15 +81,6 @@ struct Dependence {
 /// other.
 Dependence findDependence(const DependenceQuery &Query, const LaunchContext &Known);
 
-/// How the accesses in a loop move when its index goes up by one.
-struct Strides {
-  unsigned Contiguous = 0;
-  unsigned Strided = 0;
-  /// Orders the loops of a nest: lower for an index that moves through memory in smaller steps.
-  double Cost = 0;
-};
-Strides stridesOf(const Stmt &Loop);
-
 /// The elements that a statement touches through a pointer.
 struct Extent {
   HostExpr Start;

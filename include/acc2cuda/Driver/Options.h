@@ -50,6 +50,8 @@ struct GpuOptions {
   bool Compare = false;
   /// Unset unless rdc or nordc is given.
   std::optional<bool> Relocatable;
+  /// Likewise for fastmath and nofastmath.
+  std::optional<bool> FastMath;
   Arguments NvccFlags;
 };
 

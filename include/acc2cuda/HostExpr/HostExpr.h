@@ -33,6 +33,8 @@ enum class HostOp : std::uint8_t {
   /// Or 0, where the divisor is.
   Quotient,
 
+  /// A number, which Text describes for a reader.
+  Labelled,
   // The runtime's functions, which runtime/include/acc2cuda/host/ describes.
   Saturated,
   Trips,
@@ -47,7 +49,9 @@ enum class HostOp : std::uint8_t {
   ShortArray,
   StoredPointer,
   RowLanes,
-  FillsDevice,
+  /// Text names a question for the cost model, which takes numbers.
+  SizeTest,
+  PanelBytes,
   /// A start and a length, as an operand of the next two.
   Span,
   HullStart,
@@ -103,6 +107,7 @@ HostExpr sizeOf(HostExpr Object);
 /// `sizeof a / sizeof a[0]`.
 HostExpr lengthOf(const HostExpr &Array);
 HostExpr widen(HostExpr Operand);
+HostExpr labelled(std::string Meaning, std::int64_t Number);
 /// IfTrue alone, if there is no test.
 HostExpr choose(HostExpr Test, HostExpr IfTrue, HostExpr IfFalse);
 

@@ -14,9 +14,6 @@
 
 namespace acc2cuda {
 
-/// A thread's outputs along each of the two axes of a register tile.
-constexpr unsigned TileSize = 4;
-
 /// How iterations fall to threads.
 enum class Distribution : std::uint8_t {
   /// One to each in turn.
@@ -27,8 +24,39 @@ enum class Distribution : std::uint8_t {
   Blocked,
   /// As Cyclic, but all threads of a block take the same number of turns, so that they can meet.
   Lockstep,
-  /// TileSize at a time. The index has a value only within a ForEachOutput.
+  /// A tile's side at a time to each block. The index has a value only within a ForEachOutput.
   Tiled,
+  /// Several consecutive ones to each thread. The index has a value only within a ForEachInStrip.
+  Strips,
+  /// The outer loops of a segmented reduction, and an inner one.
+  Outputs,
+  Terms,
+};
+
+/// Where a thread's outputs lie in its block's tile. runtime/include/acc2cuda/device/tiles.h says.
+struct TileLayout {
+  enum Kinds : std::uint8_t { Square, Matrix, Warp, Line };
+  static constexpr unsigned LineThreads = 128;
+  static constexpr unsigned LineRun = 9;
+
+  Kinds Kind = Square;
+  /// For the first two: a thread's outputs along each side.
+  unsigned Size = 4;
+  /// For Square: the elements that a thread loads several at a time, if any.
+  const Type *Element = nullptr;
+
+  unsigned side() const { return Kind == Line ? LineThreads * LineRun : 16 * Size; }
+  unsigned outputs() const { return Kind == Line ? LineRun : Size * Size; }
+};
+
+/// An element that the user's code reads, as a function of some loops' indices.
+struct LoadFunction {
+  /// For the variable that holds what is loaded.
+  std::string Name;
+  std::vector<const Variable *> Indices;
+  /// The scalars that Element needs, in order, with their values.
+  std::vector<std::pair<const Variable *, TokenRange>> Definitions;
+  TokenRange Element;
 };
 
 /// An array of which a block keeps a part in shared memory.
@@ -57,32 +85,141 @@ struct Loop {
   Distribution How = Distribution::Cyclic;
   /// For Chunked.
   TokenRange Chunk;
+  /// For Tiled. The loop along Gang has the tile's columns.
+  TileLayout Tile;
+  /// For Strips.
+  unsigned StripSize = 0;
+  /// The launch has a thread for each iteration, or strip.
+  bool IsCovered = false;
+  /// A BatchedLoop on the same tokens deals out the iterations.
+  bool IsBatched = false;
+  /// Of several headers: a lane takes at most one iteration of the rest, and runs all of the first.
+  bool KeepsFirst = false;
 
   const Stmt &body() const { return *Headers.back().Loop->Children.front(); }
 };
 
-/// A sequential loop to unroll 8 times, which is further than nvcc would.
+/// A loop to unroll otherwise than nvcc would.
 struct Unroll {
   static constexpr OpInfo Info{"Unroll", Syntax::Overlay, Side::Device};
+  /// 1, 4, 8, or 0 for all of it.
+  unsigned Times = 0;
+};
+
+/// A loop that runs in batches, each of which starts with its loads. It may be a Loop's child.
+struct BatchedLoop {
+  static constexpr OpInfo Info{"BatchedLoop", Syntax::Overlay, Side::Device};
+  CountedLoop Header;
+  std::vector<LoadFunction> Loads;
+  /// None for a sequential loop.
+  Axes Along = 0;
+  /// The iterations in a thread's batch, or 0 if the block loads one for all into shared memory.
+  unsigned Size = 0;
+  bool HasContinue = false;
+};
+
+/// In a Lockstep loop: a thread with no iteration of its own goes no further.
+struct SkipIdle {
+  static constexpr OpInfo Info{"SkipIdle", Syntax::Statement, Side::Device};
+  const Variable *Index = nullptr;
+};
+
+/// Declares a constant array again, so that the device's compiler knows its values.
+struct DeclareConstants {
+  static constexpr OpInfo Info{"DeclareConstants", Syntax::Statement, Side::Device};
+  const Variable *Var = nullptr;
+  std::string Name;
+  /// In braces, and with no name in it once macros are expanded.
+  TokenRange Initialiser;
+};
+
+/// Declares a pointer to a block's copy of some elements that the kernel only reads.
+struct StageTable {
+  static constexpr OpInfo Info{"StageTable", Syntax::Statement, Side::Device, true};
+  const Variable *Var = nullptr;
+  std::string Name;
+  std::int64_t Start = 0;
+  std::int64_t Length = 0;
+  /// Length, or 0 where the kernel's loops are empty.
+  HostExpr Count;
+};
+
+/// The body of a nest, for each iteration of a strip.
+struct ForEachInStrip {
+  static constexpr OpInfo Info{"ForEachInStrip", Syntax::Overlay, Side::Device};
+  const Variable *Index = nullptr;
+  /// Each iteration has its own test, so that few loads are under way and few registers in use.
+  bool IsGuarded = false;
 };
 
 /// Runs its children once for each output of a register tile, with the tiled loops' indices.
 struct ForEachOutput {
   static constexpr OpInfo Info{"ForEachOutput", Syntax::List, Side::Device};
-  /// Outermost first, each with whether it runs along x.
-  std::vector<std::pair<const Variable *, bool>> Indices;
+  std::vector<const Variable *> Indices;
+  unsigned Count = 0;
   /// Scalars that stand for the output's element of their DeclareTile.
   std::vector<const Variable *> Bound;
   /// Scalars whose last value goes there.
   std::vector<const Variable *> Saved;
   /// Past the loops' ends, an output is otherwise a repeat of another.
   bool SkipsMissing = false;
+  /// It is in a Slide, where a thread has other outputs.
+  bool IsInRuns = false;
 };
 
 /// An array that holds a scalar's value for each output of a register tile.
 struct DeclareTile {
   static constexpr OpInfo Info{"DeclareTile", Syntax::Statement, Side::Device};
   const Variable *Var = nullptr;
+  unsigned Count = 0;
+};
+
+/// Declares an operand of a product, whose indices are a tiled loop's and the shared loop's.
+struct DeclarePanels {
+  static constexpr OpInfo Info{"DeclarePanels", Syntax::Statement, Side::Device};
+  LoadFunction Load;
+  bool IsContiguousInSteps = false;
+};
+
+/// The loop that a tile's outputs share, with its operands in shared memory.
+struct ForEachStep {
+  static constexpr OpInfo Info{"ForEachStep", Syntax::Overlay, Side::Device, true};
+  CountedLoop Header;
+  std::vector<std::string> Panels;
+  /// If set, the loop only adds the product of a row's panel and a column's to this scalar, which
+  /// the matrix units do in its place.
+  const Variable *Sum = nullptr;
+};
+
+/// Declares an operand that slides along a line, whose indices are that loop's and the shared
+/// one's.
+struct DeclareWindow {
+  static constexpr OpInfo Info{"DeclareWindow", Syntax::Statement, Side::Device};
+  LoadFunction Load;
+  bool IsBackward = false;
+};
+
+/// The loop that a line's outputs share, for which each thread takes a run of neighbours.
+struct Slide {
+  static constexpr OpInfo Info{"Slide", Syntax::Overlay, Side::Device, true};
+  CountedLoop Header;
+  /// Of the tiled loop.
+  const Variable *Index = nullptr;
+  /// The scalars of each output that go to that thread, and come back.
+  std::vector<const Variable *> Exchanged;
+  std::vector<std::string> Windows;
+};
+
+/// Reads an element for each output of a tile, down its columns. The indices are row and column.
+struct LoadTransposed {
+  static constexpr OpInfo Info{"LoadTransposed", Syntax::Statement, Side::Device, true};
+  LoadFunction Load;
+};
+
+/// Writes those elements back.
+struct StoreTransposed {
+  static constexpr OpInfo Info{"StoreTransposed", Syntax::Statement, Side::Device, true};
+  LoadFunction Load;
 };
 
 /// Declares a scalar that stands for an element of an array, up to a StoreElement.
@@ -180,20 +317,83 @@ struct Atomic {
   static constexpr OpInfo Info{"Atomic", Syntax::Overlay, Side::Device};
   const Stmt *Construct = nullptr;
   AtomicOperation Operation;
-  /// The array of a PrivatiseArray that takes the update.
-  const Variable *PrivatisedIn = nullptr;
 };
 
-/// Gives a block its own counters for an array, in shared memory.
+/// Gives a block its own copies of an array or a scalar, in shared memory, if they fit.
 struct PrivatiseArray {
   static constexpr OpInfo Info{"PrivatiseArray", Syntax::Statement, Side::Device, true};
   StagedArray Array;
+  /// How the updates combine. Copy.Var is set for a clause's reduction, and tells its extent. Such
+  /// copies end in ReduceGangs, and others in FlushArray.
+  Reduction By;
+  /// Of the numbers that are updated.
+  const Type *Element = nullptr;
 };
 
-/// Adds those counters to the array.
+/// An expression or a statement that combines Value with an element of such an array.
+struct UpdatePrivatised {
+  static constexpr OpInfo Info{"UpdatePrivatised", Syntax::Overlay, Side::Device};
+  const Variable *Var = nullptr;
+  TokenRange Target;
+  /// Empty for 1.
+  TokenRange Value;
+  bool Subtracts = false;
+  bool IsStatement = true;
+};
+
+/// Combines those copies with the array.
 struct FlushArray {
   static constexpr OpInfo Info{"FlushArray", Syntax::Statement, Side::Device, true};
   const Variable *Var = nullptr;
+};
+
+/// A block's queue for statements that need a number from a counter.
+struct DeclareAppender {
+  static constexpr OpInfo Info{"DeclareAppender", Syntax::Statement, Side::Device, true};
+  std::string Name;
+  TokenRange Counter;
+  /// It receives the counter's old value, or else its new one.
+  const Variable *Slot = nullptr;
+  bool GetsOldValue = true;
+  /// The thread's other variables that the statements use.
+  std::vector<const Variable *> Saved;
+  TokenRange Statements;
+};
+
+/// In the place of the atomic capture and those statements.
+struct Append {
+  static constexpr OpInfo Info{"Append", Syntax::Overlay, Side::Device};
+  std::string Name;
+  std::vector<const Variable *> Saved;
+};
+
+/// Takes the numbers, and runs the statements.
+struct FlushAppender {
+  static constexpr OpInfo Info{"FlushAppender", Syntax::Statement, Side::Device, true};
+  std::string Name;
+};
+
+/// For a kernel with LaunchShape::Segments.
+struct DeclareSegments {
+  static constexpr OpInfo Info{"DeclareSegments", Syntax::Statement, Side::Device};
+  Axes Lanes = 0;
+};
+
+/// Before a loop of Terms.
+struct BeginSegment {
+  static constexpr OpInfo Info{"BeginSegment", Syntax::Statement, Side::Device};
+  std::vector<Reduction> Reductions;
+};
+
+/// After one. An output's lanes wait for each other here.
+struct EndSegment {
+  static constexpr OpInfo Info{"EndSegment", Syntax::Statement, Side::Device};
+  std::vector<Reduction> Reductions;
+};
+
+/// Statements that one of an output's threads runs.
+struct LeadSegment {
+  static constexpr OpInfo Info{"LeadSegment", Syntax::Overlay, Side::Device};
 };
 
 /// A cache directive, with any statement under it.
@@ -217,6 +417,8 @@ struct DeclareAccumulator {
 struct ReduceGangs {
   static constexpr OpInfo Info{"ReduceGangs", Syntax::Statement, Side::Device, true};
   std::vector<Reduction> Reductions;
+  /// Those that have a PrivatiseArray and no accumulator.
+  std::vector<const Variable *> Privatised;
 };
 
 /// Before a loop or a call in which the threads along Across each accumulate a share.

@@ -133,6 +133,8 @@ struct Kernel {
   LaunchShape Shape;
   /// For questions to the analyses about Root.
   LaunchContext Known;
+  /// Sequential loops of one statement, whose terms the program allows to be added in any order.
+  std::vector<const Stmt *> Unordered;
   /// It runs only where a check at launch finds an alias, and is not worth optimising.
   bool IsFallback = false;
 };

@@ -56,6 +56,17 @@ struct AxisRequest {
   HostExpr Condition;
 };
 
+/// The launches of a segmented reduction. runtime/include/acc2cuda/device/segmented.h has the
+/// model.
+struct Segmentation {
+  /// Vector or Worker.
+  Axes Lanes = 0;
+  unsigned Loops = 0;
+  unsigned Variables = 0;
+  /// Some code follows the last loop.
+  bool HasTail = false;
+};
+
 struct LaunchShape {
   /// Each loop has one axis of the whole grid; otherwise Grid is the gangs.
   bool IsNest = false;
@@ -69,7 +80,15 @@ struct LaunchShape {
   /// If this fails, a gang gets one thread.
   HostExpr ThreadCondition;
   unsigned MaxThreads = 1;
+  /// How many blocks a multiprocessor must have the registers for, or 0.
+  unsigned MinBlocks = 0;
   bool Synchronises = false;
+  /// How many iterations a thread should take if there are plenty, or 0.
+  unsigned Turns = 0;
+  /// Dynamic shared memory.
+  HostExpr SharedBytes;
+  /// If set, Grid has the trips of the outputs and of their terms.
+  std::optional<Segmentation> Segments;
 };
 
 enum class Owner : std::uint8_t { Gang, Worker, Thread };
@@ -87,7 +106,7 @@ struct PrivateCopy {
   Memory In = Memory::Local;
   /// firstprivate: it starts with the host's value.
   bool IsInitialised = false;
-  /// For a worker's copy: the most workers that a gang can have.
+  /// In shared memory: the most workers, or threads, that a gang can have.
   unsigned Workers = 1;
   /// Tells apart the copies of one kernel.
   unsigned Number = 0;

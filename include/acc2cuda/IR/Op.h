@@ -51,6 +51,8 @@ struct Rename {
   std::string Name;
   /// Like every other name in an op, it is changed if the program has that word.
   bool IsMadeUp = true;
+  /// It names an array with an element for each output of the ForEachOutput around it.
+  bool IsPerOutput = false;
 };
 
 } // namespace op

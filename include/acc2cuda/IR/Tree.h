@@ -17,11 +17,15 @@ namespace acc2cuda {
 using Op = std::variant<
     op::UserCode, op::Block, op::Sequence, op::Rename,
     // DeviceOps.h
-    op::Loop, op::Unroll, op::ForEachOutput, op::DeclareTile, op::LoadElement, op::StoreElement,
-    op::Declare, op::ShareDeclared, op::Save, op::ShareParameter, op::Merge, op::Barrier,
-    op::Single, op::SingleExpression, op::TeamCall, op::Bind, op::Atomic, op::PrivatiseArray,
-    op::FlushArray, op::Cache, op::DeclareAccumulator, op::ReduceGangs, op::BeginReduction,
-    op::EndReduction, op::LoadResult, op::StoreResult, op::LastIteration,
+    op::Loop, op::Unroll, op::BatchedLoop, op::SkipIdle, op::DeclareConstants, op::StageTable,
+    op::ForEachInStrip, op::ForEachOutput, op::DeclareTile, op::DeclarePanels, op::ForEachStep,
+    op::DeclareWindow, op::Slide, op::LoadTransposed, op::StoreTransposed, op::LoadElement,
+    op::StoreElement, op::Declare, op::ShareDeclared, op::Save, op::ShareParameter, op::Merge,
+    op::Barrier, op::Single, op::SingleExpression, op::TeamCall, op::Bind, op::Atomic,
+    op::PrivatiseArray, op::UpdatePrivatised, op::FlushArray, op::DeclareAppender, op::Append,
+    op::FlushAppender, op::DeclareSegments, op::BeginSegment, op::EndSegment, op::LeadSegment,
+    op::Cache, op::DeclareAccumulator, op::ReduceGangs, op::BeginReduction, op::EndReduction,
+    op::LoadResult, op::StoreResult, op::LastIteration,
     // HostOps.h
     op::Construct, op::MembersOf, op::Map, op::UseDevice, op::AtDeviceAddress, op::If,
     op::IfInstantiation, op::Launch, op::Kernel, op::ReadCurrent, op::Fetch, op::DeclareTemporary,

@@ -144,6 +144,9 @@ struct SourceText {
   /// The tokens on one line with no comments, keeping the name of each macro that lies wholly in
   /// the range.
   std::string spell(TokenRange Range) const;
+
+  /// Wanted, or something like it if a token or a macro has that name.
+  std::string unusedName(std::string Wanted) const;
 };
 
 } // namespace acc2cuda

@@ -1,7 +1,7 @@
 // How far each access in a loop moves from one iteration to the next.
 
 #include "AccessSummary.h"
-#include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Locality.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,8 +32,8 @@ static double sensitivityOf(SymbolKind Kind) {
 }
 
 /// About how many elements a subscript moves by.
-static double movementOf(const AccessSummary &Summary, const Polynomial &Subscript,
-                         Symbol Counter) {
+static double movementOf(const AccessSummary &Summary, const Polynomial &Subscript, Symbol Counter,
+                         unsigned Choices = 3) {
   double Direct = 0;
   double Indirect = 0;
   for (const auto &[Product, Coefficient] : Subscript.terms()) {
@@ -44,6 +44,12 @@ static double movementOf(const AccessSummary &Summary, const Polynomial &Subscri
         Direct += Scale;
       else if (dependsOn(Summary, S, Counter))
         Indirect += std::abs(Scale) * sensitivityOf(Summary.info(S).Kind);
+      // A subscript that is clamped or wrapped by a choice mostly moves as its fastest arm does.
+      double Fastest = 0;
+      for (const Arm &Each : Summary.info(S).Arms)
+        Fastest = std::max(Fastest,
+                           Choices > 0 ? movementOf(Summary, Each.Value, Counter, Choices - 1) : 0);
+      Indirect += std::abs(Scale) * Fastest;
     }
   }
   return std::abs(Direct) + Indirect;
@@ -82,6 +88,33 @@ Strides stridesOf(const Stmt &Loop) {
   // Of two loops that stride through nothing, the one that walks more arrays is the better.
   Result.Cost += 1.0 / (1 + Result.Contiguous);
   return Result;
+}
+
+double strideOf(const Stmt &Loop, const Expr &Element) {
+  const AccessSummary &Summary = accessSummaryOf(Loop);
+  const LoopSummary *Summarised = Summary.find(Loop);
+  const auto Found = std::ranges::find(Summary.Accesses, &Element, &Access::Written);
+  return Summarised && Found != Summary.Accesses.end()
+             ? strideOf(Summary, *Found, Summarised->Counter)
+             : ScatteredStride;
+}
+
+bool hasCloserNeighbours(const Stmt &Inner, const Stmt &Outer) {
+  const AccessSummary &Summary = accessSummaryOf(Outer);
+  const LoopSummary *Within = Summary.find(Inner);
+  const LoopSummary *Around = Summary.find(Outer);
+  if (!Within || !Around)
+    return false;
+  // What a warp fetches, in which a broadcast is nearly free and no lane takes more than a sector.
+  const auto CostOf = [](double Stride) { return std::clamp(Stride, 0.1, 8.0); };
+  double Saving = 0;
+  for (size_t At = Within->Body; At < Within->End; ++At) {
+    const Access &Next = Summary.Accesses[At];
+    const double Stride = strideOf(Summary, Next, Within->Counter);
+    if (Stride != 0 && !Next.IsPrivate && !(Next.OwnCopies & 1))
+      Saving += CostOf(strideOf(Summary, Next, Around->Counter)) - CostOf(Stride);
+  }
+  return Saving > 0;
 }
 
 } // namespace acc2cuda

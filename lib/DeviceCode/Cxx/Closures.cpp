@@ -288,9 +288,10 @@ private:
     if (ownerOf(Closure) == nullptr || !Spelt.TypeIsSpelt || !Spelt.TypeIsVisible ||
         Source != Spelt.Name) {
       const std::string Trait = Source == Spelt.Name ? "Unreferenced" : "Decayed";
+      const std::string Name = U.Out.Source.unusedName(Spelt.Name + "_type");
       Out.Parameters.push_back(
-          {"class " + Spelt.Name + "_type", "acc2cuda::" + Trait + "<decltype(" + Source + ")>"});
-      return {Spelt.Name + "_type", ""};
+          {"class " + Name, "acc2cuda::" + Trait + "<decltype(" + Source + ")>"});
+      return {Name, ""};
     }
     Spelling Type = Spelt.OnDevice;
     if (T.isConstQualified() && !T->isArrayType())
@@ -343,7 +344,8 @@ private:
     const std::string Address = Name + "_address";
     Out.Members += "  " + pointerTo(Type, "*").declare(Address) + ";\n";
     // Device code's spelling of a type leaves out `restrict`, which no implicit conversion drops.
-    const bool DropsRestrict = T.isRestrictQualified() && Type.Before != Name + "_type";
+    const bool DropsRestrict =
+        T.isRestrictQualified() && Type.Before != U.Out.Source.unusedName(Name + "_type");
     Out.Arguments.push_back((DropsRestrict ? "(" + pointerTo(Type, "*").declare("") + ")&" : "&") +
                             (Source == Name ? Name : "(" + Source + ")"));
     Out.Prologue += " auto &" + Name + " = *" + Address + ";";

@@ -121,7 +121,7 @@ private:
       Item.Action = IsOnlyResult ? ClauseKind::Copy : Items.actionFor(V, V.Ty->IsConst);
       if (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V))
         Item.Action = ClauseKind::Copy;
-      Item.IsResult = IsOnlyResult && V.Ty->isScalar();
+      Item.IsResult = IsOnlyResult && (V.Ty->isScalar() || V.Ty->Kind == TypeKind::Array);
       Item.IsAllWritten =
           IsOnlyResult || (V.Ty->isScalar() && effectsOf(*C.Body).Written.contains(&V));
       addUnlessMembersSuffice(V, std::move(Item));

@@ -106,17 +106,39 @@ public:
     std::ranges::stable_sort(Parameters, {}, [](const Parameter &Each) {
       return std::pair(Each.IsResult, Each.IsResult ? 0 : Each.Var->Id);
     });
+    Node Body = bodyAround(std::move(Code), std::move(Reductions));
+    LaunchContext Known = launchContextOf(C, Root);
+    for (const op::Declare *Each : opsOf<op::Declare>(Body))
+      if (!Each->Copy.Section &&
+          std::ranges::count(Parameters, Each->Copy.Var, &Parameter::Var) == 0)
+        Known.Copies.insert(Each->Copy.Var);
     return {op::Kernel{.Place = &C.Owner.Place,
                        .Construct = C.Construct,
                        .Root = &Root,
                        .Parameters = std::move(Parameters),
                        .Shape = Plan.Launch,
-                       .Known = launchContextOf(C, Root)},
+                       .Known = std::move(Known),
+                       .Unordered = findUnorderedLoops()},
             {},
-            {bodyAround(std::move(Code), std::move(Reductions))}};
+            {std::move(Body)}};
   }
 
 private:
+  std::vector<const Stmt *> findUnorderedLoops() const {
+    std::vector<const Stmt *> Found;
+    walk(Root, [&](const Stmt &S) {
+      const LoopSite *Site = Plan.Launch.IsNest && Plan.Loops.size() > 1 ? C.siteOf(S) : nullptr;
+      if (Site == nullptr || Plan.Loops.contains(&S) ||
+          unwrapped(Site->body()).Kind != StmtKind::Expression)
+        return true;
+      if (const LoopClass Class = classifyLoop(C, *Site, Root);
+          Class.IsParallel && Class.Conditions.empty())
+        Found.push_back(&S);
+      return false;
+    });
+    return Found;
+  }
+
   Node bodyAround(Node Code, std::vector<Reduction> Reductions) const {
     Nodes Steps;
     for (const PrivateCopy &Copy : Privates)
@@ -277,13 +299,49 @@ bool isInDeviceMemory(const LowerContext &C, const Variable &V) {
          (!V.Ty->isScalar() && !isPassedAsObject(V) && isSharedWithProgram(C, V));
 }
 
-Node lowerKernel(const LowerContext &C, const Stmt &Root, Gangs Count) {
-  std::optional<Schedule> Plan = Count == Gangs::Any ? scheduleNest(C, Root) : std::nullopt;
+static Node lowerUnsegmented(const LowerContext &C, const Stmt &Root, Gangs Count,
+                             std::optional<Schedule> Plan = std::nullopt) {
+  if (!Plan && Count == Gangs::Any)
+    Plan = scheduleNest(C, Root);
   if (!Plan)
     Plan = scheduleTeams(C, Root, Count);
   Node Kernel = Outliner(C, Root, *Plan).run();
   adviseOnAccesses(C, *Plan);
   return withInOrderVersion(C, *Plan, Count, std::move(Kernel));
+}
+
+Node lowerKernel(const LowerContext &C, const Stmt &Root, Gangs Count) {
+  const std::optional<Segmented> How =
+      Count == Gangs::Any ? scheduleSegments(C, Root) : std::nullopt;
+  if (!How)
+    return lowerUnsegmented(C, Root, Count);
+
+  Node Kernel;
+  const auto Segment = [&] {
+    Kernel = Outliner(C, Root, How->Plan).run();
+    markSegments(*How, Kernel);
+  };
+  Node Other;
+  if (!How->Pays.empty()) {
+    Other = lowerUnsegmented(C, Root, Count, How->Otherwise);
+    keepOnlyErrors(C, Segment);
+    Kernel.get<op::Kernel>().Suffix = "_segmented";
+  } else {
+    Segment();
+    if (!How->Condition.empty())
+      keepOnlyErrors(C, [&] { Other = lowerUnsegmented(C, Root, Count); });
+    for (op::Kernel *Each : opsOf<op::Kernel>(Other)) {
+      Each->Suffix.insert(0, "_unsegmented");
+      Each->IsFallback = true;
+    }
+  }
+  C.Report.remark(Root.Range.Begin, "schedule",
+                  How->Pays.empty()
+                      ? "segmented reduction: each output gets its lanes and blocks at launch"
+                      : "segmented reduction, where outputs are too few to fill the device");
+  const HostExpr Condition = host::both(How->Pays, How->Condition);
+  return Condition.empty() ? Kernel
+                           : Node{op::If{Condition}, {}, {std::move(Kernel), std::move(Other)}};
 }
 
 Node lowerForDevice(const LowerContext &C) {

@@ -8,14 +8,6 @@
 namespace acc2cuda {
 namespace {
 
-/// A loop this short is better unrolled in one thread than spread over a warp.
-constexpr std::int64_t ShortLoop = 16;
-
-bool isShort(const LoopClass &Class) {
-  const auto Trips = Class.Header.Bound != nullptr ? constantTrips(Class.Header) : std::nullopt;
-  return Trips && *Trips <= ShortLoop;
-}
-
 bool hasAtomic(const Stmt &Loop) {
   bool Found = false;
   walk(Loop, [&](const Stmt &S) {
@@ -23,22 +15,6 @@ bool hasAtomic(const Stmt &Loop) {
     return !Found;
   });
   return Found;
-}
-
-/// Whether code changes only the iteration's own scalars, so that every thread can run it.
-bool isRepeatable(const Effects &Does, const Stmt &Root, const LoopClass &Top) {
-  const auto IsOwn = [&](const Variable *V) {
-    bool IsPrivate =
-        (isDeclaredIn(*V, Root.Range) && !V->IsReference) || Top.Temporaries.contains(V);
-    forEachOperand(Top.Site->Clauses, ClauseKind::Private,
-                   [&](const ClauseUse &Use, const Operand &Item) {
-                     IsPrivate = IsPrivate || Use.variableOf(Item) == V;
-                   });
-    return IsPrivate && V->Ty->isScalar() && !Top.Kept.contains(V);
-  };
-  return !Does.WritesIndirectly && !Does.CallsUnknown && Does.CallLevel == Level::Seq &&
-         Does.Escaped.empty() && llvm::all_of(Does.Written, IsOwn) &&
-         llvm::all_of(Does.Declared, [](const Variable *V) { return V->Ty->isScalar(); });
 }
 
 class Nest {
@@ -86,8 +62,10 @@ private:
   }
 
   bool canRepeat(const Stmt &S) {
-    return isRepeatable(effectsOf(S), Root, Links.front()) && !S.isLoop() &&
-           levelsWithin(C, S) == 0 && readsNothingWritten(S.Range);
+    const LoopSite *Site = C.siteOf(unwrapped(S));
+    const bool IsLong = S.isLoop() || (Site != nullptr && !isShort(classifyLoop(C, *Site, Root)));
+    return isRepeatable(effectsOf(S), Root, Links.front()) && !IsLong && levelsWithin(C, S) == 0 &&
+           readsNothingWritten(S.Range);
   }
 
   /// The loop that ends Body, if all that leads to it can be repeated by every thread.
@@ -149,6 +127,16 @@ private:
   /// What the code since the last link needs, for the next to be spread.
   std::vector<Condition> Conditions;
 };
+
+/// Whether a recurrence beside Loop has more to do, for which a team would have one thread.
+bool isOutweighed(const LowerContext &C, const Stmt &Loop) {
+  const auto SizeOf = [](const Stmt &S) { return S.Range.End - S.Range.Begin; };
+  return llvm::any_of(Loop.Parent->Children, [&](const Stmt *Beside) {
+    const LoopSite *Site = C.siteOf(unwrapped(*Beside));
+    return Site != nullptr && SizeOf(*Beside) > SizeOf(Loop) &&
+           stridesOf(*Site->Loop).Contiguous > 0 && !hasParallelism(C, *Beside);
+  });
+}
 
 bool needsTeams(const LowerContext &C, const Stmt &Root, llvm::ArrayRef<LoopClass> Links) {
   Strides Best;
@@ -250,6 +238,34 @@ AxisRequest request(const LowerContext &C, const Stmt &Root, const SpreadLoop &G
 
 } // namespace
 
+bool isShort(const LoopClass &Class) {
+  constexpr std::int64_t MostTrips = 31;
+  const auto Trips = Class.Header.Bound != nullptr ? constantTrips(Class.Header) : std::nullopt;
+  return Trips && *Trips <= MostTrips;
+}
+
+bool isOfIteration(const Variable &V, const Stmt &Root, const LoopClass &Top) {
+  return (isDeclaredIn(V, Root.Range) && !V.IsReference) || Top.Temporaries.contains(&V) ||
+         variablesIn(Top.Site->Clauses, ClauseKind::Private).contains(&V);
+}
+
+bool isRepeatable(const Effects &Does, const Stmt &Root, const LoopClass &Top) {
+  const auto IsOwn = [&](const Variable *V) {
+    return isOfIteration(*V, Root, Top) && V->Ty->isScalar() && !Top.Kept.contains(V);
+  };
+  // A struct will do if it never changes.
+  const auto IsValue = [&](const Variable *V) {
+    return V->Ty->isScalar() || (V->Ty->Kind == TypeKind::Record && isUnchangedObject(Root, *V));
+  };
+  return !Does.WritesIndirectly && !Does.CallsUnknown && Does.CallLevel == Level::Seq &&
+         Does.Escaped.empty() && llvm::all_of(Does.Written, IsOwn) &&
+         llvm::all_of(Does.Declared, IsValue);
+}
+
+std::vector<LoopClass> nestOf(const LowerContext &C, const Stmt &Root) {
+  return Nest(C, Root).Links;
+}
+
 bool wantsLanes(const LowerContext &C, const Stmt &Body, const Stmt &Root, const Strides &Around) {
   bool Wants = false;
   walk(Body, [&](const Stmt &S) {
@@ -263,7 +279,8 @@ bool wantsLanes(const LowerContext &C, const Stmt &Body, const Stmt &Root, const
     if (IsAsked ? Around.Contiguous > 0 && !IsBetter : Own.Contiguous <= 2 * Around.Contiguous)
       return true;
     const LoopClass Class = classifyLoop(C, *Site, Root);
-    Wants = Class.IsParallel && !isShort(Class) && Class.Kept.empty();
+    Wants = Class.IsParallel && !isShort(Class) && Class.Kept.empty() &&
+            (IsAsked || !isOutweighed(C, S));
     return !Wants;
   });
   return Wants;
@@ -315,7 +332,10 @@ std::optional<Schedule> scheduleNest(const LowerContext &C, const Stmt &Root) {
     C.Report.remark(C.Construct->Range.Begin, "schedule",
                     "the nest takes the whole grid, since it cannot tell how many gangs and "
                     "workers run it; -O0 keeps num_gangs and num_workers");
+  return spreadNest(C, Root, Links);
+}
 
+Schedule spreadNest(const LowerContext &C, const Stmt &Root, llvm::ArrayRef<LoopClass> Links) {
   Schedule Result{.HasSeveralGangs = true, .Top = Links.front(), .Launch = {.IsNest = true}};
   unsigned Threads = 1;
   for (SpreadLoop &Group : chooseAxes(C, Root, Links)) {

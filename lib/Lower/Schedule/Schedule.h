@@ -8,6 +8,7 @@
 #define ACC2CUDA_LIB_LOWER_SCHEDULE_SCHEDULE_H
 
 #include "Schedule/ClassifyLoop.h"
+#include "acc2cuda/Analysis/Locality.h"
 
 namespace acc2cuda {
 
@@ -42,6 +43,21 @@ struct Schedule {
 
 // Schedule/NestSchedule.cpp
 
+/// The loops of the nest that starts at Root, down to its last parallel one.
+std::vector<LoopClass> nestOf(const LowerContext &C, const Stmt &Root);
+
+/// Whether V is a variable of which each iteration of that nest has its own.
+bool isOfIteration(const Variable &V, const Stmt &Root, const LoopClass &Top);
+
+/// Whether code changes only such scalars, so that several threads can each run it.
+bool isRepeatable(const Effects &Does, const Stmt &Root, const LoopClass &Top);
+
+/// Whether a loop is better unrolled in one thread than spread over a warp.
+bool isShort(const LoopClass &Class);
+
+/// Gives each parallel loop of a nest an axis of the grid, by its strides.
+Schedule spreadNest(const LowerContext &C, const Stmt &Root, llvm::ArrayRef<LoopClass> Links);
+
 /// Whether some loop of the tight nest that starts at Root can be spread over the whole grid.
 bool isParallelNest(const LowerContext &C, const Stmt &Root);
 
@@ -49,13 +65,32 @@ bool isParallelNest(const LowerContext &C, const Stmt &Root);
 /// and workers it asks for, and that cannot tell the difference.
 bool outgrowsItsGangs(const LowerContext &C);
 
-/// Gives each loop of that nest an axis of the grid, by its strides. Returns nothing where
-/// threads must work in teams.
+/// The spreadNest of Root, or nothing where threads must work in teams.
 std::optional<Schedule> scheduleNest(const LowerContext &C, const Stmt &Root);
 
 /// Whether Body holds a loop that a team's lanes would run better than one thread of a loop
 /// around it that has these strides.
 bool wantsLanes(const LowerContext &C, const Stmt &Body, const Stmt &Root, const Strides &Around);
+
+// Schedule/SegmentedSchedule.cpp
+
+/// A nest whose iterations each reduce over inner loops.
+struct Segmented {
+  Schedule Plan;
+  /// What it adds to the kernel's code.
+  Nodes Marks;
+  /// For the host: that it is safe.
+  HostExpr Condition;
+  /// And that it is faster than Otherwise. Empty if it always is.
+  HostExpr Pays;
+  /// If there is none, the usual schedule.
+  std::optional<Schedule> Otherwise;
+};
+
+std::optional<Segmented> scheduleSegments(const LowerContext &C, const Stmt &Root);
+
+/// Completes the Kernel that is made from its Plan.
+void markSegments(const Segmented &How, Node &Kernel);
 
 // Schedule/TeamSchedule.cpp
 

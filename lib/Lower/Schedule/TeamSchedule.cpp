@@ -3,6 +3,8 @@
 
 #include "Schedule/Schedule.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 namespace acc2cuda {
 namespace {
 
@@ -65,6 +67,9 @@ public:
     planBlock();
     if (InOrder.size() == 2 && !CallsRoutines)
       fitLanesToRows(C, Root, *InOrder[0], *InOrder[1], Result);
+    if (C.Options.Optimise && !CallsRoutines && Result.Launch.Team == axis::Vector &&
+        sizeOf(axis::Vector).first.empty())
+      fitLanesToLoops();
     planGrid();
   }
 
@@ -218,6 +223,23 @@ private:
       for (const LoopClass &Class : Spread->Classes)
         llvm::append_range(Conditions, Class.Conditions);
     Launch.ThreadCondition = conjunction(Conditions);
+  }
+
+  /// A gang needs no more lanes than its vector loops have iterations, if they all agree.
+  void fitLanesToLoops() {
+    std::set<HostExpr> Trips;
+    for (const SpreadLoop *Spread : InOrder)
+      if ((Spread->Along & axis::Vector) != 0)
+        Trips.insert((Spread->Along & axis::Gangs) != 0
+                         ? HostExpr()
+                         : estimateTrips(C,
+                                         llvm::map_to_vector(Spread->Classes,
+                                                             std::mem_fn(&LoopClass::Header)),
+                                         Root));
+    if (Trips.size() != 1 || Trips.begin()->empty())
+      return;
+    Result.Launch.RowLanes = {HostOp::SizeTest, {*Trips.begin()}, "lanes_for"};
+    Result.Launch.Lanes = {HostOp::Lanes, {}};
   }
 
   AxisRequest requestFor(Axes Dimension) const {

@@ -1,7 +1,7 @@
 // Each optimisation applies, and says so, only on one side of its condition, and never at -O0.
-// RUN: %acc2cuda -Minfo=accel %s -o %t.cu 2>&1 | grep -E 'outputs|gathers|average|unrolled|waits only' > %t.said
+// RUN: %acc2cuda -Minfo=accel %s -o %t.cu 2>&1 | grep -E 'tile of outputs|gathers|average|unrolled|waits only' > %t.said
 // RUN: FileCheck %s --implicit-check-not='remark: ' < %t.said
-// RUN: %acc2cuda -Minfo=accel %s -o %t.cu -- -O0 2>&1 | not grep -E 'outputs|gathers|average|unrolled|waits only'
+// RUN: %acc2cuda -Minfo=accel %s -o %t.cu -- -O0 2>&1 | not grep -E 'tile of outputs|gathers|average|unrolled|waits only'
 
 double now(void);
 
@@ -10,7 +10,7 @@ void product(int n, const float *restrict a, const float *restrict b, float *res
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       float sum = 0;
-      // CHECK: :[[@LINE+2]]:7: remark: in a large nest, each thread runs this loop for 4 x 4 outputs
+      // CHECK: :[[@LINE+2]]:7: remark: in a large nest, each thread runs this loop for a tile of outputs
       // CHECK: :[[@LINE+1]]:7: remark: unrolled 8 times
       for (int k = 0; k < n; k++)
         sum += a[i * n + k] * b[k * n + j];

@@ -6,7 +6,7 @@ void sums(int n, const double *a, double *of_rows, double *of_columns) {
   for (int i = 0; i < n; i++) {
     double sum = 0;
 #pragma acc loop reduction(+:sum)
-    // CHECK: [[@LINE+1]]:5: remark: loop over 'j': vector
+    // CHECK: [[@LINE+1]]:5: remark: loop over 'j': gang, vector (blockIdx.y, threadIdx.x)
     for (int j = 0; j < n; j++)
       sum += a[i * n + j];
     of_rows[i] = sum;

@@ -1,6 +1,7 @@
 // Verdicts, conditions, extents and strides, one loop nest to a line.
 
 #include "Region.h"
+#include "acc2cuda/Analysis/Locality.h"
 
 #include <gtest/gtest.h>
 

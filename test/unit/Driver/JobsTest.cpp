@@ -63,10 +63,17 @@ TEST(Jobs, KernelsOfCTakeOnlyFlagsAboutCode) {
 }
 
 TEST(Jobs, NvccIsStrictAndExact) {
-  const std::string Command = plan("-acc -c a.cpp -Ofast -std=gnu++23 -pedantic -gpu=cc80,cc90")[0];
+  const std::string Command = plan("-acc -c a.cpp -O3 -std=gnu++23 -pedantic -gpu=cc80,cc90")[0];
   EXPECT_TRUE(has(Command, "--diag-error=20011,20014,20208 -std=c++20 -Drestrict=__restrict__ "
                            "compute_80,code=sm_80 code=[sm_90,compute_90] "
                            "!use_fast_math !pedantic !-rdc !++23"));
+}
+
+TEST(Jobs, FastMathReachesTheDevice) {
+  for (const std::string Flags : {"-ffast-math", "-Ofast", "-gpu=fastmath"})
+    EXPECT_TRUE(has(plan("-acc -c a.cpp " + Flags)[0], "--use_fast_math")) << Flags;
+  for (const std::string Flags : {"-Ofast -fno-fast-math", "-gpu=nofastmath -ffast-math"})
+    EXPECT_TRUE(has(plan("-acc -c a.cpp " + Flags)[0], "!use_fast_math")) << Flags;
 }
 
 TEST(Jobs, NvccContractsOnlyWhereTheHostMay) {

@@ -60,9 +60,25 @@ TEST(Lower, ReducesAtEachLevel) {
             "DeclareAccumulator Loop ReduceGangs");
   EXPECT_EQ(kernel("ACC(parallel loop reduction(+:r[0])) EACH(i, n) r[0] += a[i];"),
             "DeclareAccumulator Loop(Rename) ReduceGangs");
-  EXPECT_EQ(kernel("ACC(parallel loop gang) EACH(i, n) { double t = 0; ACC(loop vector "
+  EXPECT_EQ(kernel("ACC(parallel loop num_gangs(4)) EACH(i, n) { double t = 0; ACC(loop vector "
                    "reduction(+:t)) EACH(j, m) t += a[j]; r[i] = t; }"),
             "Loop(BeginReduction Loop EndReduction Single)");
+}
+
+TEST(Lower, SegmentsTheReductionsOfRowsAndColumns) {
+  const auto Reducing = [](const std::string &Element, const std::string &After = "r[i] = t;") {
+    return Lowered("ACC(parallel loop default(present)) EACH(i, n) { double t = 0; ACC(loop "
+                   "reduction(+:t)) EACH(j, m) t += " +
+                   Element + "; " + After + " }")
+        .host();
+  };
+  const std::string Segmented =
+      "Kernel(DeclareSegments Loop(BeginSegment Loop EndSegment LeadSegment))";
+  EXPECT_EQ(Reducing("a[i * m + j]"), "Construct(" + Segmented + ")");
+  // Where columns are many, each gets a thread.
+  EXPECT_EQ(Reducing("a[j * n + i]"), "Construct(If(" + Segmented + " Kernel(Loop)))");
+  EXPECT_THAT(Reducing("a[j * n + i]", "ACC(loop) EACH(j, m) r[j * n + i] = t;"),
+              HasSubstr("DeclareSegments"));
 }
 
 TEST(Lower, ATeamWaitsOnlyWhereItMust) {

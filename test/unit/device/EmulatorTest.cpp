@@ -29,7 +29,7 @@ __global__ void signIn(std::vector<int> &Order) {
 std::vector<int> orderWithSeed(const char *Seed) {
   const Shuffled Setting(Seed);
   std::vector<int> Order;
-  run(signIn, {{3, 2, 2}, {4, 2, 2}}, &Order);
+  run(signIn, {{3, 2, 2}, {4, 2, 2}, 0}, &Order);
   return Order;
 }
 
@@ -54,7 +54,8 @@ float alternatingSum() {
   float Result = 0;
   unsigned Arrivals = 0;
   alignas(16) char Partials[100 * 20];
-  run(sumRoots, {{100, 1, 1}, {64, 1, 1}}, &Result, acc2cuda_workspace{&Arrivals, Partials});
+  run(sumRoots, {{100, 1, 1}, {64, 1, 1}, 0}, &Result,
+      acc2cuda_workspace{&Arrivals, Partials, nullptr});
   return Result;
 }
 
@@ -85,7 +86,7 @@ __global__ void readBeforeWriting(int *Seen) {
 
 TEST(Emulator, PoisonsSharedMemoryForEachBlock) {
   const Buffer<int> Seen(2);
-  run(readBeforeWriting, {{2, 1, 1}, {1, 1, 1}}, Seen.data());
+  run(readBeforeWriting, {{2, 1, 1}, {1, 1, 1}, 0}, Seen.data());
   EXPECT_EQ(Seen.values(), (std::vector{-1, -1}));
 }
 
@@ -99,7 +100,7 @@ __global__ void fillLargeArray(int &Total) {
 
 TEST(Emulator, HasRoomForLargePrivateArrays) {
   int Total = 0;
-  run(fillLargeArray, {{1, 1, 1}, {4, 1, 1}}, &Total);
+  run(fillLargeArray, {{1, 1, 1}, {4, 1, 1}, 0}, &Total);
   EXPECT_EQ(Total, 8);
 }
 
@@ -110,7 +111,7 @@ template <unsigned Axes> __global__ void skipBarrier(unsigned Absent) {
 
 TEST(EmulatorDeathTest, StopsAtMistakes) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const acc2cuda_shape Shape = {{1, 1, 1}, {8, 2, 1}};
+  const acc2cuda_shape Shape = {{1, 1, 1}, {8, 2, 1}, 0};
   const auto Fails = testing::ExitedWithCode(EXIT_FAILURE);
   EXPECT_EXIT(run(skipBarrier<Block>, Shape, 0), Fails,
               "not reached by all.* 15 wait for the block.* 1 have finished");

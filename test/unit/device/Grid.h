@@ -45,18 +45,18 @@ void run(Kernel *Function, const acc2cuda_shape &Shape, const Arguments &...Valu
   launch(Region, "test", Function, Shape, Values...);
 }
 
-constexpr acc2cuda_shape OneThread = {{1, 1, 1}, {1, 1, 1}};
+constexpr acc2cuda_shape OneThread = {{1, 1, 1}, {1, 1, 1}, 0};
 
 /// Blocks of less than a warp, one warp and many, with one worker and several.
 constexpr acc2cuda_shape TeamShapes[] = {OneThread,
-                                         {{3, 1, 1}, {4, 1, 1}},
-                                         {{1, 1, 1}, {32, 1, 1}},
-                                         {{5, 1, 1}, {64, 1, 1}},
-                                         {{2, 3, 2}, {8, 2, 1}},
-                                         {{70, 1, 1}, {8, 8, 1}},
-                                         {{2, 1, 1}, {1, 64, 1}},
-                                         {{1, 1, 1}, {32, 8, 1}},
-                                         {{2, 1, 1}, {1024, 1, 1}}};
+                                         {{3, 1, 1}, {4, 1, 1}, 0},
+                                         {{1, 1, 1}, {32, 1, 1}, 0},
+                                         {{5, 1, 1}, {64, 1, 1}, 0},
+                                         {{2, 3, 2}, {8, 2, 1}, 0},
+                                         {{70, 1, 1}, {8, 8, 1}, 0},
+                                         {{2, 1, 1}, {1, 64, 1}, 0},
+                                         {{1, 1, 1}, {32, 8, 1}, 0},
+                                         {{2, 1, 1}, {1024, 1, 1}, 0}};
 
 inline testing::Message describe(const acc2cuda_shape &Shape) {
   return testing::Message() << gangsOf(Shape) << " gangs of " << Shape.block[1] << " workers of "

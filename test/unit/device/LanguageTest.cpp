@@ -36,7 +36,7 @@ TEST(Launch, ConvertsArgumentsAndPassesClassesAsBytes) {
   const Buffer<int> Events;
   Text[1] = 10;
   const Tracked Object(100, Events.data());
-  run(takeArguments, {{1, 1, 1}, {2, 1, 1}}, static_cast<void *>(Out.data()),
+  run(takeArguments, {{1, 1, 1}, {2, 1, 1}, 0}, static_cast<void *>(Out.data()),
       static_cast<const void *>(Text.data()), 2, Object, std::complex<float>(0, 0.5));
   EXPECT_EQ(Out.values(), (std::vector<double>{0, 0, 0, 121.5, 0, 0, 0, 121.5}));
   EXPECT_EQ(*Events, 0);
@@ -159,7 +159,7 @@ TEST(LongDouble, KeepsTheHostsFormat) {
                                            Limits::quiet_NaN()};
   const Buffer<long double> Values(Inputs.size());
   std::ranges::copy(Inputs, Values.begin());
-  run(doubleAll, {{1, 1, 1}, {4, 1, 1}}, static_cast<void *>(Values.data()), Inputs.size());
+  run(doubleAll, {{1, 1, 1}, {4, 1, 1}, 0}, static_cast<void *>(Values.data()), Inputs.size());
   for (std::size_t At = 0; At + 1 < Inputs.size(); ++At) {
     EXPECT_EQ(Values[At], Inputs[At] * 2) << At;
     EXPECT_EQ(std::signbit(Values[At]), std::signbit(Inputs[At])) << At;

@@ -159,7 +159,7 @@ template <unsigned Axes> __global__ void claim(Wide *Owners, int Count, int Chun
 }
 
 TEST(Spread, DealsIterationsInTurn) {
-  const acc2cuda_shape Shape = {{3, 5, 2}, {4, 2, 2}};
+  const acc2cuda_shape Shape = {{3, 5, 2}, {4, 2, 2}, 0};
   const auto Check = [&](auto *Kernel, Wide Threads) {
     for (const int Count : {0, 1, 12, 13, 1000}) {
       const Buffer<Wide> Owners(Count + 1);
@@ -179,7 +179,7 @@ TEST(Spread, DealsIterationsInTurn) {
 TEST(Spread, DealsChunksToGangs) {
   for (const int Chunk : {1, 3, 4, 10, 200}) {
     const Buffer<Wide> Owners(102);
-    run(claim<GridX>, {{3, 1, 1}, {4, 1, 1}}, Owners.data(), 101, Chunk);
+    run(claim<GridX>, {{3, 1, 1}, {4, 1, 1}, 0}, Owners.data(), 101, Chunk);
     for (int At = 0; At < 101; ++At)
       ASSERT_EQ(Owners[At], Wide(At / Chunk % 3 * 4 + At % Chunk % 4 + 1)) << At << " by " << Chunk;
     EXPECT_EQ(Owners[101], 0U);
@@ -196,7 +196,7 @@ __global__ void finishLongLoop(Wide *Seen) {
 
 TEST(Spread, StopsWhereTheCounterWraps) {
   const Buffer<Wide> Seen(100);
-  run(finishLongLoop, {{3, 1, 1}, {4, 1, 1}}, Seen.data());
+  run(finishLongLoop, {{3, 1, 1}, {4, 1, 1}, 0}, Seen.data());
   // 2^32 is 4 more than a multiple of 12, so two whole rounds and 4 iterations are left.
   std::vector<Wide> Expected(100);
   std::fill_n(Expected.begin(), 28, 1);

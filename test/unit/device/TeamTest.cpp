@@ -122,8 +122,8 @@ TEST(Storage, CopiesIntoEachSlot) {
   std::iota(Text.begin(), Text.end(), 'A');
   for (const auto &[Offset, Bytes] : {std::pair{0, 48}, {4, 40}, {1, 7}}) {
     const Buffer<char> Slots(64 * 12);
-    run(fillSlots, {{2, 3, 1}, {4, 2, 1}}, acc2cuda_storage{Slots.data(), 64}, Text.data(), Offset,
-        Bytes);
+    run(fillSlots, {{2, 3, 1}, {4, 2, 1}, 0}, acc2cuda_storage{Slots.data(), 64}, Text.data(),
+        Offset, Bytes);
     for (int At = 0; At < 64 * 12; ++At) {
       const int Within = At % 64 - Offset;
       ASSERT_EQ(Slots[At], Within >= 0 && Within < Bytes ? Text[Within] : 0) << At;
@@ -160,7 +160,7 @@ public:
   Workspace(const Workspace &) = delete;
   Workspace &operator=(const Workspace &) = delete;
   ~Workspace() { EXPECT_EQ(*Arrivals, 0U); }
-  acc2cuda_workspace get() const { return {Arrivals.data(), Partials.data()}; }
+  acc2cuda_workspace get() const { return {Arrivals.data(), Partials.data(), nullptr}; }
 
 private:
   Buffer<unsigned> Arrivals;
@@ -196,7 +196,7 @@ TEST(Reductions, SumOverEveryShape) {
 
 TEST(Reductions, TakeEveryOperatorAndType) {
   using Pair = std::complex<double>;
-  const acc2cuda_shape Shape = {{3, 1, 1}, {64, 1, 1}};
+  const acc2cuda_shape Shape = {{3, 1, 1}, {64, 1, 1}, 0};
   const float Infinity = std::numeric_limits<float>::infinity();
   EXPECT_EQ((reduced<Sum, unsigned char>(Shape, 1, {200, 100})), 45);
   EXPECT_EQ((reduced<Sum, bool>(Shape, false, {true, true})), true);
@@ -314,8 +314,8 @@ __global__ void countInLocalMemory(Counters &All) {
 TEST(Atomics, UpdateEveryTypeInEveryMemory) {
   const int Row[512] = {};
   for (const auto &[Kernel, Shape] :
-       {std::pair{&countInGlobalMemory, acc2cuda_shape{{4, 1, 1}, {64, 1, 1}}},
-        {countInSharedMemory, {{1, 1, 1}, {256, 1, 1}}},
+       {std::pair{&countInGlobalMemory, acc2cuda_shape{{4, 1, 1}, {64, 1, 1}, 0}},
+        {countInSharedMemory, {{1, 1, 1}, {256, 1, 1}, 0}},
         {countInLocalMemory, OneThread}}) {
     const Buffer<Counters> All;
     All->Scaled = 1;
@@ -335,7 +335,7 @@ TEST(Atomics, CaptureBeforeAndAfter) {
   const Buffer<int> Next;
   const Buffer<int> Holders(128);
   const Buffer<double> Swapped(129);
-  run(takeTickets, {{4, 1, 1}, {32, 1, 1}}, Next.data(), &Swapped[128], Holders.data(),
+  run(takeTickets, {{4, 1, 1}, {32, 1, 1}, 0}, Next.data(), &Swapped[128], Holders.data(),
       Swapped.data());
   std::ranges::sort(Swapped);
   for (int At = 0; At < 128; ++At) {

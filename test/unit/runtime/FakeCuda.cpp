@@ -123,6 +123,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int) {
   properties->totalGlobalMem = capacity;
   properties->multiProcessorCount = 132;
   properties->maxThreadsPerMultiProcessor = 2048;
+  properties->sharedMemPerMultiprocessor = 228 * KiB;
+  properties->sharedMemPerBlockOptin = 227 * KiB;
   return answer(&properties->maxBlocksPerMultiProcessor, 32);
 }
 
@@ -220,6 +222,8 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream
 cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t stream) {
   return enqueue(stream, {[=] { std::memset(memory, value, bytes); }});
 }
+
+cudaError_t cudaFuncSetAttribute(const void *, cudaFuncAttribute, int) { return cudaSuccess; }
 
 cudaError_t cudaLaunchKernel(const void *function, dim3, dim3, void **arguments, size_t,
                              cudaStream_t stream) {

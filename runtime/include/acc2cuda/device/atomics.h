@@ -19,6 +19,9 @@ struct Assign {};
 /// x = value op x.
 template <class Op> struct Reversed {};
 
+/// x = Op::apply(x, value), where Op is a reduction's.
+template <class Op> struct Reducing {};
+
 template <class Value> struct Update {
   Value before;
   Value after;
@@ -50,6 +53,11 @@ template <class Op, class Left, class Right>
 ACC2CUDA_INLINE auto evaluate(Reversed<Op>, Left left, Right right)
     -> decltype(evaluate(Op(), right, left)) {
   return evaluate(Op(), right, left);
+}
+
+template <class Op, class Value>
+ACC2CUDA_INLINE Value evaluate(Reducing<Op>, Value left, Value right) {
+  return Op::apply(left, right);
 }
 
 /// What `x = x op value` stores.
@@ -230,6 +238,15 @@ struct Native<Op, Value, Operand,
     using Word = UnsignedOf<sizeof(Value)>;
     before =
         bit_cast<Value>(fetch_and<Op>(LockFree<Value>::word(place), static_cast<Word>(operand)));
+    return true;
+  }
+};
+
+template <class Word>
+struct Native<Reducing<Max>, Word, Word,
+              When<Same<Word, UnsignedOf<4>>::value || Same<Word, UnsignedOf<8>>::value>> {
+  ACC2CUDA_INLINE static bool run(Word &place, Word operand, Word &before) {
+    before = atomicMax(&place, operand);
     return true;
   }
 };

@@ -30,6 +30,9 @@ void *const *meetWarp(unsigned mask, void *value, acc2cuda_size bytes);
 /// Gives a block's variable in shared memory a value that shows if it is read before it is written.
 void resetShared(void *memory, acc2cuda_size bytes);
 
+/// The block's `shape.shared_bytes` of shared memory.
+char *dynamicShared();
+
 } // namespace emulator
 } // namespace acc2cuda
 

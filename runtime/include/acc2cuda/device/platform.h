@@ -207,6 +207,26 @@ template <class Value, class Key> ACC2CUDA_FUNCTION Value &shared_memory() {
   return memory.get();
 }
 
+/// The bytes that the launch asked for, in each block. They are aligned to 16.
+ACC2CUDA_INLINE char *dynamic_shared_memory() {
+#if defined(__CUDA_ARCH__)
+  extern __shared__ __align__(16) char acc2cuda_dynamic_shared[];
+  return acc2cuda_dynamic_shared;
+#elif defined(__CUDACC__)
+  return nullptr;
+#else
+  return emulator::dynamicShared();
+#endif
+}
+
+ACC2CUDA_INLINE unsigned log2_of(unsigned power_of_two) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(power_of_two);
+#else
+  return static_cast<unsigned>(__builtin_ctz(power_of_two));
+#endif
+}
+
 /// Holds the number of any thread along the axes.
 template <unsigned Axes>
 using ThreadNumber =
@@ -246,6 +266,21 @@ template <unsigned Axes> ACC2CUDA_INLINE ThreadNumber<Axes> thread_index() {
 
 /// Whether the caller runs in a kernel.
 ACC2CUDA_INLINE bool on_device() { return detail::in_kernel(); }
+
+// Before a loop. The first unrolls all of it, as an array in registers needs.
+#ifdef __CUDA_ARCH__
+#define ACC2CUDA_UNROLL _Pragma("unroll")
+#define ACC2CUDA_UNROLL_4 _Pragma("unroll 4")
+#define ACC2CUDA_UNROLL_8 _Pragma("unroll 8")
+#define ACC2CUDA_NO_UNROLL _Pragma("unroll 1")
+#else
+#define ACC2CUDA_UNROLL
+#define ACC2CUDA_UNROLL_4
+#define ACC2CUDA_UNROLL_8
+#define ACC2CUDA_NO_UNROLL
+#endif
+
+#define ACC2CUDA_UNUSED __attribute__((unused))
 
 } // namespace acc2cuda
 

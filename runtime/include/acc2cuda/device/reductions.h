@@ -1,6 +1,7 @@
 // The reduction clause: its operators, and combining across a team and across the grid.
 //
-// The order in which values are combined depends on the launch shape alone.
+// The order in which values are combined here depends on the launch shape alone. contention.h has
+// a method for arrays whose order varies.
 
 #ifndef ACC2CUDA_DEVICE_REDUCTIONS_H
 #define ACC2CUDA_DEVICE_REDUCTIONS_H
@@ -224,13 +225,25 @@ ACC2CUDA_INLINE void accumulate(Target &&target, Source &&source) {
     detail::fold_into<Op>(to.data[at], from.data[at]);
 }
 
+/// What the reductions so far have left of a workspace.
+struct Space {
+  char *partials;
+  char *zeros;
+  acc2cuda_size zero_bytes;
+
+  ACC2CUDA_INLINE explicit Space(acc2cuda_workspace workspace)
+      : partials(static_cast<char *>(workspace.partials)),
+        zeros(static_cast<char *>(workspace.zeros)), zero_bytes(ACC2CUDA_ZERO_BYTES) {}
+};
+
 /// One reduction across the grid. Its gangs' partial results lie side by side in the workspace.
 template <class Op, class Target, class Value> struct GridReduction {
   Target *target;
   Elements<Value> mine;
 
-  /// Both steps move `space` on to the next reduction's partial results.
-  ACC2CUDA_INLINE void publish(char *&space) const {
+  /// Both steps move on to the next reduction's partial results.
+  ACC2CUDA_INLINE void publish(Space &left) const {
+    char *&space = left.partials;
     const detail::Wide gangs = detail::thread_count<Gangs>();
     const detail::Wide first = detail::thread_index<Gangs>() * mine.count;
     for (acc2cuda_size at = 0; at < mine.count; ++at) {
@@ -247,7 +260,8 @@ template <class Op, class Target, class Value> struct GridReduction {
       space = end(space);
   }
 
-  ACC2CUDA_INLINE void finish(char *&space) const {
+  ACC2CUDA_INLINE void finish(Space &left) const {
+    char *&space = left.partials;
     const unsigned thread = detail::thread_index<Block>();
     const unsigned threads = detail::thread_count<Block>();
     if (mine.count >= detail::WarpSize) {
@@ -304,13 +318,13 @@ into(Target &&target, Source &&mine) {
 /// reduction, 16 bytes more than `mine`.
 template <class... Reductions>
 ACC2CUDA_INLINE void reduce_gangs(acc2cuda_workspace workspace, const Reductions &...reductions) {
-  char *space = static_cast<char *>(workspace.partials);
+  Space space(workspace);
   detail::InOrder{(reductions.publish(space), 0)...};
   const auto gangs = static_cast<unsigned>(detail::thread_count<Gangs>());
   if (gangs == 1 ||
       !detail::block_any(leader<Block>() && detail::last_arrival(workspace.arrivals, gangs)))
     return;
-  space = static_cast<char *>(workspace.partials);
+  space = Space(workspace);
   detail::InOrder{(reductions.finish(space), 0)...};
 }
 

@@ -6,6 +6,7 @@
 #define ACC2CUDA_DEVICE_SHAPE_H
 
 #include "../host/launch.h"
+#include "platform.h"
 
 namespace acc2cuda {
 namespace detail {
@@ -14,7 +15,7 @@ namespace detail {
 struct ShapeRequest {
   acc2cuda_axis grid_axes[3] = {acc2cuda_loop(1), acc2cuda_loop(1), acc2cuda_loop(1)};
   int axis_count = 0;
-  acc2cuda_needs kernel_needs = {0, 256, 0, 0};
+  acc2cuda_needs kernel_needs = {0, 256, 0, 0, 0, 0};
   acc2cuda_int worker_count = 1;
   acc2cuda_int lane_count = 1;
 };
@@ -86,6 +87,8 @@ inline detail::AxisSetting with_threads(acc2cuda_int count) {
   return {&acc2cuda_axis::threads, count};
 }
 
+/// Of a gang_shape: the iterations that one gang takes at a time.
+inline detail::AxisSetting per_gang(acc2cuda_int count) { return with_threads(count); }
 /// It comes last. Unless the condition holds, an axis or a gang gets one thread.
 inline detail::OnlyIf only_if(bool condition) { return {condition}; }
 
@@ -106,7 +109,14 @@ inline detail::MemorySetting gang_bytes(acc2cuda_size count) {
 inline detail::MemorySetting thread_bytes(acc2cuda_size count) {
   return {&acc2cuda_needs::bytes_per_thread, count};
 }
+inline detail::Setting<acc2cuda_needs, unsigned> shared_bytes(unsigned count) {
+  return {&acc2cuda_needs::shared_bytes, count};
+}
+inline detail::Setting<acc2cuda_needs, int> with_turns(int count) {
+  return {&acc2cuda_needs::turns, count};
+}
 inline detail::ShapeFlag reducing() { return {ACC2CUDA_REDUCES}; }
+inline detail::ShapeFlag covering() { return {ACC2CUDA_COVERS}; }
 inline detail::ShapeFlag synchronising() { return {ACC2CUDA_SYNCHRONISES}; }
 
 template <class... Settings>
@@ -123,6 +133,52 @@ acc2cuda_shape gang_shape(acc2cuda_region *region, Settings... settings) {
                              asked.grid_axes[0], asked.grid_axes[1], asked.grid_axes[2]);
 }
 
+/// The first axis is for the outputs, and the second for the terms of each.
+template <unsigned Lanes, class... Settings>
+acc2cuda_shape segmented_shape(acc2cuda_region *region, Settings... settings) {
+  const auto asked = detail::with_settings(detail::ShapeRequest(), settings...);
+  return acc2cuda_segmented_shape(region, asked.kernel_needs, Lanes == Vector,
+                                  asked.grid_axes[0].trips, asked.grid_axes[1].trips);
+}
+
+/// The launches of a segmented reduction, as a range. It is its own iterator and element.
+struct Phases {
+  acc2cuda_shape shape;
+  acc2cuda_phase now;
+  int loop_count;
+  int launch_count;
+
+  Phases begin() const { return *this; }
+  Phases end() const { return *this; }
+  Phases operator*() const { return *this; }
+  bool operator!=(const Phases & /*end*/) const { return now.number < launch_count; }
+  void operator++() {
+    // What follows the last loop is not shared among blocks.
+    if (++now.number == loop_count)
+      shape.grid[1] = 1;
+  }
+};
+
+/// For a kernel with that many inner loops and numbers that they reduce into, and perhaps more code
+/// after the last.
+template <unsigned Lanes>
+Phases phases(acc2cuda_region *region, acc2cuda_shape shape, int loop_count, int variable_count,
+              bool has_tail) {
+  const unsigned parts = shape.grid[1];
+  if (parts == 1)
+    return {shape, {0, 1, nullptr}, loop_count, 1};
+  const acc2cuda_size outputs = shape.block[Lanes == Vector ? 1 : 0];
+  void *const partials = acc2cuda_phase_partials(
+      region, shape, outputs * sizeof(detail::Wide) * static_cast<unsigned>(variable_count));
+  return {shape, {0, parts, partials}, loop_count, loop_count + (has_tail ? 1 : 0)};
+}
+
+/// The `byte_count` bytes that lie `offset` past a device address.
+inline acc2cuda_bounds bytes_at(const void *address, acc2cuda_int offset, acc2cuda_int byte_count) {
+  const char *const first = static_cast<const char *>(address) + offset;
+  return {first, first + (byte_count > 0 ? byte_count : 0)};
+}
+
 /// For reductions that take that many bytes in all, in that many scalars and arrays.
 inline acc2cuda_workspace workspace_for(acc2cuda_region *region, acc2cuda_shape shape,
                                         acc2cuda_size byte_count, acc2cuda_size part_count = 1) {
@@ -130,10 +186,5 @@ inline acc2cuda_workspace workspace_for(acc2cuda_region *region, acc2cuda_shape 
 }
 
 } // namespace acc2cuda
-
-/// For a grid of two dimensions.
-inline int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows) {
-  return acc2cuda_fills_device(region, columns, rows, 1);
-}
 
 #endif // ACC2CUDA_DEVICE_SHAPE_H

@@ -33,6 +33,22 @@ template <unsigned Axes, class Index> struct Cursor {
   }
 };
 
+/// Likewise where there are no more numbers than threads. A compiler sees no loop.
+template <unsigned Axes, class Index> struct SingleCursor : Cursor<Axes, Index> {
+  ACC2CUDA_INLINE SingleCursor(bool empty, Index last) : Cursor<Axes, Index>(empty, last) {}
+  ACC2CUDA_INLINE void advance() { this->valid = false; }
+
+  /// Moves each number on to the thread that is `skew` further, and the last ones to the first.
+  ACC2CUDA_INLINE SingleCursor &rotate(unsigned skew, bool empty, Index last) {
+    const unsigned by = thread_count<Axes & Block>() > skew ? skew : 0;
+    const ThreadNumber<Axes> thread = thread_index<Axes>();
+    const ThreadNumber<Axes> mine = thread - by + (thread < by ? thread_count<Axes>() : 0);
+    this->number = static_cast<Index>(mine);
+    this->valid = !empty && mine <= last;
+    return *this;
+  }
+};
+
 /// Likewise when gangs take `chunk` numbers at a time.
 template <unsigned Axes, class Index> struct ChunkCursor {
   Index last;
@@ -92,7 +108,24 @@ spread(const Iterations &range) {
   return {range, {range.empty(), range.last()}};
 }
 
-// The same for the usual axes, over a range or from `first` up to `bound`.
+/// The same for a launch that has a thread for each iteration.
+template <unsigned Axes, class Iterations>
+ACC2CUDA_INLINE Share<Iterations, detail::SingleCursor<Axes, typename Iterations::Index>>
+one_each(const Iterations &range) {
+  return {range, {range.empty(), range.last()}};
+}
+
+/// Along GridX, where the index counts up from a small number. Lane k of a warp gets an index that
+/// is k modulo 32, so that its accesses are aligned if an array's rows are.
+template <class Iterations>
+ACC2CUDA_INLINE Share<Iterations, detail::SingleCursor<GridX, typename Iterations::Index>>
+one_each_aligned(const Iterations &range) {
+  detail::SingleCursor<GridX, typename Iterations::Index> cursor(range.empty(), range.last());
+  return {range, cursor.rotate(static_cast<unsigned>(range[0]) % detail::WarpSize, range.empty(),
+                               range.last())};
+}
+
+// `spread` for the usual axes, over a range or from `first` up to `bound`.
 #define ACC2CUDA_SPREAD_AS(name, Axes)                                                             \
   template <class Iterations>                                                                      \
   ACC2CUDA_INLINE auto name(const Iterations &range) -> decltype(acc2cuda::spread<Axes>(range)) {  \

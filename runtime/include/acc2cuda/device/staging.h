@@ -1,12 +1,11 @@
-// Keeps part of an array in a block's shared memory: a window to read, or counters to add to.
+// Keeps part of an array that a kernel only reads in a block's shared memory.
 //
-// Both are given the bounds of the array's mapping, never touch memory outside them, and go to the
-// array itself for any element that they do not hold. With empty bounds they hold nothing.
+// A cache directive's window is given the bounds of the array's mapping. It never touches memory
+// outside them, and goes to the array itself for any element that it does not hold.
 
 #ifndef ACC2CUDA_DEVICE_STAGING_H
 #define ACC2CUDA_DEVICE_STAGING_H
 
-#include "atomics.h"
 #include "storage.h"
 #include "teams.h"
 
@@ -93,6 +92,20 @@ static ACC2CUDA_INLINE Cached<Data, Lengths...> cache(const Data *data, acc2cuda
   return result;
 }
 
+/// Copies `count` elements of a table from `first` on, at most Length, to shared memory. The result
+/// takes the array's own subscripts. The whole block must call it.
+template <int Id, unsigned Length, class Element>
+static ACC2CUDA_INLINE const Element *table(const Element *data, acc2cuda_int first,
+                                            acc2cuda_int count) {
+  struct Aligned {
+    alignas(16) Element elements[Length];
+  };
+  const Element *const staged = gang_private<Aligned, Id>().elements;
+  copy<Block>(staged, data + first, static_cast<acc2cuda_size>(count) * sizeof(Element));
+  sync<Block>();
+  return staged - first;
+}
+
 /// Gives all threads of a block the same number of iterations, so that they can meet in the loop.
 /// A thread with no iteration of its own gets the last one, and is not active.
 template <unsigned Axes, class Iterations> struct Lockstep {
@@ -125,53 +138,6 @@ template <unsigned Axes, class Iterations> struct Lockstep {
 template <unsigned Axes, class Iterations>
 ACC2CUDA_INLINE Lockstep<Axes, Iterations> lockstep(const Iterations &range) {
   return {range, false};
-}
-
-/// Atomic additions to a small array of integers, which a block gathers and then makes at once. The
-/// whole block must construct it, and call flush.
-template <class Value, int Id> class Privatised {
-public:
-  ACC2CUDA_INLINE explicit Privatised(acc2cuda_bounds bounds)
-      : first_(reinterpret_cast<Value *>(const_cast<char *>(bounds.begin))),
-        count_(bounds.end - bounds.begin <= ACC2CUDA_GATHERED_BYTES &&
-                       reinterpret_cast<acc2cuda_size>(bounds.begin) % sizeof(Value) == 0
-                   ? static_cast<unsigned>((bounds.end - bounds.begin) / sizeof(Value))
-                   : 0) {
-    for (unsigned number = detail::thread_index<Block>(); number < count_;
-         number += detail::thread_count<Block>())
-      sums()[number] = 0;
-    sync<Block>();
-  }
-
-  template <class Op, class Given> ACC2CUDA_INLINE void update(Value &target, Given value) const {
-    const auto number = static_cast<acc2cuda_size>(&target - first_);
-    if (number < count_)
-      atomic<Op>(sums()[number], value);
-    else
-      atomic<Op>(target, value);
-  }
-
-  ACC2CUDA_INLINE void flush() const {
-    sync<Block>();
-    for (unsigned number = detail::thread_index<Block>(); number < count_;
-         number += detail::thread_count<Block>())
-      if (sums()[number] != 0)
-        atomic<Add>(first_[number], sums()[number]);
-  }
-
-private:
-  ACC2CUDA_INLINE static Value *sums() {
-    return gang_private<Value[ACC2CUDA_GATHERED_BYTES / sizeof(Value)], Id>();
-  }
-
-  Value *first_;
-  unsigned count_;
-};
-
-/// Like `atomic`, for an element of a privatised array.
-template <class Op, class Value, int Id, class Given>
-ACC2CUDA_INLINE void atomic_in(const Privatised<Value, Id> &array, Value &target, Given value) {
-  array.template update<Op>(target, value);
 }
 
 } // namespace acc2cuda

@@ -35,6 +35,18 @@ template <class Value, int Id, int MaxWorkers> static ACC2CUDA_INLINE Value &wor
                                detail::PrivateKey<Id, Worker>>()[detail::coordinate(Worker)];
 }
 
+/// Likewise an array for this thread, in a block of at most `MaxThreads`. An odd number of words
+/// lies between neighbours' copies, which keeps a warp out of bank conflicts.
+template <class Value, int Id, int MaxThreads> static ACC2CUDA_INLINE Value &thread_private() {
+  constexpr acc2cuda_size word = alignof(Value) < 4 ? 4 : alignof(Value);
+  struct Padded {
+    alignas(word) char bytes[((sizeof(Value) + word - 1) / word | 1) * word];
+  };
+  return *static_cast<Value *>(detail::address_of(
+      detail::shared_memory<Padded[MaxThreads],
+                            detail::PrivateKey<Id, Vector>>()[detail::thread_index<Block>()]));
+}
+
 /// This gang's, worker's or thread's part of what acc2cuda_private_storage gave.
 template <class Value, int Owner> ACC2CUDA_INLINE Value *slot(acc2cuda_storage storage) {
   constexpr unsigned axes = Owner == ACC2CUDA_PER_GANG     ? unsigned(Gangs)

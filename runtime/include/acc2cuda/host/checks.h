@@ -17,9 +17,6 @@ typedef struct acc2cuda_bounds {
   const char *end;
 } acc2cuda_bounds;
 
-/* The largest array whose atomic updates a gang gathers in shared memory. */
-enum { ACC2CUDA_GATHERED_BYTES = 16384 };
-
 /* Those of the mapping that a host address leads to. They are empty if there is none, or if
  * `wanted` is false. */
 acc2cuda_bounds acc2cuda_mapped_bounds(acc2cuda_region *region, const volatile void *host,

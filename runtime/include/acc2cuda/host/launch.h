@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_HOST_LAUNCH_H
 #define ACC2CUDA_HOST_LAUNCH_H
 
+#include "checks.h"
 #include "region.h"
 
 /* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
@@ -14,6 +15,8 @@ extern "C" {
 typedef struct acc2cuda_shape {
   unsigned grid[3];
   unsigned block[3];
+  /* Dynamic shared memory for each block. */
+  unsigned shared_bytes;
 } acc2cuda_shape;
 
 enum {
@@ -22,7 +25,9 @@ enum {
   /* The kernel ends with a reduction across gangs, which favours few gangs that each do more. */
   ACC2CUDA_REDUCES = 1,
   /* Threads wait for each other. With several workers, a worker is then at most one warp. */
-  ACC2CUDA_SYNCHRONISES = 2
+  ACC2CUDA_SYNCHRONISES = 2,
+  /* The trips are exact, and the kernel does not stride: each iteration needs a thread. */
+  ACC2CUDA_COVERS = 4
 };
 
 /* About how often `for (i = first; i < end; i += step)` runs. Only the launch shape depends on it.
@@ -68,6 +73,10 @@ typedef struct acc2cuda_needs {
   /* Global memory for private data, which limits the launch. */
   acc2cuda_size bytes_per_gang;
   acc2cuda_size bytes_per_thread;
+  /* Dynamic shared memory for each block. */
+  unsigned shared_bytes;
+  /* How many iterations a thread should take if there are plenty, or 0. */
+  int turns;
 } acc2cuda_needs;
 
 /* The shape for a nest whose loops each take one axis of the whole grid: `rank` arguments of type
@@ -86,15 +95,92 @@ acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs
 int acc2cuda_row_lanes(acc2cuda_region *region, const volatile void *array, acc2cuda_size element,
                        acc2cuda_int rows);
 
-/* Whether blocks of 16 x 16 threads over this many threads would keep the device busy. */
-int acc2cuda_fills_device(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows,
-                          acc2cuda_int planes);
+/* Whether a nest with these trips would keep the device busy in square tiles of that side, and
+ * each block can have that much shared memory. */
+int acc2cuda_fills_tiles(acc2cuda_region *region, int side, unsigned shared_bytes,
+                         acc2cuda_int columns, acc2cuda_int rows, acc2cuda_int planes);
+
+/* The same for tiles of the first loop alone, along which a window slides. */
+int acc2cuda_fills_lines(acc2cuda_region *region, acc2cuda_int columns, acc2cuda_int rows,
+                         acc2cuda_int planes);
+
+/* Whether a grid can have a thread for each iteration of a nest, or for each `strip` consecutive
+ * ones of some loop, and in that case would still keep the device busy. The trips are in threads.
+ */
+int acc2cuda_covers_nest(acc2cuda_region *region, int strip, acc2cuda_int x, acc2cuda_int y,
+                         acc2cuda_int z);
+
+/* Whether enough threads would be resident if each had that much shared memory. */
+int acc2cuda_fits_privates(acc2cuda_region *region, acc2cuda_size bytes);
+
+/* The vector length for loops of that many iterations. */
+int acc2cuda_lanes_for(acc2cuda_region *region, acc2cuda_int trips);
+
+/* Whether a thread for each output would leave the device idle, while their terms are many. */
+int acc2cuda_too_few_outputs(acc2cuda_region *region, acc2cuda_int outputs, acc2cuda_int terms);
+
+/* The shape for a segmented reduction, whose lanes lie along threadIdx.x or else threadIdx.y. The
+ * blocks along y share each output. */
+acc2cuda_shape acc2cuda_segmented_shape(acc2cuda_region *region, acc2cuda_needs needs,
+                                        int lanes_along_x, acc2cuda_int outputs,
+                                        acc2cuda_int terms);
+
+enum {
+  /* The threads of a block that works on tiles, or on a segmented reduction. */
+  ACC2CUDA_TILE_THREADS = 256,
+  /* The threads of a block that slides a window, and the outputs of each. */
+  ACC2CUDA_LINE_THREADS = 128,
+  ACC2CUDA_LINE_RUN = 9,
+  /* The steps in a panel of a product's operand, and the panels that a block holds. */
+  ACC2CUDA_PANEL_DEPTH = 16,
+  ACC2CUDA_PANEL_STAGES = 3,
+  /* The largest result of a reduction that may lie across the bus. */
+  ACC2CUDA_RESULT_BYTES = 2032,
+  ACC2CUDA_ZERO_BYTES = 8192,
+  /* A block's queue for what it appends under a captured counter. */
+  ACC2CUDA_APPENDED_BYTES = 16384
+};
+
+/* The shared memory for a tile's panels, whose elements for one step take that many bytes. */
+static __inline__ unsigned acc2cuda_panel_bytes(int side, int elements) {
+  return (unsigned)(side * (ACC2CUDA_PANEL_DEPTH + 4) * ACC2CUDA_PANEL_STAGES * elements);
+}
+
+/* One launch of a segmented reduction. With one part it is the only launch. */
+typedef struct acc2cuda_phase {
+  int number;
+  /* The blocks that share an output's terms: a power of two. */
+  unsigned parts;
+  void *partials;
+} acc2cuda_phase;
+
+/* Room for those partial results, for the region's next launches. */
+void *acc2cuda_phase_partials(acc2cuda_region *region, acc2cuda_shape shape,
+                              acc2cuda_size bytes_per_gang);
+
+/* Where a block has `count` copies of the `length` elements from `first`. */
+typedef struct acc2cuda_copies {
+  void *first;
+  unsigned length;
+  /* A power of two. */
+  unsigned count;
+  /* In dynamic shared memory. */
+  unsigned offset;
+} acc2cuda_copies;
+
+/* Finds room for a block's copies of an array that a kernel of that many iterations updates, and
+ * adds it to `*shared_bytes`. Their length is 0 where they would not fit, or not pay. */
+acc2cuda_copies acc2cuda_privatise(acc2cuda_region *region, acc2cuda_bounds array,
+                                   acc2cuda_size element, acc2cuda_int trips,
+                                   unsigned *shared_bytes);
 
 /* Where gangs leave their partial results. `arrivals` is zero when a kernel starts, and the kernel
  * leaves it so. */
 typedef struct acc2cuda_workspace {
   unsigned *arrivals;
   void *partials;
+  /* ACC2CUDA_ZERO_BYTES, which are zero likewise. */
+  void *zeros;
 } acc2cuda_workspace;
 
 /* For the region's next launch, with `bytes_per_gang` for each gang, aligned to 16. */
