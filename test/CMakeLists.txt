@@ -39,10 +39,10 @@ add_test(NAME run/multicore
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(run/multicore PROPERTIES ENVIRONMENT ACC_NUM_CORES=3)
 add_test(NAME run/emulate/random
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 1-160 --reach --jobs 1
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 1-260 --reach --jobs 1
                  --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_test(NAME run/emulate/random-passes
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 161-208 --disable-passes --batch 8 --jobs 1
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 261-308 --disable-passes --batch 8 --jobs 1
                  --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_test(NAME run/emulate/bench

@@ -102,7 +102,7 @@ class Batch:
         while True:
             done = execute([str(binary), *map(str, left)], 1200, variables)
             found: dict[int, list[str]] = {}
-            for label, sums in re.findall(r"^(\d+) (.*) done$", done.stdout, re.MULTILINE):
+            for label, sums in re.findall(r"^(\d+)(.*) done$", done.stdout, re.MULTILINE):
                 # OpenMP's threads print in any order, and exit handlers add lines.
                 found[int(label)] = sorted(found.get(int(label), []) + sums.split())
             culprit = next((label for label in left if label not in found), None)

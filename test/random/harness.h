@@ -61,6 +61,16 @@ static inline void show_number(const char *name, unsigned long number) {
 
 #define SHOW(name, first, count) show(name, &(first), (count) * sizeof(first))
 
+/// For a list to which owners append in any order. Only each one's own entries have an order.
+#define SHOW_BY_OWNER(owners, entries, count, owner_count)                                         \
+  do {                                                                                             \
+    unsigned *sums = (unsigned *)calloc(owner_count, sizeof(unsigned));                            \
+    for (int k = 0; k < (count); k++)                                                              \
+      sums[(owners)[k]] = sums[(owners)[k]] * 31 + (unsigned)(entries)[k] + 1;                     \
+    SHOW(#entries, sums[0], owner_count);                                                          \
+    free(sums);                                                                                    \
+  } while (0)
+
 static void *allocations[16];
 static int allocation_count;
 

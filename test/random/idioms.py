@@ -108,10 +108,11 @@ def matrix_product(frame: Frame) -> Lines:
     term = f"a[i * 5 + k] * b[k * {columns} + j]" + f" + same[{at}]" * dice.chance(0.25)
     terms = each("k", count_to(dice, depth))
     if dice.chance(0.6):
-        first = dice.choice([[], [f"{result} = i;"], [f"{result} *= 3;"]])
-        body = [*first, terms, f"  {result} += {term};", *[f"{result} ^= j;"] * dice.chance(0.4)]
+        first = [dice.choice([f"{result} = i;", f"{result} *= 3;"])] * dice.chance(0.67)
+        body = [*first, terms, f"  {result} += {term};", *([f"{result} ^= j;"] * dice.chance(0.4))]
     else:
-        body = ["unsigned sum = j;", *braced(terms, [f"unsigned t = {term};", "sum = sum * 3 + t;"]),
+        body = ["unsigned sum = j;",
+                *braced(terms, [f"unsigned t = {term};", "sum = sum * 3 + t;"]),
                 *braced("", ["unsigned t = sum;", f"{result} = t;"])]
     has_total = dice.chance(0.3)
     loops = [each("p", planes)] * (planes > 1) + [each("i", count_to(dice, rows))]

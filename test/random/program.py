@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from dice import Dice, Recipe
 from frame import Frame
 from host import steps
+from patterns import pattern
 from text import Lines, braced
 from variables import Pool, declare_array, declare_scalar
 
@@ -54,6 +55,9 @@ def without_unused(lines: Lines) -> Lines:
 def write_program(recipe: Recipe, label: int) -> Program:
     dice = Dice(recipe.seed)
     dice.recipe, dice.label = recipe, label
+    if recipe.is_only_pattern:
+        start = braced(f"static void program_{label}(void)", pattern(dice))
+        return Program(recipe, label, dice.globals + start, dice.optional_parts)
     frame = Frame(dice, dice.choice([1, 1, 2, 2, 3]), dice.chance(0.25))
     members: Lines | None = [] if dice.is_cxx and dice.chance(0.2) else None
     pool = Pool(dice)
@@ -74,6 +78,6 @@ def write_program(recipe: Recipe, label: int) -> Program:
         ending += shown
     while frame.regions > 0:
         body += steps(frame)
-    body += frame.wait_for(frame.variables) + ending
+    body += frame.wait_for(frame.variables) + ending + pattern(dice)
     lines = dice.globals + entry_point(dice, members, dice.locals + body)
     return Program(recipe, label, without_unused(lines), dice.optional_parts)
