@@ -46,7 +46,7 @@ static std::string layoutOf(const Emitter &E, const op::Loop &Op) {
   const auto &[Kind, Size, Element] = Op.Tile;
   if (Kind == TileLayout::Line)
     return E.library("Line");
-  const std::string Name =
+  std::string Name =
       E.library(Kinds.at(Kind) + std::string(Op.Along == axis::Gang ? "Columns" : "Rows"));
   if (Kind == TileLayout::Warp)
     return Name;
@@ -178,7 +178,8 @@ void edit(const Printer &W, const op::BatchedLoop &Op, const Node &N, Edits &Out
   const bool HasBraces =
       Op.Header.Loop->Children.front()->Kind == StmtKind::Block && !Op.HasContinue;
   const std::string Open = HasBraces ? "" : " {" + std::string(Op.HasContinue ? " do" : "");
-  const std::string Close = HasBraces ? "" : (Op.HasContinue ? " while (false); }" : " }");
+  const std::string Close =
+      HasBraces ? "" : std::string(Op.HasContinue ? " while (false);" : "") + " }";
   Out.push_back(surround(E, N.Range, Declarations, {}));
   Out.push_back({.Range = N.Range, .After = Close + Loads + ");"});
   Out.push_back(

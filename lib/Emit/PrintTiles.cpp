@@ -79,9 +79,12 @@ void passAsLambda(const Emitter &E, const CountedLoop &Header, const std::string
                   const std::string &Tail, const Node &N, Edits &Out) {
   const std::string Margin = marginOf(E, N.Range);
   Out.push_back({.Range = N.Range, .After = Outdent + continued("\n}, " + Tail, Margin)});
-  Out.push_back({.Range = headerTokens(E, *Header.Loop),
+  const TokenRange Tokens = headerTokens(E, *Header.Loop);
+  const bool HasBreak =
+      E.P.Source.position(Tokens.End).Line > E.P.Source.position(Tokens.End - 1).Line;
+  Out.push_back({.Range = Tokens,
                  .Replacement = continued(Head, Margin) + ", [&](" + declarationOf(*Header.Index) +
-                                ") {" + Indent + "\n" + Margin});
+                                ") {" + Indent + (HasBreak ? "" : "\n" + Margin)});
 }
 
 } // namespace

@@ -124,7 +124,7 @@ bool isStencil(Node &Kernel, llvm::ArrayRef<op::Loop *> Loops, const SourceText 
   const auto IsInGlobalMemory = [](const op::Declare *Each) {
     return Each->Copy.In == Memory::Global;
   };
-  const auto Inner = std::ranges::find(Loops, axis::GridX, &op::Loop::Along);
+  const auto *const Inner = std::ranges::find(Loops, axis::GridX, &op::Loop::Along);
   const Stmt &Body = Loops.back()->body();
   // Lowering has the host's value for a number on the device that a macro names.
   const auto IsExact = [&](const op::Loop *Each) {

@@ -234,12 +234,11 @@ private:
       if (Next != Loops.end() && S == Next->Statement) {
         if (!canRepeatHeaders((Next++)->Terms))
           return false;
-      } else if (!isSerial(*S) || jumpInto(*S) != nullptr) {
+      } else if (!isSerial(*S) || jumpInto(*S) != nullptr ||
+                 (Next != Loops.end() && jumpOutOf(*S) != nullptr)) {
         return false;
       } else if (Next == Loops.end()) {
         Tail = {Tail.empty() ? S->Range.Begin : Tail.Begin, S->Range.End};
-      } else if (jumpOutOf(*S) != nullptr) {
-        return false;
       } else if (!canRepeat(effectsOf(*S), S->Range)) {
         if (!canLead(*S, Next->Statement->Range))
           return false;

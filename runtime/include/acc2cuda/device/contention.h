@@ -216,7 +216,7 @@ private:
         detail::thread_count<Gangs>() == 1)
       return nullptr;
     space.zero_bytes -= bytes;
-    return static_cast<Value *>(static_cast<void *>(space.zeros + space.zero_bytes));
+    return reinterpret_cast<Value *>(space.zeros + space.zero_bytes);
   }
 
   ACC2CUDA_INLINE Value *array() const { return static_cast<Value *>(copies_.first); }

@@ -67,7 +67,7 @@ public:
   ACC2CUDA_INLINE Panels(const Side &side, Locate locate) : side_(side), locate_(locate) {}
 
   ACC2CUDA_INLINE void take_memory(char *&memory) {
-    cells_ = static_cast<Value *>(static_cast<void *>(memory));
+    cells_ = reinterpret_cast<Value *>(memory);
     memory += Bytes;
   }
 

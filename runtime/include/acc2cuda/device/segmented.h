@@ -122,8 +122,8 @@ private:
     const unsigned outputs = static_cast<unsigned>(detail::thread_count<Gang | Across>());
     const unsigned row =
         variable_++ * outputs + static_cast<unsigned>(detail::thread_index<Gang | Across>());
-    Value *const partials = static_cast<Value *>(static_cast<void *>(
-        static_cast<detail::Wide *>(phase_.partials) + (is_phased() ? row * phase_.parts : 0)));
+    Value *const partials = reinterpret_cast<Value *>(static_cast<detail::Wide *>(phase_.partials) +
+                                                      (is_phased() ? row * phase_.parts : 0));
     if (is_phased() && loop_ < phase_.number) {
       ACC2CUDA_UNROLL_8
       for (unsigned part = detail::coordinate(Lanes); part < phase_.parts;

@@ -34,7 +34,7 @@ public:
   ACC2CUDA_INLINE SlidingWindow(const Side &side, Load load) : side_(side), load_(load) {}
 
   ACC2CUDA_INLINE void take_memory(char *&memory) {
-    cells_ = static_cast<Value *>(static_cast<void *>(memory));
+    cells_ = reinterpret_cast<Value *>(memory);
     memory += LineThreads * (LineRun + 1) * sizeof(Value);
   }
 
@@ -92,7 +92,7 @@ private:
 };
 
 template <bool IntoRuns, class Value> ACC2CUDA_INLINE void exchange(Value (&values)[LineRun]) {
-  Value *const cells = static_cast<Value *>(static_cast<void *>(dynamic_shared_memory()));
+  Value *const cells = reinterpret_cast<Value *>(dynamic_shared_memory());
   const auto place = [](bool in_run, unsigned output) {
     return in_run ? start_of_run() + output : coordinate(Vector) + output * LineThreads;
   };
