@@ -68,7 +68,7 @@ private:
     return F != nullptr && U.levelOf(*F).value_or(Level::Seq) != Level::Seq;
   }
 
-  void search(const clang::Stmt &S, const FunctionDecl *Owner) {
+  void search(const clang::Stmt &S, const FunctionDecl *Owner, bool IsInExpression = false) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(&S)) {
       searchFunction(*Lambda->getCallOperator());
       if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
@@ -77,7 +77,10 @@ private:
       return;
     }
     const Directive *D = U.Directives.lookup(S.getBeginLoc());
-    if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
+    if (IsInExpression && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
+      U.Out.Report.error(D->Range.Begin, "a directive cannot stand in a statement expression; move "
+                                         "it to a statement or a function of its own");
+    } else if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
       U.Annotated.insert(Owner);
       if (D->isCompute())
         U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner, cast<IfStmt>(S).getCond()});
@@ -93,7 +96,7 @@ private:
           TraverseDecl(Local);
     for (const clang::Stmt *Child : S.children())
       if (Child != nullptr)
-        search(*Child, Owner);
+        search(*Child, Owner, IsInExpression || isa<StmtExpr>(S));
   }
 
   Unit &U;
