@@ -53,8 +53,8 @@ add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/dev
 target_link_libraries(acc2cuda_rt_check PUBLIC acc2cuda_rt_headers)
 
 if(CUDAToolkit_FOUND)
-  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/nvtx.cpp cuda/output.cpp
-                   cuda/parallel_copy.cpp cuda/teardown.cpp)
+  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/graph.cpp cuda/nvtx.cpp
+                   cuda/output.cpp cuda/parallel_copy.cpp cuda/teardown.cpp)
   target_link_libraries(acc2cuda_rt_cuda PUBLIC CUDA::cudart_static)
 endif()
 

@@ -71,6 +71,10 @@ std::string dump(const Program &P, const Module &M, const CodegenOptions &Option
   }
   for (const Node &Each : M.GlobalDeclares)
     dump(OnHost, Each, 0, Text);
+  for (const Node &Each : M.Fusions)
+    Text += Each.info().Name + ownText(OnHost, Each) + "\n";
+  for (const std::string &Mark : deferrableMarks(M))
+    Text += Mark + "\n";
   return Text;
 }
 

@@ -23,6 +23,8 @@ public:
       const CrashNote Note(P.Source, F.Host.Range.Begin, "writing '" + F.Source->Code->Name + "'");
       Printer{E, Defined}.edit(F.Host, InFile);
     }
+    for (const Node &Each : M.Fusions)
+      Printer{E, Defined}.lines(Each);
     llvm::append_range(InFile, Defined.InFile);
     Kernels = std::move(Defined.Separate);
     for (const Node &Each : M.GlobalDeclares)
@@ -128,7 +130,7 @@ private:
         Result.HasDeviceCode ? deviceIncludes() + lines(preamble()) : "#include <acc2cuda/host.h>";
     const Lines Calls =
         registrations([&](size_t Index) { return "&" + P.Device.Globals[Index].Symbol; });
-    return finish(Head + "\n\n" + hostText() + atStartUp(Calls));
+    return finish(Head + lines(deferrableMarks(M)) + "\n\n" + hostText() + atStartUp(Calls));
   }
 
   void writeForC() {
@@ -137,7 +139,7 @@ private:
     const Lines Calls =
         registrations([&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; });
     Result.HostC =
-        finish("#include <acc2cuda/host.h>\n\n" + hostText() +
+        finish("#include <acc2cuda/host.h>" + lines(deferrableMarks(M)) + "\n\n" + hostText() +
                (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls));
 
     std::string Declarations;

@@ -1,4 +1,4 @@
-// Prints a directive's region, and the host's choices and waits.
+// Prints a directive's region, and the host's choices.
 
 #include "Launcher.h"
 
@@ -110,8 +110,12 @@ bool hasOwnLine(const SourceText &Source, const Node &N) {
 
 /// `Head` and its statements, in braces unless they are one call.
 std::string guarded(const std::string &Head, const Lines &Body, bool IsOneCall) {
-  return IsOneCall && Body.size() == 1 ? Head + Indent + lines(Body) + Outdent + "\n"
-                                       : block(Head, Body) + " ";
+  constexpr size_t LongestLine = 88;
+  if (!IsOneCall || Body.size() != 1)
+    return block(Head, Body) + " ";
+  return Head.size() + Body.front().size() < LongestLine
+             ? Head + " " + Body.front() + "\n"
+             : Head + Indent + lines(Body) + Outdent + "\n";
 }
 
 /// The user's own code follows the launches, for when the region stays on the host.
@@ -129,10 +133,8 @@ Frame computeFrame(const Printer &W, const op::Construct &Op, const Node &N) {
   Lines Launches = Op.IsCompared ? beginComparison(E, Op) : conflictReports(E, Op);
   llvm::append_range(Launches, W.linesOfChildren(N.Children.front()));
   llvm::append_range(Launches, describeData(E, Op));
-  const std::string IsOnDevice =
-      Op.DefersWait ? "acc2cuda_on_device_no_wait(&" + E.region() + ")" : E.region() + ".on_device";
-  Result.Opening +=
-      "\n" + guarded("if (" + IsOnDevice + ")", Launches, isOneLaunch(N.Children.front()));
+  Result.Opening += "\n" + guarded("if (" + E.region() + ".on_device)", Launches,
+                                   isOneLaunch(N.Children.front()));
   const bool HasCopies = N.Children[1].Children.size() > 1;
   Result.Opening += Op.IsCompared ? "if (acc2cuda_host_turn(&" + E.region() + "))" : "else";
   Result.Opening += (HasCopies || Op.IsCompared ? " {" : "") + Indent;
@@ -205,15 +207,6 @@ Lines print(const Printer &W, const op::If &Op, const Node &N) {
 
 Lines print(const Printer &W, const op::IfInstantiation &Op, const Node &N) {
   return choice(W, ifAnyOf(Op.Selectors), N);
-}
-
-void edit(const Printer &W, const op::DeferWaitsIn &, const Node &N, Edits &Out) {
-  Out.push_back(
-      surround(W.E, N.Range, {"acc2cuda_begin_deferring();"}, {"acc2cuda_end_deferring();"}));
-}
-
-Lines print(const Printer &, const op::Wait &, const Node &) {
-  return {"acc2cuda_wait_for_deferred();"};
 }
 
 Edits globalDeclareEdits(const Emitter &E, const Node &Declare) {

@@ -87,28 +87,12 @@ private:
     return Result;
   }
 
-  /// A function's definition. For a reader it has one `#line`, unless it may name its own line.
   std::string define(const std::string &Head, const Lines &Body) const {
-    const SourceText &Source = E.P.Source;
-    const auto IsLineNumber = [&](TokenIndex At) {
-      const Token &Next = Source.Tokens[At];
-      return Next.Expansion && Next.Kind == TokenKind::Number &&
-             Next.Text ==
-                 std::to_string(Source.presumed(Next.Place.File, Source.position(At).Line).Line);
-    };
-    if (E.Options.Lines == LineMarkers::ForReader &&
-        llvm::none_of(llvm::seq(K.Root->Range.Begin, K.Root->Range.End), IsLineNumber))
-      return withOneMarker(block(Head, Body));
-    return origin(Source, K.Construct->Range.Begin) + block(Head, Body);
+    return defineFunction(E, &K, Head, Body);
   }
 
   std::string heading() const {
-    const Directive &D = *K.Construct->Pragma;
-    const Position Where = E.P.Source.position(D.Range.Begin);
-    const std::string First =
-        comment(llvm::sys::path::filename(Where.Path).str() + ":" + std::to_string(Where.Line) +
-                ": #pragma acc " + E.P.Source.spell({D.Range.Begin + 1, D.Range.End}));
-    std::string Text = "//" + llvm::StringRef(First).drop_front(2).drop_back(3).rtrim('\\').str();
+    std::string Text = directiveLine(E, K);
     for (const std::string &Line : describeSchedule(Kernel))
       Text += "\n//   " + Line;
     return Text + "\n";
@@ -266,6 +250,32 @@ private:
 };
 
 } // namespace
+
+std::string directiveLine(const Emitter &E, const op::Kernel &K) {
+  const Directive &D = *K.Construct->Pragma;
+  const Position Where = E.P.Source.position(D.Range.Begin);
+  const std::string Text =
+      comment(llvm::sys::path::filename(Where.Path).str() + ":" + std::to_string(Where.Line) +
+              ": #pragma acc " + E.P.Source.spell({D.Range.Begin + 1, D.Range.End}));
+  return "//" + llvm::StringRef(Text).drop_front(2).drop_back(3).rtrim('\\').str();
+}
+
+std::string defineFunction(const Emitter &E, llvm::ArrayRef<const op::Kernel *> Kernels,
+                           const std::string &Head, const Lines &Body) {
+  const SourceText &Source = E.P.Source;
+  const auto IsLineNumber = [&](TokenIndex At) {
+    const Token &Next = Source.Tokens[At];
+    return Next.Expansion && Next.Kind == TokenKind::Number &&
+           Next.Text ==
+               std::to_string(Source.presumed(Next.Place.File, Source.position(At).Line).Line);
+  };
+  const auto NamesItsLine = [&](const op::Kernel *K) {
+    return llvm::any_of(llvm::seq(K->Root->Range.Begin, K->Root->Range.End), IsLineNumber);
+  };
+  if (E.Options.Lines == LineMarkers::ForReader && llvm::none_of(Kernels, NamesItsLine))
+    return withOneMarker(block(Head, Body));
+  return origin(Source, Kernels.front()->Construct->Range.Begin) + block(Head, Body);
+}
 
 Lines print(const Printer &Outer, const op::Launch &, const Node &N) {
   Launcher L(Outer.E, N);

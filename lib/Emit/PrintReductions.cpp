@@ -88,7 +88,14 @@ Lines print(const Printer &W, const op::ReduceGangs &Op, const Node &) {
       Arguments.push_back(E.library("into") + "<" + Tag + ">(" + Target + ", " + Part + ")");
     }
   }
-  Result.push_back(call(E.library("reduce_gangs"), Arguments) + ";");
+  Lines Kept;
+  if (Op.Keeps)
+    for (const Reduction &Each : Op.Reductions)
+      Kept.push_back(
+          call(E.library("keep"), {keeperName(E, *Each.Copy.Var), resultName(E, *Each.Copy.Var)}) +
+          ";");
+  Result.push_back(Op.Keeps ? block(call("if (" + E.library("reduce_gangs"), Arguments) + ")", Kept)
+                            : call(E.library("reduce_gangs"), Arguments) + ";");
   return Result;
 }
 

@@ -71,6 +71,9 @@ inline bool decays(const Type &T) { return T.Kind == TypeKind::Array && !T.IsCla
 inline std::string resultName(const Emitter &E, const Variable &V) {
   return E.name(V.Name + "_result");
 }
+inline std::string keeperName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_keeper");
+}
 inline std::string temporaryName(const Emitter &E, const Variable &V) {
   return E.name(V.Name + "_on_device");
 }
@@ -198,10 +201,25 @@ void edit(const Printer &W, const op::Cache &Op, const Node &N, Edits &Out);
 void edit(const Printer &Outer, const op::Construct &Op, const Node &N, Edits &Out);
 Lines print(const Printer &W, const op::If &Op, const Node &N);
 Lines print(const Printer &W, const op::IfInstantiation &Op, const Node &N);
-void edit(const Printer &W, const op::DeferWaitsIn &Op, const Node &N, Edits &Out);
-Lines print(const Printer &W, const op::Wait &Op, const Node &N);
 
 Edits globalDeclareEdits(const Emitter &E, const Node &Declare);
+
+// PrintDeferring.cpp
+
+Lines print(const Printer &W, const op::BeginDeferring &Op, const Node &N);
+Lines print(const Printer &W, const op::EndDeferring &Op, const Node &N);
+Lines print(const Printer &W, const op::SuspendDeferring &Op, const Node &N);
+Lines print(const Printer &W, const op::Compute &Op, const Node &N);
+void edit(const Printer &W, const op::SkipWhileKeeping &Op, const Node &N, Edits &Out);
+Lines print(const Printer &W, const op::FetchKept &Op, const Node &N);
+
+/// The declarations by which files tell each other of their deferrable functions.
+Lines deferrableMarks(const Module &M);
+
+// PrintFusion.cpp
+
+Lines print(const Printer &W, const op::Fusion &Op, const Node &N);
+void edit(const Printer &W, const op::RoundStore &Op, const Node &N, Edits &Out);
 
 // PrintData.cpp
 
@@ -232,6 +250,13 @@ void edit(const Printer &W, const op::ParallelFor &Op, const Node &N, Edits &Out
 
 Lines print(const Printer &Outer, const op::Launch &Op, const Node &N);
 Lines print(const Printer &W, const op::Kernel &Op, const Node &N);
+
+/// A comment with the place and the text of a kernel's directive.
+std::string directiveLine(const Emitter &E, const op::Kernel &K);
+/// A function that holds the user's text of some kernels. For a reader it has one `#line`, unless
+/// it may name its own line.
+std::string defineFunction(const Emitter &E, llvm::ArrayRef<const op::Kernel *> Kernels,
+                           const std::string &Head, const Lines &Body);
 
 // PrintComparison.cpp
 

@@ -207,6 +207,12 @@ private:
   Argument &addParameter(const Parameter &Each) {
     const Variable &V = *Each.Var;
     const std::string Name = Each.IsResult ? resultName(E, V) : V.Name;
+    if (Each.How == Passing::Kept)
+      return add(Name, {"const " + V.OnDevice.declare("&"), ""},
+                 call("acc2cuda_kept", {std::to_string(Each.Number)}));
+    if (Each.How == Passing::Keeper)
+      return add(keeperName(E, V), {"acc2cuda_keeper", ""},
+                 call("acc2cuda_keep", {E.region(), std::to_string(Each.Number)}));
     if (Each.How == Passing::Value && !Each.Pointers.empty())
       return addWithPointers(V, Each.Pointers);
     if (Each.How == Passing::Value || Each.How == Passing::CurrentValue)
@@ -317,7 +323,9 @@ private:
       if (llvm::is_contained(Op.Privatised, Each.Copy.Var))
         continue;
       addCopy(Each.Copy);
-      Bytes = host::sum(Bytes, bytesOf(Each.Copy));
+      Bytes = host::sum(Bytes, Op.Keeps ? host::labelled("bytes", static_cast<std::int64_t>(
+                                                                      Each.Copy.Var->Ty->Size))
+                                        : bytesOf(Each.Copy));
       Parts += partsOf(E, Each, "").size();
       if (!Each.Copy.Var->Ty->isScalar() || Each.Copy.Section)
         Result.BytesPerGang = host::sum(Result.BytesPerGang, bytesOf(Each.Copy));

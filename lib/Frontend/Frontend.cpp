@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Frontend/Frontend.h"
 
+#include "Callers.h"
 #include "Reader.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
 #include "acc2cuda/Source/CrashNote.h"
@@ -36,7 +37,10 @@ static void readFunctions(Unit &U, const llvm::DenseSet<const FunctionDecl *> &O
       Result.AsRoutine = Level::Seq;
     U.Out.Annotated.push_back(std::move(Result));
   }
-  for (const FunctionDecl *F : U.Annotated)
+  const std::vector<const FunctionDecl *> Callers = findCallers(U, OnDevice);
+  for (const FunctionDecl *F : Callers)
+    U.Out.Callers.push_back({.Code = &Reader.function(*F)});
+  for (const FunctionDecl *F : llvm::concat<const FunctionDecl *const>(U.Annotated, Callers))
     Reader.linkCalls(*F);
   for (const auto &[D, Marker] : U.GlobalDeclares)
     U.Out.GlobalDeclares.push_back(FunctionReader(Reader, nullptr).directive(*D, *Marker, nullptr));

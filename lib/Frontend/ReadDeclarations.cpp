@@ -1,5 +1,6 @@
 // Describes types, callees and variables.
 
+#include "Callers.h"
 #include "Reader.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
 
@@ -305,6 +306,8 @@ const Callee *UnitReader::callee(const FunctionDecl &F) {
     Result.Touches = purityOfLibraryFunction(F, Result.Name);
     return &Result;
   }
+  if (F.getDefinition() == nullptr)
+    Result.Symbol = symbolOf(F);
   // The caller must bring the threads that the code it really runs was built for.
   const bool RunsBound = Bound != nullptr && (IsDefinedByUser || U.routineOf(*Bound) != nullptr);
   Result.Parallelism = U.levelOf(RunsBound ? *Bound : F).value_or(Level::Seq);
@@ -317,7 +320,7 @@ void UnitReader::linkCalls(const FunctionDecl &F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   if (Callee *Target = Callees.lookup(F.getCanonicalDecl());
       Target != nullptr && !F.isWeak() && (Method == nullptr || !Method->isVirtual()))
-    Target->WithDirectives = &function(F);
+    Target->LeadsToDirectives = &function(F);
 }
 
 Variable &FunctionReader::newVariable(std::string Name, QualType T) {

@@ -1,5 +1,6 @@
 // Copies functions and their statements, turning each marker back into its directive.
 
+#include "Callers.h"
 #include "ImplicitCode.h"
 #include "Reader.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
@@ -90,6 +91,8 @@ const clang::Stmt *UnitReader::constexprBranch(SourceLocation If, unsigned Which
 void FunctionReader::read(Function &Result) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Owner);
   Result.Name = Owner->getNameAsString();
+  Result.Symbol = symbolOf(*Owner);
+  Result.MayHaveCopies = mayHaveCopies(*Owner);
   if (Method != nullptr && Method->isImplicitObjectMemberFunction()) {
     // A lambda's `this` is that of the function around it, and not its closure.
     const QualType T = Method->getThisType();

@@ -83,6 +83,8 @@ private:
               Choice};
     case HostOp::Widen:
       return IsProse ? spell(Parts[0]) : Spelt{"(acc2cuda_int)" + operand(Parts[0], Unary), Unary};
+    case HostOp::Call:
+      return {E.Text + "(" + operand(Parts[0], Choice) + ")"};
     case HostOp::Labelled:
       return {"/* " + E.Text + " */ " + spell(Parts[0]).Text};
     case HostOp::Quotient:

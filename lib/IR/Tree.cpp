@@ -102,6 +102,18 @@ void insert(Node &Root, const Node &New) {
   Root.Children.insert(Root.Children.erase(Touched.begin(), Touched.end()), std::move(Made));
 }
 
+void enclose(Node &Root, Node List) {
+  const std::vector<Node *> Path = pathTo(Root, List.Range);
+  for (const auto [Parent, Child] : llvm::zip(Path, llvm::drop_begin(Path)))
+    // A construct's children must stay the lists that they are.
+    if (Child->Range == List.Range && !Parent->is<op::Construct>()) {
+      *std::ranges::find(List.Children, List.Range, &Node::Range) = std::move(*Child);
+      *Child = std::move(List);
+      return;
+    }
+  insert(Root, List);
+}
+
 std::vector<Node *> pathTo(Node &Root, TokenRange Range) {
   std::vector<Node *> Path{&Root};
   for (Node &Child : touchedBy(Root, Range))

@@ -42,6 +42,7 @@ const char *faultOfChildren(const Node &N) {
     return llvm::count_if(N.Children, std::mem_fn(&Node::is<Kind>));
   };
   if (Count(op::BeginReduction{}) != Count(op::EndReduction{}) ||
+      Count(op::BeginDeferring{}) != Count(op::EndDeferring{}) ||
       Count(op::PrivatiseArray{}) < Count(op::FlushArray{}) ||
       Count(op::DeclareAppender{}) != Count(op::FlushAppender{}))
     return "begins what it does not end";

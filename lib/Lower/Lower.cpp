@@ -89,6 +89,8 @@ Module lower(const Program &P, Diagnostics &Report, const CodegenOptions &Option
     else
       lowerDirectives(C, Tree.Host);
   }
+  for (const AnnotatedFunction &F : P.Callers)
+    Result.Functions.emplace_back(&F, Node{op::UserCode{}, F.Code->Body->Range});
   for (const Stmt *Declare : P.GlobalDeclares) {
     checkClauses(P, Report, *Declare);
     Result.GlobalDeclares.push_back(lowerDirective(P, Report, nullptr, *Declare));

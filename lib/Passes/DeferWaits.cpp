@@ -1,73 +1,58 @@
-// Finds synchronous regions that the host need not wait for.
+// Finds stretches of code in which the host cannot tell whether its regions have run.
 //
-// The host can tell that a kernel is still running only by calling something, such as a clock, by
-// meeting another thread, or by touching memory that the kernel touches. In a stretch of code that
-// provably does none of these, the host waits once, at the end.
+// There it waits only for results, and the runtime may hold launches back to fuse and replay them.
 
-#include "ZeroCopy.h"
+#include "KernelQueries.h"
+#include "Observers.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace acc2cuda {
 namespace {
 
-/// None for code that could tell whether a kernel is running. Other code still could if it shared
-/// memory with one.
-using Verdict = std::optional<ZeroCopyUse>;
-
-/// The functions that are one stretch from end to end.
-using Deferrable = std::map<const Function *, ZeroCopyUse>;
-
-Verdict both(Verdict One, const Verdict &Other) {
-  return One && Other ? Verdict(*One |= *Other) : std::nullopt;
-}
-
-struct Deferrals {
-  std::vector<const Stmt *> Regions;
-  std::vector<const Stmt *> Calls;
-  std::vector<const Stmt *> WaitsAfter;
-  /// Of each stretch, from its first region or call.
-  std::vector<TokenRange> Stretches;
-};
-
-class StretchFinder {
+class Deferrer {
 public:
-  StretchFinder(const SourceText &Source, const FunctionTree &F, const Deferrable &Functions)
-      : Body(*F.Source->Code->Body), ZeroCopy(Source, *F.Source->Code), Functions(Functions) {
-    findPragmas(Source);
-    for (const Node *Each : nodesOf<op::Construct>(F.Host)) {
-      const Stmt &S = *Each->get<op::Construct>().Directive;
-      if (!S.Pragma->isCompute())
-        continue;
-      Pragmas.erase(Pragmas.upper_bound(S.Range.Begin), Pragmas.lower_bound(S.Range.End));
-      if (contains<op::Kernel>(*Each) && !S.Pragma->has(ClauseKind::Async))
-        Regions[&S] = ZeroCopy.ofRegion(*Each);
+  Deferrer(FunctionTree &F, const Deferrable &Functions, const PassContext &C)
+      : F(F), Observers(C.P.Source, F, Functions), C(C) {
+    visit(*F.Source->Code->Body);
+  }
+
+  /// The deferrable functions that it calls while deferring.
+  const std::set<const Function *> &callees() const { return Callees; }
+
+  /// Prepares it for callers that are deferring. False if that has been done.
+  bool enter() {
+    if (std::exchange(IsEntered, true))
+      return false;
+    deferIn(*F.Source->Code->Body);
+    return true;
+  }
+
+  bool hasWork() const { return Observers.workIn(*F.Source->Code->Body) != 0; }
+
+  // What is added later goes around what has the same tokens.
+  void apply() const {
+    for (const Stmt *Each : Calls)
+      enclose(F.Host, around(op::Block{}, Each->Range,
+                             {{op::SuspendDeferring{Observers.calleeElsewhere(*Each)->Symbol}}}));
+    for (const std::vector<const Stmt *> &Each : Stretches) {
+      const TokenRange Range{Each.front()->Range.Begin, Each.back()->Range.End};
+      const bool IsInBlock = Each.front()->Parent->Kind == StmtKind::Block;
+      enclose(F.Host, around(IsInBlock ? Op(op::Sequence{}) : op::Block{}, Range,
+                             {{op::BeginDeferring{}}}, {{op::EndDeferring{}}}));
+      C.Report.remark(Range.Begin, "schedule",
+                      "up to line " + std::to_string(C.P.Source.position(Range.End - 1).Line) +
+                          ", the host waits only for results");
+    }
+    for (const Stmt *Each : Branches) {
+      const Nodes Suspend{{op::SuspendDeferring{}}};
+      enclose(F.Host, Observers.hasPragmaBefore(Each->Range)
+                          ? around(op::Block{}, Each->Range, Suspend)
+                          : atStartOf(*Each, Suspend));
     }
   }
 
-  Verdict judgeWhole() const { return judge(Body); }
-
-  Deferrals find() {
-    visit(Body);
-    return std::move(Found);
-  }
-
 private:
-  /// Another tool's pragma may be a barrier, and may want the statement after it left as it is.
-  void findPragmas(const SourceText &Source) {
-    for (auto Each =
-             std::ranges::upper_bound(Source.Pragmas, Body.Range.Begin, {}, &ForeignPragma::Next);
-         Each != Source.Pragmas.end() && Each->Next < Body.Range.End; ++Each)
-      Pragmas.insert(Each->Next);
-    // As in `[[omp::directive(barrier)]];`.
-    for (TokenIndex At = Body.Range.Begin; At + 1 < Body.Range.End; ++At)
-      if (Source.Tokens[At].Text == "omp" && Source.Tokens[At + 1].Text.starts_with(":"))
-        Pragmas.insert(At);
-  }
-
-  bool hasPragmaBefore(TokenRange Tokens) const {
-    const auto First = Pragmas.lower_bound(Tokens.Begin);
-    return First != Pragmas.end() && *First < Tokens.End;
-  }
-
   void visit(const Stmt &S) {
     if (S.Pragma != nullptr && S.Pragma->isCompute())
       return;
@@ -79,9 +64,9 @@ private:
     };
     TokenIndex Previous = S.Range.Begin + 1;
     for (const Stmt *Child : S.Children) {
-      const bool FollowsPragma = hasPragmaBefore({Previous, Child->Range.Begin + 1});
+      const bool FollowsPragma = Observers.hasPragmaBefore({Previous, Child->Range.Begin + 1});
       Previous = Child->Range.End;
-      const Verdict Its = FollowsPragma ? std::nullopt : judge(*Child);
+      const Blindness Its = FollowsPragma ? std::nullopt : Observers.judge(*Child);
       if (!Its || jumpOutOf(*Child) != nullptr) {
         EndStretch();
         // A loop's pragma may want the loops in it tightly nested.
@@ -93,155 +78,96 @@ private:
         EndStretch();
       Stretch.push_back(Child);
       SoFar |= *Its;
+      walkBlind(*Child, [&](const Stmt &Each) {
+        if (Observers.isSuspended(Each))
+          visit(Each);
+      });
     }
     EndStretch();
   }
 
-  /// What is not a library function of its arguments alone, or is atomic, may meet another thread.
-  static bool maySynchronise(const Expr &Whole) {
-    bool May = false;
-    walk(Whole, [&](const Expr &E) {
-      const bool IsObject = E.Kind == ExprKind::Variable || E.Kind == ExprKind::Member ||
-                            E.Kind == ExprKind::Subscript;
-      May = May || (IsObject && E.Ty->Kind == TypeKind::Other) || E.Kind == ExprKind::Opaque ||
-            (E.Kind == ExprKind::Call && (E.Target == nullptr || !E.Target->FromSystem));
-      return !May;
-    });
-    return May;
-  }
-
-  Verdict judge(const Expr *E) const {
-    if (E == nullptr)
-      return ZeroCopyUse();
-    const Effects Does = effectsOf(*E);
-    if (Does.CallsUnknown || Does.ReadsIndirectly || Does.WritesIndirectly || maySynchronise(*E))
-      return std::nullopt;
-    return ZeroCopy.ofHostCode(Does);
-  }
-
-  /// The call in `f(...);` or `scalar = f(...);`, if its function is Deferrable.
-  const Expr *deferrableCall(const Stmt &S) const {
-    if (S.Kind != StmtKind::Expression)
-      return nullptr;
-    const Expr *Call = S.Value;
-    if (Call->Kind == ExprKind::Assign && Call->Ty->isScalar() &&
-        Call->Operands[0]->Var != nullptr && !Call->Operands[0]->Var->IsReference)
-      Call = Call->Operands[1];
-    return Call->Target != nullptr && Functions.contains(Call->Target->WithDirectives) ? Call
-                                                                                       : nullptr;
-  }
-
-  Verdict judgeRegion(const Stmt &S) const {
-    const auto Region = Regions.find(&S);
-    const auto CallsUnknown = [](const Expr *E) { return effectsOf(*E).CallsUnknown; };
-    if (Region == Regions.end() || llvm::any_of(llvm::make_second_range(S.Arguments), CallsUnknown))
-      return std::nullopt;
-    return Region->second;
-  }
-
-  Verdict judgeParts(const Stmt &S) const {
-    if (const Expr *Call = deferrableCall(S)) {
-      Verdict All = Functions.at(Call->Target->WithDirectives);
-      for (const Expr *Argument : Call->Operands)
-        All = both(All, judge(Argument));
-      return Call == S.Value ? All : both(All, judge(S.Value->Operands[0]));
-    }
-    if (S.Kind == StmtKind::Opaque || S.Kind == StmtKind::RangeFor || S.Kind == StmtKind::Label ||
-        S.Kind == StmtKind::Case)
-      return std::nullopt;
-    Verdict All = both(judge(S.Value), judge(S.Step));
-    for (const Declarator &Each : S.Declarators)
-      All = Each.Var->Ty->isScalar() ? both(All, judge(Each.Init)) : std::nullopt;
-    if (S.Init != nullptr)
-      All = both(All, judge(*S.Init));
-    for (const Stmt *Child : S.Children)
-      All = All ? both(All, judge(*Child)) : All;
-    return All;
-  }
-
-  Verdict judge(const Stmt &S) const {
-    if (S.Pragma != nullptr)
-      return judgeRegion(S);
-    if (hasPragmaBefore({S.Range.Begin + 1, S.Range.End}))
-      return std::nullopt;
-    const Verdict All = judgeParts(S);
-    return All && All->ByHost && All->ByKernels ? std::nullopt : All;
-  }
-
-  /// The regions in S, and the calls that lead to more.
-  std::vector<const Stmt *> workIn(const Stmt &S) const {
-    std::vector<const Stmt *> Work;
+  /// Visits S and its parts, but nothing within a region or a branch that is suspended.
+  void walkBlind(const Stmt &S, llvm::function_ref<void(const Stmt &)> Visit) const {
     walk(S, [&](const Stmt &Each) {
-      if (Regions.contains(&Each) || deferrableCall(Each) != nullptr)
-        Work.push_back(&Each);
-      return Each.Pragma == nullptr;
+      Visit(Each);
+      return !Observers.isSuspended(Each) && (Each.Pragma == nullptr || !Each.Pragma->isCompute());
     });
-    return Work;
   }
 
-  void finish(std::vector<const Stmt *> Stretch) {
-    while (!Stretch.empty() && workIn(*Stretch.back()).empty())
-      Stretch.pop_back();
-    if (Stretch.empty())
+  void finish(llvm::ArrayRef<const Stmt *> Stretch) {
+    const auto IsIdle = [&](const Stmt *S) { return Observers.workIn(*S) == 0; };
+    // C89 has no statement among a block's opening declarations.
+    const auto IsOpening = [&](const Stmt *S) {
+      const Stmt *First = *llvm::find_if(S->Parent->Children, [&](const Stmt *Each) {
+        return Each == S || Each->Kind != StmtKind::Declaration;
+      });
+      return !C.P.IsCxx && First->Kind == StmtKind::Declaration;
+    };
+    Stretch = Stretch.drop_while([&](const Stmt *S) { return IsIdle(S) || IsOpening(S); });
+    while (!Stretch.empty() && IsIdle(Stretch.back()))
+      Stretch = Stretch.drop_back();
+    if (Stretch.empty() || (Stretch.size() == 1 && Observers.workIn(*Stretch.front()) == 1))
       return;
-    const Stmt &Last = *Stretch.back();
-    if (Stretch.size() == 1 && (Last.Pragma != nullptr || deferrableCall(Last) != nullptr))
-      return;
-    const auto First = llvm::find_if(Stretch, [&](const Stmt *S) { return !workIn(*S).empty(); });
-    Found.Stretches.push_back({workIn(**First).front()->Range.Begin, Last.Range.End});
-    // A region that does not run ahead waits for those before it, on the host or the device.
-    if (Last.Pragma != nullptr)
-      Stretch.pop_back();
-    else
-      Found.WaitsAfter.push_back(&Last);
+    Stretches.emplace_back(Stretch.begin(), Stretch.end());
     for (const Stmt *Each : Stretch)
-      for (const Stmt *Work : workIn(*Each))
-        (Work->Pragma != nullptr ? Found.Regions : Found.Calls).push_back(Work);
+      deferIn(*Each);
   }
 
-  const Stmt &Body;
-  const ZeroCopyFinder ZeroCopy;
-  const Deferrable &Functions;
-  /// The tokens that follow other tools' pragmas, outside compute regions.
-  std::set<TokenIndex> Pragmas;
-  std::map<const Stmt *, ZeroCopyUse> Regions;
-  Deferrals Found;
+  void deferIn(const Stmt &S) {
+    walkBlind(S, [&](const Stmt &Each) {
+      if (Observers.isSuspended(Each))
+        Branches.insert(&Each);
+      else if (Observers.calleeElsewhere(Each) != nullptr)
+        Calls.insert(&Each);
+      for (const Function *Called : Observers.calleesHere(Each))
+        Callees.insert(Called);
+    });
+  }
+
+  FunctionTree &F;
+  const ObserverFinder Observers;
+  const PassContext &C;
+  std::vector<std::vector<const Stmt *>> Stretches;
+  llvm::SetVector<const Stmt *> Branches;
+  llvm::SetVector<const Stmt *> Calls;
+  std::set<const Function *> Callees;
+  bool IsEntered = false;
 };
-
-Deferrable findDeferrable(const SourceText &Source, const Module &M) {
-  Deferrable Functions;
-  // The second pass finds those that call a function defined further down.
-  for (int Pass = 0; Pass < 2; ++Pass)
-    for (const FunctionTree &F : M.Functions)
-      if (!F.Routine && !Functions.contains(F.Source->Code))
-        if (const Verdict Its = StretchFinder(Source, F, Functions).judgeWhole())
-          Functions.emplace(F.Source->Code, *Its);
-  return Functions;
-}
-
-void apply(const Deferrals &Chosen, Node &Host, const PassContext &C) {
-  const std::set<const Stmt *> Regions(Chosen.Regions.begin(), Chosen.Regions.end());
-  for (op::Construct *Each : opsOf<op::Construct>(Host))
-    Each->DefersWait = Regions.contains(Each->Directive);
-  for (const Stmt *Last : Chosen.WaitsAfter)
-    insert(Host, around(Last->Parent->Kind == StmtKind::Block ? Op(op::Sequence{}) : op::Block{},
-                        Last->Range, {}, {{op::Wait{}}}));
-  for (const Stmt *Call : Chosen.Calls)
-    insert(Host, {op::DeferWaitsIn{}, Call->Range});
-  for (const TokenRange Each : Chosen.Stretches)
-    C.Report.remark(Each.Begin, "schedule",
-                    "up to line " + std::to_string(C.P.Source.position(Each.End - 1).Line) +
-                        ", the host waits only for results");
-}
 
 } // namespace
 
 void deferWaits(Module &M, const PassContext &C) {
-  if (C.Options.HeapIsManaged || C.Options.Compares)
+  if (!C.Options.ForDevice || C.Options.HeapIsManaged || C.Options.Compares)
     return;
   const Deferrable Functions = findDeferrable(C.P.Source, M);
-  for (FunctionTree &F : M.Functions)
-    apply(StretchFinder(C.P.Source, F, Functions).find(), F.Host, C);
+  std::map<const Function *, Deferrer> All;
+  std::vector<const Function *> Pending;
+  for (FunctionTree &F : M.Functions) {
+    const Function *Code = F.Source->Code;
+    if (F.Routine)
+      continue;
+    const Deferrer &Own = All.try_emplace(Code, F, Functions, C).first->second;
+    llvm::append_range(Pending, Own.callees());
+    // A caller in another file may touch any memory.
+    F.IsMarkedDeferrable = Functions.contains(Code) && !Code->Symbol.empty() &&
+                           !Functions.at(Code).ByKernels && Own.hasWork();
+    if (F.IsMarkedDeferrable)
+      Pending.push_back(Code);
+  }
+  while (!Pending.empty()) {
+    Deferrer &Next = All.at(Pending.back());
+    Pending.pop_back();
+    if (Next.enter())
+      llvm::append_range(Pending, Next.callees());
+  }
+  std::set<const Function *> Called;
+  for (const Deferrer &Each : llvm::make_second_range(All))
+    Called.insert(Each.callees().begin(), Each.callees().end());
+  for (FunctionTree &F : M.Functions) {
+    F.IsCalledDeferring = Called.contains(F.Source->Code);
+    if (!F.Routine)
+      All.at(F.Source->Code).apply();
+  }
 }
 
 } // namespace acc2cuda

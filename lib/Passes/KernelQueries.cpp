@@ -14,6 +14,16 @@ const Parameter *parameterFor(const op::Kernel &K, const Variable &V) {
   return Found != K.Parameters.end() ? &*Found : nullptr;
 }
 
+bool isWholeRegion(const op::Kernel &K) {
+  return K.Root->Range.contains(unwrapped(*K.Construct->Children.front()).Range);
+}
+
+bool hasTwins(const Module &M, const FunctionTree &F) {
+  return F.Source->Code->MayHaveCopies && llvm::any_of(M.Functions, [&](const FunctionTree &Other) {
+           return &Other != &F && Other.Host.Range == F.Host.Range;
+         });
+}
+
 bool hasOwnCopy(const Node &Kernel, const Variable &V) {
   return llvm::any_of(opsOf<op::Declare>(Kernel),
                       [&](const op::Declare *Each) { return Each->Copy.Var == &V; });

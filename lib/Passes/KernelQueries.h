@@ -10,6 +10,12 @@ namespace acc2cuda {
 /// Null if V is no parameter of the kernel.
 const Parameter *parameterFor(const op::Kernel &K, const Variable &V);
 
+/// Whether it runs all of its construct, and so is launched once for it.
+bool isWholeRegion(const op::Kernel &K);
+
+/// Whether other instantiations share the function's text.
+bool hasTwins(const Module &M, const FunctionTree &F);
+
 /// Whether the kernel, or one of its loops, declares a private copy of V.
 bool hasOwnCopy(const Node &Kernel, const Variable &V);
 

@@ -71,10 +71,7 @@ private:
                      "an overload or specialisation for each kind of argument");
   }
 
-  static bool isAboutWaits(const Node &N) {
-    return N.is<op::DeferWaitsIn, op::Wait>() ||
-           (N.is<op::Construct>() && N.get<op::Construct>().DefersWait);
-  }
+  static bool isAboutWaits(const Node &N) { return N.is<op::BeginDeferring, op::EndDeferring>(); }
 
   /// The host goes on without waiting only where it does so in all of them.
   void agreeOnWaits() const {
@@ -93,11 +90,7 @@ private:
       return;
     for (const Instance &Each : Instances)
       walk(Each.Tree->Host, [](Node &N) {
-        if (N.is<op::DeferWaitsIn>())
-          N.What = op::UserCode{};
-        else if (N.is<op::Construct>())
-          N.get<op::Construct>().DefersWait = false;
-        std::erase_if(N.Children, std::mem_fn(&Node::is<op::Wait>));
+        std::erase_if(N.Children, isAboutWaits);
         return true;
       });
   }

@@ -40,6 +40,8 @@ void batchLoads(Module &M, const PassContext &C);
 void addRestrict(Module &M, const PassContext &C);
 void unrollLoops(Module &M, const PassContext &C);
 void deferWaits(Module &M, const PassContext &C);
+void keepResults(Module &M, const PassContext &C);
+void fuseRegions(Module &M, const PassContext &C);
 void mergeInstantiations(Module &M, const PassContext &C);
 
 } // namespace acc2cuda

@@ -31,6 +31,8 @@ constexpr Pass Pipeline[] = {
     {"restrict", addRestrict, true},
     {"unroll", unrollLoops},
     {"defer-waits", deferWaits},
+    {"keep-results", keepResults},
+    {"fuse-regions", fuseRegions},
     {"merge-instantiations", mergeInstantiations, true},
 };
 
@@ -40,6 +42,9 @@ void verifyAfter(const std::string &Step, const Module &M, const SourceText &Sou
       const CrashNote Note(Source, F.Host.Range.Begin, "verifying '" + F.Source->Code->Name + "'");
       llvm::reportFatalInternalError("after " + llvm::Twine(Step) + ": " + *Fault);
     }
+  for (const Node &Each : M.Fusions)
+    if (const std::optional<std::string> Fault = verify({.Host = Each}))
+      llvm::reportFatalInternalError("after " + llvm::Twine(Step) + ": " + *Fault);
 }
 
 } // namespace

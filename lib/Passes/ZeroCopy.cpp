@@ -92,13 +92,8 @@ ZeroCopyUse ZeroCopyFinder::ofHostCode(const Effects &Does) const {
               llvm::any_of(Does.Mentioned, [&](const Variable *V) { return mayBeShared(*V); })};
 }
 
-ZeroCopyUse ZeroCopyFinder::ofRegion(const Node &Region) const {
-  const Stmt &S = *Region.get<op::Construct>().Directive;
-  const Effects Does = effectsOf(*S.Children.front());
+ZeroCopyUse ZeroCopyFinder::ofClauses(const Stmt &S) const {
   ZeroCopyUse Use;
-  Use.ByHost = llvm::any_of(Does.Mentioned, [&](const Variable *V) {
-    return V->Ty->isScalar() && !Does.Declared.contains(V) && mayBeShared(*V);
-  });
   for (const auto &[Range, Argument] : S.Arguments) {
     // Such a clause moves nothing, whatever its bounds are.
     const auto OnlyChecks = [&](const Clause &Each) {
@@ -107,6 +102,17 @@ ZeroCopyUse ZeroCopyFinder::ofRegion(const Node &Region) const {
     if (llvm::none_of(S.Pragma->Clauses, OnlyChecks))
       Use |= ofHostCode(effectsOf(*Argument));
   }
+  return Use;
+}
+
+ZeroCopyUse ZeroCopyFinder::ofRegion(const Node &Region) const {
+  const Stmt &S = *Region.get<op::Construct>().Directive;
+  const Effects Does = effectsOf(*S.Children.front());
+  ZeroCopyUse Use;
+  Use.ByHost = llvm::any_of(Does.Mentioned, [&](const Variable *V) {
+    return V->Ty->isScalar() && !Does.Declared.contains(V) && mayBeShared(*V);
+  });
+  Use |= ofClauses(S);
   Use.ByKernels = UnseenAddressFinder().isIn(*S.Children.front()) ||
                   llvm::any_of(opsOf<op::Kernel>(Region), [](const op::Kernel *K) {
                     return llvm::any_of(K->Parameters, isUnseenAddress);

@@ -17,6 +17,7 @@ struct ZeroCopyUse {
     ByKernels |= Other.ByKernels;
     return *this;
   }
+  friend bool operator==(ZeroCopyUse, ZeroCopyUse) = default;
 };
 
 /// Answers for the code of one function.
@@ -25,6 +26,8 @@ public:
   ZeroCopyFinder(const SourceText &Source, const Function &F);
 
   ZeroCopyUse ofHostCode(const Effects &Does) const;
+  /// What the host reads for a directive's clauses.
+  ZeroCopyUse ofClauses(const Stmt &S) const;
   /// Its kernels, and what the host reads in order to launch them.
   ZeroCopyUse ofRegion(const Node &Region) const;
 

@@ -17,6 +17,24 @@
 namespace acc2cuda {
 namespace {
 
+/// For each construct, a line for each fused kernel that it is a part of.
+std::map<const Stmt *, std::vector<std::string>> describeFusions(const SourceText &Source,
+                                                                 const Module &M) {
+  std::map<const Stmt *, std::vector<std::string>> Result;
+  const auto LineOf = [&](const op::Kernel *K) {
+    return std::to_string(Source.position(K->Root->Range.Begin).Line);
+  };
+  for (const Node &Fusion : M.Fusions) {
+    const std::vector<const op::Kernel *> Parts = opsOf<op::Kernel>(Fusion);
+    const std::string Text =
+        "fused where the launch allows: lines " + llvm::join(llvm::map_range(Parts, LineOf), ", ");
+    for (const op::Kernel *Each : Parts)
+      if (!llvm::is_contained(Result[Each->Construct], Text))
+        Result[Each->Construct].push_back(Text);
+  }
+  return Result;
+}
+
 RegionSummary summarise(const SourceText &Source, const Node &Region, const Output &Text) {
   const Stmt &S = *Region.get<op::Construct>().Directive;
   RegionSummary Summary{.Where = Source.position(S.Range.Begin),
@@ -74,10 +92,13 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
   DumpAfter("plan");
 
   Output Text = emit(P, M, Codegen);
+  auto Fusions = describeFusions(P.Source, M);
   for (const FunctionTree &F : M.Functions)
     for (const Node *Each : nodesOf<op::Construct>(F.Host))
-      if (Each->get<op::Construct>().Directive->Pragma->isCompute())
+      if (const Stmt *S = Each->get<op::Construct>().Directive; S->Pragma->isCompute()) {
         Result.Regions.push_back(summarise(P.Source, *Each, Text));
+        llvm::append_range(Result.Regions.back().Schedule, Fusions[S]);
+      }
   Result.HasDeviceCode = Text.HasDeviceCode;
   Result.NeedsDeviceLink = P.Device.NeedsDeviceLink;
   Result.ImpliedFlags.assign(P.ImpliedFlags.begin(), P.ImpliedFlags.end());

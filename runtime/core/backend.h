@@ -5,10 +5,11 @@
 #define ACC2CUDA_RUNTIME_CORE_BACKEND_H
 
 #include "acc2cuda/host.h"
-#include "core/memory.h"
+#include "core/saved_launch.h"
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 namespace acc2cuda::runtime {
@@ -34,6 +35,8 @@ struct Properties {
   /// The most blocks worth launching when the program leaves their number open.
   uint64_t automaticBlocks = UINT64_MAX;
   bool emulated = false;
+  /// A launch must reach the backend within its region.
+  bool isChecked = false;
 
   /// How many can be resident at once.
   uint64_t threads() const { return uint64_t{multiprocessors} * threadsPerMultiprocessor; }
@@ -68,6 +71,21 @@ struct KernelResources {
   double occupancy = 0;
 };
 
+using LaunchSequence = std::span<const SavedLaunch *const>;
+
+/// Launches that run one after another, and that a device takes at once.
+class Graph {
+public:
+  Graph() = default;
+  Graph(const Graph &) = delete;
+  Graph &operator=(const Graph &) = delete;
+  virtual ~Graph() = default;
+
+  /// Gives a node's kernel another shape and arguments, for the launches of the graph that follow.
+  virtual void update(size_t node, const SavedLaunch &launch) = 0;
+  virtual void launch(Stream stream) = 0;
+};
+
 /// One device. Any thread may call any member at any time. A fault ends in failOnDevice.
 class Backend {
 public:
@@ -96,6 +114,8 @@ public:
   /// Takes the arguments' values during the call.
   virtual void launch(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel,
                       Stream stream) = 0;
+
+  virtual std::unique_ptr<Graph> makeGraph(LaunchSequence launches);
 
   virtual Stream createStream() = 0;
   /// Makes later work in `stream` follow what is now in `earlier`, a stream of `owner`.

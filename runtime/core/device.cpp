@@ -45,6 +45,11 @@ void Device::shutDown() {
   releaseWorkspace(sync);
   for (auto &[async, queue] : queues)
     releaseWorkspace(queue);
+  for (const KeptMemory &each : std::exchange(keptMemory, {})) {
+    release(each.onDevice, sync);
+    resultSlots.push_back(each.onHost);
+  }
+  batches.dropGraphs();
   backend->wait(sync.stream);
   backend->trim();
   knownGlobals = 0;
@@ -63,22 +68,43 @@ Queue &Device::queue(int async) {
   return entry->second;
 }
 
-Stream Device::submit(Queue &queue) {
+void Device::countWork(Queue &queue) {
   if (&queue == &sync) {
     ownSyncWork = ++sync.submitted;
-    return sync.stream;
+    return;
   }
   if (sync.submitted != sync.finished && queue.followedSync != sync.submitted) {
+    batches.send();
     backend->follow(queue.stream, *backend, sync.stream);
     queue.followedSync = sync.submitted;
   }
   if (!queue.busy())
     busy.push_back(&queue);
   ++queue.submitted;
+}
+
+Stream Device::submit(Queue &queue) {
+  batches.send();
+  countWork(queue);
   return queue.stream;
 }
 
+// The program may capture a stream that it has, so a launch there goes at once.
+void Device::launch(Queue &queue, const LaunchOrigin &origin, const acc2cuda_shape &shape,
+                    const acc2cuda_kernel &kernel, bool mayHold) {
+  countWork(queue);
+  queue.remember({kernel.name, origin.site});
+  const bool isOurs = !queue.borrowed && (&queue == &sync || !queue.exposed);
+  batches.launch(queue, origin, shape, kernel, mayHold && isOurs && !properties.isChecked);
+}
+
+void Device::sendLaunches() {
+  const std::scoped_lock lock(mutex);
+  batches.send();
+}
+
 void Device::expose(Queue &queue) {
+  batches.send();
   if (queue.downloads)
     wait(queue, WaitReason::Implicit);
   if (&queue != &sync && !queue.busy())
@@ -99,11 +125,14 @@ void Device::finish(Queue &queue, uint64_t submitted) {
 }
 
 void Device::wait(Queue &queue, WaitReason reason) {
+  sendLaunches();
   const EventSpan event({.type = acc_ev_wait_start,
                          .implicit = reason == WaitReason::Implicit,
                          .device = this,
                          .queue = &queue});
   std::unique_lock lock(mutex);
+  // Another thread may have launched meanwhile.
+  batches.send();
   const uint64_t submitted = queue.submitted;
   Stream stream = queue.stream;
   lock.unlock();
@@ -123,6 +152,7 @@ void Device::waitForAll(WaitReason reason) {
 
 bool Device::test(Queue &queue) {
   const std::scoped_lock lock(mutex);
+  batches.send();
   if (!backend->isIdle(queue.stream))
     return false;
   finish(queue, queue.submitted);
@@ -177,6 +207,7 @@ Address Device::allocate(const char *name, size_t bytes, Queue &queue) {
 }
 
 void Device::release(Address memory, Queue &user) {
+  batches.send();
   if (busy.empty()) {
     backend->release(memory, sync.stream);
     return;

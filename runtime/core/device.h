@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_RUNTIME_CORE_DEVICE_H
 #define ACC2CUDA_RUNTIME_CORE_DEVICE_H
 
-#include "core/backend.h"
+#include "core/batches.h"
 #include "core/present_table.h"
 
 #include <array>
@@ -61,6 +61,14 @@ struct Binding {
   Address value = 0;
 };
 
+/// Room for one thread's results of reductions; see acc2cuda_keep.
+struct KeptMemory {
+  Address onDevice = 0;
+  Address onHost = 0;
+  /// Counts its uses.
+  uint32_t ticket = 0;
+};
+
 /// `mutex` guards all that changes. Members that wait take it themselves, and do not hold it
 /// meanwhile; the others expect the caller to hold it.
 class Device {
@@ -107,6 +115,12 @@ public:
   /// The stream for one more piece of work. The program takes synchronous work to be done, so it
   /// comes first even where the host has run ahead of it.
   Stream submit(Queue &queue);
+  /// The same for a launch, which `mayHold` lets wait for others. `sendLaunches` ends that, as does
+  /// any other work or wait.
+  void launch(Queue &queue, const LaunchOrigin &origin, const acc2cuda_shape &shape,
+              const acc2cuda_kernel &kernel, bool mayHold);
+  /// Takes the lock itself.
+  void sendLaunches();
   /// The program may have put work of its own in the default stream.
   void expectForeignWork() { ++sync.submitted; }
   /// The asynchronous queues that may have work.
@@ -138,15 +152,19 @@ public:
 
   static constexpr size_t resultSlotBytes = ACC2CUDA_RESULT_BYTES + 16;
   Address takeResultSlot();
+  /// What no thread is using.
+  std::vector<KeptMemory> keptMemory;
 
   Mapping &insert(Mapping mapping);
   /// Also releases the mapping's memory.
   void erase(Mapping &mapping, Queue &user);
 
 private:
+  void countWork(Queue &queue);
   void finish(Queue &queue, uint64_t submitted);
   void noteChange(const Mapping &mapping);
 
+  Batches batches{*this};
   std::map<int, Queue> queues;
   std::vector<Queue *> busy;
   /// The count of `sync` after the runtime's last piece of work there.

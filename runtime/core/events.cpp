@@ -67,9 +67,10 @@ void changeRegistration(Change change, acc_event_t type, acc_callback callback,
       list.registrations.erase(found);
   } else if (add && callback && type != acc_ev_none) {
     list.registrations.push_back({callback});
-    if (type != acc_ev_error)
-      anyCallback = true;
   }
+  anyCallback = std::ranges::any_of(registry().lists, [](const CallbackList &each) {
+    return !each.registrations.empty() && &each != &registry().lists[acc_ev_error];
+  });
 }
 
 bool isEnd(acc_event_t type) {
@@ -104,7 +105,10 @@ void callBack(Event event, acc_event_info &info, size_t validBytes) {
     event.device = region->device;
   if (region && !event.queue && event.device == region->device)
     event.queue = region->queue;
-  const Site site = region ? region->site : Site{};
+  LaunchOrigin from = region ? LaunchOrigin{region->site, region->construct} : LaunchOrigin{};
+  if (!event.origins.empty())
+    from = event.origins.back();
+  const Site &site = from.site;
   const acc_device_t deviceType = event.device ? acc_device_nvidia : acc_device_host;
   const int queue = event.queue ? event.queue->number : acc_async_sync;
 
@@ -127,8 +131,7 @@ void callBack(Event event, acc_event_info &info, size_t validBytes) {
   api.device_type = deviceType;
   api.async_handle = event.queue ? static_cast<const void *>(&event.queue->stream) : nullptr;
 
-  info.other_event = {event.type, static_cast<int>(validBytes),
-                      region ? region->construct : acc_construct_runtime_api, event.implicit,
+  info.other_event = {event.type, static_cast<int>(validBytes), from.construct, event.implicit,
                       event.toolInfo};
 
   const Event *outer = std::exchange(eventInCallback, &event);

@@ -5,14 +5,11 @@
 
 #include "acc2cuda/host.h"
 #include "acc_callback.h"
-#include "core/memory.h"
+#include "core/batches.h"
 
 #include <atomic>
 
 namespace acc2cuda::runtime {
-
-class Device;
-struct Queue;
 
 struct DataDetails {
   const char *name = nullptr;
@@ -33,6 +30,8 @@ struct Event {
   DataDetails data = {};
   const acc2cuda_shape *shape = nullptr;
   const acc2cuda_kernel *kernel = nullptr;
+  /// For a launch, its own region, or those that are fused in it. It counts as the last one's.
+  std::span<const LaunchOrigin> origins;
   /// What a callback left at the start for the end.
   void *toolInfo = nullptr;
 };

@@ -156,7 +156,7 @@ void refreshBindings(Device &device) {
     // Kernels that are already queued expect the old value.
     if (binding.value && !std::exchange(ordered, true))
       for (const Queue *queue : device.busyQueues())
-        backend.follow(device.sync.stream, backend, queue->stream);
+        backend.follow(device.submit(device.sync), backend, queue->stream);
     binding.value = value;
     backend.copy({Direction::ToDevice,
                   backend.symbolAddress(binding.symbol),

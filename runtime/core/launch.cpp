@@ -121,8 +121,9 @@ void acc2cuda_launch(acc2cuda_region *region, acc2cuda_shape shape, const acc2cu
   refreshBindings(device);
   if (state.comparison)
     state.comparison->beforeLaunch();
-  Stream stream = state.submit();
-  state.queue->remember({kernel->name, state.site});
-  const EventSpan event({.type = acc_ev_enqueue_launch_start, .shape = &shape, .kernel = kernel});
-  device.backend->launch(shape, *kernel, stream);
+  const bool mayHold = thisThread.deferring > 0 && !state.comparison && !alwaysSynchronous();
+  if (mayHold)
+    thisThread.holdingOn = &device;
+  state.inFlight = true;
+  device.launch(*state.queue, {state.site, state.construct}, shape, *kernel, mayHold);
 }

@@ -83,7 +83,7 @@ void close(Region &region) {
   region.hasOffsetItems = false;
   region.temporaries.clear();
   region.scratch = {};
-  region.inFlight = region.touchesHost = region.sharesMemory = region.mayDeferWait = false;
+  region.inFlight = region.touchesHost = region.sharesMemory = false;
   thisThread.innermost = region.outer;
   region.outer = std::exchange(thisThread.spare, &region);
 }
@@ -121,6 +121,7 @@ void waitFor(Region &region, Device &owner, Queue &queue) {
   std::unique_lock ownerLock(owner.mutex);
   if (!queue.busy())
     return;
+  owner.sendLaunches();
   Stream earlier = queue.stream;
   const bool downloads = queue.downloads;
   ownerLock.unlock();
@@ -145,8 +146,7 @@ void waitForQueue(Region &region, int deviceNumber, int queueNumber) {
 }
 
 void waitOrRunAhead(Region &region) {
-  const bool runsAhead = (region.mayDeferWait || thisThread.deferringCalls > 0) &&
-                         !region.touchesHost && canRunAhead(region);
+  const bool runsAhead = thisThread.deferring > 0 && !region.touchesHost && canRunAhead(region);
   if (runsAhead) {
     if (region.inFlight)
       thisThread.deferredOn = region.device;
@@ -177,6 +177,8 @@ void finishOnDevice(Region &region) {
     const std::scoped_lock lock(device.mutex);
     if (region.generation == device.generation)
       undoItems(region);
+    if (!region.temporaries.empty())
+      device.sendLaunches();
     for (const Address memory : region.temporaries)
       device.backend->release(memory, region.queue->stream);
   }
@@ -260,22 +262,4 @@ void acc2cuda_wait_all(acc2cuda_region *region, int device) {
   lock.unlock();
   for (Queue *queue : queues)
     waitFor(state, *owner, *queue);
-}
-
-int acc2cuda_on_device_no_wait(acc2cuda_region *region) {
-  region->state->mayDeferWait = true;
-  return region->on_device;
-}
-
-void acc2cuda_begin_deferring() { ++thisThread.deferringCalls; }
-void acc2cuda_end_deferring() { --thisThread.deferringCalls; }
-
-void acc2cuda_wait_for_deferred() {
-  if (thisThread.deferringCalls == 0)
-    acc2cuda_synchronise();
-}
-
-void acc2cuda_synchronise() {
-  if (Device *device = std::exchange(thisThread.deferredOn, nullptr); device && !failing())
-    device->settle();
 }

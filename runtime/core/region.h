@@ -86,7 +86,6 @@ struct acc2cuda_region_state {
   bool touchesHost = false;
   /// Kernels of the region may use memory that the host can see.
   bool sharesMemory = false;
-  bool mayDeferWait = false;
   /// The base of some item lies outside its mapping.
   bool hasOffsetItems = false;
 

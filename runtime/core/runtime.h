@@ -22,8 +22,11 @@ struct ThreadState {
   Device *selected = nullptr;
   /// The device, if any, whose synchronous work the thread has not waited for.
   Device *deferredOn = nullptr;
-  /// How many callers have asked that every region run ahead.
-  int deferringCalls = 0;
+  /// The device, if any, that may hold launches of the thread's back.
+  Device *holdingOn = nullptr;
+  /// How many stretches of code, in which the host cannot tell whether regions have ended, it is
+  /// in.
+  int deferring = 0;
   Region *innermost = nullptr;
   /// Regions that have ended, kept for their buffers.
   Region *spare = nullptr;

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "cuda/copies.h"
+#include "cuda/graph.h"
 #include "cuda/output.h"
 #include "cuda/teardown.h"
 
@@ -157,11 +158,9 @@ public:
 
   void launch(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel, Stream stream) override {
     const OnDevice current(number);
-    output.connect();
+    prepare(shape, kernel);
     const dim3 grid(shape.grid[0], shape.grid[1], shape.grid[2]);
     const dim3 block(shape.block[0], shape.block[1], shape.block[2]);
-    if (shape.shared_bytes != 0)
-      allowShared(kernel.function, shape.shared_bytes);
     const cudaError_t error = cudaLaunchKernel(kernel.function, grid, block, kernel.arguments,
                                                shape.shared_bytes, native(stream));
     if (error != cudaSuccess)
@@ -169,6 +168,12 @@ public:
                format("launching %s with %ux%ux%u blocks of %ux%ux%u threads", kernel.name, grid.x,
                       grid.y, grid.z, block.x, block.y, block.z)
                    .c_str());
+  }
+
+  std::unique_ptr<Graph> makeGraph(LaunchSequence launches) override {
+    return cuda::makeGraph(number, launches, [this](const SavedLaunch &each) {
+      prepare(each.shape(), each.kernel());
+    });
   }
 
   Stream createStream() override {
@@ -251,6 +256,12 @@ private:
     uint64_t keepAll = UINT64_MAX;
     require(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keepAll),
             "creating a memory pool");
+  }
+
+  void prepare(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel) {
+    output.connect();
+    if (shape.shared_bytes != 0)
+      allowShared(kernel.function, shape.shared_bytes);
   }
 
   /// A kernel gets more than 48 KiB in all only if it has asked.

@@ -297,7 +297,8 @@ Properties backend::properties(int /*device*/) {
           .sharedPerMultiprocessor = emulator::sharedPerBlock,
           .sharedPerBlock = emulator::sharedPerBlock,
           .automaticBlocks = emulator::observer() ? UINT64_MAX : 12,
-          .emulated = true};
+          .emulated = true,
+          .isChecked = emulator::observer() != nullptr};
 }
 
 std::unique_ptr<Backend> backend::open(int device) {

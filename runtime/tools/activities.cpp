@@ -64,13 +64,16 @@ void onStart(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_
   const Event &event = currentEvent();
   Backend &backend = *event.device->backend;
   synchroniseClock(*event.device);
-  Activity activity = {.site = thisThread.innermost->site,
+  Activity activity = {.site =
+                           event.kernel ? event.origins.back().site : thisThread.innermost->site,
                        .device = event.device->number,
                        .queue = event.queue->number};
   if (event.kernel) {
     const unsigned *block = event.shape->block;
     activity.name = event.kernel->name;
     activity.shape = *event.shape;
+    for (const LaunchOrigin &each : event.origins.first(event.origins.size() - 1))
+      activity.fusedWith.push_back(each.site);
     // This also loads the kernel, which would otherwise count as part of its first run.
     activity.resources = backend.resources(event.kernel->function, block[0] * block[1] * block[2]);
   } else {

@@ -13,6 +13,8 @@ struct Activity {
 
   Kind kind = Kernel;
   Site site = {};
+  /// The earlier regions whose work a fused kernel does too.
+  std::vector<Site> fusedWith;
   /// The kernel's or the variable's.
   const char *name = "";
   int device = 0;

@@ -51,6 +51,8 @@ void notify(acc_callback_info *origin, acc_event_info *info, acc_api_info * /*ap
                    launch.num_gangs, launch.num_workers, launch.vector_length,
                    describeExtent(event.shape->grid).c_str(),
                    describeExtent(event.shape->block).c_str(), launch.kernel_name);
+    for (size_t i = 0; event.origins.size() > 1 && i < event.origins.size(); ++i)
+      line += format(i == 0 ? " fused=%d" : ",%d", event.origins[i].site.line);
   }
   if (event.data.name)
     line += format(" variable=%s", event.data.name);

@@ -31,6 +31,8 @@ struct RegionProfile {
   uint64_t lastSerial = 0;
   double seconds = 0;
   std::map<std::pair<Activity::Kind, std::string_view>, Row> rows;
+  /// How many of its launches each fused kernel stood in for.
+  std::map<std::string_view, size_t> fusedInto;
   /// By variable: uploads of what the device had last been given, or had last given back.
   std::map<std::string_view, Waste> unchanged;
 };
@@ -108,6 +110,8 @@ void add(const Activity &activity) {
   row.most = std::max(row.most, seconds);
   row.seconds += seconds;
   row.bytes += activity.bytes;
+  for (const Site &each : activity.fusedWith)
+    ++profileOf(each).fusedInto[activity.name];
 }
 
 std::string withCommas(size_t number) {
@@ -192,6 +196,9 @@ void report(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_i
     text += site.function ? format(" in %s\n", site.function) : "\n";
     for (const auto &[key, row] : region->rows)
       text += describeRow(row) + '\n';
+    for (const auto &[kernel, count] : region->fusedInto)
+      text += format("%12s %10s %21s    fused into %s\n", "", withCommas(count).c_str(), "",
+                     std::string(kernel).c_str());
     advice += advise(*region, total);
   }
   if (!advice.empty())

@@ -33,6 +33,8 @@ enum class HostOp : std::uint8_t {
   /// Or 0, where the divisor is.
   Quotient,
 
+  /// Of the function that Text names.
+  Call,
   /// A number, which Text describes for a reader.
   Labelled,
   // The runtime's functions, which runtime/include/acc2cuda/host/ describes.

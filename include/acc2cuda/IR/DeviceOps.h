@@ -419,6 +419,23 @@ struct ReduceGangs {
   std::vector<Reduction> Reductions;
   /// Those that have a PrivatiseArray and no accumulator.
   std::vector<const Variable *> Privatised;
+  /// Its results stay on the device, through a Keeper each.
+  bool Keeps = false;
+};
+
+/// Declares a scalar whose value follows from kept results and the kernel's other parameters.
+struct Compute {
+  static constexpr OpInfo Info{"Compute", Syntax::Statement, Side::Device};
+  const Variable *Var = nullptr;
+  HostExpr Value;
+  /// It is what the kernel's own result for Var starts from.
+  bool IsResult = false;
+  bool IsProduct = false;
+};
+
+/// An assignment whose value a later part of a fused kernel may take from a register.
+struct RoundStore {
+  static constexpr OpInfo Info{"RoundStore", Syntax::Overlay, Side::Device};
 };
 
 /// Before a loop or a call in which the threads along Across each accumulate a share.

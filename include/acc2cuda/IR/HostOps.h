@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_IR_HOSTOPS_H
 #define ACC2CUDA_IR_HOSTOPS_H
 
-#include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Footprints.h"
 #include "acc2cuda/IR/Kernel.h"
 #include "acc2cuda/IR/Op.h"
 #include "acc2cuda/Program/Program.h"
@@ -52,6 +52,20 @@ struct ComparedData {
   std::string Selector;
 };
 
+struct FusedParameter {
+  /// It has the type of this parameter of this part.
+  size_t Part = 0;
+  size_t Index = 0;
+  std::string Name;
+  bool IsMadeUp = false;
+};
+
+struct FusedPart {
+  /// For each of its kernel's parameters, which of the fused kernel's it is.
+  std::vector<size_t> Parameters;
+  std::vector<Footprint> Footprints;
+};
+
 namespace op {
 
 /// A directive that the host carries out. Its first child lists what is done if it has a device.
@@ -59,8 +73,6 @@ namespace op {
 struct Construct {
   static constexpr OpInfo Info{"Construct", Syntax::List, Side::Host};
   const Stmt *Directive = nullptr;
-  /// It may end before its kernels do: nothing that the host does next could tell.
-  bool DefersWait = false;
   /// For -acc-check, which reports them when the region runs.
   std::vector<Conflict> Conflicts;
   /// For -gpu=autocompare: the host runs the region after the device has.
@@ -206,14 +218,46 @@ struct ParallelFor {
   std::vector<HostCopy> Copies;
 };
 
-/// A call in which every construct defers its wait.
-struct DeferWaitsIn {
-  static constexpr OpInfo Info{"DeferWaitsIn", Syntax::Overlay, Side::Host};
+/// From here to the EndDeferring of its list, the host cannot tell whether its regions have run.
+struct BeginDeferring {
+  static constexpr OpInfo Info{"BeginDeferring", Syntax::Statement, Side::Host};
 };
 
-/// Waits for the kernels of such constructs.
-struct Wait {
-  static constexpr OpInfo Info{"Wait", Syntax::Statement, Side::Host};
+struct EndDeferring {
+  static constexpr OpInfo Info{"EndDeferring", Syntax::Statement, Side::Host};
+};
+
+/// But it can in the rest of this block.
+struct SuspendDeferring {
+  static constexpr OpInfo Info{"SuspendDeferring", Syntax::Statement, Side::Host};
+  /// The symbol of the function that the block calls, if that may have been marked deferrable.
+  std::string Unless;
+};
+
+/// An assignment or an initialiser whose operands may be kept on the device.
+struct SkipWhileKeeping {
+  static constexpr OpInfo Info{"SkipWhileKeeping", Syntax::Overlay, Side::Host};
+  bool IsInitialiser = false;
+};
+
+/// Ends the keeping of results, and gives some variables their values.
+struct FetchKept {
+  static constexpr OpInfo Info{"FetchKept", Syntax::Statement, Side::Host};
+  std::vector<std::pair<const Variable *, HostExpr>> Values;
+  /// The variables in them: kept results, and copies of the host's values.
+  std::vector<Parameter> Symbols;
+};
+
+/// One kernel that the runtime may launch for its children, which are copies of Kernels.
+struct Fusion {
+  static constexpr OpInfo Info{"Fusion", Syntax::Statement, Side::Host};
+  /// Each part has blocks of its own. Otherwise each iteration of one nest runs all the parts.
+  bool IsSideBySide = false;
+  /// Counts those that start with the same kernel, from 1.
+  unsigned Number = 1;
+  /// In the order in which the parts first have them.
+  std::vector<FusedParameter> Parameters;
+  std::vector<FusedPart> Parts;
 };
 
 } // namespace op

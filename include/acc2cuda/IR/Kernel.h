@@ -23,6 +23,10 @@ enum class Passing : std::uint8_t {
   Temporary,
   /// A std::vector, a std::span or a closure, whose pointers are turned into device addresses.
   Object,
+  /// A reference to a result that an earlier kernel has kept on the device.
+  Kept,
+  /// Where to keep a result.
+  Keeper,
 };
 
 struct Parameter {
@@ -45,6 +49,8 @@ struct Parameter {
   /// A function object that kernels change, and so share in device memory.
   bool KeepsChanges = false;
   bool IsRestrict = false;
+  /// Which of the kept results.
+  unsigned Number = 0;
 };
 
 /// One axis of a launch. What is empty is left to the runtime.

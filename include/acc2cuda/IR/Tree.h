@@ -25,12 +25,13 @@ using Op = std::variant<
     op::PrivatiseArray, op::UpdatePrivatised, op::FlushArray, op::DeclareAppender, op::Append,
     op::FlushAppender, op::DeclareSegments, op::BeginSegment, op::EndSegment, op::LeadSegment,
     op::Cache, op::DeclareAccumulator, op::ReduceGangs, op::BeginReduction, op::EndReduction,
-    op::LoadResult, op::StoreResult, op::LastIteration,
+    op::LoadResult, op::StoreResult, op::LastIteration, op::Compute, op::RoundStore,
     // HostOps.h
     op::Construct, op::MembersOf, op::Map, op::UseDevice, op::AtDeviceAddress, op::If,
     op::IfInstantiation, op::Launch, op::Kernel, op::ReadCurrent, op::Fetch, op::DeclareTemporary,
     op::FetchPointer, op::BorrowScalar, op::ReturnScalar, op::DeclareHostCopy, op::FreeHostCopy,
-    op::ParallelFor, op::DeferWaitsIn, op::Wait>;
+    op::ParallelFor, op::BeginDeferring, op::EndDeferring, op::SuspendDeferring,
+    op::SkipWhileKeeping, op::FetchKept, op::Fusion>;
 
 struct Node {
   Op What;
@@ -54,6 +55,10 @@ struct FunctionTree {
   Node Host;
   /// And as device code does, if any calls it.
   std::optional<Node> Routine;
+  /// Some function of this file calls it while deferring.
+  bool IsCalledDeferring = false;
+  /// Other files may do so.
+  bool IsMarkedDeferrable = false;
 };
 
 /// Statements and variables that are not in the program.
@@ -70,6 +75,7 @@ struct Module {
   std::vector<FunctionTree> Functions;
   /// The declare directives outside functions.
   Nodes GlobalDeclares;
+  Nodes Fusions;
   MadeUp Made;
 };
 
@@ -112,6 +118,9 @@ Node withHostCopies(Op List, TokenRange Range, const Stmt &Scope,
 /// tokens. It is dropped under a Rename, and goes into each copy of tokens that a list has several
 /// times. It never enters a Statement, so Root is a kernel's body or the host's code.
 void insert(Node &Root, const Node &New);
+
+/// The same for a list that `around` has made, which goes outside any node with just its tokens.
+void enclose(Node &Root, Node List);
 
 /// The nodes whose tokens include Range, outermost first, as insert goes through them.
 std::vector<Node *> pathTo(Node &Root, TokenRange Range);

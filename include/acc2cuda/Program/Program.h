@@ -171,6 +171,8 @@ struct Program {
   std::deque<Directive> Directives;
   /// Once for each instantiation.
   std::vector<AnnotatedFunction> Annotated;
+  /// Host functions that hold no directive, and lead to some.
+  std::vector<AnnotatedFunction> Callers;
   /// The declare directives outside functions.
   std::vector<const Stmt *> GlobalDeclares;
   DeviceSupport Device;

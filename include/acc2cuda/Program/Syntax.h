@@ -174,8 +174,11 @@ struct Callee {
   Level Parallelism = Level::Seq;
   /// Present for the user's functions that device code reaches and this file defines.
   const Function *Definition = nullptr;
-  /// Present for a host function that holds directives, unless it is virtual.
-  const Function *WithDirectives = nullptr;
+  /// Present for a host function that holds directives or calls one that does, unless it is
+  /// virtual.
+  const Function *LeadsToDirectives = nullptr;
+  /// As a Function has it, for one of the user's that only another file defines.
+  std::string Symbol;
 
   /// Whether the tree has its arguments as values, even those that it takes by reference.
   bool takesValues() const { return FromSystem && Touches == Purity::Pure; }
@@ -308,6 +311,10 @@ struct Function {
   /// A member function's first is `this`.
   std::vector<const Variable *> Parameters;
   const Stmt *Body = nullptr;
+  /// Its name for the linker, if other files can call this very definition by it.
+  std::string Symbol;
+  /// Other files or instantiations may have code of their own for the same text.
+  bool MayHaveCopies = false;
 };
 
 } // namespace acc2cuda

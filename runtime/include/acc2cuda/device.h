@@ -15,6 +15,8 @@
 #include "device/batches.h"
 #include "device/complex_math.h"
 #include "device/contention.h"
+#include "device/fusion.h"
+#include "device/kept.h"
 #include "device/language.h"
 #include "device/launch.h"
 #include "device/opaque.h"

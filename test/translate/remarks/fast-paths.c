@@ -98,7 +98,7 @@ static void step(int n, double *a) {
 void timed(int n, double *a, double times[10]) {
 #pragma acc enter data copyin(a[0:n])
   for (int round = 0; round < 10; round++)
-    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
+    // CHECK: :[[@LINE-1]]:3: remark: up to line {{[0-9]+}}, the host waits only for results
     step(n, a);
   for (int round = 0; round < 10; round++) {
     step(n, a);

@@ -43,27 +43,27 @@ static void timedStep(double *u, int n, Timer) {
     u[i] /= 2;
 }
 
+void publish(int *);
+
 void separateMemory(double *u, int n, Grid *grid) {
-#pragma acc wait
+  publish(nullptr);
   for (int t = 0; t < steps; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
+    // CHECK: :[[@LINE-1]]:3: remark: up to line {{[0-9]+}}, the host waits only for results
     step(u, n);
-#pragma acc wait
+  publish(nullptr);
   for (int t = 0; t < n; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
+    // CHECK: :[[@LINE-1]]:3: remark: up to line {{[0-9]+}}, the host waits only for results
     stepOnDevice(u, n);
-#pragma acc wait
+  publish(nullptr);
   for (int t = 0; t < n; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
+    // CHECK: :[[@LINE-1]]:3: remark: up to line {{[0-9]+}}, the host waits only for results
     grid->relax();
-#pragma acc wait
+  publish(nullptr);
   static int rounds = 10;
   for (int t = 0; t < rounds; t++)
-    // CHECK: :[[@LINE+1]]:5: remark: up to line {{[0-9]+}}, the host waits only for results
+    // CHECK: :[[@LINE-1]]:3: remark: up to line {{[0-9]+}}, the host waits only for results
     stepOnDevice(u, n);
 }
-
-void publish(int *);
 
 void sharedMemory(double *u, int n, Grid *grid, const int &limit) {
   static int known = 10;

@@ -61,7 +61,11 @@ public:
   }
 
   /// Of the first function with directives.
-  const Node &tree() const { return M.Functions.front().Host; }
+  const Node &tree() const {
+    return llvm::find_if(M.Functions,
+                         [](const FunctionTree &F) { return !F.Source->Place.Name.empty(); })
+        ->Host;
+  }
   std::string host() const { return outline(tree()); }
   std::string routine() const { return outline(*M.Functions.front().Routine); }
 

@@ -231,15 +231,6 @@ TEST(Unroll, TakesLongLoopsThatNoStoreHoldsUp) {
   EXPECT_EQ(Unrolled("EACH(k, m) b[k * n + i] = a[k];"), "Loop");
 }
 
-TEST(DeferWaits, StopsAtWhatCouldTell) {
-  const std::string Step = Rows + "a[i] /= 2; ";
-  const Lowered Blind("EACH(t, m) {" + Step + Step + "}", {"defer-waits"});
-  EXPECT_EQ(Blind.host(), "Construct(Kernel(Loop)) Construct(Kernel(Loop)) Wait");
-  EXPECT_THAT(Blind.text(), HasSubstr("if (acc2cuda_on_device_no_wait(&region))"));
-  EXPECT_THAT(Lowered("EACH(t, m) {" + Step + "outside(); }", {"defer-waits"}).text(),
-              Not(HasSubstr("no_wait")));
-}
-
 TEST(MergeInstantiations, ChoosesByArgumentsOnlyWhereKernelsDiffer) {
   const auto Merged = [](const std::string &Body) {
     return Lowered("C++ template <class T> void count(T *q, int *at, int n) { " + Rows + Body +

@@ -39,8 +39,8 @@ TEST(Verifier, FindsWhatThePrinterCouldNotPrint) {
   EXPECT_EQ(faultOf({{op::Unroll{}, {10, 40}}}), "");
   EXPECT_THAT(faultOf({{op::Unroll{}, {10, 40}}, {op::Atomic{}, {30, 50}}}),
               HasSubstr("children that overlap"));
-  EXPECT_THAT(faultOf({around(op::Block{}, {10, 40}, {{op::Wait{}}})}),
-              HasSubstr("Wait is in device code"));
+  EXPECT_THAT(faultOf({around(op::Block{}, {10, 40}, {{op::SuspendDeferring{}}})}),
+              HasSubstr("SuspendDeferring is in device code"));
   EXPECT_THAT(faultOf({around(op::Block{}, {10, 40}, {{op::BeginReduction{}}})}),
               HasSubstr("does not end"));
 }

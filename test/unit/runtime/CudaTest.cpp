@@ -1,5 +1,6 @@
 // What only the CUDA backend does. FakeCuda.cpp stands in for an H100.
 
+#include "FakeCuda.h"
 #include "Harness.h"
 
 #include "acc2cuda/device/output.h"
@@ -8,10 +9,8 @@
 
 #include <array>
 #include <cstring>
+#include <ranges>
 #include <thread>
-
-/// Makes every later call of CUDA fail, as a kernel's fault does.
-void failFakeCuda();
 
 namespace {
 
@@ -19,9 +18,9 @@ using Cuda = RuntimeTest;
 using Shapes = RuntimeTest;
 
 void runAheadIntoAFault() {
+  const Deferring stretch;
   for (const int line : {21, 22, 21})
-    acc2cuda_on_device_no_wait(
-        &Directive("parallel loop", ACC2CUDA_SYNC, line).launch(failFakeCuda));
+    Directive("parallel loop", ACC2CUDA_SYNC, line).launch(failFakeCuda);
   Directive("kernels", 4, 23).launch([] {});
   Directive("wait", ACC2CUDA_SYNC, 30).wait(4);
 }
@@ -35,12 +34,56 @@ TEST_F(Cuda, AFaultNamesEveryKernelThatItMayComeFrom) {
 }
 
 void runAheadIntoAFaultAndExit() {
-  acc2cuda_on_device_no_wait(&Directive("parallel").launch(failFakeCuda));
+  const Deferring stretch;
+  Directive("parallel").launch(failFakeCuda);
   std::exit(0);
 }
 
 TEST_F(Cuda, AFaultInTheLastKernelIsFoundAtExit) {
   EXPECT_FAULT(runAheadIntoAFaultAndExit(), "device 0 failed.*'parallel' at solver.c:10");
+}
+
+/// Launches that note their numbers, in one stretch.
+void launchInOrder(Ints &log, int count, int queue = ACC2CUDA_SYNC) {
+  const Deferring stretch;
+  for (int i = 0; i < count; ++i)
+    Directive("parallel", queue).launch([&log, i] { log.push_back(i); });
+}
+
+TEST_F(Cuda, LaunchesThatRecurBecomeOneGraphWithNewArguments) {
+  for (const int queue : {int{ACC2CUDA_SYNC}, 5}) {
+    Ints log;
+    fakeGraphCalls = {};
+    launchInOrder(log, 1000, queue);
+    // The program may wait by itself.
+    cudaDeviceSynchronize();
+    EXPECT_TRUE(std::ranges::equal(log, std::views::iota(0, 1000)));
+    EXPECT_EQ(fakeGraphCalls.made, 1);
+    EXPECT_GT(fakeGraphCalls.launched, 15);
+    EXPECT_GT(fakeGraphCalls.patched, 0);
+  }
+}
+
+TEST_F(Cuda, NoGraphIsMadeForOneUseOrForTheProgramsStream) {
+  Ints log;
+  fakeGraphCalls = {};
+  for (int count = 1; count < 48; ++count)
+    launchInOrder(log, count, 6);
+  acc_get_cuda_stream(7);
+  launchInOrder(log, 1000, 7);
+  acc_wait_all();
+  EXPECT_EQ(fakeGraphCalls.made, 0);
+}
+
+TEST_F(Cuda, GraphsAreBoundedInNumber) {
+  Ints log;
+  fakeGraphCalls = {};
+  for (int queue = 100; queue < 300; ++queue) {
+    launchInOrder(log, 150, queue);
+    acc_wait(queue);
+  }
+  EXPECT_EQ(fakeGraphCalls.made, 200);
+  EXPECT_GT(fakeGraphCalls.destroyed, 100);
 }
 
 TEST_F(Cuda, TheProgramsOwnCallsGoToTheChosenDevice) {

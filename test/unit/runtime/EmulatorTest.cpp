@@ -19,9 +19,8 @@ TEST_F(Emulator, AKernelKnowsThatItIsOnTheDevice) {
 
 TEST_F(Emulator, SynchronousWorkRunsOnlyWhenTheHostWaitsOrIsFarAhead) {
   int done = 0;
-  const auto step = [&] {
-    acc2cuda_on_device_no_wait(&Directive("parallel").launch([&] { ++done; }));
-  };
+  const Deferring stretch;
+  const auto step = [&] { Directive("parallel").launch([&] { ++done; }); };
   step();
   EXPECT_EQ(done, 0);
   for (int i = 1; i < 2000; ++i)

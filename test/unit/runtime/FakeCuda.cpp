@@ -2,6 +2,8 @@
 // documentation allows: all work, in the default stream and on pageable memory too, runs as late as
 // possible. A kernel is a host function that takes its arguments' addresses, of which it has one.
 
+#include "FakeCuda.h"
+
 #include "core/backend.h"
 #include "emulator/streams.h"
 
@@ -23,6 +25,20 @@ struct CUevent_st {
   uint64_t steps = 0;
   std::chrono::steady_clock::time_point time;
 };
+
+struct CUgraphNode_st {
+  size_t number;
+  void *function;
+  void *argument;
+};
+
+struct CUgraph_st {
+  std::deque<CUgraphNode_st> nodes;
+};
+
+struct CUgraphExec_st : CUgraph_st {};
+
+GraphCalls fakeGraphCalls;
 
 namespace {
 
@@ -234,6 +250,48 @@ cudaError_t cudaLaunchKernel(const void *function, dim3, dim3, void **arguments,
         void *addresses[] = {static_cast<void *>(&argument)};
         reinterpret_cast<void (*)(void **)>(const_cast<void *>(function))(addresses);
       }});
+}
+
+cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned) { return answer(graph, new CUgraph_st); }
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  return locked([&] { delete graph; });
+}
+
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                   const cudaGraphNode_t *earlier, size_t count,
+                                   const cudaKernelNodeParams *launch) {
+  if (!graph->nodes.empty() && (count != 1 || *earlier != &graph->nodes.back()))
+    return cudaErrorInvalidValue;
+  return answer(node, &graph->nodes.emplace_back(graph->nodes.size(), launch->func,
+                                                 *static_cast<void **>(launch->kernelParams[0])));
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *made, cudaGraph_t graph,
+                                          unsigned long long) {
+  ++fakeGraphCalls.made;
+  return answer(made, new CUgraphExec_st{*graph});
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
+  ++fakeGraphCalls.destroyed;
+  return locked([&] { delete graph; });
+}
+
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t graph, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams *launch) {
+  ++fakeGraphCalls.patched;
+  return answer(&graph->nodes[node->number].argument,
+                *static_cast<void **>(launch->kernelParams[0]));
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+  ++fakeGraphCalls.launched;
+  return locked([&] {
+    for (CUgraphNode_st &node : graph->nodes) {
+      void *arguments[] = {static_cast<void *>(&node.argument)};
+      cudaLaunchKernel(node.function, {}, {}, arguments, 0, stream);
+    }
+  });
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *) {

@@ -95,6 +95,14 @@ private:
   }
 };
 
+/// A stretch of code in which regions need not wait.
+struct Deferring {
+  Deferring() { acc2cuda_begin_deferring(); }
+  Deferring(const Deferring &) = delete;
+  Deferring &operator=(const Deferring &) = delete;
+  ~Deferring() { acc2cuda_end_deferring(); }
+};
+
 /// The device's copy of a present variable.
 template <typename T> T onDevice(T &host) {
   T value = {};

@@ -164,10 +164,9 @@ TEST_F(Queues, ARegionThatMayRunAheadDoesNotWait) {
   Ints a = {0};
   acc_copyin(a.data(), 4);
   const EventCounter waits(acc_ev_wait_start);
-  for (int i = 0; i < 3; ++i) {
-    Directive region("parallel");
-    acc2cuda_on_device_no_wait(&region.map(ACC2CUDA_PRESENT, a).add(a, 1));
-  }
+  const Deferring stretch;
+  for (int i = 0; i < 3; ++i)
+    Directive("parallel").map(ACC2CUDA_PRESENT, a).add(a, 1);
   Directive("data").map(ACC2CUDA_PRESENT, a);
   EXPECT_EQ(EventCounter::count, 0);
   acc2cuda_synchronise();
@@ -187,18 +186,14 @@ TEST_F(Queues, WhatCouldTellFollowsWorkThatRanAhead) {
       [] { const Directive onHost("parallel", ACC2CUDA_SYNC, 1, 0); }};
   for (const auto &observe : observers) {
     Ints log;
-    {
-      Directive region("parallel");
-      acc2cuda_on_device_no_wait(&region.launch([&] { log.push_back(1); }));
-    }
+    const Deferring stretch;
+    Directive("parallel").launch([&] { log.push_back(1); });
     observe();
     EXPECT_EQ(log, Ints{1});
   }
   Ints log;
-  {
-    Directive region("parallel");
-    acc2cuda_on_device_no_wait(&region.launch([&] { log.push_back(1); }));
-  }
+  const Deferring stretch;
+  Directive("parallel").launch([&] { log.push_back(1); });
   note(Directive("parallel", 1), log, 2);
   Directive("wait").wait(1);
   EXPECT_EQ(log, (Ints{1, 2}));
@@ -207,7 +202,8 @@ TEST_F(Queues, WhatCouldTellFollowsWorkThatRanAhead) {
 TEST_F(Queues, ARegionWithDataToBringBackDoesNotRunAhead) {
   for (const int result : {0, int{ACC2CUDA_RESULT}}) {
     Ints a = {1};
-    acc2cuda_on_device_no_wait(&Directive("parallel").map(ACC2CUDA_COPY | result, a).add(a, 1));
+    const Deferring stretch;
+    Directive("parallel").map(ACC2CUDA_COPY | result, a).add(a, 1);
     EXPECT_EQ(a[0], 2);
   }
 }

@@ -126,9 +126,6 @@ private:
 template <class Op, class Value> class Privatised {
 public:
   ACC2CUDA_INLINE explicit Privatised(acc2cuda_copies copies) : copies_(copies) {
-    // The more terms a copy of an extremum has seen, the fewer change it.
-    if (detail::IsExtremum<Op>::value)
-      copies_.count = 1;
     for (const unsigned at : spread<Block>(below(0U, copies_.length * copies_.count)))
       (&cell(0, 0))[at] = detail::neutral<Op, Value>();
     sync<Block>();
@@ -143,17 +140,15 @@ public:
       return;
     const acc2cuda_size offset =
         reinterpret_cast<acc2cuda_size>(&target) - reinterpret_cast<acc2cuda_size>(copies_.first);
-    const bool has_copy = offset < copies_.length * sizeof(Value);
-    const unsigned number = static_cast<unsigned>(offset) / sizeof(Value);
-    if (detail::IsExtremum<Op>::value && has_copy && !changes(cell(number, 0), value))
-      return;
     const bool may_queue = detail::IsNativeInShared<Op, Value>::value
                                ? copies_.length == 0
                                : copies_.count < detail::WarpSize / 4;
     if (may_queue && !detail::aggregate_in_warp<Op>(target, value))
       return;
-    if (has_copy)
-      detail::atomic_reduce<Op>(cell(number, detail::thread_index<Block>()), value);
+    if (offset < copies_.length * sizeof(Value))
+      detail::atomic_reduce<Op>(
+          cell(static_cast<unsigned>(offset) / sizeof(Value), detail::thread_index<Block>()),
+          value);
     else
       detail::atomic_reduce<Op>(target, value);
   }
@@ -192,11 +187,6 @@ public:
 private:
   using FromZero = detail::FromZero<Op, Value>;
   using Bits = typename FromZero::Bits;
-
-  ACC2CUDA_INLINE static bool changes(Value &copy, Value term) {
-    const Value now = atomic_read(copy);
-    return detail::bit_cast<Bits>(Op::apply(now, term)) != detail::bit_cast<Bits>(now);
-  }
 
   template <class Action> ACC2CUDA_INLINE void for_each_total(Action action) const {
     sync<Block>();

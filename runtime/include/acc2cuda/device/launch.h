@@ -62,6 +62,11 @@ template <class Target, class Given> struct Argument<Target &, Given> {
 template <class Parameter> struct ArgumentType : Is<Parameter> {};
 template <class Target> struct ArgumentType<Target &> : Is<Target *> {};
 
+template <unsigned... Numbers> struct Sequence {};
+template <unsigned Count, unsigned... Numbers>
+struct CountUp : CountUp<Count - 1, Count - 1, Numbers...> {};
+template <unsigned... Numbers> struct CountUp<0, Numbers...> : Is<Sequence<Numbers...>> {};
+
 #ifndef __CUDACC__
 
 /// Whether the C++ ABI passes a parameter's own bytes. Otherwise it passes the address of a copy
@@ -93,11 +98,6 @@ private:
   ACC2CUDA_INLINE Parameter &referent(No /*by value*/) { return *raw.get(); }
 };
 
-template <unsigned... Numbers> struct Sequence {};
-template <unsigned Count, unsigned... Numbers>
-struct CountUp : CountUp<Count - 1, Count - 1, Numbers...> {};
-template <unsigned... Numbers> struct CountUp<0, Numbers...> : Is<Sequence<Numbers...>> {};
-
 template <class Numbers, class... Parameters> struct Caller;
 template <unsigned... Numbers, class... Parameters>
 struct Caller<Sequence<Numbers...>, Parameters...> {
@@ -113,17 +113,24 @@ struct Caller<Sequence<Numbers...>, Parameters...> {
 
 #endif
 
+template <class... Parameters>
+static acc2cuda_kernel describe_kernel(const char *name, void (*function)(Parameters...),
+                                       void **arguments) {
+  static const acc2cuda_size sizes[] = {sizeof(typename ArgumentType<Parameters>::Type)..., 0};
+  acc2cuda_kernel kernel = {name,  reinterpret_cast<const void *>(function), nullptr, arguments,
+                            sizes, static_cast<int>(sizeof...(Parameters))};
+#ifndef __CUDACC__
+  kernel.call = Caller<typename CountUp<sizeof...(Parameters)>::Type, Parameters...>::call;
+#endif
+  return kernel;
+}
+
 template <class... Parameters, class... Arguments>
 static void launch_packed(acc2cuda_region *region, const char *name,
                           void (*function)(Parameters...), acc2cuda_shape shape,
                           const Arguments &...arguments) {
   void *bytes[] = {arguments.bytes()..., nullptr};
-  const acc2cuda_size sizes[] = {sizeof(typename ArgumentType<Parameters>::Type)..., 0};
-  acc2cuda_kernel kernel = {name,  reinterpret_cast<const void *>(function), nullptr, bytes,
-                            sizes, static_cast<int>(sizeof...(Parameters))};
-#ifndef __CUDACC__
-  kernel.call = Caller<typename CountUp<sizeof...(Parameters)>::Type, Parameters...>::call;
-#endif
+  const acc2cuda_kernel kernel = describe_kernel(name, function, bytes);
   acc2cuda_launch(region, shape, &kernel);
 }
 

@@ -315,17 +315,20 @@ into(Target &&target, Source &&mine) {
 
 /// Ends a kernel: for each `into<Op>(target, mine)`, combines `mine` over every thread of the grid,
 /// and the last gang to arrive adds that to `target`. The workspace has, for each gang and each
-/// reduction, 16 bytes more than `mine`.
+/// reduction, 16 bytes more than `mine`. Returns true in the thread that gave scalars their
+/// results.
 template <class... Reductions>
-ACC2CUDA_INLINE void reduce_gangs(acc2cuda_workspace workspace, const Reductions &...reductions) {
+ACC2CUDA_INLINE bool reduce_gangs(acc2cuda_workspace workspace, const Reductions &...reductions) {
   Space space(workspace);
   detail::InOrder{(reductions.publish(space), 0)...};
   const auto gangs = static_cast<unsigned>(detail::thread_count<Gangs>());
-  if (gangs == 1 ||
-      !detail::block_any(leader<Block>() && detail::last_arrival(workspace.arrivals, gangs)))
-    return;
+  if (gangs == 1)
+    return leader<Block>();
+  if (!detail::block_any(leader<Block>() && detail::last_arrival(workspace.arrivals, gangs)))
+    return false;
   space = Space(workspace);
   detail::InOrder{(reductions.finish(space), 0)...};
+  return leader<Block>();
 }
 
 /// The elements of a std::array, whose members device code may not be able to call.

@@ -57,18 +57,51 @@ struct acc2cuda_scoped_region : acc2cuda_region {
 void acc2cuda_wait(acc2cuda_region *region, int device, int queue);
 void acc2cuda_wait_all(acc2cuda_region *region, int device);
 
-/* Returns `on_device`, and lets a synchronous region end before its kernels do, because no host
- * code can tell until the next acc2cuda_synchronise or call of the runtime. The runtime still waits
- * if it has data to copy back, or if the host can see device memory. */
-int acc2cuda_on_device_no_wait(acc2cuda_region *region);
-void acc2cuda_synchronise(void);
-
-/* These bracket a call in which every region may end so. */
+/* These bracket code in which the host cannot tell whether its regions have run. There a
+ * synchronous region may end before its kernels do, unless it has data to copy back or the host can
+ * see its memory, and the runtime may hold launches back. The outermost end synchronises. */
 void acc2cuda_begin_deferring(void);
 void acc2cuda_end_deferring(void);
+/* Sends those launches, and waits for the synchronous ones. */
+void acc2cuda_synchronise(void);
 
-/* acc2cuda_synchronise, except within such a call. */
-void acc2cuda_wait_for_deferred(void);
+/* If the condition holds, the host could tell from here to the end of the enclosing block. */
+typedef struct acc2cuda_suspension {
+  int depth;
+  int exceptions;
+} acc2cuda_suspension;
+acc2cuda_suspension acc2cuda_suspend_deferring(int condition);
+void acc2cuda_resume_deferring(const acc2cuda_suspension *suspension);
+
+#define ACC2CUDA_JOIN(one, other) one##other
+#define ACC2CUDA_SUSPENSION(line) ACC2CUDA_JOIN(acc2cuda_suspension_, line)
+#ifdef __cplusplus
+struct acc2cuda_scoped_suspension : acc2cuda_suspension {
+  explicit acc2cuda_scoped_suspension(int condition)
+      : acc2cuda_suspension(acc2cuda_suspend_deferring(condition)) {}
+  acc2cuda_scoped_suspension(const acc2cuda_scoped_suspension &) = delete;
+  acc2cuda_scoped_suspension &operator=(const acc2cuda_scoped_suspension &) = delete;
+  ~acc2cuda_scoped_suspension() { acc2cuda_resume_deferring(this); }
+};
+#define ACC2CUDA_SUSPEND_DEFERRING_IF(condition)                                                   \
+  const acc2cuda_scoped_suspension ACC2CUDA_SUSPENSION(__LINE__)(condition)
+#else
+#define ACC2CUDA_SUSPEND_DEFERRING_IF(condition)                                                   \
+  const acc2cuda_suspension ACC2CUDA_SUSPENSION(__LINE__)                                          \
+      __attribute__((cleanup(acc2cuda_resume_deferring), unused)) =                                \
+          acc2cuda_suspend_deferring(condition)
+#endif
+#define ACC2CUDA_SUSPEND_DEFERRING() ACC2CUDA_SUSPEND_DEFERRING_IF(1)
+
+/* A file defines a mark for each function of its own that may be called while deferring. Another
+ * file of the same program or library declares it, and finds whether the linker has met it. */
+#define ACC2CUDA_DEFINE_DEFERRABLE(symbol)                                                         \
+  extern const char acc2cuda_deferrable_##symbol __attribute__((visibility("hidden")));            \
+  const char acc2cuda_deferrable_##symbol = 1
+#define ACC2CUDA_MAY_BE_DEFERRABLE(symbol)                                                         \
+  extern const char acc2cuda_deferrable_##symbol __attribute__((weak, visibility("hidden")))
+#define ACC2CUDA_SUSPEND_UNLESS_DEFERRABLE(symbol)                                                 \
+  ACC2CUDA_SUSPEND_DEFERRING_IF(&acc2cuda_deferrable_##symbol == 0)
 
 /* An atomic directive in code that the host runs. */
 #ifdef _OPENMP
