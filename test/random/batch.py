@@ -89,12 +89,13 @@ class Batch:
         binary = self.folder / f"{name}-{self.programs[0].label}"
         source = binary.with_suffix(".cpp" if self.dialect.is_cxx else ".c")
         source.write_text(text)
-        return binary, execute([*command, "-w", f"-I{HERE}", str(source), "-o", str(binary)], 1200)
+        return binary, execute([*command, "-w", f"-I{HERE}", str(source), "-o", str(binary),
+                                "-lm"], 1200)
 
-    def results(self, binary: Path) -> tuple[dict[int, list[str]], str]:
+    def results(self, binary: Path, notifies: bool = False) -> tuple[dict[int, list[str]], str]:
         """Each program's checksums, and the launches. One that stops the binary fails."""
         variables = {"ACC2CUDA_SHUFFLE": str(self.setup.shuffle),
-                     "ACC_NOTIFY": str(int(self.setup.counts_reach)),
+                     "ACC_NOTIFY": str(int(notifies)),
                      "OMP_WAIT_POLICY": "passive"}
         if self.setup.target == "gpu":
             variables["ACC_DEVICE_TYPE"] = "nvidia"
@@ -146,12 +147,16 @@ class Batch:
         if done.returncode != 0:
             failure = Failure("the serial batch does not build", done.stderr)
             return Outcome(dict.fromkeys((each.label for each in self.programs), failure))
-        (actual, launches), (expected, _) = self.results(binary), self.results(serial)
-        for label in expected.keys() & actual.keys():
-            wrong = {each.partition("=")[0] for each in set(actual[label]) ^ set(expected[label])}
-            if actual[label] != expected[label]:
-                failures[label] = Failure(
-                    f"differs from the serial run in {', '.join(sorted(wrong))}")
+        expected, _ = self.results(serial)
+        # A run whose launches are reported sends no graphs.
+        for notifies in [False] + [True] * setup.counts_reach:
+            actual, launches = self.results(binary, notifies)
+            for label in expected.keys() & actual.keys():
+                wrong = {each.partition("=")[0]
+                         for each in set(actual[label]) ^ set(expected[label])}
+                if actual[label] != expected[label]:
+                    failures[label] = Failure(
+                        f"differs from the serial run in {', '.join(sorted(wrong))}")
         if setup.counts_reach:
             self.outcome.reach = reached(self.text, self.owners, built.stderr, launches)
         return self.outcome

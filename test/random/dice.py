@@ -56,8 +56,8 @@ class Recipe:
     without: frozenset[str] = frozenset()
     # Multiplies the sides of its large nests.
     scale: int = 1
-    # It has its pattern, and nothing else.
-    is_only_pattern: bool = False
+    # "patterns" or "time-loops", if it has that part and nothing else.
+    only: str = ""
     # The numbers of the optional parts that are left out.
     omitted: frozenset[int] = frozenset()
 

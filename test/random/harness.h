@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_TEST_RANDOM_HARNESS_H
 #define ACC2CUDA_TEST_RANDOM_HARNESS_H
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -9,6 +9,7 @@ from frame import Frame
 from host import steps
 from patterns import pattern
 from text import Lines, braced
+from time_loops import time_loop
 from variables import Pool, declare_array, declare_scalar
 
 # The start of a declaration that can go if nothing uses its name.
@@ -55,8 +56,9 @@ def without_unused(lines: Lines) -> Lines:
 def write_program(recipe: Recipe, label: int) -> Program:
     dice = Dice(recipe.seed)
     dice.recipe, dice.label = recipe, label
-    if recipe.is_only_pattern:
-        start = braced(f"static void program_{label}(void)", pattern(dice))
+    if recipe.only:
+        part = pattern(dice) if recipe.only == "patterns" else time_loop(dice)
+        start = braced(f"static void program_{label}(void)", part)
         return Program(recipe, label, dice.globals + start, dice.optional_parts)
     frame = Frame(dice, dice.choice([1, 1, 2, 2, 3]), dice.chance(0.25))
     members: Lines | None = [] if dice.is_cxx and dice.chance(0.2) else None
@@ -78,6 +80,6 @@ def write_program(recipe: Recipe, label: int) -> Program:
         ending += shown
     while frame.regions > 0:
         body += steps(frame)
-    body += frame.wait_for(frame.variables) + ending + pattern(dice)
+    body += frame.wait_for(frame.variables) + ending + pattern(dice) + time_loop(dice)
     lines = dice.globals + entry_point(dice, members, dice.locals + body)
     return Program(recipe, label, without_unused(lines), dice.optional_parts)

@@ -22,6 +22,8 @@ REMARKS = {
     "a section inferred": r"copy\w*\([ax]\d+\[(?!0:\w+\.size).*\), implicit",
     "a copyout inferred": r"copyout\(.*\), implicit",
     "waits deferred": r"waits only for results",
+    "a result kept for later kernels": r"stays on the device, and",
+    "a result that is never fetched": r"(?m)stays on the device$",
 }
 
 
@@ -73,6 +75,9 @@ VERSIONS = {
     "a thread for each iteration": Version("a thread of its own", "_covered"),
     "a cube's first loop kept in a thread": Version("runs all of this loop"),
     "work arrays in shared memory": Version("each thread's .* in shared memory", "_shared"),
+    "regions fused in one loop": Version("fused in one loop", "_fused"),
+    "regions fused side by side": Version("fused side by side", r"^\d+x\d+x\d+ .*_fused"),
+    "a fusion that the launch refuses": Version("are fused", r"^\S+ \S+ $"),
     "a table folded": Version("compiled into the kernel"),
     "a table staged": Version("the table .* is copied", "_staged"),
     "a spread loop's loads batched": Version("iterations at once", SEVERAL_BLOCKS, ("fits",)),
