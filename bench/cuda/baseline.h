@@ -43,6 +43,17 @@ inline int multiprocessors() {
   return count;
 }
 
+/// A graph of what `launch(stream)` launches.
+template <typename Launch> cudaGraphExec_t capture(Launch launch) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  check(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+  launch(cudaStreamPerThread);
+  check(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+  check(cudaGraphInstantiate(&executable, graph));
+  return executable;
+}
+
 /// A value that a kernel reduces into and the host then reads, through pinned memory.
 template <typename T> class Result {
 public:
