@@ -5,6 +5,7 @@ By hand:  lit-22 -v test/translate/NAME.c  (add --param build=DIR unless DIR is 
   %acc2cuda        the translator; with no -o it prints the generated code
   %cc, %cxx        the drivers
   %info            acc2cuda-info
+  %nvhpc           the folder of nvc, nvc++, pgcc and pgc++
   %root, %build    the checkout and its build folder
   %cmake           the CMake that configured it
 
@@ -47,6 +48,7 @@ for name, path in {
     "%cc": programs / "acc2cuda-cc",
     "%cxx": programs / "acc2cuda-c++",
     "%info": programs / "acc2cuda-info",
+    "%nvhpc": build / "libexec/acc2cuda/nvhpc",
     "%root": root,
     "%build": build,
     "%cmake": Path(params.get("cmake", "cmake")),

@@ -19,6 +19,14 @@ foreach(name acc2cuda-cc acc2cuda-c++ acc2cuda-info)
   install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} DESTINATION bin)
 endforeach()
 
+# NVIDIA's names have a folder of their own, which is on PATH only where a user puts it.
+set(nvidia_names libexec/acc2cuda/nvhpc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${nvidia_names})
+foreach(name nvc nvc++ pgcc pgc++)
+  file(CREATE_LINK ../../../bin/acc2cuda ${PROJECT_BINARY_DIR}/${nvidia_names}/${name} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/${nvidia_names}/${name} DESTINATION ${nvidia_names})
+endforeach()
+
 # The parser's own headers lie in the same place in the build tree and in an installation.
 set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
 set(stand_ins ${PROJECT_SOURCE_DIR}/lib/Driver/stand-ins)

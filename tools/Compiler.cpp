@@ -259,8 +259,8 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
   });
 }
 
-llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage) {
-  auto Parsed = readOptions(Words, DriverLanguage);
+llvm::Expected<int> compilerMain(const Arguments &Words, Role Driver) {
+  auto Parsed = readOptions(Words, Driver);
   if (!Parsed)
     return Parsed.takeError();
   Options &Opts = *Parsed;
@@ -270,9 +270,20 @@ llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage
     return 0;
   }
   if (Opts.ShowVersion) {
-    printVersion();
+    printVersion(Opts.As);
     llvm::outs().flush();
-    return runProgram({Tools.compiler(DriverLanguage), "--version"});
+    if (Opts.As == Persona::Own)
+      return runProgram({Tools.compiler(Driver.Lang), "--version"});
+    // NVIDIA's drivers go on to build what is named.
+    if (llvm::all_of(Opts.Inputs, [](const Input &In) { return In.Kind == InputKind::LinkerFlag; }))
+      return 0;
+    std::erase_if(Opts.ForHostCompiler,
+                  [](const std::string &Word) { return Word == "-V" || Word == "--version"; });
+  }
+  if (Opts.As == Persona::Nvidia && (llvm::is_contained(Opts.Flags, "-dumpversion") ||
+                                     llvm::is_contained(Opts.Flags, "-dumpfullversion"))) {
+    llvm::outs() << NvidiaRelease << '\n';
+    return 0;
   }
 
   const LinkNeeds Needs = Opts.Until == Goal::Link ? inspectLinkInputs(Opts) : LinkNeeds();

@@ -51,6 +51,7 @@ static void printDevices(const Devices &Found) {
 
 static void printTools(const Toolchain &Tools) {
   printRow("Installed in", Tools.Prefix);
+  printRow("nvc, nvc++, pgcc, pgc++", Tools.nvidiaNames());
   printRow("C compiler",
            versionOf(Tools.CCompiler).value_or("missing: install gcc, or set ACC2CUDA_CC"));
   printRow("C++ compiler",

@@ -11,6 +11,8 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <csignal>
 #include <malloc.h>
@@ -40,7 +42,20 @@ const char OpenACCFlagsHelp[] =
   -Msafeptr         Promise that pointers do not overlap.
 )";
 
-void printVersion() { llvm::outs() << ProgramName << " " ACC2CUDA_VERSION " (OpenACC 3.3)\n"; }
+void printVersion(Persona As) {
+  if (As == Persona::Own) {
+    llvm::outs() << ProgramName << " " ACC2CUDA_VERSION " (OpenACC 3.3)\n";
+    return;
+  }
+  // Scripts look for the release on the second line, and for the maker's phrase after it.
+  const llvm::Triple Machine(llvm::sys::getProcessTriple());
+  llvm::outs() << '\n'
+               << ProgramName << ' ' << NvidiaRelease << "-0 64-bit target on "
+               << (Machine.isX86() ? "x86-64" : Machine.getArchName()) << " Linux -tp px\n"
+               << "This is acc2cuda " ACC2CUDA_VERSION " (OpenACC 3.3), standing in for the "
+               << (ProgramName.starts_with("pg") ? "PGI" : "NVIDIA") << " Compilers and Tools.\n"
+               << "It is not a product of NVIDIA's.\n";
+}
 
 void printWarning(const llvm::Twine &Message) {
   llvm::WithColor::warning(llvm::errs(), ProgramName) << Message << '\n';
@@ -50,9 +65,12 @@ void printNote(const llvm::Twine &Message) {
   llvm::WithColor::note(llvm::errs(), ProgramName) << Message << '\n';
 }
 
-llvm::Expected<Options> readOptions(const Arguments &Words, Language DriverLanguage) {
-  Options Opts = parseOptions(Words, DriverLanguage,
-                              llvm::sys::Process::GetEnv("ACC2CUDA_TARGET").value_or(""));
+llvm::Expected<Options> readOptions(const Arguments &Words, Role Driver) {
+  Options Opts = parseOptions(
+      Words, Driver.Lang, llvm::sys::Process::GetEnv("ACC2CUDA_TARGET").value_or(""), Driver.As);
+  // A driver that launches one of NVIDIA's names stands in for it.
+  if (isThisProgram(Opts.HostCompiler))
+    Opts.As = roleOf(Opts.HostCompiler).As;
   // A link repeats the flags of the compilations, which have had their warnings.
   if (std::ranges::any_of(Opts.Inputs, &Input::isSource))
     for (const std::string &Message : Opts.Warnings)
@@ -88,18 +106,16 @@ std::vector<OutputFile> generatedFiles(const Options &Opts, const Toolchain &Too
   return Files;
 }
 
-static llvm::Expected<int> dispatch(llvm::ArrayRef<const char *> CommandLine) {
+static llvm::Expected<int> dispatch(Role Named, llvm::ArrayRef<const char *> CommandLine) {
   llvm::SmallVector<const char *> Expanded(CommandLine);
   llvm::BumpPtrAllocator Memory;
   if (llvm::Error Failure = llvm::cl::ExpansionContext(Memory, llvm::cl::TokenizeGNUCommandLine)
                                 .expandResponseFiles(Expanded))
     return Failure;
   const Arguments Words(Expanded.begin(), Expanded.end());
-  if (ProgramName.ends_with("++"))
-    return compilerMain(Words, Language::Cxx);
-  if (ProgramName.ends_with("cc"))
-    return compilerMain(Words, Language::C);
-  return ProgramName.ends_with("info") ? infoMain(Words) : translatorMain(Words);
+  if (Named.Kind == Tool::Compiler)
+    return compilerMain(Words, Named);
+  return Named.Kind == Tool::Info ? infoMain(Words) : translatorMain(Words);
 }
 
 } // namespace acc2cuda
@@ -115,7 +131,7 @@ int main(int Count, const char **Words) {
   mallopt(M_TOP_PAD, 64 << 20);
 #endif
   acc2cuda::ProgramName = llvm::sys::path::filename(Words[0]);
-  auto Status = acc2cuda::dispatch({Words + 1, Words + Count});
+  auto Status = acc2cuda::dispatch(acc2cuda::roleOf(Words[0]), {Words + 1, Words + Count});
   if (Status)
     return *Status;
   llvm::handleAllErrors(Status.takeError(), [](const llvm::ErrorInfoBase &Failure) {

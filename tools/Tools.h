@@ -1,9 +1,10 @@
-// The four programs, which are one executable under four names, and what they share.
+// The programs, which are one executable under several names, and what they share.
 
 #ifndef ACC2CUDA_TOOLS_TOOLS_H
 #define ACC2CUDA_TOOLS_TOOLS_H
 
 #include "acc2cuda/Driver/Files.h"
+#include "acc2cuda/Driver/Names.h"
 #include "acc2cuda/Driver/Toolchain.h"
 
 namespace acc2cuda {
@@ -12,18 +13,21 @@ namespace acc2cuda {
 // still to be printed.
 
 llvm::Expected<int> translatorMain(const Arguments &Words);
-llvm::Expected<int> compilerMain(const Arguments &Words, Language DriverLanguage);
+llvm::Expected<int> compilerMain(const Arguments &Words, Role Driver);
 llvm::Expected<int> infoMain(const Arguments &Words);
 
 /// The part of --help about the flags that the translator and the drivers both take.
 extern const char OpenACCFlagsHelp[];
 
-void printVersion();
+/// The release of NVIDIA's compilers that their names stand for. acc2cuda/nvhpc.h names it too.
+inline constexpr char NvidiaRelease[] = "25.9";
+
+void printVersion(Persona As = Persona::Own);
 void printWarning(const llvm::Twine &Message);
 void printNote(const llvm::Twine &Message);
 
 /// Parses flags with ACC2CUDA_TARGET in force, prints the warnings, and fails on any error.
-llvm::Expected<Options> readOptions(const Arguments &Words, Language DriverLanguage);
+llvm::Expected<Options> readOptions(const Arguments &Words, Role Driver);
 
 /// The text of a source. UTF-16, which no compiler here reads, is an error that says so.
 llvm::Expected<std::string> readSource(const std::string &Path);

@@ -123,6 +123,7 @@ static llvm::Error takeFlagsFromBuild(const std::string &Folder, const Request &
   // The build's own mention of the file has its language: g++ takes a .c file for C++.
   const auto Mention = llvm::find_if(Both.Inputs, [](const Input &In) { return In.isSource(); });
   Both.Inputs = {{Mention->Kind, Source.Text}};
+  Both.As = roleOf(Commands[0].CommandLine[0]).As;
   Both.Output = Opts.Output;
   Both.Depfile = Opts.Depfile;
   if (Opts.NamedTarget)
@@ -213,7 +214,7 @@ llvm::Expected<int> translatorMain(const Arguments &Words) {
   auto Asked = readRequest(Words);
   if (!Asked)
     return Asked.takeError();
-  auto Opts = readOptions(Asked->Rest, Language::C);
+  auto Opts = readOptions(Asked->Rest, {});
   if (!Opts)
     return Opts.takeError();
   if (Opts->ShowHelp)

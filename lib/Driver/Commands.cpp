@@ -84,6 +84,20 @@ static Arguments checkFlags(const Options &Opts, const Toolchain &Tools, Languag
   return Flags;
 }
 
+/// The macros by which NVIDIA's compilers tell of themselves and of their flags.
+static Arguments nvidiaMacros(const Options &Opts) {
+  Arguments Flags = {"-includeacc2cuda/nvhpc.h"};
+  if (!Opts.OpenACC)
+    return Flags;
+  if (Opts.target() == Target::Host || Opts.target() == Target::Multicore)
+    Flags.push_back("-D__NVCOMPILER_OPENACC_" + targetName(Opts.target()).upper());
+  else
+    append(Flags,
+           {"-D__NVCOMPILER_OPENACC_GPU", Opts.Gpu.Managed ? "-D__NVCOMPILER_GPU_MANAGED_MEM"
+                                                           : "-D__NVCOMPILER_GPU_SEPARATE_MEM"});
+  return Flags;
+}
+
 /// What turning OpenACC on means to every reader of the user's text.
 static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
   // Always, so that no file finds the host compiler's own openacc.h.
@@ -91,6 +105,8 @@ static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools, Langu
   if (Tools.Cuda)
     for (const std::string &Folder : Tools.Cuda->IncludeFolders)
       Flags.push_back("-isystem" + Folder);
+  if (Opts.As == Persona::Nvidia)
+    append(Flags, nvidiaMacros(Opts));
   if (!Opts.OpenACC)
     return Flags;
   Flags.emplace_back("-D_OPENACC=202211");

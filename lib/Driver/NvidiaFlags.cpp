@@ -358,6 +358,10 @@ std::optional<Arguments> takeNvidiaFlag(StringRef Flag, Options &Opts) {
       warn(Opts, "'" + Flag + "': OpenMP's target regions run on the host");
     return Arguments{"-fopenmp"};
   }
+  if (Flag == "-gopt")
+    return Arguments{"-g"};
+  if (Flag == "--gnu_extensions")
+    return Arguments();
   if (Flag == "-Mnofma")
     return Arguments{"-ffp-contract=off"};
   if (llvm::is_contained({"-c89", "-c99", "-c11", "-c17"}, Flag))

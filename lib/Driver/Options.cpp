@@ -235,6 +235,9 @@ void Parser::run() {
     const std::string Word = next();
     if (!Word.starts_with('-') || Word == "-") {
       takeInput(Word);
+    } else if (Word == "-Werror" && !Rest.empty() && Rest.front() == "all-warnings") {
+      next();
+      takeFlag(Word);
     } else if (Word == "-Xpreprocessor") {
       ForPreprocessor.push_back(valueOf(Word));
       append(Opts->ForHostCompiler, {Word, ForPreprocessor.back()});
@@ -272,10 +275,15 @@ static void refuseUnfitCheckers(Options &Opts) {
 }
 
 Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
-                     StringRef TargetOverride) {
+                     StringRef TargetOverride, Persona As) {
   Options Opts;
+  Opts.As = As;
   Opts.DriverLanguage = DriverLanguage;
   Parser(Words, Opts).run();
+  // Programs count on that default: without it, C's inline functions may have no definition.
+  if (As == Persona::Nvidia && Opts.lastFlag("-O").empty() && Opts.lastFlag("-g").empty())
+    for (Arguments *Flags : {&Opts.Flags, &Opts.ForHostCompiler})
+      Flags->emplace_back("-O1");
   if (!TargetOverride.empty())
     overrideTarget(TargetOverride, Opts);
   if (Opts.Gpu.Managed && Opts.Gpu.Pinned)

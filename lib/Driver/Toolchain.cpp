@@ -4,6 +4,7 @@
 
 #include "acc2cuda/Driver/Commands.h"
 #include "acc2cuda/Driver/Files.h"
+#include "acc2cuda/Driver/Names.h"
 #include "acc2cuda/Driver/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -27,12 +28,20 @@ static std::string environment(StringRef Name) {
   return llvm::sys::Process::GetEnv(Name).value_or("");
 }
 
+/// Passes over links to this program, which would start it again without end.
 static std::string findCompiler(StringRef Variable, llvm::ArrayRef<StringRef> Usual) {
-  if (std::string Named = environment(Variable); !Named.empty())
+  if (std::string Named = environment(Variable); !Named.empty() && !isThisProgram(Named))
     return Named;
-  const auto *Found = llvm::find_if(
-      Usual, [](StringRef Name) { return static_cast<bool>(llvm::sys::findProgramByName(Name)); });
-  return (Found == Usual.end() ? Usual.front() : *Found).str();
+  const std::string Folders = environment("PATH");
+  for (const StringRef Name : Usual) {
+    if (llvm::sys::findProgramByName(Name) && !isThisProgram(Name))
+      return Name.str();
+    for (const StringRef Folder : llvm::split(Folders, ':'))
+      if (const auto Path = llvm::sys::findProgramByName(Name, Folder);
+          Path && !isThisProgram(*Path))
+        return *Path;
+  }
+  return ("/usr/bin/" + Usual.front()).str();
 }
 
 Toolchain findToolchain(const Options &Opts) {
@@ -41,7 +50,7 @@ Toolchain findToolchain(const Options &Opts) {
   Tools.Prefix = path::parent_path(path::parent_path(Self));
   Tools.CCompiler = findCompiler("ACC2CUDA_CC", {"gcc", "clang"});
   Tools.CxxCompiler = findCompiler("ACC2CUDA_CXX", {"g++", "clang++"});
-  if (!Opts.HostCompiler.empty())
+  if (!Opts.HostCompiler.empty() && !isThisProgram(Opts.HostCompiler))
     (Opts.DriverLanguage == Language::C ? Tools.CCompiler : Tools.CxxCompiler) = Opts.HostCompiler;
   return Tools;
 }

@@ -12,6 +12,10 @@ namespace acc2cuda {
 
 enum class Target : std::uint8_t { Gpu, Emulate, Host, Multicore };
 
+/// Whose compiler a driver says that it is. It is NVIDIA's under the names nvc, pgc++ and their
+/// kin.
+enum class Persona : std::uint8_t { Own, Nvidia };
+
 /// Where to stop: -E, -fsyntax-only, -S, -c, or none of them. The earliest that is named wins.
 enum class Goal : std::uint8_t { Preprocess, CheckSyntax, Assembly, Object, Link };
 
@@ -58,6 +62,7 @@ struct GpuOptions {
 struct Options {
   /// The language of the driver's name: acc2cuda-c++ compiles every source as C++.
   Language DriverLanguage = Language::C;
+  Persona As = Persona::Own;
   bool OpenACC = false;
   /// Unset for a plain -acc, which means the GPU, or at a link whatever the objects were built for.
   std::optional<Target> NamedTarget;
@@ -102,7 +107,7 @@ struct Options {
 /// Words holds no program name and no response files. TargetOverride is the value of
 /// ACC2CUDA_TARGET, or empty.
 Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
-                     llvm::StringRef TargetOverride = {});
+                     llvm::StringRef TargetOverride = {}, Persona As = Persona::Own);
 
 /// Whether one of Options::Flags defines a macro, or names a header or a folder of them.
 bool steersPreprocessor(llvm::StringRef Flag);

@@ -31,6 +31,8 @@ struct Toolchain {
   std::string runtimeLibrary(llvm::StringRef Name) const {
     return Prefix + "/lib/libacc2cuda_rt_" + Name.str() + ".a";
   }
+  /// The folder of nvc, nvc++, pgcc and pgc++.
+  std::string nvidiaNames() const { return Prefix + "/libexec/acc2cuda/nvhpc"; }
   /// Clang's own headers, and our stand-ins for those of GCC's that it cannot read.
   std::string parserResources() const { return Prefix + "/lib/acc2cuda"; }
 };

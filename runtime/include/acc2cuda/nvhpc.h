@@ -1,0 +1,29 @@
+/* Included before every file that is compiled under one of NVIDIA's names, such as nvc++.
+ *
+ * These macros are not given as flags, because CUDA's headers must learn which compiler really
+ * reads them: for NVIDIA's they use built-in functions that no other has. nvcc reads cuda_runtime.h
+ * before this file, and Thrust, CUB and libcu++ ask only once, in the header below. */
+
+#ifndef ACC2CUDA_NVHPC_H
+#define ACC2CUDA_NVHPC_H
+
+#if defined(__cplusplus) && !defined(__ASSEMBLER__)
+#if __cplusplus >= 201103L && __has_include(<cuda/std/__cccl/compiler.h>)
+#include <cuda/std/__cccl/compiler.h>
+#endif
+#endif
+
+/* The first release for CUDA 13. The drivers' --version names it too. */
+#define __NVCOMPILER 1
+#define __NVCOMPILER_MAJOR__ 25
+#define __NVCOMPILER_MINOR__ 9
+#define __NVCOMPILER_PATCHLEVEL__ 0
+#define __NVCOMPILER_LLVM__ 1
+
+#define __PGI 1
+#define __PGIC__ __NVCOMPILER_MAJOR__
+#define __PGIC_MINOR__ __NVCOMPILER_MINOR__
+#define __PGIC_PATCHLEVEL__ __NVCOMPILER_PATCHLEVEL__
+#define __PGLLVM__ 1
+
+#endif /* ACC2CUDA_NVHPC_H */
