@@ -100,7 +100,7 @@ function(acc2cuda_enable target)
 
   _acc2cuda_architecture_flags("${target}" architectures)
   set(flags -acc=${ACC2CUDA_TARGET} ${architectures} ${arg_FLAGS})
-  _acc2cuda_launch("${target}" COMPILER ${flags} -gpu=keep)
+  _acc2cuda_launch("${target}" COMPILER ${flags} -gpu=keep:sources)
   _acc2cuda_launch("${target}" LINKER ${flags})
   set_target_properties("${target}" PROPERTIES ACC2CUDA_ENABLED TRUE)
 

@@ -37,7 +37,7 @@ Compiles and links C and C++ with OpenACC directives. Takes GCC's command line, 
 static constexpr char MoreHelp[] =
     R"(  -cuda             C++ sources may hold CUDA; link CUDA's runtime library.
   -cudalib=LIST     Link cublas, cufft, curand, cusolver, cusparse and others.
-  -fopenacc, -ta=, -fast, -mp, -tp=, -Mcuda   Other compilers' spellings.
+  -ta=, -fast, -mp, -tp=, ...   NVIDIA's other flags, which `acc2cuda-info --flags` lists.
   --host-compiler PATH   The compiler for this driver's language.
   -v                Show each command.
 
@@ -46,9 +46,7 @@ ACC2CUDA_CC, ACC2CUDA_CXX and ACC2CUDA_NVCC name the compilers; acc2cuda-info sh
 
 /// The directives that the host compiler meets, in headers and from macros too.
 static std::vector<ScannedDirective> directivesMet(Arguments Command) {
-  append(Command, {"-E", "-w"});
-  const auto Preprocessed = llvm::expectedToOptional(captureProgram(Command));
-  return scanPreprocessed(Preprocessed ? Preprocessed->Text : "");
+  return scanPreprocessed(preprocessed(std::move(Command)));
 }
 
 /// The host compiler ignores a directive that is still there after translation. That happens under
@@ -84,7 +82,8 @@ translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source)
   if (!Text)
     return Text.takeError();
   const auto HostMeetsAny = [&] {
-    return !directivesMet(hostCommand(Opts, Tools, Source)).empty();
+    return Source.ShowsDirectives ? *Source.ShowsDirectives
+                                  : !directivesMet(hostCommand(Opts, Tools, Source)).empty();
   };
   if (!mentionsDirective(*Text) && (Preprocessed || !HostMeetsAny()))
     return std::nullopt;
@@ -117,6 +116,14 @@ static void noteIgnoredDirectives(const Options &Opts) {
       printNote("'" + Source.Text + "' has OpenACC directives, which are ignored without -acc");
 }
 
+static void dropUnknownFlags(Options &Opts, const Toolchain &Tools) {
+  for (const std::string &Flag : findUnknownFlags(Opts, Tools)) {
+    printWarning("unknown flag '" + Flag + "' is ignored");
+    std::erase(Opts.Flags, Flag);
+    std::erase(Opts.ForHostCompiler, Flag);
+  }
+}
+
 static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda,
                                        std::vector<std::string> &Warnings) {
   const std::set<unsigned> Supported = askArchitectures(Cuda);
@@ -130,7 +137,7 @@ static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda,
       .moveInto(Opts.Gpu.Architectures);
 }
 
-/// For -gpu=keep: NAME.acc.cu beside the output, where NAME is the object's or else the source's.
+/// For -gpu=keep: files beside the output, named after the object or else the source.
 static std::vector<Job> keepGenerated(const Options &Opts, const Toolchain &Tools,
                                       const Translations &Results) {
   std::vector<Job> Jobs;
@@ -142,7 +149,7 @@ static std::vector<Job> keepGenerated(const Options &Opts, const Toolchain &Tool
     }
     if (Result)
       for (OutputFile &File :
-           generatedFiles(Opts, Tools, Source, *Result, withEnding(Name, ".acc.cu")))
+           generatedFiles(Opts, Tools, Source, *Result, withEnding(Name, Opts.Gpu.KeptEnding)))
         Jobs.emplace_back(WriteJob{std::move(File)});
   }
   return Jobs;
@@ -248,7 +255,7 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
 
   return runInScratch(Opts.Verbose, [&](const std::string &Scratch) {
     auto Jobs = planJobs(Opts, Tools, Results, Needs, Scratch);
-    if (Jobs && Opts.Gpu.Keep) {
+    if (Jobs && !Opts.Gpu.KeptEnding.empty()) {
       const std::vector<Job> Kept = keepGenerated(Opts, Tools, Results);
       Jobs->insert(Jobs->begin(), Kept.begin(), Kept.end());
     }
@@ -293,8 +300,13 @@ llvm::Expected<int> compilerMain(const Arguments &Words, Role Driver) {
       Opts.Cuda || !Opts.CudaLibraries.empty() ||
       llvm::any_of(Opts.Inputs, [](const Input &In) { return In.Kind == InputKind::Cuda; });
   const bool UsesOpenACC = Opts.OpenACC || needsRuntime(Opts, Needs);
-  if (NamesCuda || (UsesOpenACC && (Opts.target() == Target::Gpu || Needs.UsesCuda)))
-    Tools.Cuda = findCudaToolkit();
+  // NVIDIA's compilers come with CUDA's headers, and find them whatever the flags.
+  if (NamesCuda || Opts.As == Persona::Nvidia ||
+      (UsesOpenACC && (Opts.target() == Target::Gpu || Needs.UsesCuda)))
+    Tools.Cuda = findCudaToolkit(Opts.CudaHome);
+  if (Opts.DropsUnknownFlags)
+    dropUnknownFlags(Opts, Tools);
+  settleRestrict(Opts, Tools);
   if (!Opts.OpenACC && Opts.Until != Goal::Preprocess)
     noteIgnoredDirectives(Opts);
 

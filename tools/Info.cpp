@@ -3,6 +3,7 @@
 #include "Tools.h"
 
 #include "acc2cuda/Driver/Devices.h"
+#include "acc2cuda/Driver/FlagTable.h"
 #include "acc2cuda/Driver/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,11 +15,12 @@ using llvm::StringRef;
 
 namespace acc2cuda {
 
-static constexpr char Help[] = R"(Usage: acc2cuda-info [--target]
+static constexpr char Help[] = R"(Usage: acc2cuda-info [--target | --flags]
 
 Prints the GPUs, the CUDA Toolkit and the compilers that acc2cuda finds, and the flags to use.
 
   --target   Print only the best target for -acc=: gpu or emulate.
+  --flags    Print what becomes of each flag of NVIDIA's compilers.
 )";
 
 static void printRow(StringRef Name, const llvm::Twine &Value) {
@@ -65,10 +67,15 @@ static void printTools(const Toolchain &Tools) {
 
 llvm::Expected<int> infoMain(const Arguments &Words) {
   const StringRef Option = Words.empty() ? StringRef() : Words[0];
-  if (Words.size() > 1 || !llvm::is_contained({"", "--help", "--version", "--target"}, Option))
+  if (Words.size() > 1 ||
+      !llvm::is_contained({"", "--help", "--version", "--target", "--flags"}, Option))
     return llvm::createStringError("cannot use '" + Words.back() + "'; --help lists the options");
   if (Option == "--help") {
     llvm::outs() << Help;
+    return 0;
+  }
+  if (Option == "--flags") {
+    printFlagRules(llvm::outs());
     return 0;
   }
   if (Option != "--target")

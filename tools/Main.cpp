@@ -3,9 +3,13 @@
 #include "Tools.h"
 
 #include "acc2cuda/Driver/Banner.h"
+#include "acc2cuda/Driver/Commands.h"
+#include "acc2cuda/Driver/Process.h"
+#include "acc2cuda/Driver/Scan.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -34,7 +38,7 @@ const char OpenACCFlagsHelp[] =
                     managed, pinned         where malloc and new take memory from
                     [no]fastmath, [no]fma, [no]flushz, maxregcount:N, lineinfo, debug, ptxinfo
                     [no]rdc                 relocatable device code (default: where needed)
-                    keep                    keep the generated CUDA beside the output
+                    keep                    keep the generated CUDA beside the output, as NAME.acc.gpu
                     autocompare             run each region on the host too, and compare
   -acc-check        With -acc=emulate: the program reports stale data, bad accesses and races.
   -acc-disable-pass=LIST  Turn optimisations off, to narrow down a fault.
@@ -81,6 +85,35 @@ llvm::Expected<Options> readOptions(const Arguments &Words, Role Driver) {
   if (Failures)
     return Failures;
   return Opts;
+}
+
+std::string preprocessed(Arguments Command) {
+  append(Command, {"-E", "-w"});
+  return llvm::expectedToOptional(captureProgram(Command)).value_or(Captured()).Text;
+}
+
+void settleRestrict(Options &Opts, const Toolchain &Tools) {
+  const auto Settles = [](StringRef Flag) {
+    return Flag == "-Urestrict" || Flag.split('=').first == "-Drestrict";
+  };
+  if (llvm::any_of(Opts.Flags, Settles))
+    return;
+  for (Input &Source : Opts.Inputs) {
+    if (!Source.mayHoldDirectives() || Source.Kind == InputKind::C)
+      continue;
+    // A pipe can be read only once.
+    bool IsKeyword = Opts.OpenACC;
+    if (llvm::sys::fs::is_regular_file(Source.Text)) {
+      const std::string Text = preprocessed(hostCommand(Opts, Tools, Source));
+      IsKeyword = usesRestrictKeyword(Text);
+      Source.ShowsDirectives = !scanPreprocessed(Text).empty();
+    }
+    if (IsKeyword) {
+      for (Arguments *Flags : {&Opts.Flags, &Opts.ForHostCompiler})
+        Flags->emplace_back("-Drestrict=__restrict__");
+      return;
+    }
+  }
 }
 
 llvm::Expected<std::string> readSource(const std::string &Path) {

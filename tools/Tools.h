@@ -29,6 +29,13 @@ void printNote(const llvm::Twine &Message);
 /// Parses flags with ACC2CUDA_TARGET in force, prints the warnings, and fails on any error.
 llvm::Expected<Options> readOptions(const Arguments &Words, Role Driver);
 
+/// What the host compiler's preprocessor makes of a command's source, as far as it gets.
+std::string preprocessed(Arguments Command);
+
+/// NVIDIA's C++ has C's `restrict`. This defines it as a macro where a source uses it so, which
+/// leaves the name to programs that have a use of their own for it.
+void settleRestrict(Options &Opts, const Toolchain &Tools);
+
 /// The text of a source. UTF-16, which no compiler here reads, is an error that says so.
 llvm::Expected<std::string> readSource(const std::string &Path);
 

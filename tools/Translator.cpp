@@ -115,15 +115,15 @@ static llvm::Error takeFlagsFromBuild(const std::string &Folder, const Request &
   Arguments Words(Commands[0].CommandLine.begin() + 1, Commands[0].CommandLine.end());
   const Language Lang =
       StringRef(Commands[0].CommandLine[0]).contains("++") ? Language::Cxx : Language::C;
-  const Options Built = parseOptions(Words, Lang);
+  const Persona As = roleOf(Commands[0].CommandLine[0]).As;
+  const Options Built = parseOptions(Words, Lang, {}, As);
   append(Words, Asked.Rest);
-  Options Both = parseOptions(Words, Lang);
-  for (std::size_t Index = 0; Index < Built.Flags.size(); ++Index)
+  Options Both = parseOptions(Words, Lang, {}, As);
+  for (std::size_t Index = 0; Index < std::min(Built.Flags.size(), Both.Flags.size()); ++Index)
     Both.Flags[Index] = anchor(Both.Flags[Index], Commands[0].Directory);
   // The build's own mention of the file has its language: g++ takes a .c file for C++.
   const auto Mention = llvm::find_if(Both.Inputs, [](const Input &In) { return In.isSource(); });
   Both.Inputs = {{Mention->Kind, Source.Text}};
-  Both.As = roleOf(Commands[0].CommandLine[0]).As;
   Both.Output = Opts.Output;
   Both.Depfile = Opts.Depfile;
   if (Opts.NamedTarget)
@@ -154,16 +154,17 @@ static std::string report(Product Wanted, const Translation &Result, const std::
   return Text;
 }
 
-static llvm::Expected<int> translateFile(const Request &Asked, const Options &Opts) {
+static llvm::Expected<int> translateFile(const Request &Asked, Options &Opts) {
   const Input &Source = Opts.Inputs.front();
   auto Text = readSource(Source.Text);
   if (!Text)
     return Text.takeError();
   Toolchain Tools = findToolchain(Opts);
-  if (Opts.target() == Target::Gpu)
-    Tools.Cuda = findCudaToolkit();
+  if (Opts.target() == Target::Gpu || Opts.As == Persona::Nvidia)
+    Tools.Cuda = findCudaToolkit(Opts.CudaHome);
   if (llvm::Error Failure = identifyCompilers(Opts, Tools))
     return Failure;
+  settleRestrict(Opts, Tools);
   auto Host = askHostDefaults(Opts, Tools, Source.language());
   if (!Host)
     return Host.takeError();

@@ -12,7 +12,9 @@ using llvm::StringRef;
 
 namespace acc2cuda {
 
-std::string hostHalfPath(StringRef CudaPath) { return withEnding(CudaPath, ".host.c"); }
+std::string hostHalfPath(StringRef CudaPath) {
+  return withEnding(CudaPath, CudaPath.ends_with(".gpu") ? ".cpu" : ".host.c");
+}
 
 /// A word for a shell that neither opens nor closes a comment. With a `*` it is already in quotes.
 static std::string quoteInComment(StringRef Word) {
@@ -40,7 +42,7 @@ static std::vector<Arguments> buildCommands(const Options &Opts, const Toolchain
   std::vector<Arguments> Commands;
   Arguments Objects;
   const auto Compile = [&](Arguments Command, const std::string &File) {
-    Objects.push_back(withEnding(File, ".o"));
+    Objects.push_back(File.ends_with(".cpu") ? File + ".o" : withEnding(File, ".o"));
     append(Command, {"-c", "-o", Objects.back()});
     Commands.push_back(std::move(Command));
   };

@@ -86,7 +86,8 @@ static Arguments checkFlags(const Options &Opts, const Toolchain &Tools, Languag
 
 /// The macros by which NVIDIA's compilers tell of themselves and of their flags.
 static Arguments nvidiaMacros(const Options &Opts) {
-  Arguments Flags = {"-includeacc2cuda/nvhpc.h"};
+  // A program that finds these macros writes pragmas for that compiler.
+  Arguments Flags = {"-includeacc2cuda/nvhpc.h", "-Wno-unknown-pragmas"};
   if (!Opts.OpenACC)
     return Flags;
   if (Opts.target() == Target::Host || Opts.target() == Target::Multicore)
@@ -98,20 +99,35 @@ static Arguments nvidiaMacros(const Options &Opts) {
   return Flags;
 }
 
+static Arguments floatModeFlags(const Options &Opts) {
+  Arguments Modes;
+  for (const std::string &Exception : Opts.FloatTraps)
+    Modes.push_back("ACC2CUDA_TRAP_" + Exception);
+  if (Opts.FlushesDenormals)
+    Modes.emplace_back("ACC2CUDA_FLUSHZ");
+  if (Opts.DenormalsAreZero)
+    Modes.emplace_back("ACC2CUDA_DAZ");
+  if (Modes.empty())
+    return {};
+  return {"-DACC2CUDA_FLOAT_MODES=" + llvm::join(Modes, "+"), "-includeacc2cuda/float_modes.h"};
+}
+
 /// What turning OpenACC on means to every reader of the user's text.
-static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
+static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools) {
   // Always, so that no file finds the host compiler's own openacc.h.
   Arguments Flags = {"-isystem" + Tools.runtimeHeaders()};
   if (Tools.Cuda)
     for (const std::string &Folder : Tools.Cuda->IncludeFolders)
       Flags.push_back("-isystem" + Folder);
+  // CUDA 13 has <nvToolsExt.h> only there.
+  if (Tools.Cuda && !Tools.Cuda->IncludeFolders.empty())
+    Flags.push_back("-idirafter" + Tools.Cuda->IncludeFolders.front() + "/nvtx3");
+  append(Flags, floatModeFlags(Opts));
   if (Opts.As == Persona::Nvidia)
     append(Flags, nvidiaMacros(Opts));
   if (!Opts.OpenACC)
     return Flags;
   Flags.emplace_back("-D_OPENACC=202211");
-  if (Lang == Language::Cxx && Opts.lastFlag("-Drestrict=").empty())
-    Flags.emplace_back("-Drestrict=__restrict__");
   if (Opts.target() == Target::Multicore)
     Flags.emplace_back("-fopenmp");
   return Flags;
@@ -127,7 +143,7 @@ static Arguments userFlags(const Options &Opts, Language Lang) {
 
 /// The flags for the user's text once it has been translated.
 static Arguments translatedFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
-  Arguments Flags = openaccFlags(Opts, Tools, Lang);
+  Arguments Flags = openaccFlags(Opts, Tools);
   for (std::string Flag : select(userFlags(Opts, Lang), suitsGeneratedCode)) {
     const bool PredatesCxx11 =
         Flag == "-ansi" ||
@@ -252,17 +268,21 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
 
 Arguments passThroughCommand(const Options &Opts, const Toolchain &Tools) {
   Arguments Command = {Tools.compiler(Opts.DriverLanguage)};
-  const auto Source = llvm::find_if(Opts.Inputs, [](const Input &In) { return In.isSource(); });
-  if (Source != Opts.Inputs.end())
-    append(Command, openaccFlags(Opts, Tools, Source->language()));
+  if (llvm::any_of(Opts.Inputs, [](const Input &In) { return In.isSource(); }))
+    append(Command, openaccFlags(Opts, Tools));
   append(Command, Opts.ForHostCompiler);
+  // With only a header, or no input at all, the host compiler does not link.
+  if (Opts.Until == Goal::Link && llvm::any_of(Opts.Inputs, [](const Input &In) {
+        return In.mayHoldDirectives() || In.Kind == InputKind::Linked;
+      }))
+    append(Command, defaultLibraries(Opts));
   return Command;
 }
 
 Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &Source) {
   Arguments Command = {Tools.compiler(Opts.DriverLanguage)};
   if (Source.mayHoldDirectives()) {
-    append(Command, openaccFlags(Opts, Tools, Source.language()));
+    append(Command, openaccFlags(Opts, Tools));
     append(Command, userFlags(Opts, Source.language()));
     append(Command, heapFlags(Opts));
     append(Command, checkFlags(Opts, Tools, Opts.DriverLanguage));
@@ -362,9 +382,11 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
     append(Flags, {"-isystem" + Tools.runtimeHeaders(), "-std=c++17", "-fno-strict-aliasing"});
     append(Flags, select(Opts.Flags, concernsCode));
   } else {
-    Toolchain WithoutCudaHeaders = Tools;
-    WithoutCudaHeaders.Cuda.reset();
-    append(Flags, translatedFlags(Opts, WithoutCudaHeaders, Language::Cxx));
+    append(Flags, translatedFlags(Opts, Tools, Language::Cxx));
+    // nvcc names its own folders.
+    if (Tools.Cuda && Opts.target() == Target::Gpu)
+      for (const std::string &Folder : Tools.Cuda->IncludeFolders)
+        std::erase(Flags, "-isystem" + Folder);
     append(Flags, heapFlags(Opts));
   }
   append(Flags, HostFlags);
@@ -424,6 +446,20 @@ Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools) {
   if (const StringRef Heap = Opts.heap(); !Heap.empty())
     Libraries.push_back(Tools.runtimeLibrary(Heap));
   Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));
+  return Libraries;
+}
+
+Arguments defaultLibraries(const Options &Opts) {
+  Arguments Libraries = Opts.Libraries;
+  if (Opts.hasLinkerFlag("-r") || Opts.hasLinkerFlag("-nostdlib") ||
+      Opts.hasLinkerFlag("-nodefaultlibs"))
+    return Libraries;
+  const bool HasOpenMP =
+      llvm::any_of(Opts.Flags, [](StringRef Flag) { return Flag.split('=').first == "-fopenmp"; });
+  // With nvc, a program may call sqrt or omp_get_wtime and name no library. They are not spelt -l,
+  // or CMake would take them for the compiler's own and leave them out of other compilers' links.
+  Libraries.push_back(std::string("-Wl,--push-state,--as-needed,") +
+                      (HasOpenMP ? "" : "--library=gomp,") + "--library=m,--pop-state");
   return Libraries;
 }
 

@@ -1,4 +1,4 @@
-// The flags of NVIDIA's OpenACC compilers.
+// Reads the flags of NVIDIA's OpenACC compilers.
 
 #ifndef ACC2CUDA_LIB_DRIVER_NVIDIAFLAGS_H
 #define ACC2CUDA_LIB_DRIVER_NVIDIAFLAGS_H
@@ -7,9 +7,10 @@
 
 namespace acc2cuda {
 
-/// If Flag is one of NVIDIA's, or a misspelling of one, applies it to Opts and gives the host
-/// compiler's flags that stand for it.
-std::optional<Arguments> takeNvidiaFlag(llvm::StringRef Flag, Options &Opts);
+/// If Word is one of NVIDIA's flags, or a misspelling of one, applies it to Opts and gives GCC's
+/// flags that stand for it. Its value may be the first of Rest, which is then taken too.
+std::optional<Arguments> takeNvidiaFlag(llvm::StringRef Word, llvm::ArrayRef<std::string> &Rest,
+                                        Options &Opts);
 
 /// Applies the value of ACC2CUDA_TARGET.
 void overrideTarget(llvm::StringRef Name, Options &Opts);

@@ -19,6 +19,17 @@ static Arguments flagsToRecord(const Arguments &Words) {
           "-includeacc2cuda/built_for.h"};
 }
 
+static Arguments requestFlags(const Options &Opts) {
+  Arguments Requests;
+  if (Opts.Synchronous)
+    Requests.emplace_back("ACC2CUDA_REQUEST_SYNCHRONOUS");
+  if (Opts.Gpu.ZeroesNewData)
+    Requests.emplace_back("ACC2CUDA_REQUEST_ZEROS");
+  if (Requests.empty())
+    return {};
+  return {"-DACC2CUDA_REQUESTS=" + llvm::join(Requests, "+"), "-includeacc2cuda/requests.h"};
+}
+
 Arguments markerFlags(const Options &Opts) {
   Arguments Words = {targetName(Opts.target()).str()};
   if (Opts.target() == Target::Gpu)
@@ -28,7 +39,9 @@ Arguments markerFlags(const Options &Opts) {
     Words.emplace_back(Opts.heap());
   if (Opts.Check)
     Words.emplace_back("checked");
-  return flagsToRecord(Words);
+  Arguments Flags = flagsToRecord(Words);
+  append(Flags, requestFlags(Opts));
+  return Flags;
 }
 
 Arguments plainMarkerFlags(const Options &Opts) {

@@ -41,8 +41,6 @@ constexpr std::pair<StringRef, StringRef> JoinableFlags[] = {
     {"--param", "--param="},
     {"-Xassembler", "-Wa,"},
     {"-target", "--target="},
-    {"-tp", "-tp="},
-    {"--diag_suppress", "--diag_suppress="},
     {"--host-compiler", "--host-compiler="},
 };
 
@@ -183,7 +181,7 @@ bool Parser::takeDriverFlag(StringRef Flag) {
     stopAt(Goal::Object);
   else if (Flag == "-v")
     Opts->Verbose = true;
-  else if (Flag == "--help" || Flag == "-help")
+  else if (Flag == "--help")
     Opts->ShowHelp = true;
   else if (Flag == "--version" || Flag == "-V")
     Opts->ShowVersion = true;
@@ -199,11 +197,6 @@ bool Parser::takeDriverFlag(StringRef Flag) {
 void Parser::takeFlag(StringRef Flag) {
   if (Flag.consume_front("--host-compiler=")) {
     Opts->HostCompiler = Flag;
-    return;
-  }
-  if (const auto Replacement = takeNvidiaFlag(Flag, *Opts)) {
-    append(Opts->Flags, *Replacement);
-    append(Opts->ForHostCompiler, *Replacement);
     return;
   }
   Opts->ForHostCompiler.emplace_back(Flag);
@@ -233,11 +226,11 @@ void Parser::takePreprocessorFlags() {
 void Parser::run() {
   while (!Rest.empty()) {
     const std::string Word = next();
-    if (!Word.starts_with('-') || Word == "-") {
+    if (const auto Replacement = takeNvidiaFlag(Word, Rest, *Opts)) {
+      for (const std::string &Flag : *Replacement)
+        takeFlag(Flag);
+    } else if (!Word.starts_with('-') || Word == "-") {
       takeInput(Word);
-    } else if (Word == "-Werror" && !Rest.empty() && Rest.front() == "all-warnings") {
-      next();
-      takeFlag(Word);
     } else if (Word == "-Xpreprocessor") {
       ForPreprocessor.push_back(valueOf(Word));
       append(Opts->ForHostCompiler, {Word, ForPreprocessor.back()});
@@ -280,6 +273,8 @@ Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
   Opts.As = As;
   Opts.DriverLanguage = DriverLanguage;
   Parser(Words, Opts).run();
+  for (const std::string &Message : std::exchange(Opts.UnknownFlags, {}))
+    Opts.DropsUnknownFlags ? Opts.warn(Message) : Opts.Errors.push_back(Message);
   // Programs count on that default: without it, C's inline functions may have no definition.
   if (As == Persona::Nvidia && Opts.lastFlag("-O").empty() && Opts.lastFlag("-g").empty())
     for (Arguments *Flags : {&Opts.Flags, &Opts.ForHostCompiler})
@@ -293,6 +288,11 @@ Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
       llvm::count_if(Opts.Inputs, [](const Input &In) { return In.isSource(); }) > 1)
     Opts.Errors.emplace_back("-o names one file, but -c, -S and -E make one for each source");
   return Opts;
+}
+
+void Options::warn(const llvm::Twine &Message) {
+  if (std::string Text = Message.str(); !llvm::is_contained(Warnings, Text))
+    Warnings.push_back(std::move(Text));
 }
 
 StringRef Options::heap() const {

@@ -271,12 +271,10 @@ llvm::Error Planner::addLink() {
              {"-Xlinker", "--dynamic-list=" + Tools->runtimeHeaders() + "/acc2cuda/exports.list"});
     if (Opts->target() == Target::Multicore || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
-    // With nvc, a program may call omp_get_wtime and its like without asking for OpenMP.
-    else if (Opts->lastFlag("-fopenmp").empty())
-      Command.emplace_back("-Wl,--push-state,--as-needed,-lgomp,--pop-state");
   }
   if (Cuda)
     append(Command, cudaLibraries(*Opts, *Tools->Cuda, cudaRuntime()));
+  append(Command, defaultLibraries(*Opts));
   if (Runtime || Cuda)
     append(Command, {"-lstdc++", "-lm", "-ldl", "-lrt", "-pthread"});
   const std::string Output = Opts->Output.empty() ? "a.out" : Opts->Output;

@@ -1,4 +1,4 @@
-// Looks for `#pragma acc` and `_Pragma("acc`.
+// Looks for `#pragma acc`, `_Pragma("acc` and `restrict`.
 
 #include "acc2cuda/Driver/Scan.h"
 
@@ -35,6 +35,41 @@ std::vector<ScannedDirective> scanPreprocessed(StringRef Text) {
     ++Number;
   }
   return Found;
+}
+
+static bool isInName(char C) { return llvm::isAlnum(C) || C == '_'; }
+
+/// Whether what follows the start of a line is in a directive or a string.
+static bool isOutsideCode(StringRef Start) {
+  return Start.starts_with("#") ||
+         (Start.count('"') - Start.count("\\\"") - Start.count("'\"'")) % 2 != 0;
+}
+
+bool usesRestrictKeyword(StringRef Text) {
+  constexpr StringRef Word = "restrict";
+  bool MayQualify = false;
+  bool IsName = false;
+  for (std::size_t At = 0; (At = Text.find(Word, At + 1)) != StringRef::npos;) {
+    StringRef Before = Text.take_front(At);
+    StringRef After = Text.substr(At + Word.size());
+    if (After.empty() || isInName(Before.back()) || isInName(After.front()) ||
+        isOutsideCode(Before.substr(Before.rfind('\n') + 1)))
+      continue;
+    Before = Before.rtrim();
+    After = After.ltrim();
+    // From a macro of a system header, the word stands between line markers.
+    while (After.starts_with("#"))
+      After = After.split('\n').second.ltrim();
+    const bool FollowsPointer =
+        Before.ends_with("*") || Before.ends_with("&") || Before.ends_with("const");
+    const bool PrecedesName = !After.empty() && isInName(After.front());
+    // No expression has this form, and no declaration but of a restricted pointer.
+    if (FollowsPointer && PrecedesName && !Before.ends_with("const") && !Before.ends_with("&&"))
+      return true;
+    const bool EndsType = FollowsPointer && After.find_first_of(",)>*&") == 0;
+    (PrecedesName || EndsType ? MayQualify : IsName) = true;
+  }
+  return MayQualify && !IsName;
 }
 
 } // namespace acc2cuda

@@ -50,17 +50,27 @@ Toolchain findToolchain(const Options &Opts) {
   Tools.Prefix = path::parent_path(path::parent_path(Self));
   Tools.CCompiler = findCompiler("ACC2CUDA_CC", {"gcc", "clang"});
   Tools.CxxCompiler = findCompiler("ACC2CUDA_CXX", {"g++", "clang++"});
+  if (!Opts.GccToolchain.empty()) {
+    // It names the installation, its folder of programs, or one of those.
+    const std::string &Named = Opts.GccToolchain;
+    for (const std::string &Folder : {Named + "/bin", Named, path::parent_path(Named).str()})
+      if (fs::can_execute(Folder + "/g++")) {
+        Tools.CCompiler = Folder + "/gcc";
+        Tools.CxxCompiler = Folder + "/g++";
+        break;
+      }
+  }
   if (!Opts.HostCompiler.empty() && !isThisProgram(Opts.HostCompiler))
     (Opts.DriverLanguage == Language::C ? Tools.CCompiler : Tools.CxxCompiler) = Opts.HostCompiler;
   return Tools;
 }
 
-static std::string findNvcc() {
+static std::string findNvcc(const std::string &Home = {}) {
   if (std::string Named = environment("ACC2CUDA_NVCC"); !Named.empty())
     return Named;
-  for (const char *Variable : {"CUDA_HOME", "CUDA_PATH"})
-    if (const std::string Root = environment(Variable);
-        !Root.empty() && fs::can_execute(Root + "/bin/nvcc"))
+  for (const std::string &Root :
+       {Home, environment("NVHPC_CUDA_HOME"), environment("CUDA_HOME"), environment("CUDA_PATH")})
+    if (!Root.empty() && fs::can_execute(Root + "/bin/nvcc"))
       return Root + "/bin/nvcc";
   const auto OnPath = llvm::sys::findProgramByName("nvcc");
   return OnPath ? *OnPath : "/usr/local/cuda/bin/nvcc";
@@ -105,8 +115,8 @@ static bool findUsualLayout(CudaToolkit &Cuda) {
   return true;
 }
 
-std::optional<CudaToolkit> findCudaToolkit() {
-  CudaToolkit Cuda{.Nvcc = findNvcc()};
+std::optional<CudaToolkit> findCudaToolkit(const std::string &Home) {
+  CudaToolkit Cuda{.Nvcc = findNvcc(Home)};
   if (findUsualLayout(Cuda))
     return Cuda;
   // nvcc prints its settings before it refuses the input.
@@ -232,6 +242,18 @@ llvm::Error identifyCompilers(const Options &Opts, Toolchain &Tools) {
       Tools.CompiledByClang.insert(Lang);
   }
   return llvm::Error::success();
+}
+
+Arguments findUnknownFlags(const Options &Opts, const Toolchain &Tools) {
+  Arguments Command = {"env", "LC_ALL=C", Tools.compiler(Opts.DriverLanguage)};
+  append(Command, Opts.Flags);
+  const auto Answer = llvm::expectedToOptional(preprocess(Command, {"-xc"}, ""));
+  Arguments Unknown;
+  if (Answer)
+    for (const StringRef Line : llvm::split(Answer->Text, '\n'))
+      if (Line.contains("unrecognized command") || Line.contains("unknown argument"))
+        Unknown.emplace_back(Line.split('\'').second.split('\'').first);
+  return Unknown;
 }
 
 std::set<unsigned> askArchitectures(const CudaToolkit &Cuda) {

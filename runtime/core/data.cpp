@@ -2,10 +2,12 @@
 
 #include "core/data.h"
 
+#include "acc2cuda/requests.h"
 #include "core/attach.h"
 #include "core/lookup.h"
 #include "core/overrun.h"
 #include "core/placement.h"
+#include "core/settings.h"
 #include "core/transfer.h"
 
 #include <string_view>
@@ -57,7 +59,8 @@ void fill(Region &region, const Item &item) {
     whole.section = Section(range);
     transfer(region, whole, Direction::ToDevice);
     mapping.uploaded = range;
-  } else if (item.action & ACC2CUDA_ZERO) {
+  } else if ((item.action & ACC2CUDA_ZERO) ||
+             (isRequested(ACC2CUDA_REQUEST_ZEROS) && !(item.action & ACC2CUDA_IMPLICIT))) {
     region.device->backend->zero(mapping.toDevice(range.begin), range.size(), region.submit());
     // What another clause brought in wins over the zeros.
     if (mapping.structuredCount + mapping.dynamicCount > 1)

@@ -1,6 +1,8 @@
 // The routines of openacc.h that concern data. Most are a directive with one item.
 
+#include "acc2cuda/requests.h"
 #include "core/lookup.h"
+#include "core/settings.h"
 #include "core/transfer.h"
 
 #include <cstdio>
@@ -152,6 +154,8 @@ void *acc_malloc(size_t bytes) {
   if (memory) {
     device.blocks[memory] = bytes;
     emit({.type = acc_ev_alloc, .data = {.bytes = bytes, .device = memory}});
+    if (isRequested(ACC2CUDA_REQUEST_ZEROS))
+      device.backend->zero(memory, bytes, call.state->submit());
   }
   device.settle();
   return pointerTo(memory);

@@ -2,6 +2,7 @@
 
 #include "core/runtime.h"
 
+#include "acc2cuda/requests.h"
 #include "core/events.h"
 #include "core/globals.h"
 #include "core/region.h"
@@ -112,7 +113,9 @@ acc_device_t requireDeviceType(acc_device_t type) {
 
 } // namespace
 
-bool alwaysSynchronous() { return runtime().synchronous; }
+bool alwaysSynchronous() {
+  return runtime().synchronous || isRequested(ACC2CUDA_REQUEST_SYNCHRONOUS);
+}
 
 int deviceCount() { return static_cast<int>(runtime().devices.size()); }
 

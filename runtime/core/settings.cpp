@@ -1,11 +1,13 @@
-// Reads environment variables.
+// Reads environment variables, and keeps the requests of the program's files.
 
 #include "core/settings.h"
 
 #include "acc2cuda/host.h"
+#include "acc2cuda/requests.h"
 #include "core/error.h"
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <cstdlib>
 #include <sched.h>
@@ -52,8 +54,15 @@ namespace {
 // OpenMP's runtime may bind the main thread to one core once it starts.
 const int coresAtStart = availableCores();
 
+constinit std::atomic<int> requested = 0;
+
 } // namespace
+
+bool isRequested(int request) { return (requested.load(std::memory_order_relaxed) & request) != 0; }
+
 } // namespace acc2cuda::runtime
+
+void acc2cuda_request(int requests) { acc2cuda::runtime::requested |= requests; }
 
 int acc2cuda_cores() {
   using namespace acc2cuda::runtime;

@@ -1,4 +1,4 @@
-// What the environment asks of the runtime.
+// What the environment, and the flags of the build, ask of the runtime.
 
 #ifndef ACC2CUDA_RUNTIME_CORE_SETTINGS_H
 #define ACC2CUDA_RUNTIME_CORE_SETTINGS_H
@@ -14,6 +14,9 @@ std::string environmentText(const std::string &name);
 
 /// The same as a number, which is an error unless it is at least `least`.
 std::optional<int> environmentNumber(const std::string &name, int least);
+
+/// Whether some file of the program has made one of the requests in acc2cuda/requests.h.
+bool isRequested(int request);
 
 /// The cores that this thread may run on, which under a batch system are not all of them.
 int availableCores();

@@ -60,6 +60,7 @@ enum class CudaRuntime : std::uint8_t { Static, Shared };
 // What follows the user's inputs in a link.
 
 Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools);
+Arguments defaultLibraries(const Options &Opts);
 Arguments cudaLibraries(const Options &Opts, const CudaToolkit &Cuda, CudaRuntime Cudart);
 
 } // namespace acc2cuda

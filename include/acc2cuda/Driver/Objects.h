@@ -29,7 +29,8 @@ struct LinkNeeds {
   bool SharesRuntime = false;
 };
 
-/// The compiler's flags that record the target, the architectures and the heap in an object.
+/// The compiler's flags that record the target, the architectures and the heap in an object, and
+/// what it asks of the runtime.
 Arguments markerFlags(const Options &Opts);
 
 /// Those for a file with no directives, which suits any target but may use the runtime's heap.

@@ -36,6 +36,8 @@ struct Input {
   std::string Text;
   /// The -x in force.
   std::string ForcedLanguage;
+  /// Whether the host compiler meets a directive in it, once that has been found out.
+  std::optional<bool> ShowsDirectives;
 
   bool mayHoldDirectives() const { return Kind <= InputKind::Cuda; }
   bool isSource() const { return Kind <= InputKind::OtherSource; }
@@ -50,7 +52,9 @@ struct GpuOptions {
   bool AllArchitectures = false;
   bool Managed = false;
   bool Pinned = false;
-  bool Keep = false;
+  bool ZeroesNewData = false;
+  /// The ending of the file in which the generated CUDA is kept, or nothing.
+  llvm::StringRef KeptEnding;
   bool Compare = false;
   /// Unset unless rdc or nordc is given.
   std::optional<bool> Relocatable;
@@ -73,6 +77,12 @@ struct Options {
   Arguments CudaLibraries;
   bool PointersAreSafe = false;
   bool ShowRemarks = false;
+  /// -acc=sync.
+  bool Synchronous = false;
+  /// The items of -Ktrap=, in capitals.
+  std::set<std::string> FloatTraps;
+  bool FlushesDenormals = false;
+  bool DenormalsAreZero = false;
   /// -acc-check.
   bool Check = false;
   Arguments DisabledPasses;
@@ -82,18 +92,29 @@ struct Options {
   std::string Output;
   /// For the host compiler. A flag that can be joined to its value, such as -I, is one word.
   Arguments Flags;
+  /// They follow all the inputs of a link.
+  Arguments Libraries;
   DepfileOptions Depfile;
   /// The whole command line, less what the host compiler would not understand.
   Arguments ForHostCompiler;
   /// Empty unless --host-compiler is given.
   std::string HostCompiler;
+  /// The values of --gcc-toolchain= and CUDA_HOME=, if they are given.
+  std::string GccToolchain;
+  std::string CudaHome;
+  /// -noswitcherror.
+  bool DropsUnknownFlags = false;
   bool Verbose = false;
   bool ShowHelp = false;
   bool ShowVersion = false;
 
   std::vector<std::string> Warnings;
   std::vector<std::string> Errors;
+  /// Messages that become errors or, under -noswitcherror, warnings.
+  std::vector<std::string> UnknownFlags;
 
+  /// Adds a warning, unless it is there already.
+  void warn(const llvm::Twine &Message);
   Target target() const { return NamedTarget.value_or(Target::Gpu); }
   /// The runtime's heap that takes the place of malloc's: "managed", "pinned" or nothing.
   llvm::StringRef heap() const;

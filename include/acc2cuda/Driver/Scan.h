@@ -1,5 +1,5 @@
 // Finds directives in text without parsing it, to tell which files need the translator and to check
-// that it missed none.
+// that it missed none. Finds C's `restrict` in C++ likewise.
 
 #ifndef ACC2CUDA_DRIVER_SCAN_H
 #define ACC2CUDA_DRIVER_SCAN_H
@@ -21,6 +21,9 @@ struct ScannedDirective {
 
 /// The directives in a preprocessor's output, placed by its line markers.
 std::vector<ScannedDirective> scanPreprocessed(llvm::StringRef Text);
+
+/// Whether preprocessed C++ has `restrict` as C's qualifier, and not as a name of its own.
+bool usesRestrictKeyword(llvm::StringRef Text);
 
 } // namespace acc2cuda
 

@@ -54,7 +54,8 @@ struct HostDefaults {
 /// Everything but the CUDA Toolkit. Runs no program.
 Toolchain findToolchain(const Options &Opts);
 
-std::optional<CudaToolkit> findCudaToolkit();
+/// Home is a folder to try before those that the environment names.
+std::optional<CudaToolkit> findCudaToolkit(const std::string &Home = {});
 
 /// Says where the CUDA Toolkit was looked for, and what to do without one.
 llvm::Error missingCudaToolkit();
@@ -64,6 +65,9 @@ llvm::Expected<HostDefaults> askHostDefaults(const Options &Opts, const Toolchai
 
 /// Fills in Tools.CompiledByClang, if the options call for it.
 llvm::Error identifyCompilers(const Options &Opts, Toolchain &Tools);
+
+/// Those of Opts.Flags that the host compiler does not know.
+Arguments findUnknownFlags(const Options &Opts, const Toolchain &Tools);
 
 /// The compute capabilities that nvcc builds for.
 std::set<unsigned> askArchitectures(const CudaToolkit &Cuda);

@@ -7,6 +7,11 @@
 #ifndef ACC2CUDA_NVHPC_H
 #define ACC2CUDA_NVHPC_H
 
+/* Unless nvcc has been given one of those names as its host compiler. */
+#ifdef __NVCC__
+#include <cuda_runtime.h>
+#endif
+
 #if defined(__cplusplus) && !defined(__ASSEMBLER__)
 #if __cplusplus >= 201103L && __has_include(<cuda/std/__cccl/compiler.h>)
 #include <cuda/std/__cccl/compiler.h>

@@ -64,7 +64,7 @@ TEST(Jobs, KernelsOfCTakeOnlyFlagsAboutCode) {
 
 TEST(Jobs, NvccIsStrictAndExact) {
   const std::string Command = plan("-acc -c a.cpp -O3 -std=gnu++23 -pedantic -gpu=cc80,cc90")[0];
-  EXPECT_TRUE(has(Command, "--diag-error=20011,20014,20208 -std=c++20 -Drestrict=__restrict__ "
+  EXPECT_TRUE(has(Command, "--diag-error=20011,20014,20208 -std=c++20 "
                            "compute_80,code=sm_80 code=[sm_90,compute_90] "
                            "!use_fast_math !pedantic !-rdc !++23"));
 }

@@ -3,6 +3,8 @@
 #include "Words.h"
 
 #include "acc2cuda/Driver/Depfile.h"
+#include "acc2cuda/Driver/FlagTable.h"
+#include "acc2cuda/Driver/Scan.h"
 #include "acc2cuda/Driver/Toolchain.h"
 
 #include <gtest/gtest.h>
@@ -29,6 +31,11 @@ TEST(Options, EverySpellingOfATarget) {
       {"-ta=tesla:cc80", Target::Gpu},
       {"-ta=host,nvidia", Target::Gpu},
       {"-ta=multicore", Target::Multicore},
+      {"-acc:multicore", Target::Multicore},
+      {"-acc host", Target::Host},
+      {"-ta:tesla", Target::Gpu},
+      {"-ta tesla:cc80,multicore", Target::Gpu},
+      {"-ta=tesla,kepler+ CUDA_HOME=/cuda", Target::Gpu},
       {"-acc -target=multicore", Target::Multicore},
   };
   for (const auto &[Line, Where] : Cases) {
@@ -59,6 +66,77 @@ TEST(Options, NvidiaFlagsBecomeTheHostCompilers) {
             (Arguments{"-O3", "-fopenmp", "-march=znver2", "-std=gnu99"}));
 }
 
+TEST(Options, ColonsJoinItemsOrTheirParts) {
+  const Options Opts = parse("-ta=tesla:mem:managed:cc70:maxregcount=32:sync -gpu:cc8x,hopper");
+  EXPECT_TRUE(Opts.Errors.empty() && Opts.Gpu.Managed && Opts.Synchronous);
+  EXPECT_EQ(Opts.Gpu.Architectures, (Numbers{70, 80, 90}));
+  EXPECT_EQ(Opts.Gpu.NvccFlags, Arguments{"--maxrregcount=32"});
+}
+
+TEST(Options, TheNextWordIsAValueOnlyIfItCanBeOne) {
+  EXPECT_EQ(parse("-acc verystrict -Minfo all -mp a.c -cuda b.o -Werror c.o").Inputs.size(), 3U);
+  EXPECT_EQ(parse("--diag_suppress 1,2 -Werror all-warnings -soname a.so -target x86_64-linux")
+                .ForHostCompiler,
+            (Arguments{"-Werror", "-Wl,-soname,a.so", "--target=x86_64-linux"}));
+}
+
+TEST(Options, FlagsThatMeanSomethingAreNotIgnored) {
+  const std::pair<const char *, Arguments> Cases[] = {
+      {"-mp -O2 -nomp", {"-O2"}},
+      {"-nomp -mp=multicore", {"-fopenmp"}},
+      {"-tp=sapphirerapids", {"-march=sapphirerapids"}},
+      {"-tp haswell-64", {"-march=haswell"}},
+      {"-tp=haswell,skylake", {"-march=x86-64"}},
+      {"-alias=traditional", {"-fno-strict-aliasing"}},
+      {"-Muchar --no_exceptions", {"-funsigned-char", "-fno-exceptions"}},
+      {"-MDa.d -Wc,-gopt", {"-MD", "-MFa.d", "-g"}},
+  };
+  for (const auto &[Line, Flags] : Cases) {
+    const Options Opts = parse(Line);
+    EXPECT_TRUE(Opts.Errors.empty() && Opts.Warnings.empty()) << Line;
+    EXPECT_EQ(Opts.ForHostCompiler, Flags) << Line;
+  }
+}
+
+/// A flag that fits a pattern of the table.
+std::string instanceOf(llvm::StringRef Pattern) {
+  std::string Flag = llvm::join(llvm::split(Pattern, "<n>"), "8");
+  std::erase_if(Flag, [](char C) { return C == '(' || C == ')'; });
+  std::ranges::replace(Flag, '*', 'w');
+  return Flag;
+}
+
+TEST(FlagTable, EverySpellingIsTreatedAsItsRowSays) {
+  for (const FlagRule &Rule : flagRules())
+    for (const std::string &Pattern : spellingsOf(Rule)) {
+      const std::string Flag = instanceOf(Pattern);
+      const Options Opts =
+          parseOptions({Flag}, Language::Cxx, {}, Rule.OnlyAs.value_or(Persona::Own));
+      const bool IsIgnored =
+          llvm::any_of(Opts.Warnings, [](auto &Text) { return Text.ends_with("is ignored"); });
+      EXPECT_EQ(IsIgnored, Rule.Kind == Treatment::Ignored) << Flag;
+      EXPECT_EQ(Opts.Errors.size(), Rule.Kind == Treatment::Refused ? 1U : 0U) << Flag;
+      EXPECT_FALSE(llvm::is_contained(Opts.ForHostCompiler, Flag)) << Flag;
+    }
+}
+
+TEST(Options, UnknownFlagsCanBeWarnings) {
+  const Options Opts = parse("-Mturbo -gpu=turbo -tp=turbo -noswitcherror");
+  EXPECT_TRUE(Opts.Errors.empty() && Opts.ForHostCompiler.empty());
+  EXPECT_EQ(Opts.Warnings.size(), 3U);
+  EXPECT_EQ(parse("-stdpar=gpu -noswitcherror").Errors.size(), 1U);
+}
+
+TEST(Restrict, IsAKeywordOnlyWhereTheProgramUsesItAsOne) {
+  for (const char *Text : {"double *restrict a;", "void f(T *const restrict, T *restrict);",
+                           "Pointer restrict p = (float (*restrict)[4])q;"})
+    EXPECT_TRUE(usesRestrictKeyword(Text)) << Text;
+  for (const char *Text : {"void restrict(Grid &); grid.restrict();",
+                           "int *__restrict unrestricted;", "int restrict = 2; f(3 * restrict);",
+                           "puts(\"a *restrict b\");", "struct restrict {}; const restrict r;"})
+    EXPECT_FALSE(usesRestrictKeyword(Text)) << Text;
+}
+
 TEST(Options, LongAndWrappedFlagsBecomeOrdinaryOnes) {
   EXPECT_EQ(parse("--std=c99 --include a.h --define-macro=N=1 --include-directory inc").Flags,
             (Arguments{"-std=c99", "-includea.h", "-DN=1", "-Iinc"}));
@@ -81,7 +159,7 @@ TEST(Options, MisspellingsGetASuggestion) {
   EXPECT_EQ(errors("-Minfo=acel"), "unknown flag '-Minfo=acel'; did you mean '-Minfo=accel'?");
   EXPECT_EQ(errors("-gup=cc90"), "unknown flag '-gup'; did you mean '-gpu'?");
   EXPECT_EQ(errors("-gpu=turbocharged"),
-            "unknown flag '-gpu=turbocharged'; --help lists the flags");
+            "unknown flag '-gpu=turbocharged'; 'acc2cuda-info --flags' lists the flags");
 }
 
 TEST(Options, GccFlagsAreNoMisspellings) {
@@ -89,7 +167,7 @@ TEST(Options, GccFlagsAreNoMisspellings) {
 }
 
 TEST(Options, Contradictions) {
-  for (const char *Line : {"-gpu=managed,pinned", "-c a.c b.c -o x.o", "a.c -o", "-gpu=unified",
+  for (const char *Line : {"-gpu=managed,pinned", "-c a.c b.c -o x.o", "a.c -o", "-gpu=redundant",
                            "-gpu=maxregcount", "-stdpar"})
     EXPECT_EQ(parse(Line).Errors.size(), 1U) << Line;
 }
