@@ -12,6 +12,7 @@
 #include "core/pointer_copies.h"
 #include "core/pointer_table.h"
 #include "core/poison.h"
+#include "core/rows.h"
 #include "core/transfer.h"
 
 #include <deque>
@@ -373,7 +374,21 @@ private:
       addElements(objects, slot, at, {at, mapping->host.end});
   }
 
+  /// Rows that hold pointers in their turn are left to a clause.
+  void bringRows(const Objects &objects) {
+    const std::vector<Slot> &slots = objects.layout->slots;
+    if (region.storedBounds.empty() || objects.source != Source::Mapped || slots.size() != 1 ||
+        (action & (ACC2CUDA_PRESENT | ACC2CUDA_IF_PRESENT)))
+      return;
+    const Slot &row = slots.front();
+    if (row.kind == Slot::Kind::Pointer && row.name.empty() && row.isIndexed && !row.isEnd &&
+        (!row.target || row.target->slots.empty()))
+      hasMapped |= mapAbsentRows(region, row.isWritten ? action & ACC2CUDA_COPY : ACC2CUDA_COPYIN,
+                                 name, objects.range());
+  }
+
   void visit(const Objects &objects) {
+    bringRows(objects);
     Visit state = {objects};
     for (size_t index = 0; index < objects.count; ++index) {
       state.siblings.clear();

@@ -64,6 +64,19 @@ std::vector<std::pair<const Stmt *, LaunchContext>> twinsOf(const LowerContext &
   return Result;
 }
 
+/// The type of the item's elements, if it brings a table of pointers to numbers by inference.
+const Type *rowOf(const DataItem &Item) {
+  if (!Item.IsImplicit || Item.IsCovered || Item.Action > ClauseKind::Copyin ||
+      Item.BaseType == nullptr || Item.BaseType->IsClass ||
+      Item.BaseType->Kind != (Item.Form == DataForm::Object ? TypeKind::Array : TypeKind::Pointer))
+    return nullptr;
+  const Type *Row = Item.BaseType->Element;
+  return Row->Kind == TypeKind::Pointer && Row->Element->isScalar() &&
+                 Row->Element->Kind != TypeKind::Pointer
+             ? Row
+             : nullptr;
+}
+
 } // namespace
 
 void addPrivateSections(const LowerContext &C, ImplicitItems &Items) {
@@ -85,6 +98,10 @@ void addStoredBounds(const LowerContext &C, const LoweredRegion &Region, Implici
   for (const DataItem &Item : Region.Data)
     if ((Item.IsExact || Item.MayOverrun) && Item.Action != ClauseKind::Present)
       Inferred.try_emplace(Item.BaseType->Element->Size, Item.Base);
+  // The launch also brings a table's rows by these bounds, if they are absent.
+  for (const DataItem &Item : Region.Data)
+    if (const Type *Row = rowOf(Item))
+      Inferred.try_emplace(Row->Element->Size, host::element(Item.Base));
   for (const auto &[Size, Base] : Inferred) {
     std::set<std::tuple<std::string, HostExpr, HostExpr>> Bounds;
     std::set<std::string> Unbounded;
