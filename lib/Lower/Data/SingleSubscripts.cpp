@@ -24,7 +24,7 @@ public:
     const bool IsLoopedOver = countsUpToIndex(Scope);
     if (namesElement(Scope))
       return IsLoopedOver && !IsUpdate && !isNamedElsewhere() ? Reading::Unclear : Reading::Element;
-    if (!IsKnownToExist && isMadeWithLength())
+    if (!IsKnownToExist && (isMadeWithLength() || servesSection()))
       return Reading::Length;
     // Too long an update would overwrite values, where too long a mapping only brings them.
     if (IsLoopedOver)
@@ -82,6 +82,21 @@ private:
             if (&Each != &Written && Other.Written->Kind <= ClauseKind::Present &&
                 isSameExpression(Other.at(Each.Base), Base))
               return true;
+    return false;
+  }
+
+  /// Whether an update in the construct moves a section of the array, which must then be present.
+  bool servesSection() const {
+    if (!IsConstruct || Use.Written->Kind >= ClauseKind::NoCreate || isNamedElsewhere())
+      return false;
+    for (const Stmt *Update : directivesIn(Scope, DirectiveKind::Update))
+      for (const ClauseUse &Other : clausesOf(*Update))
+        for (const Operand &Each : Other.Written->Operands)
+          if (!Each.Subscripts.empty() && !Each.Subscripts.front().Length.empty() &&
+              Other.at(Each.Subscripts.front().Length).Value != 1 &&
+              !isIndexAt(Each.Subscripts.front().Start.Begin) &&
+              isSameExpression(Other.at(Each.Base), Base))
+            return true;
     return false;
   }
 

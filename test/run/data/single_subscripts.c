@@ -31,6 +31,16 @@ static void one_element(int *values, int k) {
   CHECK(acc_is_present(&values[2], sizeof(int)) && !acc_is_present(values, sizeof(int)));
 }
 
+static void in_blocks(int *image, int width, int height) {
+#pragma acc data create(image[width * height])
+  for (int y = 0; y < height; y++) {
+#pragma acc parallel loop
+    for (int x = 0; x < width; x++)
+      image[y * width + x] = y;
+#pragma acc update self(image[y * width:width])
+  }
+}
+
 int main(void) {
   int n = 50;
   int *values = malloc(n * sizeof *values);
@@ -40,6 +50,10 @@ int main(void) {
 #pragma acc exit data delete(values[n])
   one_element(values, 7);
   CHECK_EACH(n, values[i] == i * i + (i == 7));
+
+  int image[50];
+  in_blocks(image, 10, 5);
+  CHECK_EACH(n, image[i] == i / 10);
 
   struct grid grid = {n, 0};
   make(&grid);
