@@ -96,6 +96,8 @@ static Arguments nvidiaMacros(const Options &Opts) {
     append(Flags,
            {"-D__NVCOMPILER_OPENACC_GPU", Opts.Gpu.Managed ? "-D__NVCOMPILER_GPU_MANAGED_MEM"
                                                            : "-D__NVCOMPILER_GPU_SEPARATE_MEM"});
+  if (Opts.Gpu.Unified)
+    Flags.emplace_back("-D__NVCOMPILER_GPU_UNIFIED_MEM");
   return Flags;
 }
 
@@ -256,13 +258,17 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
     Request.Target = Offload::Multicore;
   Request.Mode = Opts.Mode;
   Request.PointersAreSafe = Opts.PointersAreSafe;
-  Request.HeapIsManaged = Opts.Gpu.Managed;
+  // With unified memory a pointer may lead to the stack, so it needs bounds as ever.
+  Request.HeapIsManaged = Opts.Gpu.Managed && !Opts.Gpu.Unified;
+  Request.SubscriptsAreLengths = Opts.SubscriptsAreLengths;
   Request.Optimise = Opts.lastFlag("-O") != "-O0";
   Request.Checks = Opts.Check;
   Request.Compares = Opts.Gpu.Compare;
   if (Opts.Check || (Opts.target() == Target::Emulate && isDebugBuild(Opts)))
     Request.Lines = LineMarkers::Pinned;
   Request.DisabledPasses = Opts.DisabledPasses;
+  if (Opts.Gpu.Unified)
+    append(Request.DisabledPasses, {"defer-waits", "keep-results"});
   return Request;
 }
 

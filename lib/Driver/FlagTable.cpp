@@ -26,7 +26,7 @@ void buildFor(Options &Opts, StringRef Capability) {
     Opts.Errors.push_back(("there is no GPU of compute capability " + Capability).str());
 }
 
-void separateMemories(Options &Opts, StringRef) { Opts.Gpu.Managed = false; }
+void separateMemories(Options &Opts, StringRef) { Opts.Gpu.Managed = Opts.Gpu.Unified = false; }
 
 /// A later -fno-openmp would also leave -acc=multicore with one thread.
 void dropOpenMP(Options &Opts, StringRef) {
@@ -92,14 +92,22 @@ constexpr FlagRule Rules[] = {
     // Its memory
     {Honoured, "-gpu=[mem:]managed -gpu=mem:managed:nopinnedalloc",
      "The heap is usable in regions with no data clause", setGpu<&GpuOptions::Managed, true>},
-    {Refused, "-gpu=[mem:]unified -gpu=mem:unified:[no]managedalloc",
-     "use -gpu=mem:managed, which shares the heap with the device"},
-    {Honoured, "-gpu={nomanaged,mem:separate[:nopinnedalloc]}",
+    {Honoured, "-gpu=[mem:]unified -gpu=mem:unified:[no]managedalloc",
+     "The host and the device [see the same data](runtime.md#unified-memory)",
+     [](Options &Opts, StringRef) { Opts.Gpu.Unified = Opts.Gpu.Managed = true; }},
+    {Honoured, "-gpu=nounified", "They do not", setGpu<&GpuOptions::Unified, false>},
+    {Honoured, "-gpu=nomanaged", "The heap is not managed, unless memory is unified",
+     [](Options &Opts, StringRef) { Opts.Gpu.Managed = Opts.Gpu.Unified; }},
+    {Honoured, "-gpu=mem:separate[:nopinnedalloc]",
      "The host and the device each have their own memory", separateMemories},
     {Honoured, "-gpu=pin[ned]", "The heap is pinned", setGpu<&GpuOptions::Pinned, true>},
     {Honoured, "-gpu=nopin[ned]", "It is not", setGpu<&GpuOptions::Pinned, false>},
-    {Replaced, "-gpu=mem:separate:pinnedalloc", "-gpu=nomanaged,pinned"},
-    {Honoured, "-gpu={nounified,intercept,interceptdeallocations}", "It is so already"},
+    {Replaced, "-gpu=mem:separate:pinnedalloc", "-gpu=mem:separate,pinned"},
+    {Honoured, "-gpu={intercept,interceptdeallocations}", "It is so already"},
+    {Honoured, "-gpu=implicitsections", "`a[n]` in a data clause is `a[0:n]`",
+     set<&Options::SubscriptsAreLengths, true>},
+    {Honoured, "-gpu=noimplicitsections", "Only where the program shows that it must be",
+     set<&Options::SubscriptsAreLengths, false>},
     {Honoured, "-gpu=zeroinit", "Data that the program creates on a device starts as zeros",
      setGpu<&GpuOptions::ZeroesNewData, true>},
 
@@ -136,7 +144,7 @@ constexpr FlagRule Rules[] = {
     {Refused, "-gpu=redundant", "use -gpu=autocompare, which runs each region on the host too"},
     {Ignored,
      "-gpu={beta,llc,[no]llvm,[no]nvvm,[no]lto,nounroll,[no]L1,L2,loadcache:{L1,L2},mul24,O<n>,"
-     "safecache,tripcount:{host,device,[no]warn},[no]implicitsections,nointercept,"
+     "safecache,tripcount:{host,device,[no]warn},nointercept,"
      "nointerceptdeallocations,stacklimit:{<n>,nostacklimit}}",
      "They tune NVIDIA's code for the GPU"},
     {Ignored, "-gpu={keepptx,keepbin,analysis,time}",

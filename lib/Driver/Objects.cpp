@@ -21,7 +21,9 @@ static Arguments flagsToRecord(const Arguments &Words) {
 
 static Arguments requestFlags(const Options &Opts) {
   Arguments Requests;
-  if (Opts.Synchronous)
+  if (Opts.Gpu.Unified)
+    Requests.emplace_back("ACC2CUDA_REQUEST_UNIFIED");
+  if (Opts.Synchronous || Opts.Gpu.Unified)
     Requests.emplace_back("ACC2CUDA_REQUEST_SYNCHRONOUS");
   if (Opts.Gpu.ZeroesNewData)
     Requests.emplace_back("ACC2CUDA_REQUEST_ZEROS");

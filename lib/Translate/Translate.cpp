@@ -106,6 +106,18 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
   Result.HostC = std::move(Text.HostC);
 }
 
+void takeSubscriptsAsLengths(Program &P) {
+  const auto MovesData = [](const Clause &C) { return C.Kind <= ClauseKind::Device; };
+  for (Directive &D : P.Directives)
+    for (Clause &Each : llvm::make_filter_range(D.Clauses, MovesData))
+      for (Operand &Item : Each.Operands)
+        if (!llvm::is_contained({ClauseKind::Attach, ClauseKind::Detach, ClauseKind::UseDevice},
+                                Each.Kind) &&
+            llvm::none_of(Item.Subscripts, std::mem_fn(&Subscript::IsSection)))
+          for (Subscript &Single : Item.Subscripts)
+            Single = {.Length = Single.Start, .IsSection = true};
+}
+
 Translation runLayers(const TranslateOptions &Options) {
   std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
                                             .IsCxx = Options.Lang == Language::Cxx,
@@ -113,6 +125,8 @@ Translation runLayers(const TranslateOptions &Options) {
                                             .Host = Options.Host,
                                             .Mode = Options.Mode,
                                             .ForDevice = Options.Target == Offload::Device});
+  if (Options.SubscriptsAreLengths)
+    takeSubscriptsAsLengths(*P);
   Translation Result{.HasDirectives = P->HasDirectives, .SystemFiles = P->SystemFiles};
   for (const SourceFile &File : P->Source.Files)
     if (!llvm::is_contained(Result.UserFiles, File.Path))

@@ -9,6 +9,7 @@
 #include "core/placement.h"
 #include "core/settings.h"
 #include "core/transfer.h"
+#include "core/unified.h"
 
 #include <string_view>
 
@@ -23,7 +24,9 @@ bool repeats(const Region &region, const Item &item) {
   });
 }
 
-Item makeItem(int action, const char *name, const Piece &piece) {
+Item makeItem(const Region &region, int action, const char *name, const Piece &piece) {
+  if (memoryIsUnified())
+    action = unifiedAction(region, action);
   // A row table goes up so that null rows are null there too. It never comes back.
   if (piece.isRowTable)
     action = (action & ~(copiesIn | copiesOut | ACC2CUDA_ZERO)) | ACC2CUDA_COPYIN;
@@ -102,7 +105,11 @@ void hold(Region &region, Lifetime lifetime, Item item, const Piece &piece) {
     region.hasOffsetItems |= !mapping->host.contains(item.base);
     fill(region, item);
     const bool mayOverrun = (item.action & ACC2CUDA_MAY_OVERRUN) && (item.action & copiesOut);
-    if (isNew(region, *mapping) && (mayOverrun || (mayCopyBackOldValues(item) && othersMayRun())))
+    // With unified memory every item is copied back, though it may be constant.
+    const bool mayBeUntouched =
+        (memoryIsUnified() && (item.action & copiesOut) && !(item.action & ACC2CUDA_IMPLICIT)) ||
+        (mayCopyBackOldValues(item) && othersMayRun());
+    if (isNew(region, *mapping) && (mayOverrun || mayBeUntouched))
       keepOriginal(region, item);
     if (mayOverrun && mapping->surplus != 0)
       guardSurplus(region, item);
@@ -152,7 +159,7 @@ void expectWrites(Region &region, std::set<const Mapping *> mappings) {
 
 void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
                 const Piece &piece) {
-  Item item = makeItem(action, name, piece);
+  Item item = makeItem(region, action, name, piece);
   item.undoneAtEnd = lifetime == Lifetime::Structured;
   const bool isImplicit = (action & ACC2CUDA_IMPLICIT) != 0;
   // Bounds that span more than any array here come from a subscript that wraps, and say nothing.
@@ -173,7 +180,8 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
     return;
   }
   if (action & ACC2CUDA_POINTEE) {
-    if (!resolvePointee(region, item) && !(action & (ACC2CUDA_NO_CREATE | ACC2CUDA_IF_PRESENT)))
+    if (!resolvePointee(region, item) &&
+        !(item.action & (ACC2CUDA_NO_CREATE | ACC2CUDA_IF_PRESENT)))
       failNotPresent(*region.device, name, {item.base, item.base});
   } else if (!item.section.empty()) {
     if (isImplicit && !(action & ACC2CUDA_MAY_OVERRUN) && isPresentInParts(region, item)) {
@@ -189,7 +197,7 @@ void enterPiece(Region &region, Lifetime lifetime, int action, const char *name,
 
 void exitPiece(Region &region, int action, const char *name, const Piece &piece) {
   Device &device = *region.device;
-  Item item = makeItem(action, name, piece);
+  Item item = makeItem(region, action, name, piece);
   item.pointer = piece.pointer;
   if (action & ACC2CUDA_POINTEE)
     resolvePointee(region, item);
@@ -221,9 +229,9 @@ void exitPiece(Region &region, int action, const char *name, const Piece &piece)
 }
 
 void updatePiece(Region &region, int action, const char *name, const Piece &piece) {
-  if (piece.isRowTable)
+  if (piece.isRowTable || memoryIsUnified())
     return;
-  Item item = makeItem(action, name, piece);
+  Item item = makeItem(region, action, name, piece);
   const Direction direction = action & ACC2CUDA_TO_HOST ? Direction::ToHost : Direction::ToDevice;
   bool found = true;
   if (action & ACC2CUDA_POINTEE) {

@@ -4,6 +4,7 @@
 #include "core/lookup.h"
 #include "core/settings.h"
 #include "core/transfer.h"
+#include "core/unified.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -29,7 +30,7 @@ Range checkedRange(const void *data, size_t bytes) {
 
 /// Null if the data is absent. The caller may use the address in any stream of its own.
 void *devicePointer(const RoutineCall &call, void *data) {
-  if (!call.on_device || !data)
+  if (!call.on_device || !data || memoryIsUnified())
     return data;
   Device &device = *call.state->device;
   device.settle();
@@ -70,7 +71,7 @@ void exitData(const char *routine, int action, void *data, size_t bytes, int asy
   RoutineCall call(routine, async);
   requirePointer(data, argument, bytes);
   // Deleting what is absent loses nothing, and programs do it; copying it out is a mistake.
-  if (call.on_device && bytes != 0 && (action & ACC2CUDA_COPYOUT))
+  if (call.on_device && bytes != 0 && (action & ACC2CUDA_COPYOUT) && !memoryIsUnified())
     requirePresent(*call.state->device, argument, data, bytes);
   acc2cuda_exit(&call, action, argument, data, nullptr, 1, spanOf(bytes));
 }

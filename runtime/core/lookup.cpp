@@ -5,6 +5,7 @@
 #include "core/assumptions.h"
 #include "core/comparison.h"
 #include "core/poison.h"
+#include "core/unified.h"
 
 #include <cstdarg>
 #include <string_view>
@@ -218,6 +219,8 @@ void *acc2cuda_device_address(acc2cuda_region *region, int flags, const char *na
   if (!region->on_device || !address)
     return pointerTo(address);
   Region &state = *region->state;
+  if (memoryIsUnified() && !state.computes())
+    return pointerTo(address);
   const std::scoped_lock lock(state.device->mutex);
   const Pointee pointee = findArgument(state, flags, name, address);
   if (pointee.rival && state.computes())

@@ -5,6 +5,7 @@
 #include "core/comparison.h"
 #include "core/data.h"
 #include "core/managed_heap.h"
+#include "core/unified.h"
 
 #include <pthread.h>
 #include <string_view>
@@ -189,6 +190,8 @@ void finishOnDevice(Region &region) {
 
   if (region.synchronous())
     waitOrRunAhead(region);
+  if (memoryIsUnified() && region.computes())
+    leaveUnified();
 }
 
 } // namespace
@@ -223,6 +226,8 @@ acc2cuda_region acc2cuda_begin(const char *directive, int condition, int queue, 
       device->settle();
     if (observed())
       startEvents(region);
+    if (memoryIsUnified() && region.computes())
+      enterUnified(region);
     return {1, &region};
   }
   if (region.computes()) {

@@ -51,6 +51,8 @@ struct GpuOptions {
   bool NativeArchitecture = false;
   bool AllArchitectures = false;
   bool Managed = false;
+  /// It implies Managed.
+  bool Unified = false;
   bool Pinned = false;
   bool ZeroesNewData = false;
   /// The ending of the file in which the generated CUDA is kept, or nothing.
@@ -76,6 +78,8 @@ struct Options {
   bool Cuda = false;
   Arguments CudaLibraries;
   bool PointersAreSafe = false;
+  /// -gpu=implicitsections.
+  bool SubscriptsAreLengths = false;
   bool ShowRemarks = false;
   /// -acc=sync.
   bool Synchronous = false;

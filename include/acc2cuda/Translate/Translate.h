@@ -29,6 +29,8 @@ struct TranslateOptions {
   bool PointersAreSafe = false;
   /// -gpu=managed: a pointer in no clause needs no bounds.
   bool HeapIsManaged = false;
+  /// -gpu=implicitsections: `a[n]` in a data clause is `a[0:n]`.
+  bool SubscriptsAreLengths = false;
   /// False for -O0, which gives the plainest kernels.
   bool Optimise = true;
   /// -acc-check: kernels touch only the memory that the user's code does.

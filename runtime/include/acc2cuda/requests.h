@@ -8,6 +8,8 @@
 #define ACC2CUDA_REQUEST_SYNCHRONOUS 1
 /* -gpu=zeroinit */
 #define ACC2CUDA_REQUEST_ZEROS 2
+/* -gpu=mem:unified */
+#define ACC2CUDA_REQUEST_UNIFIED 4
 
 #ifdef __cplusplus
 extern "C"
