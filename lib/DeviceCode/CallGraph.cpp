@@ -63,8 +63,8 @@ private:
     } else if (const FunctionDecl *Bound = U.boundTo(F); Bound != nullptr && Bound != &F) {
       if (Bound->hasBody())
         enter(*Bound->getDefinition(), Bound->getLocation());
-    } else if (boundName(U, F).empty() && F.hasBody() && !F.isDependentContext() &&
-               !isLibraryFunction(U, F)) {
+    } else if (boundName(U, F).empty() && !F.isDependentContext() && !isLibraryFunction(U, F) &&
+               !isUnread(F, F.getLocation()) && F.hasBody()) {
       enter(*F.getDefinition(), F.getLocation());
     }
   }
@@ -80,7 +80,18 @@ private:
           addRoutine(*Method);
   }
 
+  /// Refuses a function that Clang could not read all of.
+  bool isUnread(const FunctionDecl &F, SourceLocation Loc) {
+    const FunctionDecl *Written = patternOf(F).getDefinition();
+    const UnreadCode *Code = Written != nullptr ? U.unreadIn(Written->getSourceRange()) : nullptr;
+    if (Code != nullptr && Unread.insert(Written).second)
+      refuse(U, {.Function = &F, .Caller = Current, .CalledAt = Loc}, Code->ErrorAt, Code->Error);
+    return Code != nullptr;
+  }
+
   void enter(const FunctionDecl &Definition, SourceLocation Loc) {
+    if (isUnread(Definition, Loc))
+      return;
     Site *&Found = ByDefinition[&Definition];
     if (Found == nullptr)
       Found = &Graph.Sites.emplace_back(Site{.Function = &Definition,
@@ -138,7 +149,7 @@ private:
   }
 
   void call(const FunctionDecl *F, SourceLocation Loc) {
-    if (F == nullptr || F->isTrivial() || F->isConsteval())
+    if (F == nullptr || F->isTrivial() || F->isConsteval() || (!F->hasBody() && isUnread(*F, Loc)))
       return;
     if (const std::string Name = boundName(U, *F); !Name.empty()) {
       const FunctionDecl *Bound = U.boundTo(*F);
@@ -349,7 +360,7 @@ private:
       fail(Loc, "the device cannot catch an exception; put the 'try' around the compute region");
     else if (isa<CXXTypeidExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_Dynamic))
       fail(Loc, "the device has no run-time type information; test the type before the region");
-    else if (isa<AsmStmt>(S))
+    else if (isa<AsmStmt>(S) && !isOptimiserBarrier(S))
       fail(Loc, "the host's assembly language cannot run on the device");
     else if (isa<IndirectGotoStmt>(S))
       fail(Loc, "the device has no computed goto; use a switch");
@@ -395,6 +406,7 @@ private:
   llvm::DenseMap<const FunctionDecl *, Site *> ByDefinition;
   /// Library functions that are walked for their calls, while a stand-in runs in their place.
   llvm::DenseSet<const FunctionDecl *> Replaced;
+  llvm::DenseSet<const FunctionDecl *> Unread;
   std::vector<std::pair<const Site *, SourceLocation>> IndirectCalls;
   /// Whether device code reads a pointer to a function that host code may have made.
   bool ForeignPointer = false;

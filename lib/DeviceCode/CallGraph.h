@@ -65,6 +65,9 @@ const clang::CXXMethodDecl *finalOverrider(const clang::CallExpr &Call);
 /// The variable or static member that an expression names, or null.
 const clang::VarDecl *namedVariable(const clang::Stmt &S);
 
+/// Whether S is an `asm` statement that has no instruction and changes no value.
+bool isOptimiserBarrier(const clang::Stmt &S);
+
 /// The statement of an atomic directive, if S is one's marker.
 const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
 /// What an assignment, `++` or `--` changes, or null.

@@ -14,6 +14,8 @@ public:
   void visit(const clang::Stmt &S, const clang::Stmt *Parent) {
     if (const auto *Loop = dyn_cast<CXXForRangeStmt>(&S))
       visitRangeLoop(*Loop);
+    else if (isOptimiserBarrier(S))
+      visitBarrier(cast<GCCAsmStmt>(S));
     else if (const auto *Call = dyn_cast<CallExpr>(&S))
       visitCall(*Call);
     else if (const VarDecl *Var = namedVariable(S))
@@ -106,6 +108,22 @@ private:
     const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
     return F != nullptr && isLibraryFunction(U, *F) &&
            availabilityOf(U, *F).How == Availability::Kind::Viewed;
+  }
+
+  /// The device has other constraints and registers than those that the statement names.
+  void visitBarrier(const GCCAsmStmt &Asm) {
+    const TokenRange Whole = U.Tokens.rangeOf(Asm.getSourceRange());
+    TokenIndex From = Whole.Begin;
+    std::string Between = "(";
+    for (const auto [Index, Operand] : llvm::enumerate(Asm.children())) {
+      const TokenRange Kept = U.Tokens.rangeOf(Operand->getSourceRange());
+      const bool IsOutput = Index < Asm.getNumOutputs();
+      Edits.replace(TokenRange{From, Kept.Begin},
+                    Between + (IsOutput ? "acc2cuda::conceal(" : "(void)("));
+      From = Kept.End;
+      Between = "), ";
+    }
+    Edits.replace(TokenRange{From, Whole.End}, Between + "acc2cuda::optimiser_barrier())");
   }
 
   void visitRangeLoop(const CXXForRangeStmt &Loop) {

@@ -27,6 +27,10 @@ static void followFloatingPointPragmas(const Unit &U, const Site &In, const clan
 static void checkFormat(const Unit &U, const Site &In, const clang::Expr &E,
                         llvm::DenseSet<const clang::Type *> &Refused) {
   const QualType T = E.getType().getCanonicalType().getUnqualifiedType();
+  if (T->isVectorType() && Refused.insert(T.getTypePtr()).second)
+    refuse(U, In, E.getExprLoc(),
+           "the device has no vector types such as '" + E.getType().getAsString() +
+               "'; use an array or a struct of its elements");
   if ((T->isFloat128Type() || T->isFloat16Type() || T->isBFloat16Type()) &&
       Refused.insert(T.getTypePtr()).second)
     refuse(U, In, E.getExprLoc(),

@@ -111,6 +111,16 @@ const VarDecl *namedVariable(const clang::Stmt &S) {
   return Member != nullptr ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
 }
 
+bool isOptimiserBarrier(const clang::Stmt &S) {
+  const auto *Asm = dyn_cast<GCCAsmStmt>(&S);
+  if (Asm == nullptr || Asm->isAsmGoto() || !StringRef(Asm->getAsmString()).trim().empty())
+    return false;
+  for (unsigned Index = 0; Index < Asm->getNumOutputs(); ++Index)
+    if (!Asm->isOutputPlusConstraint(Index))
+      return false;
+  return true;
+}
+
 const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S) {
   const Directive *D = U.directiveOf(&S);
   return D != nullptr && D->Kind == DirectiveKind::Atomic ? cast<IfStmt>(S).getElse() : nullptr;
@@ -136,7 +146,8 @@ bool isCopiedTable(const Unit &U, const VarDecl &V) {
   const QualType Element = U.AST.getBaseElementType(V.getType());
   const clang::Expr *Init = V.getAnyInitializer();
   return Element.isConstQualified() && !Element.isVolatileQualified() && Init != nullptr &&
-         U.Tokens.isUserCode(Init->getBeginLoc()) && holdsOnlyNumbers(U.AST, V.getType()) &&
+         U.Tokens.isUserCode(Init->getBeginLoc()) &&
+         U.unreadIn(Init->getSourceRange()) == nullptr && holdsOnlyNumbers(U.AST, V.getType()) &&
          !U.DeclaredGlobals.contains(V.getCanonicalDecl());
 }
 

@@ -2,6 +2,8 @@
 
 #include "acc2cuda/Driver/Commands.h"
 
+#include "acc2cuda/Driver/HostQuestions.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -251,7 +253,7 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   Request.Input = Source.Text;
   Request.Lang = Source.language();
   Request.Flags = std::move(Flags);
-  Request.Host = Host.Preprocessor;
+  Request.Host = answeringFor(Host.Preprocessor, Opts, Tools, Source);
   if (Opts.target() == Target::Host)
     Request.Target = Offload::Host;
   else if (Opts.target() == Target::Multicore)

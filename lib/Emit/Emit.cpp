@@ -29,8 +29,8 @@ public:
     Kernels = std::move(Defined.Separate);
     for (const Node &Each : M.GlobalDeclares)
       llvm::append_range(InFile, globalDeclareEdits(E, Each));
-    Result.HasDeviceCode =
-        !E.KernelNames.empty() || P.Device.HasRoutines || (P.IsCxx && !P.Device.FileEdits.empty());
+    Result.HasDeviceCode = !E.KernelNames.empty() || P.Device.HasRoutines ||
+                           (P.IsCxx && E.Options.ForDevice && !P.Device.FileEdits.empty());
     if (P.IsCxx)
       Result.Cuda = cxxFile();
     else
@@ -51,9 +51,14 @@ private:
       for (const ClauseKind Each : {ClauseKind::Read, ClauseKind::Write, ClauseKind::Capture})
         if (D.has(Each))
           Kind = nameOf(Each);
+      const bool IsOpenMPs = llvm::any_of(P.Source.Pragmas, [&](const ForeignPragma &Each) {
+        return Each.Next == D.Range.End && llvm::is_contained(Each.Words, "atomic");
+      });
       InFile.push_back(
           {.Range = D.Range,
-           .Replacement = Realign + marginOf(E, D.Range) + "ACC2CUDA_HOST_ATOMIC(" + Kind + ")"});
+           .Replacement = Realign + marginOf(E, D.Range) +
+                          (IsOpenMPs ? "ACC2CUDA_OMP_ATOMIC(" : "ACC2CUDA_HOST_ATOMIC(") + Kind +
+                          ")"});
     }
   }
 

@@ -16,7 +16,8 @@ public:
   bool VisitFunctionDecl(const FunctionDecl *F) override {
     if (!F->doesThisDeclarationHaveABody() || F->isDependentContext() || F->isConstexpr() ||
         F->isTemplateInstantiation() || F->getParentFunctionOrMethod() != nullptr ||
-        !U.AST.getSourceManager().isWrittenInMainFile(F->getLocation()))
+        !U.AST.getSourceManager().isWrittenInMainFile(F->getLocation()) ||
+        U.unreadIn(F->getSourceRange()) != nullptr)
       return true;
     forEachPart(F->getBody(), [&](const clang::Stmt &S) {
       if (const auto *Call = dyn_cast<CallExpr>(&S);

@@ -122,12 +122,23 @@ class AddressFinder : public UserCodeVisitor {
 public:
   using Places = llvm::DenseSet<SourceLocation>;
 
-  AddressFinder(const TokenRecorder &Tokens, Places &PointedTo, Places &Exposed)
-      : UserCodeVisitor(Tokens), Tokens(Tokens), PointedTo(PointedTo), Exposed(Exposed) {}
+  AddressFinder(const Unit &U, Places &PointedTo, Places &Exposed)
+      : UserCodeVisitor(U.Tokens), U(U), PointedTo(PointedTo), Exposed(Exposed) {}
+
+  bool VisitVarDecl(const VarDecl *Var) override {
+    const auto *Owner = dyn_cast_or_null<FunctionDecl>(Var->getParentFunctionOrMethod());
+    for (const UnreadCode &Each : U.Unread)
+      if (Each.Words.lookup(Var->getNameAsString()) &&
+          (Owner == nullptr || overlaps(U.Tokens.rangeOf(Owner->getSourceRange()), Each.Tokens))) {
+        PointedTo.insert(Var->getCanonicalDecl()->getLocation());
+        Exposed.insert(Var->getCanonicalDecl()->getLocation());
+      }
+    return true;
+  }
 
   bool VisitCallExpr(const CallExpr *Call) override {
     const FunctionDecl *F = Call->getDirectCallee();
-    if (F != nullptr && !Tokens.isUserCode(F->getLocation()) && !F->isTemplateInstantiation())
+    if (F != nullptr && !U.Tokens.isUserCode(F->getLocation()) && !F->isTemplateInstantiation())
       for (const clang::Expr *Argument : Call->arguments())
         Lent.insert(Argument->IgnoreParenCasts());
     return true;
@@ -161,7 +172,7 @@ public:
 private:
   void notePlainUse(const clang::Expr &E) { PlainUses.insert(E.IgnoreParens()); }
 
-  const TokenRecorder &Tokens;
+  const Unit &U;
   Places &PointedTo;
   Places &Exposed;
   llvm::DenseSet<const clang::Expr *> Lent;
@@ -193,7 +204,7 @@ std::optional<std::int64_t> valueOf(const clang::Expr &E, const ASTContext &AST)
 
 UnitReader::UnitReader(Unit &U, llvm::DenseSet<const FunctionDecl *> OnDevice)
     : U(U), OnDevice(std::move(OnDevice)) {
-  AddressFinder(U.Tokens, PointedTo, Exposed).TraverseDecl(U.AST.getTranslationUnitDecl());
+  AddressFinder(U, PointedTo, Exposed).TraverseDecl(U.AST.getTranslationUnitDecl());
 }
 
 void UnitReader::describeClass(const RecordDecl &Record, Type &Result) {

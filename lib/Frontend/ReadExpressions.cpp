@@ -100,7 +100,48 @@ void FunctionReader::gather(const clang::Stmt &S, std::vector<const Expr *> &Ope
 }
 
 Expr *FunctionReader::expression(const clang::Expr *E) {
-  return E != nullptr ? convert(*E) : nullptr;
+  if (E == nullptr)
+    return nullptr;
+  return U.unreadIn(E->getSourceRange()) != nullptr ? unread(*E) : convert(*E);
+}
+
+// Only its text tells which variables it uses. No operand need stand for globals, or for what
+// pointers lead to.
+Expr *FunctionReader::unread(const clang::Expr &E) {
+  Expr Result{.Kind = ExprKind::Opaque,
+              .Range = U.Tokens.rangeOf(E.getSourceRange()),
+              .Ty = Shared.type(E.getType())};
+  llvm::StringMap<bool> Words;
+  for (TokenIndex At = Result.Range.Begin; At < Result.Range.End; ++At)
+    Words[U.Out.Source.Tokens[At].Text] = true;
+  for (const UnreadCode &Each : U.Unread)
+    if (overlaps(Each.Tokens, Result.Range))
+      for (const auto &[Word, MayChange] : Each.Words)
+        Words[Word] = MayChange || (Words.lookup(Word) && !Each.Tokens.contains(Result.Range));
+  const auto IsInScope = [&](TokenIndex Declared) {
+    return Declared < Result.Range.End &&
+           llvm::none_of(
+               U.Regions,
+               [&](const RegionSite &Region) {
+                 return U.Tokens.rangeOf(Region.Body->getSourceRange()).contains(Declared);
+               });
+  };
+  for (const DeclContext *Scope = Owner; Scope != nullptr; Scope = Scope->getParent())
+    for (const Decl *Each : Scope->decls()) {
+      const auto *D = dyn_cast<ValueDecl>(Each);
+      if (!isa<VarDecl, BindingDecl>(Each) || D->getIdentifier() == nullptr ||
+          !Words.contains(D->getName()) || D->isInvalidDecl() ||
+          !IsInScope(U.Tokens.indexOf(D->getLocation()).value_or(Result.Range.End)))
+        continue;
+      const Variable &V = variable(*D);
+      const Expr *Name =
+          &U.Out.Expressions.emplace_back(Expr{.Kind = ExprKind::Variable, .Ty = V.Ty, .Var = &V});
+      Result.Operands.push_back(Words.lookup(D->getName())
+                                    ? wrap(ExprKind::AddressOf, Name,
+                                           U.AST.getPointerType(D->getType().getNonReferenceType()))
+                                    : Name);
+    }
+  return &U.Out.Expressions.emplace_back(std::move(Result));
 }
 
 Expr *FunctionReader::name(const clang::Expr &E, const ValueDecl &D) {

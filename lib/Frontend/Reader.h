@@ -69,6 +69,8 @@ private:
 
   Expr *expression(const clang::Expr *E);
   Expr *convert(const clang::Expr &E);
+  /// Stands for an expression with UnreadCode in it.
+  Expr *unread(const clang::Expr &E);
   /// Adds the lengths in T that are not constants.
   void addLengths(clang::QualType T, std::vector<const Expr *> &Lengths);
   /// A pointer made into one to variable-length rows, which reads their lengths.

@@ -1,4 +1,4 @@
-// Notes where the user's files hold pragmas for other tools.
+// Notes where the user's files hold pragmas for other tools, and fits them beside directives.
 
 #ifndef ACC2CUDA_LIB_PARSER_FOREIGNPRAGMAS_H
 #define ACC2CUDA_LIB_PARSER_FOREIGNPRAGMAS_H
@@ -7,8 +7,31 @@
 
 namespace acc2cuda {
 
-/// Fills Source.Pragmas as the preprocessor runs.
-void recordForeignPragmas(clang::Preprocessor &PP, const TokenRecorder &Tokens, SourceText &Source);
+class ForeignPragmas {
+public:
+  /// Fills Out.Source.Pragmas as the preprocessor runs; this object must outlive its use.
+  ForeignPragmas(clang::Preprocessor &PP, const TokenRecorder &Tokens, Program &Out);
+
+  /// A pragma about a loop must stand just before it, but a directive between them becomes code. So
+  /// beside a directive a mere hint is taken out, and OpenMP's loop construct moves to its loop.
+  void fitBesideDirectives(bool UsesHostThreads);
+
+  /// How one of Source.Pragmas is written.
+  struct Spelling {
+    /// What follows `#pragma`.
+    std::string Text;
+    /// Its place in a file, or else the token that a macro made of it.
+    FileRange Place;
+    std::optional<TokenIndex> Token;
+  };
+
+private:
+  void remove(const Spelling &Pragma);
+
+  clang::Preprocessor &PP;
+  Program &Out;
+  std::vector<Spelling> Spellings;
+};
 
 } // namespace acc2cuda
 

@@ -2,6 +2,8 @@
 
 #include "HostMacros.h"
 
+#include "HostLookup.h"
+
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -14,8 +16,8 @@ namespace {
 /// Clang first learns each of the host's macros under a name that begins so.
 constexpr StringRef HostPrefix = "ACC2CUDA_HOST_MACRO_";
 
-/// Stands for a built-in function that only the host's compiler has. Like most of those, it gives a
-/// value of its first argument's type. No device can call it.
+/// Stands for a type-generic built-in function that only the host's compiler has. Like most of
+/// those, it gives a value of its first argument's type. No device can call it.
 constexpr StringRef ForeignBuiltin = R"(
 void __builtin_of_host_compiler(int, ...);
 #define ACC2CUDA_FIRST_OF(first, ...) first
@@ -44,8 +46,10 @@ bool describesType(StringRef Name) {
 
 class MacroSwapper : public PPCallbacks {
 public:
-  MacroSwapper(Preprocessor &PP, const HostPreprocessor &Host, const TokenRecorder &Tokens)
-      : PP(PP), SM(PP.getSourceManager()), Host(Host), Tokens(Tokens), HostIsGcc(isGcc(Host)) {}
+  MacroSwapper(Preprocessor &PP, const ASTContext &AST, const HostPreprocessor &Host,
+               const TokenRecorder &Tokens)
+      : PP(PP), SM(PP.getSourceManager()), AST(AST), Host(Host), Tokens(Tokens),
+        HostIsGcc(isGcc(Host)) {}
 
   /// This follows FileChanged, from which the recorder learns whose file it is.
   void LexedFileChanged(FileID File, LexedFileChangeReason, SrcMgr::CharacteristicKind Kind, FileID,
@@ -172,13 +176,15 @@ private:
       IdentifierInfo *Name = PP.getIdentifierInfo(Word);
       if (Text.ltrim().starts_with("(") && Name->getTokenID() == tok::identifier &&
           Name->getBuiltinID() == 0 && !Name->hadMacroDefinition() &&
-          ask(("__has_builtin(" + Word + ")").str()) != "0")
+          !Word.starts_with("__builtin_ia32_") &&
+          ask(("__has_builtin(" + Word + ")").str()) != "0" && hostTypeOf(AST, Host, Word).isNull())
         define(Name, infoOf("ACC2CUDA_FOREIGN_BUILTIN"), Loc);
     }
   }
 
   Preprocessor &PP;
   const SourceManager &SM;
+  const ASTContext &AST;
   const HostPreprocessor &Host;
   const TokenRecorder &Tokens;
   bool HostIsGcc;
@@ -211,7 +217,8 @@ bool predatesC23Enumerators(const HostPreprocessor &Host) {
                      : valueOf(Host, "__clang_major__").value_or(20) < 20;
 }
 
-void showHostMacros(Preprocessor &PP, const HostPreprocessor &Host, const TokenRecorder &Tokens) {
+void showHostMacros(Preprocessor &PP, const ASTContext &AST, const HostPreprocessor &Host,
+                    const TokenRecorder &Tokens) {
   if (Host.Macros.empty())
     return;
   std::string Added = (ForeignBuiltin + ComplexMakers).str();
@@ -222,7 +229,7 @@ void showHostMacros(Preprocessor &PP, const HostPreprocessor &Host, const TokenR
   // After the first line, which names the text `<built-in>`.
   std::string Predefines = PP.getPredefines();
   PP.setPredefines(Predefines.insert(Predefines.find('\n') + 1, Added));
-  PP.addPPCallbacks(std::make_unique<MacroSwapper>(PP, Host, Tokens));
+  PP.addPPCallbacks(std::make_unique<MacroSwapper>(PP, AST, Host, Tokens));
 }
 
 } // namespace acc2cuda

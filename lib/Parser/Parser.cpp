@@ -5,8 +5,8 @@
 #include "Declares.h"
 #include "ForeignPragmas.h"
 #include "GccPragmas.h"
+#include "HostLookup.h"
 #include "HostMacros.h"
-#include "Pragmas.h"
 #include "Routines.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -104,54 +104,6 @@ private:
   llvm::DenseSet<const FunctionDecl *> Searched;
 };
 
-/// Keeps Clang's errors. Its warnings are left to the compiler that builds the output.
-class ErrorCollector : public DiagnosticConsumer {
-public:
-  explicit ErrorCollector(Program &Out) : Out(Out) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
-    const bool IsNote = Level == DiagnosticsEngine::Note;
-    if (!IsNote)
-      Last = nullptr;
-    if (IsNote ? Last == nullptr : Level < DiagnosticsEngine::Error)
-      return;
-    llvm::SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    Diagnostic Result{.Level = IsNote ? Severity::Note : Severity::Error,
-                      .Message = Message.str().str()};
-    if (Info.hasSourceManager() && Info.getLocation().isValid())
-      locate(Result, Info.getSourceManager(), Info.getLocation());
-    if (const Directive *D =
-            Pragmas != nullptr ? Pragmas->Directives.lookup(Info.getLocation()) : nullptr;
-        D != nullptr && !IsNote && Message.starts_with("expected"))
-      Result.Message = "the " + std::string(nameOf(D->Kind)) +
-                       " directive must stand in a function, where a statement can";
-    if (IsNote)
-      Last->Notes.push_back(std::move(Result));
-    else
-      Last = &Out.Report.add(std::move(Result));
-  }
-
-  const PragmaReader *Pragmas = nullptr;
-
-private:
-  static void locate(Diagnostic &Result, const SourceManager &SM, SourceLocation Loc) {
-    Loc = SM.getFileLoc(Loc);
-    const PresumedLoc Place = SM.getPresumedLoc(Loc);
-    if (Place.isInvalid())
-      return;
-    Result.Where = {Place.getFilename(), Place.getLine(), Place.getColumn()};
-    const auto [File, Offset] = SM.getDecomposedLoc(Loc);
-    Result.SourceLine =
-        SM.getBufferData(File).substr(Offset + 1 - Place.getColumn()).take_until([](char C) {
-          return C == '\n' || C == '\r';
-        });
-  }
-
-  Program &Out;
-  Diagnostic *Last = nullptr;
-};
-
 /// Makes an int of each enumerator that fits one.
 class EnumeratorNarrower : public ASTConsumer {
 public:
@@ -185,20 +137,28 @@ protected:
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
     TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
-    recordForeignPragmas(Compiler.getPreprocessor(), Tokens, Out.Source);
-    showHostMacros(Compiler.getPreprocessor(), Options.Host, Tokens);
+    ForeignPragmas Foreign(Compiler.getPreprocessor(), Tokens, Out);
+    showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Options.Host, Tokens);
     if (Options.IsCxx)
       hideNvccMacros(Compiler.getPreprocessor(), Tokens, Out);
     const GccPragmas FromGcc(Compiler.getPreprocessor(), Tokens);
     PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
+    Compiler.createSema(getTranslationUnitKind(), /*CompletionConsumer=*/nullptr);
+    declareHostBuiltins(Compiler.getSema(), Options.Host);
+    DetachedInitialisers Detached;
+    detachBadInitialisers(Compiler.getSema(), Tokens, Errors, Detached);
     Errors.Pragmas = &Pragmas;
     ASTFrontendAction::ExecuteAction();
     Errors.Pragmas = nullptr;
     Tokens.finish();
-    if (Compiler.getDiagnostics().hasErrorOccurred() || Pragmas.LostContext || !Out.HasDirectives)
+    if (Compiler.getDiagnostics().hasFatalErrorOccurred() || Pragmas.LostContext ||
+        !Out.HasDirectives)
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;
+    if (!Errors.Errors.empty() && !recover(U, Options.Host, Detached, Errors.Errors))
+      return;
+    Foreign.fitBesideDirectives(Options.UsesHostThreads);
     U.HostIsGcc = isGcc(Options.Host);
     if (Options.ForDevice && !Out.Report.hasErrors())
       FromGcc.apply(U);
@@ -234,14 +194,16 @@ void parseFile(const ParserOptions &Options, Program &Out, llvm::function_ref<vo
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
 
   std::vector<std::string> Command{Options.IsCxx ? "/usr/bin/clang++" : "/usr/bin/clang",
-                                   "-fsyntax-only", "-w", "-fno-caret-diagnostics"};
+                                   "-fsyntax-only", "-w", "-fno-caret-diagnostics",
+                                   "-ferror-limit=0"};
   llvm::append_range(Command, Options.Flags);
   Command.insert(Command.end(), {"-x", Options.IsCxx ? "c++" : "c", Input});
-  ErrorCollector Errors(Out);
+  ErrorCollector Errors;
   tooling::ToolInvocation Invocation(
       Command, std::make_unique<ParseAction>(Options, Errors, Out, Use), Files.get());
   Invocation.setDiagnosticConsumer(&Errors);
   Invocation.run();
+  Errors.report(Out.Report);
 }
 
 } // namespace acc2cuda

@@ -78,6 +78,15 @@ public:
          .BesideIncluder = !IsAngled && Includer && Includer->getDir().getName() == SearchPath});
   }
 
+  /// The header that was read before may have been reached by another path.
+  void FileSkipped(const FileEntryRef &File, const clang::Token &Name,
+                   SrcMgr::CharacteristicKind) override {
+    SourceFile *Includer = Owner.fileAt(Owner.SM.getExpansionLoc(Name.getLocation()));
+    if (const auto Earlier = Owner.Entered.find(File);
+        Includer != nullptr && Earlier != Owner.Entered.end())
+      Includer->Inclusions.back().Found = Owner.Out.Source.Files[Earlier->second].AbsolutePath;
+  }
+
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
     if (const std::optional<FileRange> Place = Owner.placeOf(CharSourceRange::getCharRange(Range)))
       Owner.Out.Source.Files[Place->File].Skipped.push_back(*Place);
@@ -117,7 +126,11 @@ private:
 TokenRecorder::TokenRecorder(Preprocessor &PP, Program &Out)
     : PP(PP), SM(PP.getSourceManager()), Out(Out) {
   PP.addPPCallbacks(std::make_unique<Callbacks>(*this));
-  PP.setTokenWatcher([this](const clang::Token &Tok) { record(Tok); });
+  PP.setTokenWatcher([this](const clang::Token &Tok) {
+    record(Tok);
+    for (const auto &Each : Watchers)
+      Each(Tok);
+  });
 }
 
 void TokenRecorder::enterFile(SourceLocation Start) {
@@ -138,6 +151,7 @@ void TokenRecorder::enterFile(SourceLocation Start) {
   Out.Source.Files[Number].AbsolutePath = absolutePathOf(*File, PP.getFileManager());
   Out.Source.Files[Number].Tokens = {nextIndex(), nextIndex()};
   FileNumbers[ID] = Number;
+  Entered[*File] = Number;
   if (Line)
     Out.Source.Files[Line->File].Inclusions.back().File = Number;
 }

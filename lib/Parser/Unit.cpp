@@ -11,6 +11,15 @@ const FunctionDecl &patternOf(const FunctionDecl &F) {
   return Pattern != nullptr ? *Pattern : F;
 }
 
+const UnreadCode *Unit::unreadIn(SourceRange Range) const {
+  const SourceManager &SM = AST.getSourceManager();
+  const auto Found = llvm::find_if(Unread, [&](const UnreadCode &Each) {
+    return Range.isValid() && !SM.isBeforeInTranslationUnit(Each.Text.getEnd(), Range.getBegin()) &&
+           !SM.isBeforeInTranslationUnit(Range.getEnd(), Each.Text.getBegin());
+  });
+  return Found != Unread.end() ? &*Found : nullptr;
+}
+
 const Directive *Unit::routineOf(const FunctionDecl &F) const {
   return Routines.lookup(patternOf(F).getFirstDecl());
 }

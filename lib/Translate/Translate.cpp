@@ -119,12 +119,14 @@ void takeSubscriptsAsLengths(Program &P) {
 }
 
 Translation runLayers(const TranslateOptions &Options) {
-  std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
-                                            .IsCxx = Options.Lang == Language::Cxx,
-                                            .Flags = Options.Flags,
-                                            .Host = Options.Host,
-                                            .Mode = Options.Mode,
-                                            .ForDevice = Options.Target == Offload::Device});
+  std::unique_ptr<Program> P =
+      readProgram({.Input = Options.Input,
+                   .IsCxx = Options.Lang == Language::Cxx,
+                   .Flags = Options.Flags,
+                   .Host = Options.Host,
+                   .Mode = Options.Mode,
+                   .ForDevice = Options.Target == Offload::Device,
+                   .UsesHostThreads = Options.Target == Offload::Multicore});
   if (Options.SubscriptsAreLengths)
     takeSubscriptsAsLengths(*P);
   Translation Result{.HasDirectives = P->HasDirectives, .SystemFiles = P->SystemFiles};

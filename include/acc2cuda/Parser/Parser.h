@@ -21,6 +21,7 @@ struct ParserOptions {
   Strictness Mode = Strictness::Lenient;
   /// False where regions stay on the host, so that nothing need be fit for a device.
   bool ForDevice = true;
+  bool UsesHostThreads = false;
 };
 
 /// Fills Out's source and directives. If the file parses and has directives, calls Use while

@@ -15,6 +15,10 @@ public:
 
   /// Adds a token that the parser does not receive directly, such as one of a directive.
   void record(const clang::Token &Tok);
+  /// Has a function called with each token that the parser receives.
+  void watch(std::function<void(const clang::Token &)> Watcher) {
+    Watchers.push_back(std::move(Watcher));
+  }
   /// Completes the SourceText, once the file is parsed.
   void finish();
 
@@ -58,6 +62,9 @@ private:
   llvm::DenseMap<const clang::MacroInfo *, TokenIndex> DefinedAt;
   llvm::DenseMap<const clang::MacroInfo *, unsigned> MacroNumbers;
   std::vector<MacroUse> MacroUses;
+  std::vector<std::function<void(const clang::Token &)>> Watchers;
+  /// The last entry of SourceText::Files for each file on disk.
+  llvm::MapVector<clang::FileEntryRef, unsigned> Entered;
   std::vector<llvm::StringRef> Frozen = {"__BASE_FILE__", "__INCLUDE_LEVEL__", "__TIMESTAMP__"};
 };
 

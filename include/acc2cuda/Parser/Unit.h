@@ -18,6 +18,22 @@ struct RegionSite {
   const clang::Expr *Arguments = nullptr;
 };
 
+/// Host code that the host's compiler accepts and Clang could not read. It may do anything, and the
+/// AST may lack any part of it.
+struct UnreadCode {
+  clang::SourceRange Text;
+  /// Empty in a system header.
+  TokenRange Tokens;
+  /// Its words, each with whether it may do more than load a variable of that name.
+  llvm::StringMap<bool> Words;
+  clang::SourceLocation ErrorAt;
+  std::string Error;
+};
+
+inline bool overlaps(TokenRange One, TokenRange Other) {
+  return One.Begin < Other.End && Other.Begin < One.End;
+}
+
 struct Unit {
   Unit(clang::ASTContext &AST, const TokenRecorder &Tokens, Program &Out)
       : AST(AST), Tokens(Tokens), Out(Out) {}
@@ -30,6 +46,8 @@ struct Unit {
   bool HostIsGcc = false;
   /// C: the tokens of types that GCC stores with their bytes in the other order.
   std::vector<TokenRange> ByteSwapped;
+  /// None of it is in a directive or a compute region.
+  std::vector<UnreadCode> Unread;
 
   /// By the location of the word `acc`.
   llvm::DenseMap<clang::SourceLocation, const Directive *> Directives;
@@ -57,6 +75,9 @@ struct Unit {
     const auto *Marker = llvm::dyn_cast_or_null<clang::IfStmt>(S);
     return Marker != nullptr ? Directives.lookup(Marker->getIfLoc()) : nullptr;
   }
+
+  /// Some of Unread that lies in or around a range, or null.
+  const UnreadCode *unreadIn(clang::SourceRange Range) const;
 
   /// The routine directive of a function, or of the template it was made from.
   const Directive *routineOf(const clang::FunctionDecl &F) const;

@@ -1,9 +1,11 @@
-// What the host compiler's preprocessor says, so that the translator's can say the same.
+// What the host's compiler says of macros, names and the file, so that the translator can say the
+// same.
 
 #ifndef ACC2CUDA_SOURCE_HOSTPREPROCESSOR_H
 #define ACC2CUDA_SOURCE_HOSTPREPROCESSOR_H
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,10 @@ struct HostPreprocessor {
   std::vector<std::string> Tests;
   /// What it makes of a text under the user's flags; empty after an error.
   std::function<std::string(const std::string &)> Expand;
+  /// The type of a built-in function or an intrinsic as it prints it; empty if it has none.
+  std::function<std::string(const std::string &)> TypeOf;
+  /// Its messages, if it refuses the file. Without this, every error of Clang's counts.
+  std::function<std::optional<std::string>()> Objections;
 };
 
 } // namespace acc2cuda

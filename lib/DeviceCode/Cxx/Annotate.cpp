@@ -19,6 +19,13 @@ public:
     return true;
   }
 
+  bool VisitVarDecl(const VarDecl *Var) override {
+    if (Var->isConstexpr() && Var->hasInit() && U.unreadIn(Var->getInit()->getSourceRange()) &&
+        !Var->getInit()->isValueDependent() && Var->evaluateValue() == nullptr)
+      GccConstants.push_back(Var);
+    return true;
+  }
+
   bool VisitNamedDecl(const NamedDecl *D) override {
     if (!isa<UsingDecl, UsingShadowDecl>(D))
       rename(*D, D->getLocation());
@@ -50,6 +57,8 @@ public:
 
   std::vector<const FunctionDecl *> Functions;
   std::map<TokenIndex, QualType> Imaginary;
+  /// Those declared `constexpr` whose values only GCC can work out, such as `sqrt(2.0)`.
+  std::vector<const VarDecl *> GccConstants;
   /// Where the user's own `min` and `max` are named. The library has others.
   std::set<TokenIndex> OwnMinMax;
 
@@ -240,10 +249,16 @@ static void declareBoundRoutines(const Unit &U, const CallGraph &Graph, Editor &
 
 static void renameClashes(const Unit &U, const std::set<TokenIndex> &OwnMinMax, Editor &Edits) {
   std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  const auto IsOwnMinMax = [&](TokenIndex At) {
+    return OwnMinMax.contains(At) ||
+           (llvm::any_of(U.Unread,
+                         [&](const UnreadCode &Each) { return Each.Tokens.contains(At); }) &&
+            !llvm::is_contained({".", "->", "::"}, StringRef(Tokens[At - 1].Text)));
+  };
   for (TokenIndex Index = 0; Index < Tokens.size(); ++Index) {
     const std::string &Word = Tokens[Index].Text;
     if (Tokens[Index].Kind != TokenKind::Word || !isTakenByCuda(Word) ||
-        ((Word == "min" || Word == "max") && !OwnMinMax.contains(Index)))
+        ((Word == "min" || Word == "max") && !IsOwnMinMax(Index)))
       continue;
     const bool IsLibrarys =
         Index > 1 && Tokens[Index - 1].Text == "::" && Tokens[Index - 2].Text == "std";
@@ -305,6 +320,23 @@ static void respellHostImaginaries(const Unit &U, const CallGraph &Graph,
   }
 }
 
+/// nvcc would refuse the constant. GCC, which comes after it, still folds the value.
+static void dropConstexpr(const Unit &U, const VarDecl &Var, Editor &Edits) {
+  const TokenRange Head = U.Tokens.rangeOf({Var.getBeginLoc(), Var.getLocation()});
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  const auto Find = [&](StringRef Word) {
+    return std::ranges::find(Tokens.begin() + Head.Begin, Tokens.begin() + Head.End, Word,
+                             &Token::Text) -
+           Tokens.begin();
+  };
+  const auto At = static_cast<TokenIndex>(Find("constexpr"));
+  if (At != Head.End)
+    Edits.addEverywhere(
+        {.Range = {At, At + 1},
+         .Replacement = std::string(Var.isInline() && !Var.isInlineSpecified() ? "inline " : "") +
+                        (Find("const") == Head.End ? "const" : "")});
+}
+
 /// A kernel's copy of a constant is not const, and so could choose another overload.
 static void keepConstArguments(const Unit &U, const Site &In, Editor &Edits) {
   const auto KeepConst = [&](const clang::Expr *Argument) {
@@ -341,6 +373,8 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   exposeStaticMembers(U, Graph, Edits);
   renameClashes(U, Found.OwnMinMax, Edits);
   respellHostImaginaries(U, Graph, Found.Imaginary);
+  for (const VarDecl *Each : Found.GccConstants)
+    dropConstexpr(U, *Each, Edits);
   for (const Site &Each : Graph.Sites) {
     if (Each.Region == nullptr)
       continue;

@@ -96,6 +96,27 @@ public:
         Edits.addEverywhere({.Range = Range, .After = "<>"});
   }
 
+  /// Such a call in UnreadCode may be missing from the AST, with nothing known of its argument.
+  void refuseUnread(const UnreadCode &Code) const {
+    const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+    for (TokenIndex At = Code.Tokens.Begin; At + 1 < Code.Tokens.End; ++At) {
+      const std::string &Name = Tokens[At].Text;
+      if (Tokens[At + 1].Text != "(" || Tokens[At - 2].Text == "std" ||
+          llvm::is_contained({".", "->"}, StringRef(Tokens[At - 1].Text)) ||
+          Callees.contains({At, At + 1}) || Callees.contains({At - 1, At + 1}))
+        continue;
+      const auto *Only = U.AST.getTranslationUnitDecl()
+                             ->lookup(&U.AST.Idents.get(Name))
+                             .find_first<FunctionDecl>();
+      if (Only != nullptr && gainsOverloads(*Only) &&
+          U.AST.getTranslationUnitDecl()->lookup(Only->getDeclName()).isSingleResult() &&
+          U.AST.getTranslationUnitDecl()->using_directives().empty())
+        U.Out.Report.error(At, "nvcc may choose another '" + Name +
+                                   "' than the host's compiler here; write 'std::" + Name +
+                                   "', or include <math.h> and <stdlib.h>");
+    }
+  }
+
 private:
   /// What one piece of text comes to, over all instantiations. Text that is not the user's has an
   /// empty range.
@@ -164,6 +185,8 @@ void keepHostOverloads(const Unit &U, Editor &Edits) {
   CallFinder Finder(U);
   Finder.TraverseDecl(U.AST.getTranslationUnitDecl());
   Finder.edit(Edits);
+  for (const UnreadCode &Each : U.Unread)
+    Finder.refuseUnread(Each);
 }
 
 } // namespace acc2cuda

@@ -50,6 +50,23 @@ ACC2CUDA_INLINE constexpr unsigned opaque(unsigned sum) {
 /// The same text of a template may have other types.
 template <class Value> ACC2CUDA_INLINE constexpr Value opaque(Value other) { return other; }
 
+/// The user's `asm volatile("" ::: "memory")`.
+ACC2CUDA_INLINE void optimiser_barrier() { asm volatile("" ::: "memory"); }
+
+/// The user's `asm("" : "+r"(value))`. It can change a result only by keeping floating-point
+/// operations from being fused or rearranged; ptxas too leaves a volatile value alone.
+template <class Value> ACC2CUDA_INLINE void conceal(Value & /*value*/) {}
+
+ACC2CUDA_INLINE void conceal(float &value) {
+  volatile float stored = value;
+  value = stored;
+}
+
+ACC2CUDA_INLINE void conceal(double &value) {
+  volatile double stored = value;
+  value = stored;
+}
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_OPAQUE_H

@@ -106,13 +106,16 @@ struct acc2cuda_scoped_suspension : acc2cuda_suspension {
 /* An atomic directive in code that the host runs. */
 #ifdef _OPENMP
 #define ACC2CUDA_PRAGMA(text) _Pragma(#text)
+/* For a statement that the user gave OpenMP's directive too. */
+#define ACC2CUDA_OMP_ATOMIC(kind) ACC2CUDA_PRAGMA(omp atomic kind)
 #ifdef __NVCC__
 /* nvcc hands on `x = x + 1` as `x = (x + 1)`, which GCC does not take for an atomic's form. */
 #define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_PRAGMA(omp critical(acc2cuda_atomic))
 #else
-#define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_PRAGMA(omp atomic kind)
+#define ACC2CUDA_HOST_ATOMIC(kind) ACC2CUDA_OMP_ATOMIC(kind)
 #endif
 #else
+#define ACC2CUDA_OMP_ATOMIC(kind)
 #define ACC2CUDA_HOST_ATOMIC(kind)
 #endif
 

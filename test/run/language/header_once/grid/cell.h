@@ -1,0 +1,6 @@
+#pragma once
+
+struct Cell {
+  int value;
+  void set(int to) { value = to; }
+};
