@@ -15,6 +15,7 @@ template <auto Member, auto Value> void set(Options &Opts, StringRef) { Opts.*Me
 template <auto Member, bool Value> void setGpu(Options &Opts, StringRef) {
   Opts.Gpu.*Member = Value;
 }
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): the check takes the enumerator for a cast.
 template <Target Where> constexpr auto UseTarget = set<&Options::NamedTarget, Where>;
 void tellNvcc(Options &Opts, const llvm::Twine &Flag) { Opts.Gpu.NvccFlags.push_back(Flag.str()); }
 void link(Options &Opts, StringRef Library) { Opts.CudaLibraries.emplace_back(Library); }
@@ -141,6 +142,9 @@ constexpr FlagRule Rules[] = {
      [](Options &Opts, StringRef) { Opts.Gpu.KeptEnding = ".acc.cu"; }},
     {Honoured, "-gpu=autocompare", "Runs each region on the host too, and compares",
      setGpu<&GpuOptions::Compare, true>},
+    {Refused, "-gpu=math_uniform",
+     "the host and the device each have their own maths library; -Mnofma makes their arithmetic "
+     "agree"},
     {Refused, "-gpu=redundant", "use -gpu=autocompare, which runs each region on the host too"},
     {Ignored,
      "-gpu={beta,llc,[no]llvm,[no]nvvm,[no]lto,nounroll,[no]L1,L2,loadcache:{L1,L2},mul24,O<n>,"
@@ -229,7 +233,7 @@ constexpr FlagRule Rules[] = {
     {Honoured, "-Mdaz", "The host takes denormal operands for zero",
      set<&Options::DenormalsAreZero, true>},
     {Honoured, "-Mnodaz", "It does not", set<&Options::DenormalsAreZero, false>},
-    {Ignored, "-Knoieee -M[no]{fpapprox,fprelaxed,recip-div,factorize,uniform,vintr}",
+    {Ignored, "-Knoieee -M[no]{fpapprox,fprelaxed,factorize,uniform,vintr} -M[no-]recip-div",
      "They allow less exact arithmetic, and the host's stays IEEE"},
 
     // The host's code
@@ -241,7 +245,8 @@ constexpr FlagRule Rules[] = {
     {Replaced, "-Minstrument[=functions]", "-finstrument-functions"},
     {Replaced, "-alias=ansi", "-fstrict-aliasing"},
     {Replaced, "-alias=traditional", "-fno-strict-aliasing"},
-    {Honoured, "-M{builtin,dalign,eh_frame,elf,large_arrays,lfs,m128,reentrant,signextend,varargs}",
+    {Honoured,
+     "-M{builtin,dalign,eh_frame,elf,int128,large_arrays,lfs,m128,reentrant,signextend,varargs}",
      "It is so already"},
     {Refused, "-Mnodalign --nollalign", "it lays out structs as no other compiler does"},
     {Ignored,
@@ -284,8 +289,10 @@ constexpr FlagRule Rules[] = {
     {Ignored,
      "-M[no]{allocatable,backslash,byteswapio,cray,dclchk,defaultunit,dlines,extend,fixed,free,"
      "freeform,i4,init-integer,init-real,iomutex,main,onetrip,r8,r8intrinsics,recursive,"
-     "ref_externals,save,second_underscore,stack_arrays,standard,unixlogical,upcase} "
-     "-{byteswapio,i2,i4,i8,r4,r8} -module=* -gpu=deepcopy -cuda={charstring,madconst}",
+     "ref_externals,save,second_underscore,stack_arrays,standard,target_temps,unixlogical,unlink_"
+     "module,upcase} "
+     "-{byteswapio,cpp,cudaforlibs,i2,i4,i8,r4,r8} -module=* -gpu=deepcopy "
+     "-cuda={charstring,madconst}",
      "They are for Fortran"},
 
     // The preprocessor and messages
@@ -299,6 +306,7 @@ constexpr FlagRule Rules[] = {
     {Replaced, "-silent --no_warnings -Minform={severe,fatal}", "-w"},
     {Replaced, "-Werror=all-warnings", "-Werror"},
     {Replaced, "--error_limit=<n>", "-fmax-errors=*"},
+    {Replaced, "-e[=]<n>", "-fmax-errors=*", nullptr, Persona::Nvidia},
     {Ignored,
      "--diag{_,-}{suppress,remark,warning,error}{=*,<n>} --[no_]display_error_number "
      "--[no_]brief_diagnostics --remarks -Minform",

@@ -252,11 +252,14 @@ bool Reader::take(StringRef Flag) {
   // What is ignored or refused is so with any value.
   if (const auto Bare = find(Name); !Found && Bare && Bare->Rule->Kind >= Treatment::Ignored)
     Found = Bare;
-  if (Found)
+  if (Found) {
     apply(*Found, Flag);
-  else if (Name == "-target" || Name == "-Werror" || Name == "-march" || Name == "-MD")
-    return false; // GCC and Clang have these too.
-  else if (hasValues(Name) && Value.empty())
+    return true;
+  }
+  // GCC and Clang have these too.
+  if (llvm::is_contained({"-target", "-Werror", "-march", "-MD"}, Name))
+    return false;
+  if (hasValues(Name) && Value.empty())
     Opts->Errors.push_back(("'" + Name + "' needs a value after it").str());
   else if (hasValues(Name))
     noteUnknown(*Opts, Name.str() + "=", Value, Name);

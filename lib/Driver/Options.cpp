@@ -275,6 +275,10 @@ Options parseOptions(llvm::ArrayRef<std::string> Words, Language DriverLanguage,
   Parser(Words, Opts).run();
   for (const std::string &Message : std::exchange(Opts.UnknownFlags, {}))
     Opts.DropsUnknownFlags ? Opts.warn(Message) : Opts.Errors.push_back(Message);
+  // NVIDIA's -C checks Fortran's bounds, unless it is to keep comments under -E.
+  if (As == Persona::Nvidia && Opts.Until != Goal::Preprocess)
+    for (Arguments *Flags : {&Opts.Flags, &Opts.ForHostCompiler})
+      std::erase(*Flags, "-C");
   // Programs count on that default: without it, C's inline functions may have no definition.
   if (As == Persona::Nvidia && Opts.lastFlag("-O").empty() && Opts.lastFlag("-g").empty())
     for (Arguments *Flags : {&Opts.Flags, &Opts.ForHostCompiler})

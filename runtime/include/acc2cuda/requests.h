@@ -4,17 +4,25 @@
 #ifndef ACC2CUDA_REQUESTS_H
 #define ACC2CUDA_REQUESTS_H
 
-/* -acc=sync */
-#define ACC2CUDA_REQUEST_SYNCHRONOUS 1
-/* -gpu=zeroinit */
-#define ACC2CUDA_REQUEST_ZEROS 2
-/* -gpu=mem:unified */
-#define ACC2CUDA_REQUEST_UNIFIED 4
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTNEXTLINE(performance-enum-size): this is C. */
+enum {
+  /* -acc=sync */
+  ACC2CUDA_REQUEST_SYNCHRONOUS = 1,
+  /* -gpu=zeroinit */
+  ACC2CUDA_REQUEST_ZEROS = 2,
+  /* -gpu=mem:unified */
+  ACC2CUDA_REQUEST_UNIFIED = 4
+};
+
+void acc2cuda_request(int requests);
 
 #ifdef __cplusplus
-extern "C"
+}
 #endif
-    void acc2cuda_request(int requests);
 
 #if defined(ACC2CUDA_REQUESTS) && !defined(__CUDA_ARCH__)
 __attribute__((constructor(101))) static void acc2cuda_make_requests(void) {
