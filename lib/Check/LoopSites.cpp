@@ -2,6 +2,8 @@
 
 #include "acc2cuda/Check/LoopSites.h"
 
+#include "acc2cuda/Analysis/Scalars.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace acc2cuda {
@@ -81,6 +83,9 @@ void associate(OffloadedCode &C, LoopSite &Head, const ClauseUse &Use) {
 void attach(OffloadedCode &C, const Stmt &S) {
   const Directive &D = *S.Pragma;
   std::vector<ClauseUse> Clauses = clausesOf(S);
+  for (const ClauseUse &Use : Clauses)
+    if (const Stmt *Loop = isReductionOnKernels(Use) ? loopOfReduction(Use) : nullptr)
+      C.Sites.at(Loop).Clauses.push_back(Use);
   llvm::erase_if(Clauses, [&](const ClauseUse &Use) { return !appliesToLoop(*Use.Written, D); });
   if (!D.isLoop() && Clauses.empty())
     return;
@@ -140,6 +145,24 @@ const LoopSite *OffloadedCode::siteOf(const Stmt &S) const {
 const Variable *LoopSite::privateIndex() const {
   const std::optional<CountedLoop> Header = isMarked() ? countedLoop(*Loop) : std::nullopt;
   return Header && Header->Bound != nullptr && startsAfresh(*Header) ? Header->Index : nullptr;
+}
+
+bool isReductionOnKernels(const ClauseUse &Use) {
+  return Use.Written->Kind == ClauseKind::Reduction &&
+         isDirective(*Use.Holder, DirectiveKind::Kernels);
+}
+
+const Stmt *loopOfReduction(const ClauseUse &Use) {
+  const Variable *V = rootVariable(Use.at(Use.Written->Operands.front().Base));
+  const auto Mentions = [&](const auto *Code) { return effectsOf(*Code).Mentioned.contains(V); };
+  for (const Stmt *S = Use.Holder->Children.front(); V != nullptr;) {
+    if (isForLoop(*S) && (V->Ty->Kind > TypeKind::Complex || readsIncomingValue(*S, *V)))
+      return S;
+    if (llvm::any_of(ownExpressions(*S), Mentions) || llvm::count_if(S->Children, Mentions) != 1)
+      break;
+    S = *llvm::find_if(S->Children, Mentions);
+  }
+  return nullptr;
 }
 
 void findLoopSites(OffloadedCode &C) {

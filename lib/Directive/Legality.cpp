@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace acc2cuda {
 
@@ -200,6 +201,17 @@ static void checkRepeatedVariables(Line &Tokens, Directive &Parsed) {
   }
 }
 
+/// Each variable of a reduction on `kernels` may go to another loop.
+static void separateReductions(Directive &Parsed) {
+  for (const Clause &Each : std::exchange(Parsed.Clauses, {})) {
+    if (Each.Kind != Reduction)
+      Parsed.Clauses.push_back(Each);
+    else
+      for (const Operand &Item : Each.Operands)
+        Parsed.Clauses.emplace_back(Each).Operands = {Item};
+  }
+}
+
 static void checkRequired(Line &Tokens, Directive &Parsed) {
   const grammar::DirectiveRule &Rule = grammar::ruleOf(Parsed.Kind);
   const TokenIndex Name = Parsed.Range.Begin + 1;
@@ -233,6 +245,8 @@ void resolveClauses(Line &Tokens, Directive &Parsed) {
   checkGangDimensions(Tokens, Parsed);
   checkRepeatedVariables(Tokens, Parsed);
   checkRequired(Tokens, Parsed);
+  if (Parsed.Kind == DirectiveKind::Kernels)
+    separateReductions(Parsed);
 }
 
 } // namespace acc2cuda

@@ -102,7 +102,12 @@ static TokenIndex parseClause(Line &Tokens, TokenIndex Word, Directive &Result) 
     return Range.End;
   }
   const grammar::DirectiveRule &Rule = grammar::ruleOf(Result.Kind);
-  if (Rule.Tolerated.contains(*Kind)) {
+  if (Rule.Tolerated.contains(*Kind) && Result.isKernels()) {
+    Tokens.nonstandard(
+        Word, inQuotes(Tokens.text(Word)) + " is not a clause of " + inQuotes(Rule.Name) +
+                  (*Kind == ClauseKind::Reduction ? "; taken as one of the loop that accumulates"
+                                                  : "; the region gets its own copy"));
+  } else if (Rule.Tolerated.contains(*Kind)) {
     Tokens.nonstandard(Word,
                        inQuotes(Tokens.text(Word)) + " is a clause of 'loop', not of " +
                            inQuotes(Rule.Name) + "; taken as one of the loop that follows",

@@ -7,13 +7,20 @@ namespace {
 
 LoweredRegion lowerKernels(LowerContext &C) {
   LoweredRegion Result{explicitItems(C.P, C.Report, C.Owner.Code, *C.Construct)};
-  const Split Parts = splitRegion(C);
+  Split Parts = splitRegion(C);
+  if (C.isKernels())
+    fitKernelsClauses(C, Parts);
   C.Current = findCurrentValues(C);
   for (const Piece &Each : Parts.Pieces) {
     const Stmt &Root = C.Made.asOneStatement(Each.Statements);
     Result.Launches.push_back({op::Launch{}, {}, {lowerKernel(C, Root, Each.Count)}});
-    if (Each.Count == Gangs::One &&
-        kernelOf(Result.Launches.back()).get<op::Kernel>().Shape.MaxThreads > 1)
+    if (Parts.JoinedFor != nullptr)
+      C.Report.warning(Root.Range.Begin,
+                       "this code runs in one gang, because its loops share the private " +
+                           quoted(*Parts.JoinedFor) +
+                           "; put the clause on the loops, or use 'create'");
+    else if (Each.Count == Gangs::One &&
+             kernelOf(Result.Launches.back()).get<op::Kernel>().Shape.MaxThreads > 1)
       C.Report.warning(Root.Range.Begin,
                        "this code runs in one gang, because the host cannot run what lies around "
                        "its parallel loops; give those loops regions of their own");

@@ -19,10 +19,21 @@ struct Split {
   std::vector<Piece> Pieces;
   /// The loops around pieces.
   std::vector<const LoopSite *> HostLoops;
+  /// Private data that several pieces would share, so that there is only one.
+  const Variable *JoinedFor = nullptr;
 };
+
+/// Whether a private copy of V is more than a number, a pointer or an object that never changes.
+bool isPrivateData(const LowerContext &C, const Variable &V);
 
 /// Also fills C.OnDevice.
 Split splitRegion(LowerContext &C);
+
+// KernelsClauses.cpp
+
+/// Makes a split of `kernels` right for its private, firstprivate and reduction clauses, or reports
+/// why none is. It may add to C.OnDevice.
+void fitKernelsClauses(LowerContext &C, Split &Parts);
 
 // BetweenLaunches.cpp
 

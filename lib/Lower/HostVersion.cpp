@@ -112,7 +112,11 @@ bool addReductions(const LowerContext &C, const LoopClass &Class, VariableSet &R
     });
   };
   AddClauses(Site.Clauses);
-  AddClauses(clausesOf(*C.Construct));
+  for (const ClauseUse &Use : clausesOf(*C.Construct)) {
+    const Stmt *Scope = isReductionOnKernels(Use) ? loopOfReduction(Use) : C.Construct;
+    if (Scope != nullptr && Scope->Range.contains(Site.Loop->Range))
+      AddClauses(Use);
+  }
   for (const auto &[V, Operator] : Class.Inferred) {
     // A clause further out says how much of an array is meant.
     for (const Stmt *Outer = Site.Loop; Outer != C.Construct && !Reduced.contains(V);

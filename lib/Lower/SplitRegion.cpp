@@ -226,15 +226,6 @@ private:
   std::vector<const Variable *> Declared;
 };
 
-bool isPrivateData(const LowerContext &C, const Variable &V) {
-  bool IsData = !V.Ty->isScalar() && !isUnchangedObject(*C.Body, V);
-  for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
-    forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
-      IsData = IsData || (Use.variableOf(Item) == &V && !Item.Subscripts.empty());
-    });
-  return IsData;
-}
-
 /// Whether the program can tell how many gangs there are, or gives each gang data to work in.
 bool needsRedundantGangs(const LowerContext &C, const VariableSet &Exposed) {
   if (C.isKernels())
@@ -317,6 +308,15 @@ void findDataOnDevice(LowerContext &C, const VariableSet &Exposed) {
 }
 
 } // namespace
+
+bool isPrivateData(const LowerContext &C, const Variable &V) {
+  bool IsData = !V.Ty->isScalar() && !isUnchangedObject(*C.Body, V);
+  for (const ClauseKind Kind : {ClauseKind::Private, ClauseKind::Firstprivate})
+    forEachOperand(clausesOf(*C.Construct), Kind, [&](const ClauseUse &Use, const Operand &Item) {
+      IsData = IsData || (Use.variableOf(Item) == &V && !Item.Subscripts.empty());
+    });
+  return IsData;
+}
 
 Split splitRegion(LowerContext &C) {
   const VariableSet Exposed = exposedVariables(C, *C.Body);

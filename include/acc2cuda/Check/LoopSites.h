@@ -53,6 +53,13 @@ struct OffloadedCode {
   bool declares(const Variable &V) const { return isDeclaredIn(V, Body->Range); }
 };
 
+/// Such a clause has one operand.
+bool isReductionOnKernels(const ClauseUse &Use);
+
+/// The loop that takes such a clause: the outermost that holds every use of the variable, unless
+/// that loop starts it afresh. With none, the analysis must find the reductions for itself.
+const Stmt *loopOfReduction(const ClauseUse &Use);
+
 /// Fills C.Sites, and reports loop directives that have no fit loop.
 void findLoopSites(OffloadedCode &C);
 

@@ -218,7 +218,7 @@ std::vector<Reduction> kernelReductions(const LowerContext &C, const Stmt &Root,
         if (!llvm::is_contained(Known->Mentions, Mention))
           Known->Mentions.push_back(Mention);
   };
-  if (!C.Construct->Pragma->isLoop())
+  if (!C.Construct->Pragma->isLoop() && !C.isKernels())
     forEachOperand(clausesOf(*C.Construct), ClauseKind::Reduction,
                    [&](const ClauseUse &Use, const Operand &Item) {
                      if (std::optional<Reduction> Read = readReduction(C, Use, Item, Root))

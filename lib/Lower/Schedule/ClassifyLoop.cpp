@@ -199,6 +199,15 @@ bool isReachedByEveryGang(const LowerContext &C, const LoopSite &Site) {
          });
 }
 
+/// Whether a loop names only levels below the gangs, and no loop around it may have those.
+bool isGangImplied(const LowerContext &C, const LoopSite &Site) {
+  for (const Stmt *Outer = Site.Loop->Parent; Outer != nullptr; Outer = Outer->Parent)
+    if (const LoopSite *Around = C.siteOf(*Outer);
+        Around != nullptr && Around->isMarked() && !Around->find(ClauseKind::Seq))
+      return false;
+  return Site.levels() != 0 && (Site.levels() & axis::Gangs) == 0;
+}
+
 std::string indexOf(const LoopClass &Class) {
   return Class.Header.Index != nullptr ? "loop over " + quoted(*Class.Header.Index) : "loop";
 }
@@ -219,8 +228,10 @@ std::optional<ReductionOperator> enclosingReduction(const LoopSite &Site, const 
     for (const ClauseUse &Use : clausesOf(*Outer))
       for (const Operand &Item : Use.Written->Operands)
         if (Use.variableOf(Item) == &V && Use.Written->Kind >= ClauseKind::Private)
-          return Use.Written->Kind == ClauseKind::Reduction ? std::optional(Use.Written->Operator)
-                                                            : std::nullopt;
+          return Use.Written->Kind == ClauseKind::Reduction &&
+                         (!isReductionOnKernels(Use) || loopOfReduction(Use) != nullptr)
+                     ? std::optional(Use.Written->Operator)
+                     : std::nullopt;
     if (Outer->Pragma->isCompute())
       break;
   }
@@ -349,6 +360,10 @@ void reportLoop(const LowerContext &C, const LoopClass &Class, Axes Along,
     return;
   }
   Report.remark(At, "schedule", indexOf(Class) + ": " + describeAxes(Along, Launch));
+  if ((Along & axis::Gangs) != 0 && isGangImplied(C, Site))
+    Report.remark(At, "schedule",
+                  "'gang' is implied on the outermost loop, as OpenACC 3.3 says: the gangs share "
+                  "its iterations, where GCC has each gang run them all");
   if (!Class.Reason.empty())
     Report.warning(At, "this loop runs in parallel as marked, but " + Class.Reason +
                            "; if that matters, mark it 'seq'");

@@ -8,7 +8,7 @@ void spelling(int n, float *a, float s) {
   LOOP
 #pragma acc parallel loop copyot(a[0:n]) // error at 'copyot': did you mean 'copyout'
   LOOP
-#pragma acc kernels private(s) // error at 'private': not allowed on 'kernels'
+#pragma acc kernels collapse(1) // error at 'collapse': not allowed on 'kernels'
   LOOP
 #pragma acc serial num_gangs(2) // error at 'num_gangs': not allowed on 'serial'
   LOOP

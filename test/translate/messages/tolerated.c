@@ -59,3 +59,10 @@ void others(int n, float *a, struct sums s) {
     break;
   }
 }
+
+void on_kernels(int n, float *a, float t, float s) {
+#pragma acc kernels private(t) // warning at 'private': gets its own copy
+  FOR(i) a[i] = t = i;
+#pragma acc kernels reduction(+:s) // warning at 'reduction': the loop that accumulates
+  FOR(i) s += a[i];
+}
