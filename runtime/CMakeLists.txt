@@ -30,8 +30,13 @@ file(GLOB core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 add_library(acc2cuda_rt_core OBJECT ${core_sources})
 target_link_libraries(acc2cuda_rt_core PUBLIC acc2cuda_rt_headers)
 
+add_library(acc2cuda_rt_curand OBJECT curand/xorwow.cpp)
+target_link_libraries(acc2cuda_rt_curand PUBLIC acc2cuda_rt_headers)
+target_include_directories(acc2cuda_rt_curand SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+
 function(acc2cuda_runtime backend)
-  add_library(acc2cuda_rt_${backend} STATIC ${ARGN} $<TARGET_OBJECTS:acc2cuda_rt_core>)
+  add_library(acc2cuda_rt_${backend} STATIC ${ARGN} $<TARGET_OBJECTS:acc2cuda_rt_core>
+              $<TARGET_OBJECTS:acc2cuda_rt_curand>)
   target_link_libraries(acc2cuda_rt_${backend} PUBLIC acc2cuda_rt_headers)
 endfunction()
 
@@ -45,7 +50,7 @@ add_custom_command(OUTPUT ${context_objects}
                    COMMAND ${CMAKE_AR} x ${ACC2CUDA_BOOST_CONTEXT} ${context_objects}
                    DEPENDS ${ACC2CUDA_BOOST_CONTEXT})
 acc2cuda_runtime(emulator emulator/backend.cpp emulator/faults.cpp emulator/streams.cpp
-                 emulator/threads.cpp ${context_objects})
+                 emulator/threads.cpp emulator/watchdog.cpp ${context_objects})
 
 add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/device.cpp
             check/hooks.cpp check/kernel.cpp check/mirrors.cpp check/queues.cpp check/report.cpp

@@ -3,11 +3,14 @@
 #include "acc2cuda/Driver/Commands.h"
 
 #include "acc2cuda/Driver/HostQuestions.h"
+#include "acc2cuda/Driver/Scan.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -51,7 +54,7 @@ static bool concernsCode(StringRef Flag) {
          startsWithAny(Flag, {"-O", "-g", "-fPI", "-fpi", "-fsanitize", "-fno-sanitize",
                               "-fvisibility=", "-fno-omit-frame-pointer", "-ffp-contract=",
                               "-ffile-prefix-map=", "-fdebug-prefix-map=", "-pthread", "--sysroot",
-                              "--gcc-", "-stdlib="});
+                              "--gcc-", "-stdlib=", "-idirafter"});
 }
 
 /// Link-time optimisation would lose the symbols that mark an object, and cannot join two halves.
@@ -114,6 +117,18 @@ static Arguments floatModeFlags(const Options &Opts) {
   if (Modes.empty())
     return {};
   return {"-DACC2CUDA_FLOAT_MODES=" + llvm::join(Modes, "+"), "-includeacc2cuda/float_modes.h"};
+}
+
+/// The runtime finds the line of a call such as `acc_copyin` in the line tables, so a file that
+/// makes one gets them unless its flags say otherwise.
+static Arguments lineTableFlags(const Options &Opts, const Input &Source) {
+  if (!Opts.OpenACC || !Opts.lastFlag("-g").empty() || !llvm::sys::fs::is_regular_file(Source.Text))
+    return {};
+  const auto Text = llvm::MemoryBuffer::getFile(Source.Text);
+  llvm::SmallString<256> Here;
+  if (!Text || !callsRuntime((*Text)->getBuffer()) || llvm::sys::fs::current_path(Here))
+    return {};
+  return {"-gdwarf-4", "-g1", ("-fdebug-prefix-map=" + Here + "=.").str()};
 }
 
 /// What turning OpenACC on means to every reader of the user's text.
@@ -291,6 +306,7 @@ Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &
   Arguments Command = {Tools.compiler(Opts.DriverLanguage)};
   if (Source.mayHoldDirectives()) {
     append(Command, openaccFlags(Opts, Tools));
+    append(Command, lineTableFlags(Opts, Source));
     append(Command, userFlags(Opts, Source.language()));
     append(Command, heapFlags(Opts));
     append(Command, checkFlags(Opts, Tools, Opts.DriverLanguage));
@@ -307,6 +323,7 @@ Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &
 Arguments hostHalfCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
                           const std::string &Generated) {
   Arguments Command = {Tools.compiler(Source.language()), quotedIncludesBeside(Source)};
+  append(Command, lineTableFlags(Opts, Source));
   append(Command, translatedFlags(Opts, Tools, Source.language()));
   append(Command, heapFlags(Opts));
   append(Command, checkFlags(Opts, Tools, Source.language()));
@@ -390,6 +407,7 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
     append(Flags, {"-isystem" + Tools.runtimeHeaders(), "-std=c++17", "-fno-strict-aliasing"});
     append(Flags, select(Opts.Flags, concernsCode));
   } else {
+    append(Flags, lineTableFlags(Opts, Source));
     append(Flags, translatedFlags(Opts, Tools, Language::Cxx));
     // nvcc names its own folders.
     if (Tools.Cuda && Opts.target() == Target::Gpu)

@@ -1,4 +1,4 @@
-// Looks for `#pragma acc`, `_Pragma("acc` and `restrict`.
+// Looks for `#pragma acc`, `_Pragma("acc`, `restrict` and calls of the runtime.
 
 #include "acc2cuda/Driver/Scan.h"
 
@@ -15,6 +15,14 @@ bool mentionsDirective(StringRef Source) {
   // The regular expression is slow, so it sees only the likely places.
   for (std::size_t At = 0; (At = Source.find("ragma", At + 1)) != StringRef::npos;)
     if (Directive.match(Source.substr(At - 1, 64)))
+      return true;
+  return false;
+}
+
+bool callsRuntime(StringRef Source) {
+  const llvm::Regex Call("^[^[:alnum:]_]acc_[a-z_2]+[ \t]*\\(");
+  for (std::size_t At = 0; (At = Source.find("acc_", At + 1)) != StringRef::npos;)
+    if (Call.match(Source.substr(At - 1, 64)))
       return true;
   return false;
 }

@@ -45,7 +45,7 @@ std::string Area::nameAt(Address address) const {
     return mirror->describe();
   if (kind == Kind::Managed)
     return "managed memory";
-  return std::string_view(site.directive) == "acc_malloc" ? "memory from acc_malloc"
+  return std::string_view(site.directive) == "acc_malloc" ? "memory from " + describe(site)
                                                           : "a private variable";
 }
 

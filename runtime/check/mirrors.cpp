@@ -78,7 +78,7 @@ std::string describeElement(Address first, Range bytes) {
 }
 
 std::string Mirror::describe() const {
-  return site.file ? format("'%s'", name) : format("the data that %s mapped", site.directive);
+  return site.file ? format("'%s'", name) : "the data that " + runtime::describe(site) + " mapped";
 }
 
 std::string Mirror::section() const { return site.file ? name : "..."; }

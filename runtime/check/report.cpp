@@ -1,4 +1,4 @@
-// Finds lines with addr2line, and keeps count of what has been reported.
+// Finds the user's line among the calls under way, and keeps count of what has been reported.
 
 #include "check/report.h"
 
@@ -8,16 +8,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
-#include <link.h>
 #include <set>
-#include <span>
-#include <spawn.h>
 #include <sstream>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace acc2cuda::check {
@@ -59,76 +53,6 @@ const std::vector<std::string> &ignored() {
   return items;
 }
 
-/// Nothing if the program cannot be run.
-std::string outputOf(std::vector<std::string> command) {
-  std::array<int, 2> ends = {};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    return "";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  std::vector<char *> words;
-  for (std::string &word : command)
-    words.push_back(word.data());
-  words.push_back(nullptr);
-  pid_t child = 0;
-  const bool started =
-      posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string output;
-  std::array<char, 4096> buffer = {};
-  for (ssize_t count = 0; (count = read(ends[0], buffer.data(), buffer.size())) > 0;)
-    output.append(buffer.data(), static_cast<size_t>(count));
-  close(ends[0]);
-  if (started)
-    waitpid(child, nullptr, 0);
-  return output;
-}
-
-std::string shortened(const std::string &file) {
-  std::error_code ignored;
-  const std::filesystem::path path = std::filesystem::path(file).lexically_normal();
-  const std::string relative = path.lexically_relative(std::filesystem::current_path(ignored));
-  return relative.empty() || relative.starts_with("..") ? path.string() : relative;
-}
-
-/// The program or a shared library, and how far from its own addresses it was loaded.
-struct Module {
-  std::string file;
-  Address shift = 0;
-};
-
-Module moduleAt(Address code) {
-  std::pair<Address, Module> search = {code, {}};
-  dl_iterate_phdr(
-      [](dl_phdr_info *info, size_t /*size*/, void *argument) {
-        auto &[wanted, found] = *static_cast<std::pair<Address, Module> *>(argument);
-        for (const auto &segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
-          if (segment.p_type == PT_LOAD &&
-              wanted - info->dlpi_addr - segment.p_vaddr < segment.p_memsz)
-            found = {*info->dlpi_name ? info->dlpi_name : format("/proc/%d/exe", getpid()),
-                     info->dlpi_addr};
-        return 0;
-      },
-      &search);
-  return search.second;
-}
-
-/// The line of a call, and those of the calls that it was inlined into.
-std::vector<Place> linesOf(Address code) {
-  const Module module = moduleAt(code);
-  std::istringstream output(
-      outputOf({"addr2line", "-i", "-e", module.file, format("%#zx", code - 1 - module.shift)}));
-  std::vector<Place> places;
-  for (std::string line; std::getline(output, line);)
-    if (const size_t colon = line.rfind(':'); colon != std::string::npos)
-      if (const long number = std::strtol(&line[colon + 1], nullptr, 10); number > 0)
-        places.push_back({line.substr(0, colon), static_cast<int>(number)});
-  return places;
-}
-
 bool isUsers(const std::string &file) {
   const std::string path = std::filesystem::path(file).lexically_normal();
   const auto holds = [&](const char *part) { return path.find(part) != std::string::npos; };
@@ -150,19 +74,6 @@ bool isUsers(const std::string &file) {
 
 } // namespace
 
-std::string Place::name() const {
-  return file.empty() ? "an unknown line" : format("%s:%d", shortened(file).c_str(), line);
-}
-
-std::string Place::text() const {
-  std::ifstream source(file);
-  std::string found;
-  for (int number = 0; number < line; ++number)
-    if (!std::getline(source, found))
-      return "";
-  return found.erase(0, found.find_first_not_of(" \t"));
-}
-
 std::vector<Address> callsAt(Address code) {
   std::array<void *, 32> frames = {};
   std::vector<Address> calls = {code};
@@ -179,6 +90,8 @@ Place placeOf(const std::vector<Address> &calls) {
   Place innermost;
   for (const Address code : calls)
     for (const Place &place : linesOf(code)) {
+      if (place.file.empty())
+        continue;
       if (isUsers(place.file))
         return place;
       if (innermost.file.empty())
@@ -186,8 +99,6 @@ Place placeOf(const std::vector<Address> &calls) {
     }
   return innermost;
 }
-
-Place placeOf(const Site &site) { return {site.file ? site.file : "", site.line}; }
 
 bool isNews(Mistake kind, Address code) {
   return history().headings.size() < mostReports &&

@@ -3,8 +3,7 @@
 #ifndef ACC2CUDA_RUNTIME_CHECK_REPORT_H
 #define ACC2CUDA_RUNTIME_CHECK_REPORT_H
 
-#include "core/error.h"
-#include "core/memory.h"
+#include "core/places.h"
 
 #include <vector>
 
@@ -23,23 +22,12 @@ struct Touch {
   const char *verb() const { return writes ? "wrote" : "read"; }
 };
 
-/// An empty file means that the place is unknown.
-struct Place {
-  std::string file;
-  int line = 0;
-
-  /// "solver.c:12".
-  std::string name() const;
-  /// The line itself, or nothing if the file cannot be read.
-  std::string text() const;
-};
-
 /// The calls that are under way, from `code` outwards.
 std::vector<Address> callsAt(Address code);
 
 /// The innermost line that is neither a system header's nor the runtime's.
 Place placeOf(const std::vector<Address> &calls);
-Place placeOf(const Site &site);
+using runtime::placeOf;
 
 enum class Mistake : uint8_t {
   StaleOnDevice,

@@ -96,6 +96,8 @@ public:
 
   /// Makes this the device of the calling thread's own CUDA calls.
   virtual void select() = 0;
+  /// Its CUcontext, or some other handle where there is no CUDA.
+  virtual void *context() { return this; }
 
   virtual size_t freeMemory() = 0;
   /// Memory for work that follows in `stream`, aligned to 256, or 0 if there is not enough.
@@ -152,8 +154,10 @@ void releaseShared(MemoryKind kind, Address memory);
 
 } // namespace backend
 
-/// Reports a failed call or kernel, with the regions that it may have come from.
-[[noreturn]] void failOnDevice(int device, const std::string &what, size_t code);
+/// Reports a failed call or kernel, with the regions that it may have come from. Without
+/// `advice`, the cause is taken to be a bad address.
+[[noreturn]] void failOnDevice(int device, const std::string &what, size_t code,
+                               const char *advice = nullptr);
 
 } // namespace acc2cuda::runtime
 

@@ -12,20 +12,20 @@
 namespace acc2cuda::runtime {
 namespace {
 
-/// What messages call the data, whose name a routine cannot know.
-const char *const argument = "data_arg";
-
 void requirePointer(const void *pointer, const char *parameter, size_t bytes = 1) {
   if (!pointer && bytes != 0)
     fail(acc_error_invalid_null_pointer, format("%s is a null pointer", parameter));
 }
 
 acc2cuda_dimension spanOf(size_t bytes) {
+  if (bytes > PTRDIFF_MAX / 2)
+    fail(acc_error_invalid_data_section,
+         format("%zu bytes are more than any memory holds\nwas the size negative?", bytes));
   return acc2cuda_span(0, static_cast<acc2cuda_int>(bytes), 1);
 }
 
 Range checkedRange(const void *data, size_t bytes) {
-  return Section(argument, addressOf(data), std::array{spanOf(bytes)}).range();
+  return Section(unnamed, addressOf(data), std::array{spanOf(bytes)}).range();
 }
 
 /// Null if the data is absent. The caller may use the address in any stream of its own.
@@ -44,22 +44,22 @@ void *devicePointer(const RoutineCall &call, void *data) {
 }
 
 /// Where all of some host data is on a device.
-Address requirePresent(Device &device, const char *name, void *data, size_t bytes) {
+Address requirePresent(Device &device, void *data, size_t bytes) {
   const Range range = checkedRange(data, bytes);
   const std::scoped_lock lock(device.mutex);
-  if (const Mapping *mapping = findWhole(device, name, range))
+  if (const Mapping *mapping = findWhole(device, unnamed, range))
     return mapping->toDevice(range.begin);
   if (!deviceCanReach(backend::kindOf(range.begin)))
-    failNotPresent(device, name, range);
+    failNotPresent(device, unnamed, range);
   return range.begin;
 }
 
 void enterData(RoutineCall &call, int action, void *data, size_t bytes) {
-  requirePointer(data, argument, bytes);
-  acc2cuda_enter(&call, action, argument, data, nullptr, 1, spanOf(bytes));
+  requirePointer(data, "the address", bytes);
+  acc2cuda_enter(&call, action, unnamed, data, nullptr, 1, spanOf(bytes));
 }
 
-void *enterData(const char *routine, int action, void *data, size_t bytes) {
+void *enterData(const Site &routine, int action, void *data, size_t bytes) {
   RoutineCall call(routine);
   enterData(call, action, data, bytes);
   if (call.on_device && call.state->inFlight)
@@ -67,34 +67,34 @@ void *enterData(const char *routine, int action, void *data, size_t bytes) {
   return devicePointer(call, data);
 }
 
-void exitData(const char *routine, int action, void *data, size_t bytes, int async) {
+void exitData(const Site &routine, int action, void *data, size_t bytes, int async) {
   RoutineCall call(routine, async);
-  requirePointer(data, argument, bytes);
+  requirePointer(data, "the address", bytes);
   // Deleting what is absent loses nothing, and programs do it; copying it out is a mistake.
   if (call.on_device && bytes != 0 && (action & ACC2CUDA_COPYOUT) && !memoryIsUnified())
-    requirePresent(*call.state->device, argument, data, bytes);
-  acc2cuda_exit(&call, action, argument, data, nullptr, 1, spanOf(bytes));
+    requirePresent(*call.state->device, data, bytes);
+  acc2cuda_exit(&call, action, unnamed, data, nullptr, 1, spanOf(bytes));
 }
 
-void update(const char *routine, int action, void *data, size_t bytes, int async) {
+void update(const Site &routine, int action, void *data, size_t bytes, int async) {
   RoutineCall call(routine, async);
-  requirePointer(data, argument, bytes);
-  acc2cuda_update(&call, action, argument, data, nullptr, 1, spanOf(bytes));
+  requirePointer(data, "the address", bytes);
+  acc2cuda_update(&call, action, unnamed, data, nullptr, 1, spanOf(bytes));
 }
 
-void attachPointer(const char *routine, void **pointer, int async) {
+void attachPointer(const Site &routine, void **pointer, int async) {
   RoutineCall call(routine, async);
-  requirePointer(static_cast<void *>(pointer), "ptr_addr");
-  acc2cuda_enter_attach(&call, "ptr_addr", static_cast<void *>(pointer));
+  requirePointer(static_cast<void *>(pointer), "the address");
+  acc2cuda_enter_attach(&call, unnamed, static_cast<void *>(pointer));
 }
 
-void detachPointer(const char *routine, int action, void **pointer, int async) {
+void detachPointer(const Site &routine, int action, void **pointer, int async) {
   RoutineCall call(routine, async);
-  requirePointer(static_cast<void *>(pointer), "ptr_addr");
-  acc2cuda_exit_detach(&call, action, "ptr_addr", static_cast<void *>(pointer));
+  requirePointer(static_cast<void *>(pointer), "the address");
+  acc2cuda_exit_detach(&call, action, unnamed, static_cast<void *>(pointer));
 }
 
-void copyBytes(const char *routine, Direction direction, void *to, void *from, size_t bytes,
+void copyBytes(const Site &routine, Direction direction, void *to, void *from, size_t bytes,
                int async) {
   const RoutineCall call(routine, async);
   requirePointer(to, "the destination", bytes);
@@ -109,12 +109,12 @@ void copyBytes(const char *routine, Direction direction, void *to, void *from, s
   copy(*call.state, nullptr, {direction, addressOf(to), addressOf(from), {bytes}});
 }
 
-void copyBetweenDevices(const char *routine, void *to, void *from, size_t bytes, int toNumber,
+void copyBetweenDevices(const Site &routine, void *to, void *from, size_t bytes, int toNumber,
                         int fromNumber, int async) {
-  const HostCall call({routine});
+  const HostCall call(routine);
   const int queue = resolveQueue(async);
-  requirePointer(to, "data_arg_dest", bytes);
-  requirePointer(from, "data_arg_src", bytes);
+  requirePointer(to, "the destination", bytes);
+  requirePointer(from, "the source", bytes);
   if (bytes == 0)
     return;
   if (currentDeviceType() == acc_device_host) {
@@ -123,8 +123,8 @@ void copyBetweenDevices(const char *routine, void *to, void *from, size_t bytes,
   }
   Device &target = useDevice(toNumber);
   Device &source = useDevice(fromNumber);
-  const Address toAddress = requirePresent(target, "data_arg_dest", to, bytes);
-  const Address fromAddress = requirePresent(source, "data_arg_src", from, bytes);
+  const Address toAddress = requirePresent(target, to, bytes);
+  const Address fromAddress = requirePresent(source, from, bytes);
   if (toAddress == fromAddress)
     return;
   target.settle();
@@ -144,7 +144,7 @@ void copyBetweenDevices(const char *routine, void *to, void *from, size_t bytes,
 using namespace acc2cuda::runtime;
 
 void *acc_malloc(size_t bytes) {
-  const RoutineCall call(__func__);
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
   if (bytes == 0)
     return nullptr;
   if (!call.on_device)
@@ -163,7 +163,7 @@ void *acc_malloc(size_t bytes) {
 }
 
 void acc_free(void *data_dev) {
-  const RoutineCall call(__func__);
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
   const Address memory = addressOf(data_dev);
   if (!memory)
     return;
@@ -185,80 +185,105 @@ void acc_free(void *data_dev) {
 }
 
 void *acc_copyin(void *data_arg, size_t bytes) {
-  return enterData(__func__, ACC2CUDA_COPYIN, data_arg, bytes);
+  return enterData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYIN, data_arg, bytes);
 }
 
 void *acc_create(void *data_arg, size_t bytes) {
-  return enterData(__func__, ACC2CUDA_CREATE, data_arg, bytes);
+  return enterData(ACC2CUDA_THIS_CALL, ACC2CUDA_CREATE, data_arg, bytes);
 }
 
 void acc_copyin_async(void *data_arg, size_t bytes, int async_arg) {
-  RoutineCall call(__func__, async_arg);
+  RoutineCall call(ACC2CUDA_THIS_CALL, async_arg);
   enterData(call, ACC2CUDA_COPYIN, data_arg, bytes);
 }
 
 void acc_create_async(void *data_arg, size_t bytes, int async_arg) {
-  RoutineCall call(__func__, async_arg);
+  RoutineCall call(ACC2CUDA_THIS_CALL, async_arg);
   enterData(call, ACC2CUDA_CREATE, data_arg, bytes);
 }
 
-void *acc_pcopyin(void *data_arg, size_t bytes) { return acc_copyin(data_arg, bytes); }
-void *acc_present_or_copyin(void *data_arg, size_t bytes) { return acc_copyin(data_arg, bytes); }
-void *acc_pcreate(void *data_arg, size_t bytes) { return acc_create(data_arg, bytes); }
-void *acc_present_or_create(void *data_arg, size_t bytes) { return acc_create(data_arg, bytes); }
+void *acc_pcopyin(void *data_arg, size_t bytes) {
+  return enterData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYIN, data_arg, bytes);
+}
+
+void *acc_present_or_copyin(void *data_arg, size_t bytes) {
+  return enterData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYIN, data_arg, bytes);
+}
+
+void *acc_pcreate(void *data_arg, size_t bytes) {
+  return enterData(ACC2CUDA_THIS_CALL, ACC2CUDA_CREATE, data_arg, bytes);
+}
+
+void *acc_present_or_create(void *data_arg, size_t bytes) {
+  return enterData(ACC2CUDA_THIS_CALL, ACC2CUDA_CREATE, data_arg, bytes);
+}
 
 void acc_copyout(void *data_arg, size_t bytes) {
-  exitData(__func__, ACC2CUDA_COPYOUT, data_arg, bytes, acc_async_sync);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYOUT, data_arg, bytes, acc_async_sync);
 }
 
 void acc_delete(void *data_arg, size_t bytes) {
-  exitData(__func__, ACC2CUDA_DELETE, data_arg, bytes, acc_async_sync);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_DELETE, data_arg, bytes, acc_async_sync);
 }
 
 void acc_copyout_finalize(void *data_arg, size_t bytes) {
-  exitData(__func__, ACC2CUDA_COPYOUT | ACC2CUDA_FINALIZE, data_arg, bytes, acc_async_sync);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYOUT | ACC2CUDA_FINALIZE, data_arg, bytes,
+           acc_async_sync);
 }
 
 void acc_delete_finalize(void *data_arg, size_t bytes) {
-  exitData(__func__, ACC2CUDA_DELETE | ACC2CUDA_FINALIZE, data_arg, bytes, acc_async_sync);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_DELETE | ACC2CUDA_FINALIZE, data_arg, bytes,
+           acc_async_sync);
 }
 
 void acc_copyout_async(void *data_arg, size_t bytes, int async_arg) {
-  exitData(__func__, ACC2CUDA_COPYOUT, data_arg, bytes, async_arg);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYOUT, data_arg, bytes, async_arg);
 }
 
 void acc_delete_async(void *data_arg, size_t bytes, int async_arg) {
-  exitData(__func__, ACC2CUDA_DELETE, data_arg, bytes, async_arg);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_DELETE, data_arg, bytes, async_arg);
 }
 
 void acc_copyout_finalize_async(void *data_arg, size_t bytes, int async_arg) {
-  exitData(__func__, ACC2CUDA_COPYOUT | ACC2CUDA_FINALIZE, data_arg, bytes, async_arg);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_COPYOUT | ACC2CUDA_FINALIZE, data_arg, bytes, async_arg);
 }
 
 void acc_delete_finalize_async(void *data_arg, size_t bytes, int async_arg) {
-  exitData(__func__, ACC2CUDA_DELETE | ACC2CUDA_FINALIZE, data_arg, bytes, async_arg);
+  exitData(ACC2CUDA_THIS_CALL, ACC2CUDA_DELETE | ACC2CUDA_FINALIZE, data_arg, bytes, async_arg);
 }
 
 void acc_update_device(void *data_arg, size_t bytes) {
-  update(__func__, ACC2CUDA_TO_DEVICE, data_arg, bytes, acc_async_sync);
+  update(ACC2CUDA_THIS_CALL, ACC2CUDA_TO_DEVICE, data_arg, bytes, acc_async_sync);
 }
 
 void acc_update_self(void *data_arg, size_t bytes) {
-  update(__func__, ACC2CUDA_TO_HOST, data_arg, bytes, acc_async_sync);
+  update(ACC2CUDA_THIS_CALL, ACC2CUDA_TO_HOST, data_arg, bytes, acc_async_sync);
 }
 
 void acc_update_device_async(void *data_arg, size_t bytes, int async_arg) {
-  update(__func__, ACC2CUDA_TO_DEVICE, data_arg, bytes, async_arg);
+  update(ACC2CUDA_THIS_CALL, ACC2CUDA_TO_DEVICE, data_arg, bytes, async_arg);
 }
 
 void acc_update_self_async(void *data_arg, size_t bytes, int async_arg) {
-  update(__func__, ACC2CUDA_TO_HOST, data_arg, bytes, async_arg);
+  update(ACC2CUDA_THIS_CALL, ACC2CUDA_TO_HOST, data_arg, bytes, async_arg);
+}
+
+// NVIDIA's other names. They are weak, since a portable program may define them itself.
+extern "C" {
+[[gnu::weak, gnu::alias("acc_update_device")]] void acc_updatein(void *, size_t);
+[[gnu::weak, gnu::alias("acc_update_self")]] void acc_updateout(void *, size_t);
+[[gnu::weak, gnu::alias("acc_update_self")]] void acc_update_host(void *, size_t);
+[[gnu::weak, gnu::alias("acc_update_device_async")]] void acc_updatein_async(void *, size_t, int);
+[[gnu::weak, gnu::alias("acc_update_self_async")]] void acc_updateout_async(void *, size_t, int);
+[[gnu::weak, gnu::alias("acc_update_self_async")]] void acc_update_host_async(void *, size_t, int);
+[[gnu::weak, gnu::alias("acc_copyin_async")]] void acc_pcopyin_async(void *, size_t, int);
+[[gnu::weak, gnu::alias("acc_create_async")]] void acc_pcreate_async(void *, size_t, int);
 }
 
 void acc_map_data(void *data_arg, void *data_dev, size_t bytes) {
-  const RoutineCall call(__func__);
-  requirePointer(data_arg, argument);
-  requirePointer(data_dev, "data_dev");
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
+  requirePointer(data_arg, "the address");
+  requirePointer(data_dev, "the device address");
   if (bytes == 0)
     fail(acc_error_invalid_argument, "bytes is 0\nit must be 1 or more");
   if (!call.on_device)
@@ -276,15 +301,15 @@ void acc_map_data(void *data_arg, void *data_dev, size_t bytes) {
   device.insert({.host = range,
                  .device = addressOf(data_dev),
                  .base = range.begin,
-                 .name = argument,
+                 .name = unnamed,
                  .site = call.state->site,
                  .storage = Storage::Borrowed,
                  .dynamicCount = 1});
 }
 
 void acc_unmap_data(void *data_arg) {
-  const RoutineCall call(__func__);
-  requirePointer(data_arg, argument);
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
+  requirePointer(data_arg, "the address");
   if (!call.on_device)
     return;
   Device &device = *call.state->device;
@@ -302,10 +327,12 @@ void acc_unmap_data(void *data_arg) {
   device.erase(*mapping, device.sync);
 }
 
-void *acc_deviceptr(void *data_arg) { return devicePointer(RoutineCall(__func__), data_arg); }
+void *acc_deviceptr(void *data_arg) {
+  return devicePointer(RoutineCall(ACC2CUDA_THIS_CALL), data_arg);
+}
 
 void *acc_hostptr(void *data_dev) {
-  const RoutineCall call(__func__);
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
   const Address address = addressOf(data_dev);
   if (!call.on_device || !address)
     return data_dev;
@@ -316,7 +343,7 @@ void *acc_hostptr(void *data_dev) {
 }
 
 int acc_is_present(void *data_arg, size_t bytes) {
-  const RoutineCall call(__func__);
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
   const Address address = addressOf(data_arg);
   if (!call.on_device || !address)
     return !call.on_device || bytes == 0;
@@ -326,66 +353,71 @@ int acc_is_present(void *data_arg, size_t bytes) {
   return backend::kindOf(address) == MemoryKind::Managed;
 }
 
-void acc_attach(void **ptr_addr) { attachPointer(__func__, ptr_addr, acc_async_sync); }
+void acc_attach(void **ptr_addr) { attachPointer(ACC2CUDA_THIS_CALL, ptr_addr, acc_async_sync); }
 
 void acc_attach_async(void **ptr_addr, int async_arg) {
-  attachPointer(__func__, ptr_addr, async_arg);
+  attachPointer(ACC2CUDA_THIS_CALL, ptr_addr, async_arg);
 }
 
-void acc_detach(void **ptr_addr) { detachPointer(__func__, 0, ptr_addr, acc_async_sync); }
+void acc_detach(void **ptr_addr) { detachPointer(ACC2CUDA_THIS_CALL, 0, ptr_addr, acc_async_sync); }
 
 void acc_detach_async(void **ptr_addr, int async_arg) {
-  detachPointer(__func__, 0, ptr_addr, async_arg);
+  detachPointer(ACC2CUDA_THIS_CALL, 0, ptr_addr, async_arg);
 }
 
 void acc_detach_finalize(void **ptr_addr) {
-  detachPointer(__func__, ACC2CUDA_FINALIZE, ptr_addr, acc_async_sync);
+  detachPointer(ACC2CUDA_THIS_CALL, ACC2CUDA_FINALIZE, ptr_addr, acc_async_sync);
 }
 
 void acc_detach_finalize_async(void **ptr_addr, int async_arg) {
-  detachPointer(__func__, ACC2CUDA_FINALIZE, ptr_addr, async_arg);
+  detachPointer(ACC2CUDA_THIS_CALL, ACC2CUDA_FINALIZE, ptr_addr, async_arg);
 }
 
 void acc_memcpy_to_device(void *data_dev_dest, void *data_host_src, size_t bytes) {
-  copyBytes(__func__, Direction::ToDevice, data_dev_dest, data_host_src, bytes, acc_async_sync);
+  copyBytes(ACC2CUDA_THIS_CALL, Direction::ToDevice, data_dev_dest, data_host_src, bytes,
+            acc_async_sync);
 }
 
 void acc_memcpy_to_device_async(void *data_dev_dest, void *data_host_src, size_t bytes,
                                 int async_arg) {
-  copyBytes(__func__, Direction::ToDevice, data_dev_dest, data_host_src, bytes, async_arg);
+  copyBytes(ACC2CUDA_THIS_CALL, Direction::ToDevice, data_dev_dest, data_host_src, bytes,
+            async_arg);
 }
 
 void acc_memcpy_from_device(void *data_host_dest, void *data_dev_src, size_t bytes) {
-  copyBytes(__func__, Direction::ToHost, data_host_dest, data_dev_src, bytes, acc_async_sync);
+  copyBytes(ACC2CUDA_THIS_CALL, Direction::ToHost, data_host_dest, data_dev_src, bytes,
+            acc_async_sync);
 }
 
 void acc_memcpy_from_device_async(void *data_host_dest, void *data_dev_src, size_t bytes,
                                   int async_arg) {
-  copyBytes(__func__, Direction::ToHost, data_host_dest, data_dev_src, bytes, async_arg);
+  copyBytes(ACC2CUDA_THIS_CALL, Direction::ToHost, data_host_dest, data_dev_src, bytes, async_arg);
 }
 
 void acc_memcpy_device(void *data_dev_dest, void *data_dev_src, size_t bytes) {
-  copyBytes(__func__, Direction::WithinDevice, data_dev_dest, data_dev_src, bytes, acc_async_sync);
+  copyBytes(ACC2CUDA_THIS_CALL, Direction::WithinDevice, data_dev_dest, data_dev_src, bytes,
+            acc_async_sync);
 }
 
 void acc_memcpy_device_async(void *data_dev_dest, void *data_dev_src, size_t bytes, int async_arg) {
-  copyBytes(__func__, Direction::WithinDevice, data_dev_dest, data_dev_src, bytes, async_arg);
+  copyBytes(ACC2CUDA_THIS_CALL, Direction::WithinDevice, data_dev_dest, data_dev_src, bytes,
+            async_arg);
 }
 
 void acc_memcpy_d2d(void *data_arg_dest, void *data_arg_src, size_t bytes, int dev_num_dest,
                     int dev_num_src) {
-  copyBetweenDevices(__func__, data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src,
-                     acc_async_sync);
+  copyBetweenDevices(ACC2CUDA_THIS_CALL, data_arg_dest, data_arg_src, bytes, dev_num_dest,
+                     dev_num_src, acc_async_sync);
 }
 
 void acc_memcpy_d2d_async(void *data_arg_dest, void *data_arg_src, size_t bytes, int dev_num_dest,
                           int dev_num_src, int async_arg_src) {
-  copyBetweenDevices(__func__, data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src,
-                     async_arg_src);
+  copyBetweenDevices(ACC2CUDA_THIS_CALL, data_arg_dest, data_arg_src, bytes, dev_num_dest,
+                     dev_num_src, async_arg_src);
 }
 
 void acc_present_dump() {
-  const RoutineCall call(__func__);
+  const RoutineCall call(ACC2CUDA_THIS_CALL);
   if (!call.on_device) {
     std::fputs("acc2cuda: the current device is the host, where all data is present\n", stderr);
     return;

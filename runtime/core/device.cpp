@@ -191,12 +191,16 @@ Address Device::tryToAllocate(size_t bytes, Queue &queue) {
   noteBlock(bytes);
   if (const Address memory = backend->allocate(bytes, submit(queue)))
     return memory;
+  trim();
+  return backend->allocate(bytes, submit(queue));
+}
+
+void Device::trim() {
   // Some may be waiting to be released behind queued work.
   waitForAll(WaitReason::Implicit);
   if (releases)
     backend->wait(releases);
   backend->trim();
-  return backend->allocate(bytes, submit(queue));
 }
 
 Address Device::allocate(const char *name, size_t bytes, Queue &queue) {
@@ -240,10 +244,10 @@ void Device::failToAllocate(const char *name, size_t bytes) {
   }
   std::ranges::sort(largest, std::greater(), [](const Mapping *m) { return m->host.size(); });
   largest.resize(std::min<size_t>(largest.size(), 5));
-  std::string message =
-      format("out of memory on device %d: '%s' needs %zu bytes\n"
-             "%zu of the device's %zu bytes are free; present data takes %zu",
-             number, name, bytes, backend->freeMemory(), properties.memory, present);
+  std::string message = format("out of memory on device %d: %s needs %zu bytes\n"
+                               "%zu of the device's %zu bytes are free; present data takes %zu",
+                               number, describeData(name).c_str(), bytes, backend->freeMemory(),
+                               properties.memory, present);
   for (const Mapping *mapping : largest)
     message += "\npresent: " + describe(*mapping);
   fail(acc_error_out_of_memory,

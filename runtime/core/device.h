@@ -145,6 +145,8 @@ public:
   Address allocate(const char *name, size_t bytes, Queue &queue);
   /// The memory is reused only after all that is now on any queue. `user` is the likeliest one.
   void release(Address memory, Queue &user);
+  /// Gives the system back all the memory that has been released.
+  void trim();
   [[noreturn]] void failToAllocate(const char *name, size_t bytes);
 
   /// The start of the block from acc_malloc that holds an address, or 0.

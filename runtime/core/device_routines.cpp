@@ -99,14 +99,14 @@ int acc_get_num_devices(acc_device_t dev_type) {
 }
 
 void acc_set_device_type(acc_device_t dev_type) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   setDevice(dev_type, nullptr);
 }
 
 acc_device_t acc_get_device_type() { return currentDeviceType(); }
 
 void acc_set_device_num(int dev_num, acc_device_t dev_type) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   setDevice(dev_type, &dev_num);
 }
 
@@ -118,7 +118,7 @@ int acc_get_device_num(acc_device_t dev_type) {
 }
 
 size_t acc_get_property(int dev_num, acc_device_t dev_type, acc_device_property_t property) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   Device *device = queriedDevice(dev_num, dev_type);
   if (!device && !queriesHost(dev_num, dev_type))
     return 0;
@@ -152,22 +152,22 @@ const char *acc_get_property_string(int dev_num, acc_device_t dev_type,
 }
 
 void acc_init(acc_device_t dev_type) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   initialiseDevices(dev_type, nullptr);
 }
 
 void acc_init_device(int dev_num, acc_device_t dev_type) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   initialiseDevices(dev_type, &dev_num);
 }
 
 void acc_shutdown(acc_device_t dev_type) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   shutDownDevices(dev_type, nullptr);
 }
 
 void acc_shutdown_device(int dev_num, acc_device_t dev_type) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   shutDownDevices(dev_type, &dev_num);
 }
 
@@ -178,112 +178,88 @@ int acc_on_device(acc_device_t dev_type) {
 }
 
 int acc_async_test(int wait_arg) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   return isIdle(wait_arg, currentDeviceNumber());
 }
 
 int acc_async_test_device(int wait_arg, int dev_num) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   return isIdle(wait_arg, dev_num);
 }
 
 int acc_async_test_all() {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   return allIdle(currentDeviceNumber());
 }
 
 int acc_async_test_all_device(int dev_num) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   return allIdle(dev_num);
 }
 
 void acc_wait(int wait_arg) {
-  RoutineCall call(__func__);
+  RoutineCall call(ACC2CUDA_THIS_CALL);
   acc2cuda_wait(&call, ACC2CUDA_CURRENT_DEVICE, wait_arg);
 }
 
 void acc_wait_device(int wait_arg, int dev_num) {
-  RoutineCall call(__func__);
+  RoutineCall call(ACC2CUDA_THIS_CALL);
   acc2cuda_wait(&call, namedDevice(call, dev_num), wait_arg);
 }
 
 void acc_wait_all() {
-  RoutineCall call(__func__);
+  RoutineCall call(ACC2CUDA_THIS_CALL);
   acc2cuda_wait_all(&call, ACC2CUDA_CURRENT_DEVICE);
 }
 
 void acc_wait_all_device(int dev_num) {
-  RoutineCall call(__func__);
+  RoutineCall call(ACC2CUDA_THIS_CALL);
   acc2cuda_wait_all(&call, namedDevice(call, dev_num));
 }
 
 void acc_wait_async(int wait_arg, int async_arg) {
-  RoutineCall call(__func__, async_arg);
+  RoutineCall call(ACC2CUDA_THIS_CALL, async_arg);
   acc2cuda_wait(&call, ACC2CUDA_CURRENT_DEVICE, wait_arg);
 }
 
 void acc_wait_device_async(int wait_arg, int async_arg, int dev_num) {
-  RoutineCall call(__func__, async_arg);
+  RoutineCall call(ACC2CUDA_THIS_CALL, async_arg);
   acc2cuda_wait(&call, namedDevice(call, dev_num), wait_arg);
 }
 
 void acc_wait_all_async(int async_arg) {
-  RoutineCall call(__func__, async_arg);
+  RoutineCall call(ACC2CUDA_THIS_CALL, async_arg);
   acc2cuda_wait_all(&call, ACC2CUDA_CURRENT_DEVICE);
 }
 
 void acc_wait_all_device_async(int async_arg, int dev_num) {
-  RoutineCall call(__func__, async_arg);
+  RoutineCall call(ACC2CUDA_THIS_CALL, async_arg);
   acc2cuda_wait_all(&call, namedDevice(call, dev_num));
 }
 
-void acc_async_wait(int wait_arg) { acc_wait(wait_arg); }
+void acc_async_wait(int wait_arg) {
+  RoutineCall call(ACC2CUDA_THIS_CALL);
+  acc2cuda_wait(&call, ACC2CUDA_CURRENT_DEVICE, wait_arg);
+}
 
-void acc_async_wait_all() { acc_wait_all(); }
+void acc_async_wait_all() {
+  RoutineCall call(ACC2CUDA_THIS_CALL);
+  acc2cuda_wait_all(&call, ACC2CUDA_CURRENT_DEVICE);
+}
 
 int acc_wait_any(int count, int wait_arg[]) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   return waitForAny(count, wait_arg, currentDeviceNumber());
 }
 
 int acc_wait_any_device(int count, int wait_arg[], int dev_num) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   return waitForAny(count, wait_arg, dev_num);
 }
 
 int acc_get_default_async() { return thisThread.defaultQueue; }
 
 void acc_set_default_async(int async_arg) {
-  const HostCall call({__func__});
+  const HostCall call(ACC2CUDA_THIS_CALL);
   setDefaultQueue(async_arg);
-}
-
-void *acc_get_cuda_stream(int async_arg) {
-  const RoutineCall call(__func__, async_arg);
-  if (!call.on_device)
-    return nullptr;
-  Device &device = *call.state->device;
-  device.settle();
-  const std::scoped_lock lock(device.mutex);
-  device.expose(*call.state->queue);
-  return call.state->queue->stream;
-}
-
-int acc_set_cuda_stream(int async_arg, void *stream) {
-  const RoutineCall call(__func__, async_arg);
-  if (!call.on_device)
-    return 0;
-  Device &device = *call.state->device;
-  Queue &queue = *call.state->queue;
-  const std::scoped_lock lock(device.mutex);
-  if (queue.stream != stream) {
-    device.settle();
-    // A stream that the program gave earlier may be gone by now, if its work is done.
-    if (queue.submitted != queue.finished)
-      device.wait(queue, WaitReason::Implicit);
-    queue.stream = stream;
-    queue.borrowed = true;
-  }
-  device.expose(queue);
-  return 1;
 }

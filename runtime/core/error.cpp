@@ -3,6 +3,7 @@
 #include "core/error.h"
 
 #include "core/events.h"
+#include "core/places.h"
 #include "core/region.h"
 
 #include <atomic>
@@ -18,6 +19,7 @@ namespace {
 
 std::atomic<bool> someThreadFails = false;
 thread_local bool thisThreadFails = false;
+std::atomic<ErrorRoutine> errorRoutine = nullptr;
 
 /// The first line gets the location, and the others are indented below it.
 std::string locate(const std::string &message) {
@@ -26,6 +28,8 @@ std::string locate(const std::string &message) {
   std::string text = "acc2cuda: ";
   if (site.file)
     text += format("%s:%d: ", site.file, site.line);
+  else if (const Place place = placeOf(site); !place.file.empty() || !place.function.empty())
+    text += (place.file.empty() ? place.function : place.name()) + ": ";
   text += "error: ";
   if (site.file && site.function)
     text += format("in '%s' in %s: ", site.directive, site.function);
@@ -64,8 +68,19 @@ std::string format(const char *pattern, ...) {
 }
 
 std::string describe(const Site &site) {
-  return site.file ? format("'%s' at %s:%d", site.directive, site.file, site.line) : site.directive;
+  if (site.file)
+    return format("'%s' at %s:%d", site.directive, site.file, site.line);
+  const Place place = placeOf(site);
+  if (!place.file.empty())
+    return site.directive + (" at " + place.name());
+  return site.directive + (place.function.empty() ? "" : " in " + place.function);
 }
+
+std::string describeData(const char *name) {
+  return name == unnamed ? "the data" : format("'%s'", name);
+}
+
+void setErrorRoutine(ErrorRoutine routine) { errorRoutine = routine; }
 
 void fail(acc_error_t code, const std::string &message, size_t deviceCode) {
   if (thisThreadFails)
@@ -76,10 +91,12 @@ void fail(acc_error_t code, const std::string &message, size_t deviceCode) {
     std::this_thread::sleep_for(std::chrono::seconds(5));
     leave();
   }
-  const std::string text = locate(message);
+  std::string text = locate(message);
   flushOutput();
   std::fprintf(stderr, "%s\n", text.c_str());
   emitError(code, text.c_str(), deviceCode);
+  if (const ErrorRoutine routine = errorRoutine)
+    routine(text.data());
   emit(acc_ev_runtime_shutdown);
   leave();
 }

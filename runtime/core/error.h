@@ -15,15 +15,30 @@ struct Site {
   const char *file = nullptr;
   int line = 0;
   const char *function = nullptr;
+  /// Where a routine returns to.
+  const void *caller = nullptr;
 };
+
+/// The Site of the routine of openacc.h that this stands in.
+#define ACC2CUDA_THIS_CALL (Site{.directive = __func__, .caller = __builtin_return_address(0)})
+
+/// The name of the data that a routine is given, which it cannot know.
+inline constexpr char unnamed[] = "(unnamed)";
 
 [[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
 
-/// Such as "'parallel loop' at solver.c:12" or "acc_copyin".
+/// Such as "'parallel loop' at solver.c:12", "acc_copyin at solver.c:9" or "acc_copyin in main".
 std::string describe(const Site &site);
 
+/// "'a[0:n]'", or "the data" if it is unnamed.
+std::string describeData(const char *name);
+
+using ErrorRoutine = void (*)(char *message);
+void setErrorRoutine(ErrorRoutine routine);
+
 /// Prints `message` as an error of the calling thread's innermost region, calls the error
-/// callbacks, flushes the program's output and exits. Lines after the first are details.
+/// callbacks and routine, flushes the program's output and exits. Lines after the first are
+/// details.
 [[noreturn]] void fail(acc_error_t code, const std::string &message, size_t deviceCode = 0);
 
 void warn(const std::string &message);

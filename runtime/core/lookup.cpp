@@ -191,7 +191,8 @@ Mapping *findWhole(Device &device, const char *name, Range range) {
 void failNotPresent(Device &device, const char *name, Range range) {
   const bool pointerOnly = range.size() == 0;
   fail(acc_error_not_present,
-       format("'%s' is not present on device %d\nwanted:   %s%s\n%s", name, device.number,
+       format("%s is not present on device %d\nwanted:   %s%s\n%s", describeData(name).c_str(),
+              device.number,
               pointerOnly ? format("the data at %p", pointerTo(range.begin)).c_str()
                           : describe(range).c_str(),
               device.table.describeNear(range).c_str(),
@@ -202,10 +203,10 @@ void failNotPresent(Device &device, const char *name, Range range) {
 
 void failPartlyPresent(Device &device, const char *name, Range range) {
   fail(acc_error_partly_present,
-       format("'%s' is only partly present on device %d\nwanted:   %s%s\n"
+       format("%s is only partly present on device %d\nwanted:   %s%s\n"
               "map one section that covers every later use, or remove the earlier one with "
               "'exit data'",
-              name, device.number, describe(range).c_str(),
+              describeData(name).c_str(), device.number, describe(range).c_str(),
               device.table.describeNear(range).c_str()));
 }
 

@@ -88,8 +88,8 @@ std::string describe(Range host) {
 }
 
 std::string describe(const Mapping &mapping) {
-  return format("'%s', %s, mapped by %s", mapping.name, describe(mapping.host).c_str(),
-                describe(mapping.site).c_str());
+  return (mapping.name == unnamed ? "" : describeData(mapping.name) + ", ") +
+         describe(mapping.host) + ", mapped by " + describe(mapping.site);
 }
 
 } // namespace acc2cuda::runtime

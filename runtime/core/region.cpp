@@ -194,31 +194,8 @@ void finishOnDevice(Region &region) {
     leaveUnified();
 }
 
-} // namespace
-
-void placeOn(Region &region, Device &device, int queue) {
-  const std::scoped_lock lock(device.mutex);
-  region.device = &device;
-  region.queue = &device.queue(queue);
-  region.generation = device.generation;
-}
-
-HostCall::HostCall(const Site &site) : region(open(site)) { acc2cuda_synchronise(); }
-
-HostCall::~HostCall() { close(region); }
-
-RoutineCall::RoutineCall(const char *routine, int async)
-    : acc2cuda_scoped_region(acc2cuda_begin(routine, 1, async, nullptr, 0, nullptr)) {
-  acc2cuda_synchronise();
-}
-
-} // namespace acc2cuda::runtime
-
-using namespace acc2cuda::runtime;
-
-acc2cuda_region acc2cuda_begin(const char *directive, int condition, int queue, const char *file,
-                               int line, const char *function) {
-  Region &region = open({directive, file, line, function});
+acc2cuda_region begin(const Site &site, int condition, int queue) {
+  Region &region = open(site);
   const int queueNumber = resolveQueue(queue);
   if (Device *device = condition && !failing() ? useCurrentDevice() : nullptr) {
     placeOn(region, *device, queueNumber);
@@ -238,6 +215,33 @@ acc2cuda_region acc2cuda_begin(const char *directive, int condition, int queue, 
     startEvents(region);
   }
   return {0, &region};
+}
+
+} // namespace
+
+void placeOn(Region &region, Device &device, int queue) {
+  const std::scoped_lock lock(device.mutex);
+  region.device = &device;
+  region.queue = &device.queue(queue);
+  region.generation = device.generation;
+}
+
+HostCall::HostCall(const Site &site) : region(open(site)) { acc2cuda_synchronise(); }
+
+HostCall::~HostCall() { close(region); }
+
+RoutineCall::RoutineCall(const Site &routine, int async)
+    : acc2cuda_scoped_region(begin(routine, 1, async)) {
+  acc2cuda_synchronise();
+}
+
+} // namespace acc2cuda::runtime
+
+using namespace acc2cuda::runtime;
+
+acc2cuda_region acc2cuda_begin(const char *directive, int condition, int queue, const char *file,
+                               int line, const char *function) {
+  return begin({directive, file, line, function}, condition, queue);
 }
 
 void acc2cuda_end(acc2cuda_region *region) {

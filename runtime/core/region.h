@@ -137,7 +137,7 @@ public:
 /// The region of a routine that acts on the current device.
 class RoutineCall : public acc2cuda_scoped_region {
 public:
-  explicit RoutineCall(const char *routine, int async = acc_async_sync);
+  explicit RoutineCall(const Site &routine, int async = acc_async_sync);
 };
 
 /// Points a region at a device and one of its queues.

@@ -61,9 +61,9 @@ void *acc2cuda_fetch_pointer(acc2cuda_region *region, const char *name, const vo
   const Mapping *ended = device.table.holdingDevice(value - 1);
   if (within && ended && within->toDevice(0) != ended->toDevice(0))
     fail(acc_error_invalid_argument,
-         format("'%s' ends this region at the end of '%s' or the start of '%s', which are one "
+         format("'%s' ends this region at the end of %s or the start of %s, which are one "
                 "address on the device\ncount with an index, or declare the pointer in the region",
-                name, ended->name, within->name));
+                name, describeData(ended->name).c_str(), describeData(within->name).c_str()));
   const Mapping *mapping = within ? within : ended;
   if (!mapping && value && !device.blockHolding(value) &&
       backend::kindOf(value) != MemoryKind::Managed)

@@ -6,6 +6,7 @@
 #include "cuda/output.h"
 #include "cuda/teardown.h"
 
+#include <dlfcn.h>
 #include <map>
 #include <mutex>
 
@@ -68,6 +69,19 @@ public:
   }
 
   void select() override { require(cudaSetDevice(number), "selecting it"); }
+
+  // Only the driver's library can tell, and CUDA's runtime has loaded it.
+  void *context() override {
+    const OnDevice current(number);
+    select();
+    void *found = nullptr;
+    if (void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+      if (void *getCurrent = dlsym(driver, "cuCtxGetCurrent"))
+        std::bit_cast<int (*)(void **)>(getCurrent)(&found);
+      dlclose(driver);
+    }
+    return found;
+  }
 
   size_t freeMemory() override {
     const OnDevice current(number);

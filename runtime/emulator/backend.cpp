@@ -9,6 +9,7 @@
 #include "emulator/observer.h"
 #include "emulator/streams.h"
 #include "emulator/threads.h"
+#include "emulator/watchdog.h"
 
 #include <chrono>
 #include <cstdlib>
@@ -37,6 +38,8 @@ struct Machine {
   std::recursive_mutex mutex;
   emulator::Streams streams;
   std::map<Address, Block> blocks;
+  /// The host has had pinned or managed memory.
+  bool sharesMemory = false;
 };
 
 Machine &machine() {
@@ -73,6 +76,13 @@ size_t releaseBlock(Address memory) {
   else
     std::free(pointerTo(memory));
   return block.bytes;
+}
+
+uint64_t digestOfMemory() {
+  uint64_t digest = 0;
+  for (const auto &[begin, block] : machine().blocks)
+    digest = emulator::digestOf({begin, begin + block.bytes}, digest);
+  return digest;
 }
 
 void poison(Address memory, size_t bytes) {
@@ -194,10 +204,16 @@ public:
   }
 
   void launch(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel, Stream stream) override {
-    add(stream, {[this, shape, kernel, arguments = SavedArguments(kernel)]() mutable {
+    const auto lock = lockMachine();
+    auto queued =
+        stream && machine().sharesMemory ? std::make_shared<emulator::HostWatch>() : nullptr;
+    add(stream, {[this, shape, kernel, arguments = SavedArguments(kernel),
+                  queued = std::move(queued)]() mutable {
+          queued.reset();
           for (const auto &[symbol, cell] : symbols)
             std::memcpy(symbol, pointerTo(cell), sizeof(Address));
           const emulator::RunningKernel running(number, kernel.name);
+          const emulator::KernelWatch watch(number, kernel.name, digestOfMemory);
           emulator::runGrid(shape, kernel.call, kernel.function, arguments.pointers().data());
           for (const auto &[symbol, cell] : symbols)
             std::memset(symbol, 0, sizeof(Address));
@@ -325,6 +341,7 @@ size_t backend::freeMemoryOfCurrentDevice() { return configuredMemory(); }
 
 Address backend::allocateShared(MemoryKind kind, size_t bytes) {
   const auto lock = lockMachine();
+  machine().sharesMemory = true;
   return allocateBlock(kind, bytes);
 }
 

@@ -128,6 +128,7 @@ public:
   void run(const acc2cuda_shape &shape, Kernel launched);
   bool meetBlock(bool vote);
   void *const *meetWarp(unsigned mask, void *value, std::size_t bytes);
+  const Fiber *runningFiber() const { return running; }
 
 private:
   void layOutThreads(const acc2cuda_shape &shape);
@@ -425,6 +426,13 @@ void runGrid(const acc2cuda_shape &shape, void (*call)(const void *, void **), c
 }
 
 bool insideKernel() { return active != nullptr; }
+
+std::pair<const void *, const void *> runningStack() {
+  const Fiber *fiber = active != nullptr ? active->runningFiber() : nullptr;
+  if (fiber == nullptr || fiber->top == nullptr)
+    return {};
+  return {fiber->bottom, fiber->top};
+}
 
 bool meetBlock(bool vote) {
   if (active == nullptr)

@@ -5,6 +5,8 @@
 
 #include "acc2cuda/host.h"
 
+#include <utility>
+
 namespace acc2cuda::emulator {
 
 /// The most dynamic shared memory that a block can have.
@@ -18,6 +20,10 @@ void runGrid(const acc2cuda_shape &shape, void (*call)(const void *, void **), c
 
 /// Whether the caller is a thread of a grid.
 bool insideKernel();
+
+/// The bottom and the top of the stack that a grid's thread is running on. Both are null outside
+/// one.
+std::pair<const void *, const void *> runningStack();
 
 } // namespace acc2cuda::emulator
 

@@ -144,11 +144,27 @@ void *acc_present_or_create(void *data_arg, size_t bytes);
 void *acc_get_cuda_stream(int async_arg);
 int acc_set_cuda_stream(int async_arg, void *stream);
 
+/* The CUcontext of the current device, and a pointer to its CUdevice. Both are null for the host.
+ * Programs for NVIDIA's compilers expect the CUdevice itself, which is -1 for the host. */
+void *acc_get_current_cuda_context(void);
+#ifdef __NVCOMPILER
+int acc_get_current_cuda_device(void) __asm__("acc2cuda_current_cuda_device");
+#else
+void *acc_get_current_cuda_device(void);
+#endif
+
+/* The routine gets the message of an error. If it returns, the program ends. */
+void acc_set_error_routine(void (*routine)(char *message));
+
 /* Prints the current device's present table to stderr. */
 void acc_present_dump(void);
 
 #ifdef __cplusplus
 }
+#endif
+
+#ifdef __NVCOMPILER
+#include "accel.h"
 #endif
 
 /* NOLINTEND(modernize-*,performance-enum-size,readability-enum-initial-value) */

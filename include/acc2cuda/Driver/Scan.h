@@ -13,6 +13,9 @@ namespace acc2cuda {
 /// Whether a source looks as if it holds a directive. The preprocessor has the last word.
 bool mentionsDirective(llvm::StringRef Source);
 
+/// Whether the text seems to call a routine of openacc.h.
+bool callsRuntime(llvm::StringRef Source);
+
 struct ScannedDirective {
   Position Where;
   /// Its first word, such as "parallel".

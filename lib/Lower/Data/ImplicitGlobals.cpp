@@ -34,9 +34,10 @@ void addGlobal(const LowerContext &C, ImplicitItems &Items, const DeviceGlobal &
   if (IsTableOfPointers &&
       !isInSomeClause(C, Global.HostName.substr(Global.HostName.rfind(':') + 1)))
     C.Report.error(At, "a routine that this region calls uses '" + Global.HostName +
-                           "', whose pointers hold host addresses; map its rows, as in "
-                           "'copyin(" +
-                           Global.HostName + "[0:rows][0:length])', or make it an array of arrays");
+                           "', a constant table of pointers that no clause names; write 'copyin(" +
+                           Global.HostName +
+                           "[0:rows][0:length])' if they lead to host memory, or 'copyin(" +
+                           Global.HostName + ")' if they come from acc_malloc");
   Items.removeObject(Global.HostName);
   const bool ComesBack = !Global.IsPointer && !Global.IsVector && !Global.IsReadOnly &&
                          (!Global.Declared || mayWriteGlobal(*C.Body, *Global.Declared));

@@ -180,7 +180,7 @@ static void deleted_too_soon(double *a) {
 #pragma acc parallel loop deviceptr(device)
   for (int i = 0; i < N; ++i)
     device[i] = 0;
-  // CHECK: data.c:[[@LINE-1]]: error: a kernel wrote the data that acc_copyin mapped, which is no longer
+  // CHECK: data.c:[[@LINE-1]]: error: a kernel wrote the data that acc_copyin at {{.*}}data.c:{{[0-9]+}} mapped, which is no longer
   // CHECK: deleted by acc_delete
 }
 
@@ -189,7 +189,7 @@ static void unwritten_block(void) {
 #pragma acc parallel loop deviceptr(block)
   for (int i = 0; i < N; ++i)
     block[i] EITHER(+=, =) 1;
-  // CHECK: data.c:[[@LINE-1]]: error: a kernel read memory from acc_malloc, which nothing has written
+  // CHECK: data.c:[[@LINE-1]]: error: a kernel read memory from acc_malloc at {{.*}}data.c:[[@LINE-4]], which nothing has written
   acc_free(block);
 }
 

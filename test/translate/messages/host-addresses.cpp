@@ -5,7 +5,7 @@ const char *const names[2] = {"even", "odd"};
 char initial(int i) { return names[i % 2][0]; }
 
 void initials(char *out) {
-  // CHECK: [[@LINE+1]]:1: error: a routine that this region calls uses 'names', whose pointers
+  // CHECK: [[@LINE+1]]:1: error: a routine that this region calls uses 'names', a constant table
 #pragma acc parallel loop
   for (int i = 0; i < 4; i++)
     out[i] = initial(i);

@@ -63,7 +63,7 @@ TEST_F(Faults, BadArgumentsAreRefused) {
   EXPECT_FAULT(acc2cuda_set_device("radeon", nullptr, "a.c", 3),
                "a.c:3: error: in 'set': there is no device of type 'radeon'");
   EXPECT_FAULT(Directive("parallel", -9), "-9 is not a queue");
-  EXPECT_FAULT(acc_copyin(nullptr, 4), "data_arg is a null pointer");
+  EXPECT_FAULT(acc_copyin(nullptr, 4), "the address is a null pointer");
   EXPECT_FAULT(acc_free(array.data()), "did not come from acc_malloc");
   EXPECT_FAULT((mapPart(), acc_map_data(array.data(), acc_malloc(4), 4)), "already present");
   EXPECT_FAULT((mapPart(), acc_unmap_data(array.data())), "was not given to acc_map_data");
