@@ -6,6 +6,7 @@
 #include "CallGraph.h"
 
 #include "DevicePasses.h"
+#include "acc2cuda/DeviceCode/CudaLibraries.h"
 
 using namespace clang;
 
@@ -115,6 +116,7 @@ private:
     const bool CanEdit = Current->IsUsers || Replaced.contains(Current->Function);
     switch (Found.How) {
     case Availability::Kind::Native:
+      includeCudaLibrary(U, F);
       return;
     case Availability::Kind::Missing:
       if (!Replaced.contains(Current->Function))

@@ -52,8 +52,10 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   followAttributes(U, Graph);
   const UnalignedPlaces Unaligned = findUnalignedPlaces(U, Graph);
   // Where two passes wrap the same tokens, the earlier one's text goes outside.
-  if (U.Out.IsCxx && !Graph.Sites.empty())
+  if (U.Out.IsCxx && !Graph.Sites.empty()) {
     keepHostOverloads(U, Edits);
+    renameOwnOverloads(U, Edits);
+  }
   hideUnsignedSubscripts(U, Graph, Edits);
   wrapSignedArithmetic(U, Graph, Unaligned, Edits);
   guardUnalignedAccesses(Unaligned, Edits);

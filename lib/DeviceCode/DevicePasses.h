@@ -76,6 +76,11 @@ void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits);
 /// compiler would choose.
 void keepHostOverloads(const Unit &U, Editor &Edits);
 
+// Cxx/OwnOverloads.cpp
+
+/// Renames, for nvcc, the program's functions that have the signature of one of CUDA's overloads.
+void renameOwnOverloads(const Unit &U, Editor &Edits);
+
 // Cxx/Annotate.cpp, Cxx/Closures.cpp
 
 void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits);

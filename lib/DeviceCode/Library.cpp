@@ -3,8 +3,7 @@
 #include "Library.h"
 
 #include "LongDouble.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "acc2cuda/DeviceCode/CudaLibraries.h"
 
 using namespace clang;
 
@@ -55,13 +54,6 @@ bool isTakenByCuda(StringRef Name) {
   Name.consume_front("make_");
   return !Name.empty() && StringRef("1234").contains(Name.back()) &&
          Elements.contains(Name.drop_back());
-}
-
-static bool isInCudaHeader(const Unit &U, SourceLocation Loc) {
-  const SourceManager &SM = U.AST.getSourceManager();
-  const StringRef Path = SM.getFilename(SM.getFileLoc(Loc));
-  return !Path.empty() &&
-         llvm::sys::fs::exists(llvm::sys::path::parent_path(Path) + "/cuda_runtime_api.h");
 }
 
 bool isStdClass(QualType T, StringRef Name) {
@@ -241,7 +233,7 @@ Availability availabilityOf(const Unit &U, const FunctionDecl &F) {
       (F.getDeclName().isAnyOperatorNewOrDelete() && !isa<CXXMethodDecl>(F) &&
        F.isReservedGlobalPlacementOperator()))
     return {Availability::Kind::Native};
-  if (hasCudaKeyword(U, F, "__device__") || (F.isInlined() && isInCudaHeader(U, F.getLocation())))
+  if (hasCudaKeyword(U, F, "__device__") || cudaLibraryOf(F) != CudaLibrary::None)
     return {Availability::Kind::Native};
   if (isIteratorOperation(F))
     return {Availability::Kind::Native};

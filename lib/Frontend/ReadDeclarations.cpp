@@ -2,6 +2,8 @@
 
 #include "Callers.h"
 #include "Reader.h"
+
+#include "acc2cuda/DeviceCode/CudaLibraries.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
 
 using namespace clang;
@@ -42,6 +44,14 @@ Purity purityOfLibraryFunction(const FunctionDecl &F, StringRef Name) {
   const auto AnyParameter = [&](auto Test) {
     return llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) { return Test(P->getType()); });
   };
+  const CudaLibrary FromCuda = cudaLibraryOf(F);
+  if (FromCuda == CudaLibrary::Vectors)
+    return Purity::Pure;
+  // The one pointer leads to a generator's state.
+  if (FromCuda == CudaLibrary::Random && llvm::count_if(F.parameters(), [](const ParmVarDecl *P) {
+                                           return !isNumber(P->getType());
+                                         }) == 1)
+    return Purity::WritesArguments;
   // A comparator, or a class's own `<`, may do anything.
   if (llvm::is_contained({"min", "max", "clamp"}, Name) && !HasObject &&
       F.getReturnType().getNonReferenceType()->isScalarType() && !AnyParameter(isComparator))

@@ -109,7 +109,8 @@ std::optional<Evaluator::Value> Evaluator::enter(const Expr &E, const Function &
 
 /// Whether the function works on just the object that it is given, and not on those after it.
 static bool takesOneObject(const Expr &E, size_t Position) {
-  return E.Target->Name == "swap" || isOutputArgument(E, Position);
+  return E.Target->Name == "swap" || isOutputArgument(E, Position) ||
+         E.Target->Name.starts_with("curand") || E.Target->Name.starts_with("skipahead");
 }
 
 void Evaluator::libraryCall(const Expr &E) {

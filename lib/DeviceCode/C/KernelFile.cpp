@@ -6,6 +6,7 @@
 
 #include "Dialect.h"
 
+#include "acc2cuda/DeviceCode/CudaLibraries.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -161,6 +162,8 @@ private:
   }
 
   void require(const RecordDecl &Record, Need What) {
+    if (isIncludedRecord(U, Record))
+      return;
     const RecordDecl *Definition = Record.getDefinition();
     if (Definition != nullptr && (What == Need::Size || canDefineNow(*Definition))) {
       define(*Definition);

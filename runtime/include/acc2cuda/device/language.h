@@ -58,6 +58,13 @@
   using ::acc2cuda::tanh;                                                                          \
   }
 
+// The name of a program's own function, such as `round(float)`, that nvcc has declared already.
+#ifdef __CUDACC__
+#define ACC2CUDA_OWN(name) name##_own
+#else
+#define ACC2CUDA_OWN(name) name
+#endif
+
 namespace acc2cuda {
 namespace detail {
 
