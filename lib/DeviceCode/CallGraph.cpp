@@ -355,7 +355,9 @@ private:
   void visitUnsupported(const clang::Stmt &S) {
     const SourceLocation Loc = S.getBeginLoc();
     const auto *Cast = dyn_cast<CastExpr>(&S);
-    if (isa<CXXThrowExpr>(S))
+    if (isa<CUDAKernelCallExpr>(S))
+      fail(Loc, "device code cannot launch a kernel; launch it between regions");
+    else if (isa<CXXThrowExpr>(S))
       fail(Loc, "the device cannot throw an exception; use assert, or set a flag that the host "
                 "tests after the region");
     else if (isa<CXXTryStmt>(S))

@@ -261,8 +261,12 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   Flags.push_back("-idirafter" + Resources + "/stand-ins");
   // A file that asks to be CUDA counts on what nvcc includes.
   if (Tools.Cuda && Source.language() == Language::Cxx &&
-      (Opts.Cuda || Source.Kind == InputKind::Cuda))
-    append(Flags, {"-includecuda_runtime.h", "-includemath.h", "-includestdlib.h"});
+      (Opts.Cuda || Source.Kind == InputKind::Cuda)) {
+    append(Flags, {"-includecuda_runtime.h", "-includemath.h", "-includestdlib.h",
+                   "-includecuda_syntax.h"});
+    if (Opts.target() != Target::Gpu)
+      Flags.emplace_back("-DACC2CUDA_WITHOUT_NVCC");
+  }
 
   TranslateOptions Request;
   Request.Input = Source.Text;

@@ -348,6 +348,8 @@ Expr *FunctionReader::call(const CallExpr &Call) {
     const bool IsTyped = !ByValue && Index < F->getNumParams();
     Operands.push_back(passed(Argument, IsTyped ? F->getParamDecl(Index)->getType() : QualType()));
   }
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
+    Operands.push_back(expression(Launch->getConfig()));
   Expr *Result = make(ExprKind::Call, Call, std::move(Operands));
   Result->Target = Target;
   return Result;

@@ -37,6 +37,11 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
       D != nullptr && !IsNote && Message.starts_with("expected"))
     Result.Message = "the " + std::string(nameOf(D->Kind)) +
                      " directive must stand in a function, where a statement can";
+  if (const StringRef Line = Result.SourceLine;
+      !IsNote && ((Message == "expected expression" && Line.contains("<<<")) ||
+                  Message == "unknown type name '__global__'"))
+    Result.Message = "a file that has CUDA kernels or launches beside its directives must be C++, "
+                     "and needs -cuda";
   if (IsNote)
     Errors.back().Message.Notes.push_back(std::move(Result));
   else

@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Parser/Parser.h"
 
+#include "CudaSyntax.h"
 #include "Declares.h"
 #include "ForeignPragmas.h"
 #include "GccPragmas.h"
@@ -128,7 +129,12 @@ public:
       : Options(Options), Errors(Errors), Out(Out), Use(Use) {}
 
 protected:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
+    if (KernelSkipper::isWanted(Compiler)) {
+      auto Skipper = std::make_unique<KernelSkipper>(Compiler);
+      Cuda = Skipper.get();
+      return Skipper;
+    }
     if (!Options.IsCxx && predatesC23Enumerators(Options.Host))
       return std::make_unique<EnumeratorNarrower>();
     return std::make_unique<ASTConsumer>();
@@ -156,6 +162,8 @@ protected:
       return;
     Unit U(Compiler.getASTContext(), Tokens, Out);
     U.Directives = Pragmas.Directives;
+    if (Cuda != nullptr)
+      Cuda->check(U);
     if (!Errors.Errors.empty() && !recover(U, Options.Host, Detached, Errors.Errors))
       return;
     Foreign.fitBesideDirectives(Options.UsesHostThreads);
@@ -176,6 +184,7 @@ private:
   ErrorCollector &Errors;
   Program &Out;
   llvm::function_ref<void(Unit &)> Use;
+  const KernelSkipper *Cuda = nullptr;
 };
 
 } // namespace

@@ -1,0 +1,6 @@
+/* What the parser needs, after cuda_runtime.h, to read kernels and their launches. */
+
+#undef __global__
+#define __global__ __attribute__((global))
+
+extern "C" int cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0);
