@@ -194,6 +194,7 @@ void addLocals(const Unit &U, const FunctionDecl &Owner, const clang::Stmt &S, T
 }
 
 std::string selectorOf(const Unit &U, const FunctionDecl &Instance, const FunctionDecl &Pattern) {
+  const TokenIndex Top = topOf(U, Pattern);
   std::vector<std::string> Tests;
   if (const TemplateArgumentList *Arguments = Instance.getTemplateSpecializationArgs();
       Arguments != nullptr && Pattern.getDescribedFunctionTemplate() != nullptr) {
@@ -201,7 +202,7 @@ std::string selectorOf(const Unit &U, const FunctionDecl &Instance, const Functi
     for (const FunctionDecl *Each : Instance.getPrimaryTemplate()->specializations())
       if (Each->getTemplateSpecializationArgs() != nullptr)
         All.push_back(Each->getTemplateSpecializationArgs()->asArray());
-    if (!addSelectors(U,
+    if (!addSelectors(U, Top,
                       describe(U, *Pattern.getDescribedFunctionTemplate()->getTemplateParameters()),
                       Arguments->asArray(), All, Tests))
       return "";
@@ -216,8 +217,8 @@ std::string selectorOf(const Unit &U, const FunctionDecl &Instance, const Functi
     for (const ClassTemplateSpecializationDecl *Each :
          Class->getSpecializedTemplate()->specializations())
       All.push_back(Each->getTemplateInstantiationArgs().asArray());
-    if (!addSelectors(U, describe(U, *List), Class->getTemplateInstantiationArgs().asArray(), All,
-                      Tests))
+    if (!addSelectors(U, Top, describe(U, *List), Class->getTemplateInstantiationArgs().asArray(),
+                      All, Tests))
       return "";
   }
   return llvm::join(Tests, " && ");

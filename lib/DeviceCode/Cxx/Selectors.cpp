@@ -1,5 +1,5 @@
 // Tests a type by its name. One of the user's may be declared after the template, or have no name,
-// and is tested by its build.
+// and is tested by its build, and by name only where another has the same.
 
 #include "Selectors.h"
 
@@ -54,13 +54,17 @@ static uint64_t codeOf(const ASTContext &AST, QualType T) {
 }
 
 static std::string sameType(const Unit &U, const std::string &Parameter, QualType T) {
-  return "acc2cuda::detail::Same<" + Parameter + ", " + T.getAsString(U.AST.getPrintingPolicy()) +
+  return "acc2cuda::detail::Same<" + Parameter + ", " +
+         (hasUserType(U, T) ? typeName(U, T) : T.getAsString(U.AST.getPrintingPolicy())) +
          ">::value";
 }
 
-bool addSelectors(const Unit &U, ArrayRef<TemplateParameter> Parameters,
+bool addSelectors(const Unit &U, TokenIndex Top, ArrayRef<TemplateParameter> Parameters,
                   ArrayRef<TemplateArgument> Arguments, ArrayRef<ArrayRef<TemplateArgument>> All,
                   std::vector<std::string> &Tests) {
+  const auto HasName = [&](QualType T) {
+    return !hasUserType(U, T) || (!hasStandIn(T) && isNameableAt(U, T, Top));
+  };
   for (const auto [Index, Argument] : llvm::enumerate(Arguments.take_front(Parameters.size()))) {
     const std::string &Name = Parameters[Index].Argument;
     if (Name.empty())
@@ -82,7 +86,13 @@ bool addSelectors(const Unit &U, ArrayRef<TemplateParameter> Parameters,
       if (Index >= Other.size() || Other[Index].getKind() != TemplateArgument::Type)
         continue;
       const QualType Rival = Other[Index].getAsType().getCanonicalType();
-      if (!Rival->isDependentType() && codeOf(U.AST, Rival) == Code && !hasUserType(U, Rival))
+      if (Rival == T || Rival->isDependentType() || codeOf(U.AST, Rival) != Code)
+        continue;
+      if (HasName(T)) {
+        Tests.back() = sameType(U, Name, T);
+        break;
+      }
+      if (HasName(Rival))
         Tests.push_back("!" + sameType(U, Name, Rival));
     }
   }

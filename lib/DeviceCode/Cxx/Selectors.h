@@ -8,8 +8,9 @@
 namespace acc2cuda {
 
 /// Adds a test for each parameter, or returns false. All holds the arguments of every
-/// instantiation. Two of them get the same tests, or tests that do not both hold.
-bool addSelectors(const Unit &U, llvm::ArrayRef<TemplateParameter> Parameters,
+/// instantiation. Two of them get the same tests, or tests that do not both hold. They may name
+/// what is declared above Top.
+bool addSelectors(const Unit &U, TokenIndex Top, llvm::ArrayRef<TemplateParameter> Parameters,
                   llvm::ArrayRef<clang::TemplateArgument> Arguments,
                   llvm::ArrayRef<llvm::ArrayRef<clang::TemplateArgument>> All,
                   std::vector<std::string> &Tests);
