@@ -261,25 +261,47 @@ bool SubscriptTest::surelyMeet() const {
   for (const Polynomial &Fact : System->NonNegative)
     Large = std::max(Large, 4 * std::min<std::int64_t>(std::abs(Fact.constantTerm()), 1LL << 40));
 
-  // Equal sizes, even and odd; then each size far below and far above the rest.
-  std::vector<std::vector<std::int64_t>> Trials;
-  for (const std::int64_t Equal : {8 * Small, 8 * Small + 1})
-    Trials.emplace_back(Sizes.size(), Equal);
-  for (size_t At = 0; At < Sizes.size(); ++At)
-    for (const std::int64_t Odd : {Small + 1, Large + 3, Large + 4})
-      Trials.emplace_back(Sizes.size(), 8 * Small)[At] = Odd;
-
+  using Trial = std::vector<std::int64_t>;
+  Trial Meets;
   bool HasMet = false;
-  for (const std::vector<std::int64_t> &Trial : Trials) {
+  bool HasMissed = false;
+  // False if the trial says nothing, because the loop is too short.
+  const auto Try = [&](const Trial &Values) {
     Constraints Sized = *System;
     for (size_t At = 0; At < Sizes.size(); ++At)
-      Sized.substitute(Sizes[At], Trial[At]);
-    if (std::ranges::any_of(inEitherOrder(Sized), isSurelySolvable))
-      HasMet = true;
-    else if (std::ranges::any_of(inEitherOrder({Sized.NonNegative}), mayBeSolvable))
-      return false;
-  }
-  return HasMet;
+      Sized.substitute(Sizes[At], Values[At]);
+    if (std::ranges::any_of(inEitherOrder(Sized), isSurelySolvable)) {
+      if (!std::exchange(HasMet, true))
+        Meets = Values;
+      return true;
+    }
+    HasMissed = std::ranges::any_of(inEitherOrder({Sized.NonNegative}), mayBeSolvable);
+    return HasMissed;
+  };
+  // Puts one size far below and far above the rest.
+  const auto Vary = [&](Trial Values, size_t At) {
+    bool Tells = false;
+    for (const std::int64_t Odd : {Small + 1, Large + 3, Large + 4}) {
+      Values[At] = Odd;
+      Tells |= HasMissed || Try(Values);
+    }
+    return Tells;
+  };
+
+  for (const std::int64_t Equal : {8 * Small, 8 * Small + 1})
+    if (!HasMissed)
+      Try(Trial(Sizes.size(), Equal));
+  std::vector<size_t> Untried;
+  for (size_t At = 0; At < Sizes.size(); ++At)
+    if (!Vary(Trial(Sizes.size(), 8 * Small), At))
+      Untried.push_back(At);
+  // A loop from `lo` to `hi` is short while they are equal, so the others vary where it is long.
+  for (const size_t At : Untried)
+    if (HasMet && std::ranges::any_of(System->Zero, [&](const Polynomial &Equation) {
+          return Equation.mentions(Sizes[At]);
+        }))
+      Vary(Meets, At);
+  return HasMet && !HasMissed;
 }
 
 } // namespace acc2cuda
