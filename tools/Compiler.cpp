@@ -59,8 +59,8 @@ static llvm::Error reportMissedDirectives(const Options &Opts, const Toolchain &
   if (!Path)
     return Path.takeError();
   for (const auto &[Where, Name] : directivesMet(hostHalfCommand(Opts, Tools, Source, *Path))) {
-    // These ask nothing of the host.
-    if (llvm::is_contained({"routine", "loop", "cache", "atomic"}, Name))
+    // These ask nothing of the host, but for the last, which its compiler will not ignore.
+    if (llvm::is_contained({"routine", "loop", "cache", "atomic", "if target"}, Name))
       continue;
     Result.Succeeded = false;
     Result.Messages.push_back(

@@ -67,10 +67,20 @@ bool isVectorIterator(QualType T) {
          isStdClass(Class->getTemplateArgs()[1].getAsType(), "vector");
 }
 
+/// Programs often declare these for themselves.
+static bool isThreadIndex(const FunctionDecl &F) {
+  static const llvm::StringSet<> Names =
+      wordsOf("blockidx gangidx numblocks numgangs numthreads numworkers threadidx vectoridx "
+              "vectorlength workeridx");
+  StringRef Name = F.getIdentifier() != nullptr ? F.getName() : "";
+  return Name.consume_front("__pgi_") && Names.contains(Name);
+}
+
 bool isLibraryFunction(const Unit &U, const FunctionDecl &F) {
   if (const FunctionDecl *Definition = patternOf(F).getDefinition())
     return !U.Tokens.isUserCode(Definition->getLocation());
-  return F.getBuiltinID() != 0 || llvm::any_of(F.redecls(), [&](const FunctionDecl *D) {
+  return F.getBuiltinID() != 0 || isThreadIndex(F) ||
+         llvm::any_of(F.redecls(), [&](const FunctionDecl *D) {
            return !U.Tokens.isUserCode(D->getLocation());
          });
 }
@@ -235,6 +245,8 @@ Availability availabilityOf(const Unit &U, const FunctionDecl &F) {
     return {Availability::Kind::Native};
   if (hasCudaKeyword(U, F, "__device__") || cudaLibraryOf(F) != CudaLibrary::None)
     return {Availability::Kind::Native};
+  if (isThreadIndex(F))
+    return renamed("acc2cuda::lib::" + F.getName().ltrim('_').str());
   if (isIteratorOperation(F))
     return {Availability::Kind::Native};
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))

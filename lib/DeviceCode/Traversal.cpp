@@ -2,6 +2,8 @@
 
 #include "CallGraph.h"
 
+#include "acc2cuda/DeviceCode/TargetBranches.h"
+
 using namespace clang;
 
 namespace acc2cuda {
@@ -41,7 +43,16 @@ static llvm::SmallVector<const clang::Stmt *> evaluatedParts(const Unit &U, cons
       return {If->getInit(), *Taken};
     if (asksIfConstantEvaluated(*If->getCond()))
       return {If->getElse()};
+    llvm::SmallVector<const clang::Stmt *> Parts(If->children());
+    llvm::erase_if(Parts, [&](const clang::Stmt *Part) {
+      return (Part == If->getThen() || Part == If->getElse()) && isOnlyForHost(*If, Part);
+    });
+    return Parts;
   }
+  if (const auto *Call = dyn_cast<CallExpr>(&S); Call != nullptr &&
+                                                 Call->getDirectCallee() != nullptr &&
+                                                 asksForTarget(*Call->getDirectCallee()))
+    return {};
   if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(S))
     return {};
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S))

@@ -1,4 +1,4 @@
-// Looks for `#pragma acc`, `_Pragma("acc`, `restrict` and calls of the runtime.
+// Looks for `#pragma acc`, `_Pragma("acc`, `if target`, `restrict` and calls of the runtime.
 
 #include "acc2cuda/Driver/Scan.h"
 
@@ -27,7 +27,13 @@ bool callsRuntime(StringRef Source) {
   return false;
 }
 
+static bool holdsIfTarget(StringRef Line) {
+  static const llvm::Regex Statement("(^|[^[:alnum:]_])if[ \t]+target[ \t]*\\(");
+  return Line.contains("target") && Statement.match(Line);
+}
+
 std::vector<ScannedDirective> scanPreprocessed(StringRef Text) {
+  const bool KnowsTargets = Text.contains("nv/target\"");
   std::vector<ScannedDirective> Found;
   StringRef Path;
   unsigned Number = 1;
@@ -39,6 +45,8 @@ std::vector<ScannedDirective> scanPreprocessed(StringRef Text) {
     if (Line = Line.ltrim(); Line.starts_with("#pragma") && mentionsDirective(Line)) {
       const StringRef Name = Line.split("acc").second.drop_until(llvm::isAlpha);
       Found.push_back({{Path.str(), Number, 1}, Name.take_while(llvm::isAlpha).str()});
+    } else if (KnowsTargets && holdsIfTarget(Line)) {
+      Found.push_back({{Path.str(), Number, 1}, "if target"});
     }
     ++Number;
   }

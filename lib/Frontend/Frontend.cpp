@@ -5,6 +5,7 @@
 #include "Callers.h"
 #include "Reader.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
+#include "acc2cuda/DeviceCode/TargetBranches.h"
 #include "acc2cuda/Source/CrashNote.h"
 
 using namespace clang;
@@ -24,8 +25,10 @@ static std::vector<TokenRange> copiedText(const Unit &U,
   return Ranges;
 }
 
-static void readFunctions(Unit &U, const llvm::DenseSet<const FunctionDecl *> &OnDevice) {
+static void readFunctions(Unit &U, const llvm::DenseSet<const FunctionDecl *> &OnDevice,
+                          const ParserOptions &Options) {
   UnitReader Reader(U, OnDevice);
+  Reader.HasKernels = Options.ForDevice;
   for (const FunctionDecl *F : U.Annotated)
     Reader.noteConstexprBranches(*F);
   for (const FunctionDecl *F : U.Annotated) {
@@ -51,9 +54,10 @@ std::unique_ptr<Program> readProgram(const ParserOptions &Options) {
   parseFile(Options, *Result, [&](Unit &U) {
     const llvm::DenseSet<const FunctionDecl *> OnDevice =
         Options.ForDevice ? prepareDeviceCode(U) : llvm::DenseSet<const FunctionDecl *>();
+    separateTargetBranches(U);
     checkHostCalls(U, Options.ForDevice ? &OnDevice : nullptr);
     U.Tokens.freezeCounter(copiedText(U, OnDevice));
-    readFunctions(U, OnDevice);
+    readFunctions(U, OnDevice, Options);
   });
   return Result;
 }

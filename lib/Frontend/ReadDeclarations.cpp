@@ -5,6 +5,7 @@
 
 #include "acc2cuda/DeviceCode/CudaLibraries.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
+#include "acc2cuda/DeviceCode/TargetBranches.h"
 
 using namespace clang;
 
@@ -316,7 +317,8 @@ const Callee *UnitReader::callee(const FunctionDecl &F) {
     return Known;
   Callee &Result = U.Out.Callees.emplace_back();
   Callees[F.getCanonicalDecl()] = &Result;
-  Result.Name = F.getNameAsString();
+  // To the analyses, all ways of asking for the target are one.
+  Result.Name = asksForTarget(F) ? "acc_on_device" : F.getNameAsString();
   const FunctionDecl *Bound = U.boundTo(F);
   const FunctionDecl *Definition = (Bound != nullptr ? Bound : &F)->getDefinition();
   const bool IsDefinedByUser = Definition != nullptr && Definition->getBody() != nullptr &&

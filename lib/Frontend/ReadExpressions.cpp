@@ -2,6 +2,7 @@
 
 #include "ImplicitCode.h"
 #include "Reader.h"
+#include "acc2cuda/DeviceCode/TargetBranches.h"
 
 using namespace clang;
 
@@ -329,7 +330,8 @@ Expr *FunctionReader::call(const CallExpr &Call) {
   const Callee *Target = Shared.callee(*F);
   const bool ByValue = Target->takesValues();
   std::vector<const Expr *> Operands;
-  ArrayRef<const clang::Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
+  ArrayRef<const clang::Expr *> Arguments(Call.getArgs(),
+                                          asksForTarget(*F) ? 0 : Call.getNumArgs());
   if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
       Method && Method->isImplicitObjectMemberFunction()) {
     const clang::Expr *Object = Operator != nullptr

@@ -4,6 +4,7 @@
 #include "ImplicitCode.h"
 #include "Reader.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
+#include "acc2cuda/DeviceCode/TargetBranches.h"
 
 using namespace clang;
 
@@ -238,8 +239,15 @@ void FunctionReader::fillIf(const IfStmt &If, Stmt &Result) {
       Result.Value = Either;
     }
   }
-  for (const clang::Stmt *Branch : Branches)
-    addChild(Result, Branch);
+  for (const clang::Stmt *Branch : Branches) {
+    if (!InRegion || !Shared.HasKernels || !isOnlyForHost(If, Branch)) {
+      addChild(Result, Branch);
+      continue;
+    }
+    Result.Children.push_back(&U.Out.Statements.emplace_back(
+        Stmt{.Range = rangeOfBranch(U, *Branch), .Parent = &Result}));
+    Result.Range.End = std::max(Result.Range.End, Result.Children.back()->Range.End);
+  }
 }
 
 void FunctionReader::fillControl(const clang::Stmt &S, Stmt &Result) {

@@ -33,6 +33,8 @@ public:
   void linkCalls(const clang::FunctionDecl &F);
 
   Unit &U;
+  /// Whether regions become kernels, which lack the branches that only the host takes.
+  bool HasKernels = false;
 
 private:
   void describeClass(const clang::RecordDecl &Record, Type &Result);

@@ -2,6 +2,7 @@
 // and for -acc=multicore the loops to share among threads.
 
 #include "Schedule/ClassifyLoop.h"
+#include "Schedule/ThreadIndices.h"
 
 namespace acc2cuda {
 namespace {
@@ -136,6 +137,11 @@ std::optional<Threading> planThreads(const LowerContext &C, const LoopClass &Cla
   if (Class.Header.Bound->Ty->Kind == TypeKind::Floating) {
     C.Report.warning(Class.Header.Bound->Range.Begin,
                      "this loop runs on one core: host threads need a bound that is an integer");
+    return std::nullopt;
+  }
+  if (asksForThreadIndex(*Site.Loop)) {
+    C.Report.warning(Site.Loop->Range.Begin,
+                     "this loop runs on one core: host threads have no gang, worker or lane index");
     return std::nullopt;
   }
   Threading Result = conditionsOf(C, Class);

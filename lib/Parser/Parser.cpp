@@ -8,6 +8,7 @@
 #include "GccPragmas.h"
 #include "HostLookup.h"
 #include "HostMacros.h"
+#include "IfTarget.h"
 #include "Routines.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -147,6 +148,8 @@ protected:
     showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Options.Host, Tokens);
     if (Options.IsCxx)
       hideNvccMacros(Compiler.getPreprocessor(), Tokens, Out);
+    bool HasIfTarget = false;
+    readIfTarget(Compiler.getPreprocessor(), Tokens, HasIfTarget);
     const GccPragmas FromGcc(Compiler.getPreprocessor(), Tokens);
     PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
     Compiler.createSema(getTranslationUnitKind(), /*CompletionConsumer=*/nullptr);
@@ -157,6 +160,7 @@ protected:
     ASTFrontendAction::ExecuteAction();
     Errors.Pragmas = nullptr;
     Tokens.finish();
+    Out.HasDirectives |= HasIfTarget;
     if (Compiler.getDiagnostics().hasFatalErrorOccurred() || Pragmas.LostContext ||
         !Out.HasDirectives)
       return;
@@ -164,7 +168,10 @@ protected:
     U.Directives = Pragmas.Directives;
     if (Cuda != nullptr)
       Cuda->check(U);
-    if (!Errors.Errors.empty() && !recover(U, Options.Host, Detached, Errors.Errors))
+    // The host's compiler can judge `if target` only once it is translated.
+    const HostPreprocessor Trusting{.Objections = [] { return std::nullopt; }};
+    if (!Errors.Errors.empty() &&
+        !recover(U, HasIfTarget ? Trusting : Options.Host, Detached, Errors.Errors))
       return;
     Foreign.fitBesideDirectives(Options.UsesHostThreads);
     U.HostIsGcc = isGcc(Options.Host);

@@ -60,6 +60,21 @@ static __inline__ __host__ __device__ int acc_on_device(acc_device_t dev_type) {
 int acc_on_device(acc_device_t dev_type);
 #endif
 
+/* NVIDIA's functions for the caller's place in a launch. A dimension is 1, 2 or 3. */
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): NVIDIA chose these. */
+int __pgi_gangidx(void);
+int __pgi_workeridx(void);
+int __pgi_vectoridx(void);
+int __pgi_blockidx(int dimension);
+int __pgi_threadidx(int dimension);
+int __pgi_numgangs(void);
+int __pgi_numworkers(void);
+int __pgi_vectorlength(void);
+int __pgi_numblocks(int dimension);
+int __pgi_numthreads(int dimension);
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+
 /* Queues */
 
 int acc_async_test(int wait_arg);

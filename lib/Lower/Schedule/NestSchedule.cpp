@@ -4,6 +4,7 @@
 // memory in the smallest steps gets x, so that neighbouring threads touch neighbouring elements.
 
 #include "Schedule/Schedule.h"
+#include "Schedule/ThreadIndices.h"
 
 namespace acc2cuda {
 namespace {
@@ -139,6 +140,8 @@ bool isOutweighed(const LowerContext &C, const Stmt &Loop) {
 }
 
 bool needsTeams(const LowerContext &C, const Stmt &Root, llvm::ArrayRef<LoopClass> Links) {
+  if (asksForThreadIndex(Root))
+    return true;
   Strides Best;
   for (const LoopClass &Link : Links) {
     const ClauseUse Gang = Link.Site->find(ClauseKind::Gang);

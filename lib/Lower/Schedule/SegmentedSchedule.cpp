@@ -5,6 +5,7 @@
 // by every thread in every phase, or stores to memory and is left to one thread.
 
 #include "Schedule/Schedule.h"
+#include "Schedule/ThreadIndices.h"
 #include "acc2cuda/Analysis/AliasQuery.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -310,6 +311,8 @@ private:
 } // namespace
 
 std::optional<Segmented> scheduleSegments(const LowerContext &C, const Stmt &Root) {
+  if (asksForThreadIndex(Root))
+    return std::nullopt;
   if (!C.Options.Optimise || C.AnalysisHasNoSay || C.find(ClauseKind::NumGangs) ||
       C.find(ClauseKind::NumWorkers))
     return std::nullopt;

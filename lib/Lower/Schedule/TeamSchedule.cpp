@@ -2,6 +2,7 @@
 // (threadIdx.y), and a vector lane a thread of the row (threadIdx.x).
 
 #include "Schedule/Schedule.h"
+#include "Schedule/ThreadIndices.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -39,7 +40,7 @@ Axes inside(Axes Levels) {
 class TeamScheduler {
 public:
   TeamScheduler(const LowerContext &C, const Stmt &Root, Gangs Count)
-      : C(C), Root(Root), Count(Count) {}
+      : C(C), Root(Root), Count(Count), KeepsLevels(asksForThreadIndex(Root)) {}
 
   void assign(const Stmt &S, Axes Free, bool IsOutermost) {
     checkCalls(S, Free);
@@ -65,7 +66,7 @@ public:
     for (auto &[Loop, Spread] : Result.Loops)
       Spread.Along &= axis::Gangs | Result.Launch.Team;
     planBlock();
-    if (InOrder.size() == 2 && !CallsRoutines)
+    if (InOrder.size() == 2 && !CallsRoutines && !KeepsLevels)
       fitLanesToRows(C, Root, *InOrder[0], *InOrder[1], Result);
     if (C.Options.Optimise && !CallsRoutines && Result.Launch.Team == axis::Vector &&
         sizeOf(axis::Vector).first.empty())
@@ -157,6 +158,11 @@ private:
     // Each gang runs a loop with no directive for itself, unless the number of gangs is ours.
     if ((Along & axis::Gangs) == 0 && (IsAsked || Count != Gangs::Redundant))
       Along |= Allowed & axis::Gang;
+    if (KeepsLevels && (Own & Free) != 0) {
+      Named |= Along;
+      Used |= Along;
+      return Along;
+    }
     const bool HasInner = Inner != 0 || (Own == 0 && (Free & Threads & ~Along) == 0) ||
                           wantsLanes(C, Spread.body(), Root, stridesOf(*Site.Loop));
     if (HasInner && Along == 0)
@@ -293,6 +299,7 @@ private:
   const LowerContext &C;
   const Stmt &Root;
   Gangs Count;
+  bool KeepsLevels;
   std::vector<const SpreadLoop *> InOrder;
   /// The axes that loops and routines use, and those of them that they could not do without.
   Axes Used = 0;

@@ -29,6 +29,7 @@
 #include "device/staging.h"
 #include "device/storage.h"
 #include "device/teams.h"
+#include "device/thread_indices.h"
 #include "device/tiles.h"
 #include "device/transposes.h"
 #include "device/type_code.h"

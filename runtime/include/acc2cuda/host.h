@@ -13,5 +13,6 @@
 #include "host/launch.h"
 #include "host/region.h"
 #include "host/scalars.h"
+#include "host/target.h"
 
 #endif /* ACC2CUDA_HOST_H */

@@ -31,4 +31,20 @@
 #define __PGIC_PATCHLEVEL__ __NVCOMPILER_PATCHLEVEL__
 #define __PGLLVM__ 1
 
+/* The translator's parser sees functions, and its output defines them in <acc2cuda/host/target.h>.
+ * A file that is not translated has device code only if it is CUDA. */
+#if defined(ACC2CUDA_IN_PARSER)
+int __builtin_is_device_code(void);
+int __builtin_current_device_sm(void);
+#ifdef __cplusplus
+template <class Set> bool ACC2CUDA_IS_TARGET(Set targets);
+#endif
+#elif defined(__CUDA_ARCH__)
+#define __builtin_is_device_code() 1
+#define __builtin_current_device_sm() (__CUDA_ARCH__ / 10)
+#else
+#define __builtin_is_device_code() 0
+#define __builtin_current_device_sm() 0
+#endif
+
 #endif /* ACC2CUDA_NVHPC_H */

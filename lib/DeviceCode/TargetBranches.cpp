@@ -1,0 +1,118 @@
+// Works out which side takes each branch of a test for the target, and keeps it from the other.
+
+#include "acc2cuda/DeviceCode/TargetBranches.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+struct Sides {
+  bool Host = true;
+  bool Device = true;
+};
+
+/// The sides on which a condition may be false, and those on which it may be true.
+using Outcomes = std::array<Sides, 2>;
+
+bool isNamed(const FunctionDecl *F, StringRef Name) {
+  return F != nullptr && F->getIdentifier() != nullptr && F->getName() == Name;
+}
+
+/// <acc2cuda/host/target.h> says what the bits mean.
+Outcomes outcomesOfSet(const clang::Expr &Set, const ASTContext &AST) {
+  const CXXRecordDecl *Class = Set.getType()->getAsCXXRecordDecl();
+  const VarDecl *All =
+      Class != nullptr
+          ? Class->getDeclContext()->lookup(&AST.Idents.get("all_devices")).find_first<VarDecl>()
+          : nullptr;
+  clang::Expr::EvalResult Value;
+  if (All == nullptr || Set.isValueDependent() || !Set.EvaluateAsRValue(Value, AST))
+    return {};
+  const uint64_t Bits = Value.Val.getStructField(0).getInt().getZExtValue();
+  const uint64_t Devices = All->evaluateValue()->getInt().getZExtValue();
+  return {{{(Bits & 1) == 0, (~Bits & Devices) != 0}, {(Bits & 1) != 0, (Bits & Devices) != 0}}};
+}
+
+Outcomes outcomesOf(const clang::Expr *Condition) {
+  Condition = Condition != nullptr ? Condition->IgnoreParenImpCasts() : nullptr;
+  if (const auto *Not = dyn_cast_or_null<UnaryOperator>(Condition);
+      Not != nullptr && Not->getOpcode() == UO_LNot) {
+    const Outcomes Inner = outcomesOf(Not->getSubExpr());
+    return {Inner[1], Inner[0]};
+  }
+  if (const auto *Both = dyn_cast_or_null<BinaryOperator>(Condition);
+      Both != nullptr && Both->isLogicalOp()) {
+    // `&&` is true, and `||` false, only where both of its operands may be.
+    const size_t Rare = Both->getOpcode() == BO_LAnd ? 1 : 0;
+    const Sides Left = outcomesOf(Both->getLHS())[Rare];
+    const Sides Right = outcomesOf(Both->getRHS())[Rare];
+    Outcomes Result;
+    Result[Rare] = {Left.Host && Right.Host, Left.Device && Right.Device};
+    return Result;
+  }
+  const auto *Call = dyn_cast_or_null<CallExpr>(Condition);
+  const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
+  if (isNamed(F, "__builtin_is_device_code"))
+    return {{{.Device = false}, {.Host = false}}};
+  return isNamed(F, "ACC2CUDA_IS_TARGET") ? outcomesOfSet(*Call->getArg(0), F->getASTContext())
+                                          : Outcomes();
+}
+
+Sides sidesOf(const IfStmt &If, const clang::Stmt *Branch) {
+  return outcomesOf(If.getCond())[Branch == If.getThen() ? 1 : 0];
+}
+
+class Separator : public UserCodeVisitor {
+public:
+  explicit Separator(const Unit &U) : UserCodeVisitor(U.Tokens), U(U) {}
+
+  bool VisitIfStmt(const IfStmt *If) override {
+    for (const clang::Stmt *Branch : {If->getThen(), If->getElse()})
+      if (const Sides Taken = sidesOf(*If, Branch);
+          Branch != nullptr && !(Taken.Host && Taken.Device))
+        separate(rangeOfBranch(U, *Branch), Taken);
+    return true;
+  }
+
+private:
+  void separate(TokenRange Range, Sides Taken) const {
+    const std::string Condition = Taken.Host     ? "ACC2CUDA_BUILDS_FOR_HOST"
+                                  : Taken.Device ? "ACC2CUDA_BUILDS_FOR_DEVICE"
+                                                 : "0";
+    U.Out.Device.FileEdits.push_back(
+        {.Range = Range, .Before = "{\n#if " + Condition + "\n", .After = "\n#endif\n}"});
+    if (!Taken.Device)
+      U.Out.Device.KernelEdits.push_back(
+          {.Range = Range, .Replacement = "{ __builtin_unreachable(); }"});
+  }
+
+  const Unit &U;
+};
+
+} // namespace
+
+bool asksForTarget(const FunctionDecl &F) {
+  return isNamed(&F, "__builtin_is_device_code") || isNamed(&F, "__builtin_current_device_sm") ||
+         isNamed(&F, "ACC2CUDA_IS_TARGET");
+}
+
+bool isOnlyForHost(const IfStmt &If, const clang::Stmt *Branch) {
+  return Branch != nullptr && !sidesOf(If, Branch).Device;
+}
+
+TokenRange rangeOfBranch(const Unit &U, const clang::Stmt &Branch) {
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  TokenRange Range = U.Tokens.rangeOf(Branch.getSourceRange());
+  if (!Range.empty() && Tokens[Range.End].Text == ";" && Tokens[Range.End - 1].Text != ";" &&
+      !isa<CompoundStmt>(Branch))
+    ++Range.End;
+  return Range;
+}
+
+void separateTargetBranches(const Unit &U) {
+  if (U.AST.Idents.find("__builtin_is_device_code") != U.AST.Idents.end())
+    Separator(U).TraverseDecl(U.AST.getTranslationUnitDecl());
+}
+
+} // namespace acc2cuda
