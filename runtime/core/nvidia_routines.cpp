@@ -56,9 +56,9 @@ void *acc_get_current_cuda_context() {
 [[gnu::weak]] void acc_set_error_routine(ErrorRoutine routine) { setErrorRoutine(routine); }
 
 /// For C++ programs that declare it themselves, and leave out `extern "C"`.
-[[gnu::weak]] void
-setErrorRoutineFromCxx(ErrorRoutine routine) asm("_Z21acc_set_error_routinePFvPcE");
-void setErrorRoutineFromCxx(ErrorRoutine routine) { setErrorRoutine(routine); }
+// NOLINTNEXTLINE(misc-use-internal-linkage): they link to it by that name.
+[[gnu::weak]] void setFromCxx(ErrorRoutine routine) asm("_Z21acc_set_error_routinePFvPcE");
+void setFromCxx(ErrorRoutine routine) { setErrorRoutine(routine); }
 
 [[gnu::weak]] void acc_clear_freelists() {
   const RoutineCall call(ACC2CUDA_THIS_CALL);

@@ -215,7 +215,7 @@ TEST(Directive, RejectsBrokenSyntax) {
 
 TEST(Directive, RejectsIllegalCombinations) {
   expectErrors({
-      {"kernels $private(a)", "belongs on 'parallel', 'serial' or 'loop'"},
+      {"data copy(b) $private(a)", "belongs on 'parallel', 'serial' or 'loop'"},
       {"serial $num_gangs(2)", "not allowed on 'serial'"},
       {"enter data $copy(a)", "not allowed"},
       {"loop $cache(a)", "directive of its own"},
