@@ -40,7 +40,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *Data, size_t Size) {
   Arguments Words;
   for (const llvm::StringRef Word : llvm::split(Line, ' '))
     Words.emplace_back(Word);
-  const Options Opts = parseOptions(Words, Size % 2 == 0 ? Language::C : Language::Cxx);
+  const Options Opts = parseOptions(Words, Size % 2 == 0 ? Language::C : Language::Cxx, {},
+                                    Size % 3 == 0 ? Persona::Nvidia : Persona::Own);
   if (Opts.Errors.empty())
     plan(Opts);
   return 0;
