@@ -152,6 +152,13 @@ static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools) {
   return Flags;
 }
 
+/// A file that asks to be CUDA counts on what nvcc includes, even where nvcc does not compile it.
+static Arguments cudaHeaderFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
+  if (!Tools.Cuda || !Opts.Cuda || Lang != Language::Cxx || Opts.target() == Target::Gpu)
+    return {};
+  return {"-includecuda_runtime.h"};
+}
+
 /// The user's flags for a file in Lang. GCC only warns of the other language's standard, so that
 /// one command may name sources of both.
 static Arguments userFlags(const Options &Opts, Language Lang) {
@@ -163,6 +170,7 @@ static Arguments userFlags(const Options &Opts, Language Lang) {
 /// The flags for the user's text once it has been translated.
 static Arguments translatedFlags(const Options &Opts, const Toolchain &Tools, Language Lang) {
   Arguments Flags = openaccFlags(Opts, Tools);
+  append(Flags, cudaHeaderFlags(Opts, Tools, Lang));
   for (std::string Flag : select(userFlags(Opts, Lang), suitsGeneratedCode)) {
     const bool PredatesCxx11 =
         Flag == "-ansi" ||
@@ -311,6 +319,7 @@ Arguments hostCommand(const Options &Opts, const Toolchain &Tools, const Input &
   if (Source.mayHoldDirectives()) {
     append(Command, openaccFlags(Opts, Tools));
     append(Command, lineTableFlags(Opts, Source));
+    append(Command, cudaHeaderFlags(Opts, Tools, Source.language()));
     append(Command, userFlags(Opts, Source.language()));
     append(Command, heapFlags(Opts));
     append(Command, checkFlags(Opts, Tools, Opts.DriverLanguage));

@@ -14,13 +14,17 @@
 #define __managed__
 #define __grid_constant__
 #define __shared__ static thread_local
-#define __launch_bounds__(...)
 #ifdef __OPTIMIZE__
 #define __forceinline__ inline __attribute__((always_inline))
 #else
 #define __forceinline__ inline
 #endif
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+#endif
+
+// CUDA's headers, if they came first, have defined the rest for a host compiler, and not this.
+#if !defined(__CUDACC__) && !defined(__launch_bounds__)
+#define __launch_bounds__(...) // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 #endif
 
 #define ACC2CUDA_FUNCTION __host__ __device__ inline
