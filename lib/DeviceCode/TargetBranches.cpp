@@ -77,9 +77,8 @@ public:
 
 private:
   void separate(TokenRange Range, Sides Taken) const {
-    const std::string Condition = Taken.Host     ? "ACC2CUDA_BUILDS_FOR_HOST"
-                                  : Taken.Device ? "ACC2CUDA_BUILDS_FOR_DEVICE"
-                                                 : "0";
+    const std::string OffHost = Taken.Device ? "ACC2CUDA_BUILDS_FOR_DEVICE" : "0";
+    const std::string Condition = Taken.Host ? "ACC2CUDA_BUILDS_FOR_HOST" : OffHost;
     U.Out.Device.FileEdits.push_back(
         {.Range = Range, .Before = "{\n#if " + Condition + "\n", .After = "\n#endif\n}"});
     if (!Taken.Device)

@@ -173,7 +173,8 @@ PragmaRun runAround(const Program &P, TokenIndex Next) {
   for (auto Each = Split; Each != P.Directives.begin();) {
     while (IsPragma(Next - 1))
       --Next;
-    if ((--Each)->Range.End != Next || !Each->hasBody())
+    --Each;
+    if (Each->Range.End != Next || !Each->hasBody())
       break;
     Run.Above.push_back(&*Each);
     Next = Each->Range.Begin;
