@@ -17,11 +17,6 @@ bool isPlainData(const Type &T, bool IsCxx) {
   return isPlainNumber(T) || (!IsCxx && T.Kind == TypeKind::Record && T.Size != 0);
 }
 
-const op::Kernel &plainestOf(const Node &Launch) {
-  return *std::ranges::min(opsOf<op::Kernel>(Launch), {},
-                           [](const op::Kernel *K) { return K->Suffix.size(); });
-}
-
 /// What to call the value of some code: its last name.
 std::string stemOf(const HostExpr &Value) {
   if (Value.Op > HostOp::Quotient)
@@ -67,7 +62,8 @@ unsigned variableRank(const Type &T) {
   return 1 + std::max(variableRank(*Element), 1U);
 }
 
-Launcher::Launcher(Emitter &E, const Node &Launch) : E(E), First(plainestOf(Launch)) {
+Launcher::Launcher(Emitter &E, const Node &Launch)
+    : E(E), First(plainestOf(Launch).get<op::Kernel>()) {
   for (const op::Kernel *K : opsOf<op::Kernel>(Launch))
     for (const Parameter &Each : K->Parameters)
       OfKernels.push_back(&Each);

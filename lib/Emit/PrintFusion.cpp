@@ -25,13 +25,11 @@ public:
     for (const FusedParameter &Each : Op.Parameters) {
       const Parameter &Given = Kernels[Each.Part]->Parameters[Each.Index];
       Argument &Added = Fused.Arguments.emplace_back(Parts[Each.Part].Arguments[Each.Index]);
-      if (Each.IsMadeUp && !Given.IsResult)
+      if (Each.IsMadeUp && !Given.IsResult && Given.How != Passing::Guard)
         Added.Name = E.name(Each.Name);
       Added.IsRestrict = Given.Var->Ty->Kind == TypeKind::Pointer;
     }
-    // The workspace of the last part's reductions.
-    if (Parts.back().Arguments.size() > Op.Parts.back().Parameters.size())
-      Fused.Arguments.push_back(Parts.back().Arguments.back());
+    llvm::append_range(Fused.Arguments, Parts.back().forReductions());
   }
 
   void run() {
@@ -52,6 +50,10 @@ private:
 
     const op::Kernel &op() const { return Kernel.get<op::Kernel>(); }
     const Nodes &steps() const { return Kernel.Children.front().Children; }
+    /// Only the last part has any.
+    llvm::ArrayRef<Argument> forReductions() const {
+      return llvm::ArrayRef(Arguments).drop_front(Own.Parameters.size());
+    }
   };
 
   std::string nameOf(const op::Kernel &K) const {
@@ -133,8 +135,8 @@ private:
   }
 
   static bool isAroundLoops(const Node &Step) {
-    return Step.is<op::DeclareAccumulator, op::ReduceGangs>() ||
-           (Step.is<op::Compute>() && Step.get<op::Compute>().IsResult);
+    return Step.is<op::DeclareAccumulator, op::ReduceGangs, op::SkipIfCancelled>() ||
+           (Step.is<op::LoadFuture>() && Step.get<op::LoadFuture>().IsResult);
   }
 
   Lines iteration(const Part &Of, Words &Used) const {
@@ -172,12 +174,9 @@ private:
     }
     Lines Result;
     const Part &Last = Parts.back();
-    for (Node Step : Last.steps()) {
-      if (auto *Start = Step.getIf<op::Compute>())
-        Start->Value = host::named(spell(Last, Start->Value));
+    for (const Node &Step : Last.steps())
       if (!Step.Range.empty() || isAroundLoops(Step))
         llvm::append_range(Result, Step.Range.empty() ? printerFor(Last, Used).lines(Step) : Nest);
-    }
     return Result;
   }
 
@@ -256,8 +255,8 @@ private:
       Lines Names;
       for (const size_t Number : Each.Own.Parameters)
         Names.push_back(Fused.Arguments[Number].Name);
-      if (Each.Arguments.size() > Names.size())
-        Names.push_back(Each.Arguments.back().Name);
+      for (const Argument &Extra : Each.forReductions())
+        Names.push_back(Extra.Name);
       Arguments.push_back(E.library("part") + "(" + nameOf(Each.op()) + ", " +
                           stringLiteral(llvm::join(Names, ", ")) + ")");
     }

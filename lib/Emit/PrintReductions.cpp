@@ -88,14 +88,15 @@ Lines print(const Printer &W, const op::ReduceGangs &Op, const Node &) {
       Arguments.push_back(E.library("into") + "<" + Tag + ">(" + Target + ", " + Part + ")");
     }
   }
-  Lines Kept;
-  if (Op.Keeps)
-    for (const Reduction &Each : Op.Reductions)
-      Kept.push_back(
-          call(E.library("keep"), {keeperName(E, *Each.Copy.Var), resultName(E, *Each.Copy.Var)}) +
-          ";");
-  Result.push_back(Op.Keeps ? block(call("if (" + E.library("reduce_gangs"), Arguments) + ")", Kept)
-                            : call(E.library("reduce_gangs"), Arguments) + ";");
+  if (!Op.Keeps) {
+    Result.push_back(call(E.library("reduce_gangs"), Arguments) + ";");
+    return Result;
+  }
+  Lines Kept{E.name("keeper")};
+  for (const Reduction &Each : Op.Reductions)
+    Kept.push_back(resultName(E, *Each.Copy.Var));
+  Result.push_back(block(call("if (" + E.library("reduce_gangs"), Arguments) + ")",
+                         {call(E.library("keep"), Kept) + ";"}));
   return Result;
 }
 

@@ -71,8 +71,8 @@ inline bool decays(const Type &T) { return T.Kind == TypeKind::Array && !T.IsCla
 inline std::string resultName(const Emitter &E, const Variable &V) {
   return E.name(V.Name + "_result");
 }
-inline std::string keeperName(const Emitter &E, const Variable &V) {
-  return E.name(V.Name + "_keeper");
+inline std::string futureName(const Emitter &E, const Variable &V) {
+  return E.name(V.Name + "_future");
 }
 inline std::string temporaryName(const Emitter &E, const Variable &V) {
   return E.name(V.Name + "_on_device");
@@ -209,12 +209,22 @@ Edits globalDeclareEdits(const Emitter &E, const Node &Declare);
 Lines print(const Printer &W, const op::BeginDeferring &Op, const Node &N);
 Lines print(const Printer &W, const op::EndDeferring &Op, const Node &N);
 Lines print(const Printer &W, const op::SuspendDeferring &Op, const Node &N);
-Lines print(const Printer &W, const op::Compute &Op, const Node &N);
-void edit(const Printer &W, const op::SkipWhileKeeping &Op, const Node &N, Edits &Out);
-Lines print(const Printer &W, const op::FetchKept &Op, const Node &N);
 
 /// The declarations by which files tell each other of their deferrable functions.
 Lines deferrableMarks(const Module &M);
+
+// PrintFutures.cpp
+
+Lines print(const Printer &W, const op::BeginKeeping &Op, const Node &N);
+Lines print(const Printer &W, const op::EndKeeping &Op, const Node &N);
+Lines print(const Printer &W, const op::TakeResult &Op, const Node &N);
+Lines print(const Printer &W, const op::Settle &Op, const Node &N);
+void edit(const Printer &W, const op::Compute &Op, const Node &N, Edits &Out);
+void edit(const Printer &W, const op::Await &Op, const Node &N, Edits &Out);
+void edit(const Printer &W, const op::Guess &Op, const Node &N, Edits &Out);
+void edit(const Printer &W, const op::FollowTest &Op, const Node &N, Edits &Out);
+Lines print(const Printer &W, const op::LoadFuture &Op, const Node &N);
+Lines print(const Printer &W, const op::SkipIfCancelled &Op, const Node &N);
 
 // PrintFusion.cpp
 

@@ -207,12 +207,12 @@ private:
   Argument &addParameter(const Parameter &Each) {
     const Variable &V = *Each.Var;
     const std::string Name = Each.IsResult ? resultName(E, V) : V.Name;
-    if (Each.How == Passing::Kept)
-      return add(Name, {"const " + V.OnDevice.declare("&"), ""},
-                 call("acc2cuda_kept", {std::to_string(Each.Number)}));
-    if (Each.How == Passing::Keeper)
-      return add(keeperName(E, V), {"acc2cuda_keeper", ""},
-                 call("acc2cuda_keep", {E.region(), std::to_string(Each.Number)}));
+    if (Each.How == Passing::Future)
+      return add(futureName(E, V), {"acc2cuda_future", ""},
+                 call("acc2cuda_future_of", {L.given({&V})}));
+    if (Each.How == Passing::Guard)
+      return add(E.name("guard"), {"acc2cuda_guard", ""},
+                 call("acc2cuda_guard_for", {E.region(), E.name("shape")}));
     if (Each.How == Passing::Value && !Each.Pointers.empty())
       return addWithPointers(V, Each.Pointers);
     if (Each.How == Passing::Value || Each.How == Passing::CurrentValue)
@@ -336,6 +336,10 @@ private:
       Arguments.push_back(comment("parts") + " " + std::to_string(Parts));
     add(E.name("workspace"), {"acc2cuda_workspace", ""},
         call(E.library("workspace_for"), Arguments));
+    if (Op.Keeps)
+      add(E.name("keeper"), {"acc2cuda_keeper", ""},
+          call("acc2cuda_keep",
+               {E.region(), comment("results") + " " + std::to_string(Op.Reductions.size())}));
   }
 
   const Emitter &E;

@@ -96,14 +96,8 @@ private:
 
   void finish(llvm::ArrayRef<const Stmt *> Stretch) {
     const auto IsIdle = [&](const Stmt *S) { return Observers.workIn(*S) == 0; };
-    // C89 has no statement among a block's opening declarations.
-    const auto IsOpening = [&](const Stmt *S) {
-      const Stmt *First = *llvm::find_if(S->Parent->Children, [&](const Stmt *Each) {
-        return Each == S || Each->Kind != StmtKind::Declaration;
-      });
-      return !C.P.IsCxx && First->Kind == StmtKind::Declaration;
-    };
-    Stretch = Stretch.drop_while([&](const Stmt *S) { return IsIdle(S) || IsOpening(S); });
+    Stretch = Stretch.drop_while(
+        [&](const Stmt *S) { return IsIdle(S) || (!C.P.IsCxx && isOpeningDeclaration(*S)); });
     while (!Stretch.empty() && IsIdle(Stretch.back()))
       Stretch = Stretch.drop_back();
     if (Stretch.empty() || (Stretch.size() == 1 && Observers.workIn(*Stretch.front()) == 1))

@@ -23,7 +23,8 @@ bool isPlain(const Node &N) {
            !Declared->Copy.Section && Declared->Copy.Var->TypeIsSpelt;
   if (const auto *Accumulator = N.getIf<op::DeclareAccumulator>())
     return isPlainNumber(*Accumulator->Of.Copy.Var->Ty) && Accumulator->Of.Mentions.empty();
-  return N.is<op::Kernel, op::Sequence, op::UserCode, op::Loop, op::ReduceGangs, op::Compute>();
+  return N.is<op::Kernel, op::Sequence, op::UserCode, op::Loop, op::ReduceGangs, op::LoadFuture,
+              op::SkipIfCancelled>();
 }
 
 bool hasFixedSize(const Type &T) {
@@ -32,6 +33,8 @@ bool hasFixedSize(const Type &T) {
 
 bool isPlain(const Parameter &Each, const Effects &Does) {
   const Variable &V = *Each.Var;
+  if (Each.How == Passing::Guard)
+    return true;
   if (!V.TypeIsSpelt || !V.TypeIsVisible || !Each.Pointers.empty() || !hasFixedSize(*V.Ty) ||
       V.Where == Storage::This || Each.How == Passing::Object || Each.How == Passing::Temporary)
     return false;

@@ -244,12 +244,10 @@ private:
         const bool IsPointer = V.Ty->Kind == TypeKind::Pointer;
         llvm::StringRef Before = V.OnDevice.Before;
         const bool IsToConst = IsPointer && Before.consume_front("const ");
-        const bool IsInMemory = Given.How == Passing::Reference || Given.How == Passing::Kept;
-        const std::string Value =
-            Given.How == Passing::Kept ? std::to_string(Given.Number) : Each.Values.of(V);
-        const std::string Key = llvm::join_items(' ', Given.IsResult ? "result" : "",
-                                                 IsInMemory ? V.ReferenceOnDevice.declare("&") : "",
-                                                 Before, V.OnDevice.After, Value);
+        const std::string Key = llvm::join_items(
+            ' ', Given.IsResult ? "result" : "", Given.How == Passing::Future ? "future" : "",
+            Given.How == Passing::Reference ? V.ReferenceOnDevice.declare("&") : "", Before,
+            V.OnDevice.After, Each.Values.of(V));
         const auto [Entry, IsNew] = Numbers.try_emplace(Key, Made.Parameters.size());
         if (IsNew)
           Made.Parameters.emplace_back();
@@ -322,8 +320,6 @@ private:
 } // namespace
 
 void fuseRegions(Module &M, const PassContext &C) {
-  if (C.Options.Checks)
-    return;
   Fuser Own(M, C);
   forEachRun(M, C.P.Source, [&](llvm::ArrayRef<ExpectedLaunch> Run) { Own.fuse(Run); });
 }

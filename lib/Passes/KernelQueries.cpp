@@ -119,6 +119,21 @@ void wrapBody(Node &Kernel, const Nodes &Before, const Nodes &After) {
                Before.end());
 }
 
+bool isOpeningDeclaration(const Stmt &S) {
+  const Stmt *First = *llvm::find_if(S.Parent->Children, [&](const Stmt *Each) {
+    return Each == &S || Each->Kind != StmtKind::Declaration;
+  });
+  return First->Kind == StmtKind::Declaration;
+}
+
+bool alwaysBreaks(const Stmt &S) {
+  if (S.Kind != StmtKind::Block || S.Children.empty())
+    return S.Kind == StmtKind::Break;
+  return alwaysBreaks(*S.Children.back()) &&
+         llvm::none_of(llvm::drop_end(S.Children),
+                       [](const Stmt *Each) { return jumpOutOf(*Each) != nullptr; });
+}
+
 Node atStartOf(const Stmt &Body, Nodes First) {
   if (Body.Kind != StmtKind::Block || Body.Children.empty())
     return around(op::Block{}, Body.Range, std::move(First));

@@ -48,6 +48,12 @@ bool asksForTypes(const SourceText &Source, TokenRange Range);
 /// Puts statements before and after the user's code in a kernel.
 void wrapBody(Node &Kernel, const Nodes &Before, const Nodes &After = {});
 
+/// Whether only declarations come before this one in its block. C89 has no statement among them.
+bool isOpeningDeclaration(const Stmt &S);
+
+/// Whether every way through S ends in a `break` out of it.
+bool alwaysBreaks(const Stmt &S);
+
 /// Puts statements first in a loop's body.
 Node atStartOf(const Stmt &Body, Nodes First);
 

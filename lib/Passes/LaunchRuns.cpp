@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t DeepestCall = 4;
 constexpr size_t LongestRun = 64;
+constexpr size_t MostWays = 4;
 constexpr size_t LongestName = 200;
 
 /// What a function's tree says of its statements.
@@ -29,14 +30,12 @@ HostCode readTree(FunctionTree &F) {
         Code.Stretches.push_back(N.Range);
       if (Step.is<op::SuspendDeferring>())
         Code.Suspended.push_back(N.Range);
-      if (Step.is<op::FetchKept>())
+      if (Step.is<op::Settle>() && !Step.get<op::Settle>().OnlyIfOld)
         Code.Sends.insert(N.Range.End);
     }
     if (!N.is<op::Launch>())
       return true;
-    Node *Plain = std::ranges::min(nodesOf<op::Kernel>(N), {}, [](const Node *Each) {
-      return Each->get<op::Kernel>().Suffix.size();
-    });
+    Node *Plain = &plainestOf(N);
     const auto &K = Plain->get<op::Kernel>();
     const TokenRange Range = isWholeRegion(K) ? K.Construct->Range : K.Root->Range;
     if (!K.IsFallback)
@@ -66,6 +65,8 @@ public:
   }
 
 private:
+  using Run = std::vector<ExpectedLaunch>;
+
   struct Frame {
     const HostCode &Code;
     ValueNames Values;
@@ -87,9 +88,9 @@ private:
   };
 
   void endRun() {
-    if (Run.size() > 1)
-      Visit(Run);
-    Run.clear();
+    for (const Run &Each : std::exchange(Runs, {Run()}))
+      if (Each.size() > 1)
+        Visit(Each);
   }
 
   void forget(const Effects &Does, Frame &In) {
@@ -102,13 +103,13 @@ private:
     const auto &K = Kernel.get<op::Kernel>();
     const Clause *Async = K.Construct->Pragma->find(ClauseKind::Async);
     const std::string Its = Async != nullptr ? Source.spell(Async->Range) : "";
-    if (std::exchange(Queue, Its) != Its || Run.size() == LongestRun)
+    const auto IsFull = [](const Run &Each) { return Each.size() >= LongestRun; };
+    if (std::exchange(Queue, Its) != Its || llvm::any_of(Runs, IsFull))
       endRun();
-    if (In.isDeferring(K.Root->Range.Begin))
-      Run.push_back({&Kernel, In.Values});
-    else
-      endRun();
-    if (contains<op::ReduceGangs>(Kernel))
+    for (Run &Each : Runs)
+      if (In.isDeferring(K.Root->Range.Begin))
+        Each.push_back({&Kernel, In.Values});
+    if (!In.isDeferring(K.Root->Range.Begin) || contains<op::ReduceGangs>(Kernel))
       endRun();
     forget(effectsOf(*K.Root), In);
   }
@@ -143,25 +144,28 @@ private:
     In.Values.set(V, IsPlain ? std::move(Name) : "?" + std::to_string(++Fresh));
   }
 
-  /// A branch that only leaves, or holds no work, is taken to be rare.
+  /// A branch that only leaves, or holds no work, is taken to be rare. What ends one with work is
+  /// followed by what follows the `if`.
   void walkBranches(const Stmt &S, Frame &In) {
     const bool HasWork = llvm::any_of(S.Children, [&](const Stmt *Child) {
       return In.isDeferring(Child->Range.Begin + 1) &&
              (holdsDirective(*Child) || effectsOf(*Child).CallsUnknown);
     });
-    const bool KeepsRun = S.Kind == StmtKind::If && !HasWork;
-    std::vector<ExpectedLaunch> Before =
-        KeepsRun ? std::exchange(Run, {}) : std::vector<ExpectedLaunch>();
+    const bool IsIf = S.Kind == StmtKind::If;
+    std::vector<Run> After = IsIf && !HasWork ? std::exchange(Runs, {Run()}) : std::vector<Run>();
     endRun();
     forget(effectsOf(S), In);
-    // A callee's own loops and branches have their turn when it does.
-    for (const Stmt *Child :
-         In.Depth == 0 ? llvm::ArrayRef(S.Children) : llvm::ArrayRef<const Stmt *>()) {
+    // A callee's own loops and rare branches have their turn when it does.
+    for (const Stmt *Child : In.Depth == 0 || (IsIf && HasWork) ? llvm::ArrayRef(S.Children)
+                                                                : llvm::ArrayRef<const Stmt *>()) {
       walkStatement(*Child, In);
+      if (IsIf && HasWork && After.size() + Runs.size() <= MostWays && jumpOutOf(*Child) == nullptr)
+        llvm::append_range(After, std::exchange(Runs, {Run()}));
       endRun();
     }
     forget(effectsOf(S), In);
-    Run = std::move(Before);
+    if (!After.empty())
+      Runs = std::move(After);
   }
 
   static bool holdsDirective(const Stmt &S) {
@@ -206,7 +210,8 @@ private:
   const SourceText &Source;
   llvm::function_ref<void(llvm::ArrayRef<ExpectedLaunch>)> Visit;
   std::map<const Function *, HostCode> Functions;
-  std::vector<ExpectedLaunch> Run;
+  /// The launches so far, on each way that leads here.
+  std::vector<Run> Runs{Run()};
   /// The run's async clause.
   std::string Queue;
   unsigned Fresh = 0;

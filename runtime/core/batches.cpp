@@ -6,6 +6,8 @@
 #include "core/events.h"
 #include "core/fusion.h"
 
+#include <ranges>
+
 namespace acc2cuda::runtime {
 namespace {
 
@@ -46,6 +48,17 @@ void Batches::launch(Queue &queue, const LaunchOrigin &origin, const acc2cuda_sh
   // A tool sees each launch within its region, unless it waits to be fused.
   if (!mayHold || (observed() && !mayAwaitParts(batch->launches)))
     send();
+}
+
+void *Batches::argument(const Queue &queue, std::span<const std::byte> bytes) {
+  const Batch *batch = waitingOn(queue);
+  for (const SavedLaunch *each : std::views::reverse(batch ? batch->launches : LaunchSequence()))
+    for (int i = 0; i < each->kernel().argument_count; ++i)
+      if (void *saved = each->kernel().arguments[i];
+          each->kernel().sizes[i] == bytes.size() &&
+          std::memcmp(saved, bytes.data(), bytes.size()) == 0)
+        return saved;
+  return nullptr;
 }
 
 Batches::Batch *Batches::waitingOn(const Queue &queue) {

@@ -35,6 +35,9 @@ public:
       sendAll();
   }
 
+  /// Of the latest launch on the queue that is held back and has one with these bytes, or null.
+  void *argument(const Queue &queue, std::span<const std::byte> bytes);
+
   void dropGraphs() { graphs.clear(); }
 
 private:

@@ -3,6 +3,7 @@
 #include "core/device.h"
 
 #include "core/events.h"
+#include "core/futures.h"
 #include "core/managed_heap.h"
 #include "core/poison.h"
 
@@ -45,10 +46,8 @@ void Device::shutDown() {
   releaseWorkspace(sync);
   for (auto &[async, queue] : queues)
     releaseWorkspace(queue);
-  for (const KeptMemory &each : std::exchange(keptMemory, {})) {
-    release(each.onDevice, sync);
-    resultSlots.push_back(each.onHost);
-  }
+  for (Futures *each : spareFutures)
+    each->releaseSlots();
   batches.dropGraphs();
   backend->wait(sync.stream);
   backend->trim();
@@ -69,6 +68,7 @@ Queue &Device::queue(int async) {
 }
 
 void Device::countWork(Queue &queue) {
+  ++operations;
   if (&queue == &sync) {
     ownSyncWork = ++sync.submitted;
     return;
@@ -125,6 +125,7 @@ void Device::finish(Queue &queue, uint64_t submitted) {
 }
 
 void Device::wait(Queue &queue, WaitReason reason) {
+  ++operations;
   sendLaunches();
   const EventSpan event({.type = acc_ev_wait_start,
                          .implicit = reason == WaitReason::Implicit,

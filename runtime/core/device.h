@@ -61,13 +61,7 @@ struct Binding {
   Address value = 0;
 };
 
-/// Room for one thread's results of reductions; see acc2cuda_keep.
-struct KeptMemory {
-  Address onDevice = 0;
-  Address onHost = 0;
-  /// Counts its uses.
-  uint32_t ticket = 0;
-};
+class Futures;
 
 /// `mutex` guards all that changes. Members that wait take it themselves, and do not hold it
 /// meanwhile; the others expect the caller to hold it.
@@ -121,6 +115,10 @@ public:
               const acc2cuda_kernel &kernel, bool mayHold);
   /// Takes the lock itself.
   void sendLaunches();
+  /// The argument with these bytes, of a synchronous launch that is held back, or null.
+  void *heldArgument(std::span<const std::byte> bytes) { return batches.argument(sync, bytes); }
+  /// Counts launches, all other work, and waits.
+  std::atomic<uint64_t> operations = 0;
   /// The program may have put work of its own in the default stream.
   void expectForeignWork() { ++sync.submitted; }
   /// The asynchronous queues that may have work.
@@ -155,7 +153,7 @@ public:
   static constexpr size_t resultSlotBytes = ACC2CUDA_RESULT_BYTES + 16;
   Address takeResultSlot();
   /// What no thread is using.
-  std::vector<KeptMemory> keptMemory;
+  std::vector<Futures *> spareFutures;
 
   Mapping &insert(Mapping mapping);
   /// Also releases the mapping's memory.

@@ -158,7 +158,9 @@ acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &nee
   const size_t privateBytes = needs.bytes_per_gang + (needs.bytes_per_thread * volume(block));
   const bool covers = (needs.flags & ACC2CUDA_COVERS) != 0;
   if ((needs.flags & ACC2CUDA_REDUCES) || privateBytes != 0) {
-    shrink(grid, resident, isAutomatic);
+    // Light iterations that barely fill the device take less time than their partial results do.
+    const bool isBrief = needs.turns > 1 && volume(grid) <= resident;
+    shrink(grid, isBrief ? std::max<Count>(resident / 2, 1) : resident, isAutomatic);
   } else if (block[0] > 1 && !covers) {
     // Along x if that has the blocks to spare, and else along the next axis that has.
     Count turns = turnsFor(needs, grid, resident);

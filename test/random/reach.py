@@ -22,8 +22,9 @@ REMARKS = {
     "a section inferred": r"copy\w*\([ax]\d+\[(?!0:\w+\.size).*\), implicit",
     "a copyout inferred": r"copyout\(.*\), implicit",
     "waits deferred": r"waits only for results",
-    "a result kept for later kernels": r"stays on the device, and",
-    "a result that is never fetched": r"(?m)stays on the device$",
+    "a result kept until it is read": r"stays on the device until",
+    "a result that only feeds others": r"(?m)stays on the device$",
+    "a loop that runs ahead of a test": r"may run ahead of it",
 }
 
 

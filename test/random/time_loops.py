@@ -18,10 +18,13 @@ class TimeLoop:
         self.dice = dice
         self.side = dice.choice([5, 9, 17, 24]) * dice.recipe.scale
         self.size = self.side ** 2 + 8
-        self.kinds = {each: dice.choice(["double", "double", "float"]) for each in SCALARS}
+        self.kinds = {each: dice.choice(["double", "double", "float"])
+                      for each in [*SCALARS, "total"]}
         self.queue = dice.choice(["", "", "", "async", "async(3)"])
         self.odds_of_calls = dice.choice([0, 0, 0.5, 1])
         self.usual_space = dice.choice(["line", "line", "inside", "square"])
+        # Each step is like the last, so that the host can run ahead of the loop's tests.
+        self.repeats = not self.queue and dice.chance(0.5)
         self.functions: Lines = []
         # Constants that the loop's body has declared so far.
         self.constants: list[str] = []
@@ -42,7 +45,7 @@ class TimeLoop:
 
     def term(self) -> str:
         scalar = self.dice.choice([*SCALARS, *self.constants * 3])
-        return self.dice.choice(["(unsigned)step", "7u"] + [
+        return self.dice.choice(["3u" if self.repeats else "(unsigned)step", "7u"] + [
             f"({scalar} < 1000 ? (unsigned)({scalar} * 4096) : 9u)"] * 3)
 
     def update(self) -> Lines:
@@ -69,12 +72,12 @@ class TimeLoop:
     def outlined(self, code: Lines, reduction: str) -> Lines:
         """The same in a function, whose arrays have names of their own."""
         text, name = "\n".join(code), self.dice.global_name("sweep")
-        words = dict.fromkeys(re.findall(r"\b(?:[abcdmnstuv]|step|ratio\d+)\b", text))
+        words = dict.fromkeys(re.findall(r"\b(?:[abcdmnstuv]|step|total|ratio\d+)\b", text))
         arrays: dict[str, str] = dict(zip([each for each in words if each in "abcd"], "xy"))
         parameters = [f"unsigned *{arrays[each]}" if each in arrays else
                       f"{self.kinds.get(each, 'int')} {each}" for each in words]
         body = re.sub(r"\b[abcd]\b", lambda found: arrays[found.group()], text).splitlines()
-        result = reduction[-2:-1]
+        result = reduction.partition(":")[2].rstrip(")")
         self.functions += braced(
             f"static {self.kinds.get(result, 'void')} {name}({', '.join(parameters)})",
             body + [f"return {result};"] * bool(result))
@@ -94,7 +97,8 @@ class TimeLoop:
         dice = self.dice
         target, one, other = dice.choices(SCALARS, k=3)
         value = dice.choice([f"{one} / {other}", f"{one} / {other}", one, f"sqrt({one})",
-                             f"{one} / 3 + 1", f"{one} / (m * m)", f"fmin({one}, 40)"])
+                             f"{one} / 3 + 1", f"{one} / (m * m)",
+                             f"fabs(-{one})" if self.repeats else f"fmin({one}, 40)"])
         if dice.chance(0.6):
             return [f"{target} {dice.choice(['=', '=', '/='])} {value};"]
         self.constants.append(name := dice.name("ratio"))
@@ -107,16 +111,29 @@ class TimeLoop:
             line for nest in nests for line in
             [pragma("loop independent", "collapse(2)" * (len(nest) == 3)), *nest]])]
 
+    def way_out(self) -> Lines:
+        """A test of a sum that only grows."""
+        dice, (array, _) = self.dice, self.arrays()
+        goal = f"{dice.randint(2, 90)}.0 * m"
+        test = dice.choice([f"total > {goal}", f"!(sqrt(total) <= sqrt({goal}))",
+                            f"step > 140 || total / ({goal}) >= 1"])
+        leave = dice.choice(["break;", "{ ended = step; break; }", "{ s = total / 3; break; }",
+                             '{ show_number("ended", step + (unsigned)total); break; }'])
+        return [*self.region(["for (int i = 0; i < m; i++)", f"total += {array}[i] % 3;"],
+                             "reduction(+:total)"), f"if ({test}) {leave}"]
+
     def interruption(self) -> Lines:
         dice = self.dice
         look = [pragma("wait"), pragma("update self(a[0:9])"), 'SHOW("early", a[0], 9);']
-        return dice.choice([
+        regular = [
             ["{ unsigned *other = a; a = b; b = other; }"],
             ["{ unsigned *old = a; a = b; b = old; }"],
-            ["n -= n > m;"], braced("if (step % 19 == 3)", look),
-            [f"if (step > 2 && {dice.choice(SCALARS)} > {dice.choice([3, 900])} + 9 * n) break;"],
-            [f"if (step > 5 && (unsigned)fmin({dice.choice(SCALARS)}, 9999) % 23 == 0) break;"],
-            ["if (step % 5 == 4) continue;"]])
+            braced(f"if (step % {dice.choice([19, 47])} == 3)", look),
+            [f"if (step % {dice.choice([5, 31])} == 4) continue;"],
+            [f"if (step > 2 && {dice.choice(SCALARS)} > {dice.choice([3, 900])} + 9 * n) break;"]]
+        return dice.choice(regular[:4] if self.repeats else regular + [
+            ["n -= n > m;"],
+            [f"if (step > 5 && (unsigned)fmin({dice.choice(SCALARS)}, 9999) % 23 == 0) break;"]])
 
     def body(self) -> Lines:
         dice = self.dice
@@ -126,11 +143,14 @@ class TimeLoop:
                      for line in self.region(self.edge())]: 0.7,
             self.reduction: 3 * (not self.queue), self.arithmetic: 3, self.kernels: 0.7,
             self.interruption: 1.5}
-        return [line for _ in range(dice.randint(3, 10)) for line in dice.weighted(makers)()]
+        count = dice.randint(3, 10)
+        exits = dice.sample(range(count), dice.choice([1, 1, 2]) if self.repeats else 0)
+        return [line for number in range(count)
+                for line in (self.way_out if number in exits else dice.weighted(makers))()]
 
     def definition(self, name: str) -> Lines:
         dice, size = self.dice, self.size
-        loop = braced(f"for (int step = 0; step < {dice.choice([1, 7, 60, 150])}; step++)",
+        loop = braced(f"for (int step = 0; step < {dice.choice([1, 7, 60, 60, 150, 150])}; step++)",
                       self.body())
         return self.functions + braced(f"static void {name}(void)", [
             f"int m = opaque({self.side}), n = m * m;",
@@ -138,11 +158,12 @@ class TimeLoop:
             f"unsigned *a = pool, *b = a + {size}, *c = b + {size}, "
             f"*d = c + opaque({dice.choice([0, 1, 2])});",
             *(f"{self.kinds[each]} {each} = {number + 2};" for number, each in enumerate(SCALARS)),
+            f"{self.kinds['total']} total = 0;", "int ended = 0;",
             f"SCRAMBLE(unsigned, pool[0], {3 * size}, 0);",
             pragma(f"data copy(pool[0:{3 * size}])"), *braced("", [*loop, pragma("wait")]),
             f'SHOW("pool", pool[0], {3 * size});',
             *(f'show_number("{each}", {each} < 1e9 ? (unsigned long)({each} * 1e9) : 0);'
-              for each in dice.sample(SCALARS, 2)),
+              for each in dice.sample([*SCALARS, "total", "ended"], 3)),
             "free(pool);"])
 
 

@@ -419,18 +419,21 @@ struct ReduceGangs {
   std::vector<Reduction> Reductions;
   /// Those that have a PrivatiseArray and no accumulator.
   std::vector<const Variable *> Privatised;
-  /// Its results stay on the device, through a Keeper each.
+  /// Its results stay on the device, as futures.
   bool Keeps = false;
 };
 
-/// Declares a scalar whose value follows from kept results and the kernel's other parameters.
-struct Compute {
-  static constexpr OpInfo Info{"Compute", Syntax::Statement, Side::Device};
+/// Declares a scalar with the value of its Future parameter.
+struct LoadFuture {
+  static constexpr OpInfo Info{"LoadFuture", Syntax::Statement, Side::Device};
   const Variable *Var = nullptr;
-  HostExpr Value;
   /// It is what the kernel's own result for Var starts from.
   bool IsResult = false;
-  bool IsProduct = false;
+};
+
+/// Ends the kernel if its Guard parameter shows that it was launched on a wrong guess.
+struct SkipIfCancelled {
+  static constexpr OpInfo Info{"SkipIfCancelled", Syntax::Statement, Side::Device};
 };
 
 /// An assignment whose value a later part of a fused kernel may take from a register.

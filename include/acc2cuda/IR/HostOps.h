@@ -234,18 +234,58 @@ struct SuspendDeferring {
   std::string Unless;
 };
 
-/// An assignment or an initialiser whose operands may be kept on the device.
-struct SkipWhileKeeping {
-  static constexpr OpInfo Info{"SkipWhileKeeping", Syntax::Overlay, Side::Host};
-  bool IsInitialiser = false;
+/// From here to the next EndKeeping, the results of reductions are futures.
+/// runtime/include/acc2cuda/host/futures.h has the model.
+struct BeginKeeping {
+  static constexpr OpInfo Info{"BeginKeeping", Syntax::Statement, Side::Host};
 };
 
-/// Ends the keeping of results, and gives some variables their values.
-struct FetchKept {
-  static constexpr OpInfo Info{"FetchKept", Syntax::Statement, Side::Host};
-  std::vector<std::pair<const Variable *, HostExpr>> Values;
-  /// The variables in them: kept results, and copies of the host's values.
-  std::vector<Parameter> Symbols;
+struct EndKeeping {
+  static constexpr OpInfo Info{"EndKeeping", Syntax::Statement, Side::Host};
+};
+
+/// Gives a variable a result of the launch before.
+struct TakeResult {
+  static constexpr OpInfo Info{"TakeResult", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+  unsigned Number = 0;
+};
+
+/// Arithmetic, or a compound assignment, whose operands may be futures.
+struct Compute {
+  static constexpr OpInfo Info{"Compute", Syntax::Overlay, Side::Host};
+  const Expr *Of = nullptr;
+};
+
+/// An expression that may be a future, where the host needs the number.
+struct Await {
+  static constexpr OpInfo Info{"Await", Syntax::Overlay, Side::Host};
+  bool IsFloat = false;
+};
+
+/// Gives a variable the value of any future that it holds.
+struct Settle {
+  static constexpr OpInfo Info{"Settle", Syntax::Statement, Side::Host};
+  const Variable *Var = nullptr;
+  bool OnlyIfOld = false;
+};
+
+/// A comparison of futures that ends its loop unless it is as Expected, and that the host need not
+/// wait for.
+struct Guess {
+  static constexpr OpInfo Info{"Guess", Syntax::Overlay, Side::Host};
+  const Expr *Of = nullptr;
+  unsigned Number = 0;
+  bool Expected = false;
+  /// What the host puts back if it has run too far.
+  std::vector<const Variable *> Restored;
+};
+
+/// Any other test of such a loop.
+struct FollowTest {
+  static constexpr OpInfo Info{"FollowTest", Syntax::Overlay, Side::Host};
+  unsigned Number = 0;
+  bool IsComparison = false;
 };
 
 /// One kernel that the runtime may launch for its children, which are copies of Kernels.

@@ -23,10 +23,10 @@ enum class Passing : std::uint8_t {
   Temporary,
   /// A std::vector, a std::span or a closure, whose pointers are turned into device addresses.
   Object,
-  /// A reference to a result that an earlier kernel has kept on the device.
-  Kept,
-  /// Where to keep a result.
-  Keeper,
+  /// A number that an earlier kernel may have left on the device.
+  Future,
+  /// The guesses on which the launch rests. Its variable is made up.
+  Guard,
 };
 
 struct Parameter {
@@ -49,8 +49,6 @@ struct Parameter {
   /// A function object that kernels change, and so share in device memory.
   bool KeepsChanges = false;
   bool IsRestrict = false;
-  /// Which of the kept results.
-  unsigned Number = 0;
 };
 
 /// One axis of a launch. What is empty is left to the runtime.

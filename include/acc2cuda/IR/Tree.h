@@ -25,13 +25,15 @@ using Op = std::variant<
     op::PrivatiseArray, op::UpdatePrivatised, op::FlushArray, op::DeclareAppender, op::Append,
     op::FlushAppender, op::DeclareSegments, op::BeginSegment, op::EndSegment, op::LeadSegment,
     op::Cache, op::DeclareAccumulator, op::ReduceGangs, op::BeginReduction, op::EndReduction,
-    op::LoadResult, op::StoreResult, op::LastIteration, op::Compute, op::RoundStore,
+    op::LoadResult, op::StoreResult, op::LastIteration, op::LoadFuture, op::SkipIfCancelled,
+    op::RoundStore,
     // HostOps.h
     op::Construct, op::MembersOf, op::Map, op::UseDevice, op::AtDeviceAddress, op::If,
     op::IfInstantiation, op::Launch, op::Kernel, op::ReadCurrent, op::Fetch, op::DeclareTemporary,
     op::FetchPointer, op::BorrowScalar, op::ReturnScalar, op::DeclareHostCopy, op::FreeHostCopy,
-    op::ParallelFor, op::BeginDeferring, op::EndDeferring, op::SuspendDeferring,
-    op::SkipWhileKeeping, op::FetchKept, op::Fusion>;
+    op::ParallelFor, op::BeginDeferring, op::EndDeferring, op::SuspendDeferring, op::BeginKeeping,
+    op::EndKeeping, op::TakeResult, op::Compute, op::Await, op::Settle, op::Guess, op::FollowTest,
+    op::Fusion>;
 
 struct Node {
   Op What;
@@ -105,6 +107,12 @@ template <class Kind, class Tree> auto opsOf(Tree &Root) {
 
 template <class... Kinds> bool contains(const Node &Root) {
   return !nodesOf<Kinds...>(Root).empty();
+}
+
+/// Of a Launch's versions, the one that all others are made from.
+template <class Tree> Tree &plainestOf(Tree &Launch) {
+  return *std::ranges::min(nodesOf<op::Kernel>(Launch), {},
+                           [](const Node *Each) { return Each->get<op::Kernel>().Suffix.size(); });
 }
 
 /// A list that puts statements before and after some tokens.

@@ -16,7 +16,7 @@
 #include "device/complex_math.h"
 #include "device/contention.h"
 #include "device/fusion.h"
-#include "device/kept.h"
+#include "device/futures.h"
 #include "device/language.h"
 #include "device/launch.h"
 #include "device/opaque.h"

@@ -10,6 +10,7 @@
 #include "host/checks.h"
 #include "host/data.h"
 #include "host/debugging.h"
+#include "host/futures.h"
 #include "host/launch.h"
 #include "host/region.h"
 #include "host/scalars.h"

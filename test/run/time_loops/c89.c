@@ -16,10 +16,24 @@ static double total(void) {
   return sum;
 }
 
+static int steps_to(double goal) {
+  register int step;
+  double now = 0;
+#pragma acc data copy(a)
+  for (step = 0; now < goal; step++) {
+    double before = now;
+    now = total();
+    if (step == 3)
+      CHECK(now == before + N);
+  }
+  return step;
+}
+
 int main(void) {
   double first = total();
   double second = total();
   int count = N;
   CHECK(first == count && second == 2 * count);
+  CHECK(steps_to(40 * count) == 38);
   return verdict();
 }

@@ -31,22 +31,43 @@ TEST(DeferWaits, LeavesNoLaunchWaitingWhileTheHostComputes) {
   EXPECT_THAT(deferred(Step + "EACH(k, 3) s *= s; " + Step), HasSubstr("BeginDeferring"));
 }
 
-static std::string kept(const std::string &Between, const std::string &After = "") {
-  return Lowered("double sqrt(double), exp(double); @ double t = 0; " + Sum + Between + Rows +
-                     "b[i] *= t; " + After,
-                 {"keep-results"})
-      .messages();
+static const std::string Total = "double sqrt(double), exp(double); double total(int n, double *a) "
+                                 "{ double t = 0; " +
+                                 Sum + "return t; } @ ";
+
+static Lowered kept(const std::string &Code) {
+  return Lowered(Total + Code, {"defer-waits", "keep-results"});
 }
 
-TEST(KeepResults, FetchesOnlyWhatTheHostReads) {
-  EXPECT_THAT(kept("t = sqrt(t) / s;"), HasSubstr("'t' stays on the device\n"));
-  EXPECT_THAT(kept("t = s / t;", "s = t;"), HasSubstr("and the host fetches it"));
+static std::string between(const std::string &Code) {
+  return kept("double t = 1; " + Step + "t = total(n, a); " + Code + Rows + "b[i] *= t; ").text();
+}
+
+TEST(KeepResults, ComputesWithFutures) {
+  EXPECT_THAT(between("t = sqrt(t) / s;"),
+              HasSubstr("t = acc2cuda_compute(acc2cuda_sqrt(t), '/', s)"));
+  EXPECT_THAT(between("t -= total(n, b);"), HasSubstr("t = acc2cuda_compute(t, '-', total(n, b))"));
+  EXPECT_THAT(between(""), HasSubstr("double t = acc::value_of<double>(t_future)"));
 }
 
 TEST(KeepResults, LeavesTheHostWhatADeviceMightRoundOtherwise) {
-  for (const char *Between :
-       {"t = exp(t);", "t = t * s + 1;", "m = t;", "b[0] = t;", "if (t) s = 1;", "b = &t;"})
-    EXPECT_THAT(kept(Between), Not(HasSubstr("stays"))) << Between;
+  EXPECT_THAT(between("t = exp(t);"), HasSubstr("t = exp(acc2cuda_value(t))"));
+  EXPECT_THAT(between("t = t * s + 1;"), HasSubstr("t = acc2cuda_value(t) * s + 1"));
+  for (const char *Code : {"t += s * s;", "t++;", "b = &t;"})
+    EXPECT_THAT(between(Code), HasSubstr("t = acc2cuda_value(total(n, a))")) << Code;
+}
+
+static std::string tested(const std::string &Code) {
+  return kept("EACH(k, m) { " + Step + "if (total(n, a) < s) break; " + Code + "}").messages();
+}
+
+TEST(KeepResults, RunsAheadOfATestWhereTheStepsRepeat) {
+  for (const char *Code : {"", "double *c = a; a = b; b = c;", "if (k % 9 == 0) outside();"})
+    EXPECT_THAT(tested(Code), HasSubstr("the host may run ahead")) << Code;
+  EXPECT_THAT(tested(Rows + "b[i] = k;"), HasSubstr("'k' changes in each step, and does more"));
+  EXPECT_THAT(tested("if (index[k]) break;"), HasSubstr("'k' changes in each step"));
+  EXPECT_THAT(tested("a++;"), HasSubstr("'a' changes other than by a swap"));
+  EXPECT_THAT(tested("ACC(enter data copyin(b[0:n]))"), HasSubstr("could not be undone"));
 }
 
 static Lowered fused(const std::string &Code) {
@@ -67,11 +88,16 @@ TEST(FuseRegions, SaysWhatStoodInTheWay) {
               HasSubstr("that loop has subscripts that the launch cannot work out"));
 }
 
+TEST(FuseRegions, GoesOnFromTheEndOfABranch) {
+  EXPECT_THAT(fused("if (m) {" + Step + "} else {" + Step + "} " + Rows + "b[i] = a[i];").text(),
+              testing::ContainsRegex("2 launches in a row.*2 launches in a row"));
+}
+
 TEST(FuseRegions, KeepsApartTheNamesOfTwoCalls) {
   const std::string Text = fused("static void scale(int n, double *x, double *y) { " + Rows +
                                  "y[i] = 3 * x[i]; } @ scale(n, a, b); scale(n, b, r);")
                                .text();
-  EXPECT_THAT(Text, HasSubstr("double *x = y_1; double *y = y_2;"));
+  EXPECT_THAT(Text, HasSubstr("double *x = x_2; double *y = y_1;"));
   EXPECT_THAT(Text, HasSubstr("acc::keep_rounded(y[i] = 3 * x[i]);"));
 }
 

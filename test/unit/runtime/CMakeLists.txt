@@ -27,7 +27,8 @@ function(runtime_test name)
   add_test(NAME unit/${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=*${arg_FILTER})
 endfunction()
 
-runtime_test(RuntimeTest EmulatorTest.cpp FootprintTest.cpp USES RuntimeCases acc2cuda_rt_emulator)
+runtime_test(RuntimeTest EmulatorTest.cpp FootprintTest.cpp FutureTest.cpp
+             USES RuntimeCases acc2cuda_rt_emulator)
 add_library(RuntimeManagedCases OBJECT HeapTest.cpp)
 target_link_libraries(RuntimeManagedCases PUBLIC GTest::gtest)
 runtime_test(RuntimeManagedTest USES RuntimeManagedCases acc2cuda_rt_managed acc2cuda_rt_emulator)

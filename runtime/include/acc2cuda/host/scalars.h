@@ -23,28 +23,6 @@ void *acc2cuda_fetch_pointer(acc2cuda_region *region, const char *name, const vo
 #define ACC2CUDA_FETCH_POINTER(region, host, temporary)                                            \
   ((host) = (__typeof__((host) + 0))acc2cuda_fetch_pointer(&(region), #host, temporary, host))
 
-/* A few statements in a row may keep the results of their reductions on the device, numbered from
- * 0. Later kernels work out what they need from them. The host skips its own arithmetic on them
- * while it `is_keeping`, and makes up for that at the end, where it fetches or drops them. */
-enum { ACC2CUDA_MOST_KEPT = 8 }; /* NOLINT(performance-enum-size): this is C. */
-
-typedef struct acc2cuda_keeper { /* NOLINT(modernize-use-using) */
-  void *on_device;
-  __extension__ volatile unsigned long long *on_host;
-  acc2cuda_size ticket;
-} acc2cuda_keeper;
-
-/* For the kernel that makes a result, and the address for those that read it. */
-acc2cuda_keeper acc2cuda_keep(acc2cuda_region *region, int number);
-void *acc2cuda_kept(int number);
-int acc2cuda_is_keeping(void);
-
-/* Waits for the results, and for no later kernel. Returns whether there were any. */
-int acc2cuda_fetch_kept(void);
-double acc2cuda_fetched_double(int number);
-float acc2cuda_fetched_float(int number);
-void acc2cuda_drop_kept(void);
-
 #ifdef __cplusplus
 }
 #endif
