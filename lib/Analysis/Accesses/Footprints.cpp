@@ -62,6 +62,20 @@ static std::optional<Footprint> footprintOf(const AccessSummary &Summary, const 
   return Result;
 }
 
+/// The branches that a constant rules out.
+static std::vector<TokenRange> deadCodeIn(const Stmt &S) {
+  std::vector<TokenRange> Found;
+  walk(S, [&](const Stmt &Each) {
+    if (Each.Kind != StmtKind::If || Each.Value == nullptr || !Each.Value->Value)
+      return true;
+    if (const size_t Dead = *Each.Value->Value != 0 ? 1 : 0;
+        Dead < Each.Children.size() && jumpInto(*Each.Children[Dead]) == nullptr)
+      Found.push_back(Each.Children[Dead]->Range);
+    return true;
+  });
+  return Found;
+}
+
 std::optional<std::vector<Footprint>> footprintsOf(const Stmt &S,
                                                    llvm::ArrayRef<const Stmt *> Loops,
                                                    const VariableSet &InMemory,
@@ -70,9 +84,13 @@ std::optional<std::vector<Footprint>> footprintsOf(const Stmt &S,
   if (Summary.IsTangled || !std::ranges::equal(Summary.Loops, Loops, {}, &LoopSummary::Loop) ||
       Summary.Loops.front().Blocked)
     return std::nullopt;
+  const std::vector<TokenRange> Dead = deadCodeIn(S);
   std::vector<Footprint> Result;
   for (const Access &Each : Summary.Accesses) {
     const Place &At = Each.Where;
+    if (!Each.Site.empty() &&
+        std::ranges::any_of(Dead, [&](TokenRange Code) { return Code.contains(Each.Site); }))
+      continue;
     if (At.Root && At.objectLength() == 0 &&
         (At.IsCalleesOwn ? At.Root->Ty->IsConst : !holds(InMemory, *At.Root)))
       continue;
