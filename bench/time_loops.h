@@ -13,6 +13,8 @@ enum {
   FRONT_SIDE = SIZED(2048, 150),
   MASSES = SIZED(1 << 26, 5003),
   MASS_STEPS = SIZED(10, 2),
+  GRID_LEVELS = SIZED(9, 4),
+  V_CYCLES = SIZED(40, 8),
 };
 
 #define SOLVER_TOLERANCE 1e-30
@@ -24,5 +26,7 @@ static inline double *clamped_load(int side) {
     load[k] = load[(side - 1) * side + k] = load[k * side] = load[k * side + side - 1] = 0;
   return load;
 }
+
+static inline int side_of_level(int level) { return (2 << level) + 1; }
 
 #endif // ACC2CUDA_BENCH_TIME_LOOPS_H
