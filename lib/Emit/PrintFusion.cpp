@@ -30,6 +30,8 @@ public:
       Added.IsRestrict = Given.Var->Ty->Kind == TypeKind::Pointer;
     }
     llvm::append_range(Fused.Arguments, Parts.back().forReductions());
+    if (Op.How == op::Fusion::Embedded)
+      Fused.Arguments.push_back({E.name("embedding"), {"acc2cuda_embedding", ""}});
   }
 
   void run() {
@@ -55,6 +57,9 @@ private:
       return llvm::ArrayRef(Arguments).drop_front(Own.Parameters.size());
     }
   };
+
+  /// The part whose loops the others share.
+  const Part &leader() const { return Parts[Op.How == op::Fusion::Embedded ? 1 : 0]; }
 
   std::string nameOf(const op::Kernel &K) const {
     return E.kernelName(*K.Place, K.Root->Range.Begin) + K.Suffix;
@@ -146,30 +151,43 @@ private:
     const Stmt &Code = Loops.back()->get<op::Loop>().body();
     addTokens(Code.Range, Own);
     Lines Body;
-    for (const auto [Its, Shared] :
-         llvm::zip_equal(opsOf<op::Loop>(Of.Kernel), opsOf<op::Loop>(Parts.front().Kernel)))
-      if (const Variable &Index = *Its->Headers[0].Index;
-          Index.Name != Shared->Headers[0].Index->Name && Own.contains(Index.Name))
-        Body.push_back(declarationOf(Index) + " = " + Shared->Headers[0].Index->Name + ";");
+    const bool IsEmbedded = &Of < &leader();
+    const std::vector<const op::Loop *> Shared = opsOf<op::Loop>(leader().Kernel);
+    for (const auto [Level, Its] : llvm::enumerate(opsOf<op::Loop>(Of.Kernel))) {
+      const Variable &Index = *Its->Headers[0].Index;
+      const std::string Value = IsEmbedded
+                                    ? "(" + Index.OnDevice.declare("") + ")" + E.name("iteration") +
+                                          "[" + std::to_string(Level) + "]"
+                                    : Shared[Level]->Headers[0].Index->Name;
+      if (Index.Name != Value && Own.contains(Index.Name))
+        Body.push_back(declarationOf(Index) + " = " + Value + ";");
+    }
     for (const Node &Step : Of.steps())
       if (Step.Range.empty() && !isAroundLoops(Step))
         llvm::append_range(Body, W.lines(Step));
     Body.push_back(W.text(*Loops.back(), Code.Range));
     Body = withAliases(Of, Body, Own, Used);
-    return {directiveLine(E, Of.op()), Body.size() > 1 ? block("", Body) : Body.front()};
+    if (!IsEmbedded)
+      return {directiveLine(E, Of.op()), Body.size() > 1 ? block("", Body) : Body.front()};
+    Used.insert(E.name("embedding"));
+    return {directiveLine(E, Of.op()),
+            block("if (const " + E.library("Iteration") + "<" + std::to_string(Loops.size()) +
+                      "> " + E.name("iteration") + "{" + E.name("embedding") + ", (acc2cuda_int)" +
+                      Shared.front()->Headers[0].Index->Name + "})",
+                  Body)};
   }
 
   Lines inOneLoop(Words &Used) const {
     Lines Nest;
     for (const Part &Each : Parts)
       llvm::append_range(Nest, iteration(Each, Used));
-    const std::vector<const op::Loop *> Loops = opsOf<op::Loop>(Parts.front().Kernel);
+    const std::vector<const op::Loop *> Loops = opsOf<op::Loop>(leader().Kernel);
     for (const op::Loop *Loop : llvm::reverse(Loops)) {
       const CountedLoop &Header = Loop->Headers[0];
       const std::string Dealer = E.library("grid_") + "xyz"[std::countr_zero(Loop->Along)];
       addWords(declarationOf(*Header.Index), Used);
       Nest = {block("for (" + declarationOf(*Header.Index) + " : " +
-                        rangeFor(Parts.front(), Header, Dealer, Used) + ")",
+                        rangeFor(leader(), Header, Dealer, Used) + ")",
                     Nest)};
     }
     Lines Result;
@@ -192,14 +210,15 @@ private:
 
   std::string kernel() const {
     Words Used;
-    Lines Body = Op.IsSideBySide ? sideBySide(Used) : inOneLoop(Used);
+    const bool IsSideBySide = Op.How == op::Fusion::SideBySide;
+    Lines Body = IsSideBySide ? sideBySide(Used) : inOneLoop(Used);
     Body = withLocalDeclarations(E, *Kernels.front(), Fused, Used, std::move(Body));
     const auto Threads = [](const op::Kernel *K) { return K->Shape.MaxThreads; };
     const std::string Head = "static __global__ void __launch_bounds__(" +
                              std::to_string(std::ranges::max(llvm::map_range(Kernels, Threads))) +
                              ")\n" + Name;
     return "// The work of " + std::to_string(Parts.size()) + " launches in a row, " +
-           (Op.IsSideBySide ? "side by side" : "in one loop") + ".\n" +
+           (IsSideBySide ? "side by side" : "in one loop") + ".\n" +
            defineFunction(E, Kernels, call(Head, parameters(Used, true)), Body);
   }
 
@@ -249,8 +268,9 @@ private:
   }
 
   std::string offer() const {
-    Lines Arguments{E.library(Op.IsSideBySide ? "SideBySide" : "InOneLoop"), stringLiteral(Name),
-                    Name, Name + "_footprints"};
+    static constexpr std::array Arrangements{"InOneLoop", "Embedded", "SideBySide"};
+    Lines Arguments{E.library(Arrangements.at(Op.How)), stringLiteral(Name), Name,
+                    Name + "_footprints"};
     for (const Part &Each : Parts) {
       Lines Names;
       for (const size_t Number : Each.Own.Parameters)

@@ -59,6 +59,23 @@ Meetings meetingsOf(const Part &One, const Part &Other) {
   return Found;
 }
 
+/// Whether a nest writes what some single loops use, and they meet nowhere but along such elements.
+bool feeds(const Part &Nest, llvm::ArrayRef<Part> Loops) {
+  std::set<std::int64_t> Distances;
+  for (const Footprint &First : Nest.Is.Footprints)
+    for (const Part &Loop : Loops)
+      for (const Footprint &Second : Loop.Is.Footprints) {
+        if ((!First.IsWrite && !Second.IsWrite) ||
+            Nest.Values.of(*First.Array) != Loop.Values.of(*Second.Array))
+          continue;
+        if (!First.IsWrite || Second.Strides.empty() || First.Strides.back() != 1 ||
+            Second.Strides.front() != 1)
+          return false;
+        Distances.insert(First.Shift - Second.Shift);
+      }
+  return Distances.size() == 1;
+}
+
 bool haveOneSpace(const Part &One, const Part &Other) {
   return std::ranges::equal(
       One.Is.Loops, Other.Is.Loops, [&](const op::Loop *Left, const op::Loop *Right) {
@@ -90,19 +107,29 @@ public:
 
   void fuse(llvm::ArrayRef<ExpectedLaunch> Run) {
     while (Run.size() > 1) {
-      const std::vector<Part> InOneLoop = longestGroup(Run, false);
-      const std::vector<Part> SideBySide = longestGroup(Run, true);
-      const bool IsSideBySide = SideBySide.size() > InOneLoop.size();
-      const std::vector<Part> &Group = IsSideBySide ? SideBySide : InOneLoop;
+      std::vector<Part> Group = longestGroup(Run, false);
+      op::Fusion::Arrangements How = op::Fusion::InOneLoop;
+      if (std::vector<Part> Other = embeddedGroup(Run); Group.size() < 2 && !Other.empty()) {
+        Group = std::move(Other);
+        How = op::Fusion::Embedded;
+      }
+      if (std::vector<Part> Other = longestGroup(Run, true); Other.size() > Group.size()) {
+        Group = std::move(Other);
+        How = op::Fusion::SideBySide;
+      }
       if (Group.size() > 1)
-        add(Group, IsSideBySide);
+        add(Group, How);
       else
         explain(Run[0], Run[1]);
-      Run = Run.drop_front(std::max<size_t>(Group.size(), 1));
+      // A nest may well not fit, and the loops after it can then still be fused.
+      Run = Run.drop_front(How == op::Fusion::Embedded ? 1 : std::max<size_t>(Group.size(), 1));
     }
   }
 
 private:
+  /// Each part's kernel, and which of the fused parameters are its own.
+  using Identity = std::vector<std::pair<const Node *, std::vector<size_t>>>;
+
   const std::variant<Fusable, std::string> &judge(Node &Kernel) {
     if (!Judged.contains(&Kernel))
       Judged.emplace(&Kernel, asFusable(Kernel, C.P));
@@ -152,6 +179,10 @@ private:
       if (Name != Own->Headers[0].Index->Name && Next.Is.Words.contains(Name))
         return false;
     }
+    return accumulatorsHideNothing(Earlier, Next);
+  }
+
+  static bool accumulatorsHideNothing(llvm::ArrayRef<Part> Earlier, const Part &Next) {
     for (const op::DeclareAccumulator *Each : opsOf<op::DeclareAccumulator>(*Next.Is.Kernel))
       for (const Part &Other : Earlier)
         if (const std::string &Name = Each->Of.Copy.Var->Name; Other.Is.Words.contains(Name))
@@ -208,6 +239,32 @@ private:
       Group.push_back({*Next, Values});
     }
     return Group;
+  }
+
+  /// A nest, and then single loops that go along an array of which it writes rows or a part. They
+  /// must end in a reduction, since other loops gain more from a shape of their own.
+  std::vector<Part> embeddedGroup(llvm::ArrayRef<ExpectedLaunch> Run) {
+    const auto *Nest = std::get_if<Fusable>(&judge(*Run.front().Kernel));
+    const std::vector<Part> Rest = longestGroup(Run.take_front(MostParts).drop_front(), false);
+    if (Nest == nullptr || Rest.empty() || Rest.front().Is.Loops.size() != 1 ||
+        !Rest.back().Is.reduces() || jumpOutOf(Nest->body()) != nullptr)
+      return {};
+    std::vector<Part> Group{{*Nest, Run.front().Values}};
+    const std::string &Index = Rest.front().Is.Loops.front()->Headers[0].Index->Name;
+    const auto HasIndex = [&](const op::Loop *Each) {
+      return Each->Headers[0].Index->Name == Index;
+    };
+    size_t Footprints = Nest->Footprints.size();
+    for (const Part &Each : Rest) {
+      Footprints += Each.Is.Footprints.size();
+      if (!canShareScope(Group.front(), Each) || !accumulatorsHideNothing(Group, Each))
+        return {};
+      Group.push_back(Each);
+    }
+    const bool CanJoin = Footprints <= MostFootprints && feeds(Group.front(), Rest) &&
+                         storesToRound(Group.front(), Rest) &&
+                         (!Nest->Words.contains(Index) || llvm::any_of(Nest->Loops, HasIndex));
+    return CanJoin ? Group : std::vector<Part>();
   }
 
   /// Says what stood in the way of two loops that look alike.
@@ -282,13 +339,14 @@ private:
     }
   }
 
-  void add(llvm::ArrayRef<Part> Group, bool IsSideBySide) {
+  void add(llvm::ArrayRef<Part> Group, op::Fusion::Arrangements How) {
+    const bool IsSideBySide = How == op::Fusion::SideBySide;
     op::Fusion Made = unifyParameters(Group);
-    Made.IsSideBySide = IsSideBySide;
-    std::vector<std::pair<const Node *, std::vector<size_t>>> Key;
+    Made.How = How;
+    Identity Key;
     for (const auto [Each, Own] : llvm::zip_equal(Group, Made.Parts))
       Key.emplace_back(Each.Is.Kernel, Own.Parameters);
-    if (!Added.insert(Key).second || ++FusionsOf[Key.front().first] > MostFusionsOfAKernel)
+    if (!Added.emplace(How, Key).second || ++FusionsOf[Key.front().first] > MostFusionsOfAKernel)
       return;
     nameParameters(Group, Made);
     Made.Number = FusionsOf[Key.front().first];
@@ -302,18 +360,20 @@ private:
           insert(Copy.Children.front(), {op::RoundStore{}, Store->Range});
       Others.push_back(lineOf(Each.op()));
     }
-    C.Report.remark(
-        Group.front().op().Root->Range.Begin, "schedule",
-        "lines " + llvm::join(Others, ", ") + " are fused " +
-            (IsSideBySide ? "side by side, where they are small and" : "in one loop, where") +
-            " a check at launch allows it");
+    C.Report.remark(Group.front().op().Root->Range.Begin, "schedule",
+                    "lines " + llvm::join(Others, ", ") + " are fused " +
+                        (How == op::Fusion::Embedded
+                             ? "in the loop of line " + Others[1] + ", where"
+                             : (IsSideBySide ? "side by side, where they are small and"
+                                             : "in one loop, where")) +
+                        " a check at launch allows it");
   }
 
   Module &M;
   const PassContext &C;
   std::map<const Node *, std::variant<Fusable, std::string>> Judged;
   std::set<std::pair<const op::Kernel *, const op::Kernel *>> Explained;
-  std::set<std::vector<std::pair<const Node *, std::vector<size_t>>>> Added;
+  std::set<std::pair<op::Fusion::Arrangements, Identity>> Added;
   std::map<const Node *, unsigned> FusionsOf;
 };
 

@@ -6,6 +6,7 @@
 #include "core/memory.h"
 
 #include <array>
+#include <functional>
 #include <numeric>
 #include <span>
 
@@ -111,7 +112,10 @@ bool isSame(const acc2cuda_affine &one, const acc2cuda_affine &other) {
   return one.origin == other.origin && std::ranges::equal(one.strides, other.strides);
 }
 
-bool areIndependent(const acc2cuda_footprints &parts, bool sharesIterations) {
+/// Whether accesses of two parts have the same subscript wherever one iteration makes both.
+using Coincide = bool(const acc2cuda_footprint &later, const acc2cuda_footprint &earlier);
+
+bool areIndependent(const acc2cuda_footprints &parts, const std::function<Coincide> &coincide) {
   const std::span accesses(parts.accesses, static_cast<size_t>(parts.access_count));
   std::array<ByteSet, ACC2CUDA_MOST_FOOTPRINTS> sets; // NOLINT(*-member-init): filled as it is read
   for (size_t i = 0; i < accesses.size(); ++i)
@@ -126,25 +130,78 @@ bool areIndependent(const acc2cuda_footprints &parts, bool sharesIterations) {
       if ((!one.is_write && !other.is_write) ||
           (isOneArray && one.part_number == other.part_number) || !mayMeet(sets[i], sets[k]))
         continue;
-      if (!sharesIterations || !isOneArray || !isSame(one.subscript, other.subscript) ||
-          !isOneToOne(sets[i]))
+      if (!isOneArray || !coincide(one, other) || !isOneToOne(sets[i]))
         return false;
     }
   return true;
 }
 
+bool haveOneSpace(std::span<const acc2cuda_space> spaces) {
+  return std::ranges::all_of(spaces, [&](const acc2cuda_space &each) {
+    return std::ranges::equal(each.firsts, spaces[0].firsts) &&
+           std::ranges::equal(each.trips, spaces[0].trips);
+  });
+}
+
+/// Whether division finds the nest's iteration again, and the loop has every index that it needs.
+bool fitsInLoop(const acc2cuda_embedding &embedding, const acc2cuda_space &loop) {
+  const auto isSmall = [](int64_t number) { return 0 <= number && number <= INT32_MAX; };
+  int64_t last = embedding.subscript.origin;
+  int64_t inner = 0;
+  for (size_t level = ACC2CUDA_DEEPEST_PART; level-- > 0;) {
+    const int64_t stride = embedding.subscript.strides[level];
+    const int64_t trips = embedding.nest.trips[level];
+    if (inner == 0 && stride == 0 && trips == 1)
+      continue;
+    if (!isSmall(stride) || !isSmall(trips) || trips == 0 ||
+        (inner == 0 ? stride != 1 : stride < inner) || !isSmall(stride * trips))
+      return false;
+    inner = stride * trips;
+    last += stride * (trips - 1);
+  }
+  const int64_t first = loop.firsts[0];
+  return inner != 0 && isSmall(first) && isSmall(loop.trips[0]) && isSmall(first + loop.trips[0]) &&
+         first <= embedding.subscript.origin && last < first + loop.trips[0];
+}
+
 } // namespace
 
 bool canShareOneLoop(const acc2cuda_footprints &parts) {
-  const acc2cuda_space &first = parts.spaces[0];
-  return std::all_of(parts.spaces, parts.spaces + parts.part_count,
-                     [&](const acc2cuda_space &each) {
-                       return std::ranges::equal(each.firsts, first.firsts) &&
-                              std::ranges::equal(each.trips, first.trips);
-                     }) &&
-         areIndependent(parts, true);
+  return haveOneSpace({parts.spaces, static_cast<size_t>(parts.part_count)}) &&
+         areIndependent(parts, [](const auto &later, const auto &earlier) {
+           return isSame(later.subscript, earlier.subscript);
+         });
 }
 
-bool canRunSideBySide(const acc2cuda_footprints &parts) { return areIndependent(parts, false); }
+bool canRunSideBySide(const acc2cuda_footprints &parts) {
+  return areIndependent(parts, [](const auto &, const auto &) { return false; });
+}
+
+std::optional<acc2cuda_embedding> embedFirstPart(const acc2cuda_footprints &parts) {
+  const std::span accesses(parts.accesses, static_cast<size_t>(parts.access_count));
+  const acc2cuda_space &loop = parts.spaces[1];
+  // Where in the loop's index an access of the nest meets one of the loop, that goes up by one.
+  const auto meeting = [&](const acc2cuda_footprint &later, const acc2cuda_footprint &earlier) {
+    acc2cuda_affine index = earlier.subscript;
+    index.origin = static_cast<int64_t>(static_cast<uint64_t>(index.origin) -
+                                        static_cast<uint64_t>(later.subscript.origin) +
+                                        static_cast<uint64_t>(loop.firsts[0]));
+    return later.subscript.strides[0] == 1 ? index : acc2cuda_affine{-1, {}};
+  };
+  std::optional<acc2cuda_embedding> found;
+  for (const acc2cuda_footprint &later : accesses)
+    for (const acc2cuda_footprint &earlier : accesses)
+      if (earlier.part_number == 0 && earlier.is_write && later.part_number != 0 &&
+          earlier.parameter == later.parameter)
+        found = {meeting(later, earlier), parts.spaces[0]};
+  const auto coincide = [&](const acc2cuda_footprint &later, const acc2cuda_footprint &earlier) {
+    return earlier.part_number != 0 ? isSame(later.subscript, earlier.subscript)
+                                    : isSame(meeting(later, earlier), found->subscript);
+  };
+  const bool isLegal = found && found->subscript.origin <= INT32_MAX && fitsInLoop(*found, loop) &&
+                       haveOneSpace({&loop, static_cast<size_t>(parts.part_count - 1)}) &&
+                       areIndependent(parts, coincide);
+  return isLegal ? found : std::nullopt;
+}
 
 } // namespace acc2cuda::runtime

@@ -5,6 +5,8 @@
 
 #include "acc2cuda/host/fusion.h"
 
+#include <optional>
+
 namespace acc2cuda::runtime {
 
 // Both also require that what is written through one parameter is touched through no other, since
@@ -14,6 +16,10 @@ namespace acc2cuda::runtime {
 bool canShareOneLoop(const acc2cuda_footprints &parts);
 /// No part touches what another writes.
 bool canRunSideBySide(const acc2cuda_footprints &parts);
+
+/// The same as canShareOneLoop, for a first part whose nest covers only some of the others' single
+/// loop. Each of its iterations goes to the one that reads what it writes.
+std::optional<acc2cuda_embedding> embedFirstPart(const acc2cuda_footprints &parts);
 
 } // namespace acc2cuda::runtime
 

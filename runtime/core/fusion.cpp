@@ -24,6 +24,7 @@ struct Offer {
   double neededOccupancy = 0;
 
   size_t size() const { return parameters.size(); }
+  bool embeds() const { return fusion->arrangement == ACC2CUDA_EMBEDDED; }
 
   /// As far as both go.
   bool matches(LaunchSequence launches) const {
@@ -87,11 +88,11 @@ std::optional<acc2cuda_shape> shapeFor(const Offer &offer, LaunchSequence parts,
   // The last part's workspace is for its own grid.
   acc2cuda_shape shape = parts.back()->shape();
   // One thread along an axis may be what keeps a part's loop in order.
-  for (const SavedLaunch *part : parts)
+  for (const SavedLaunch *part : parts.subspan(offer.embeds() ? 1 : 0))
     for (size_t axis = 0; axis < 3; ++axis)
       if ((threadsAlong(part->shape(), axis) == 1) != (threadsAlong(shape, axis) == 1))
         return std::nullopt;
-  if (!offer.fusion->is_side_by_side)
+  if (offer.fusion->arrangement != ACC2CUDA_SIDE_BY_SIDE)
     return shape;
   for (const SavedLaunch *part : parts)
     for (size_t axis = 0; axis < 2; ++axis) {
@@ -126,10 +127,28 @@ bool keepsOccupancy(Offer &offer, Backend &backend, const Properties &device,
   return offer.occupancy >= offer.neededOccupancy;
 }
 
-bool isLegal(const acc2cuda_fusion &fusion, void **arguments) {
+/// Whether each of a nest's loops has an axis with several threads, and so need not run in order.
+bool isParallel(const acc2cuda_embedding &embedding, const acc2cuda_shape &shape) {
+  const auto isShared = [&](size_t axis) { return threadsAlong(shape, axis) > 1; };
+  const auto isLoop = [](acc2cuda_int stride) { return stride != 0; };
+  return std::ranges::count_if(std::views::iota(size_t{0}, size_t{3}), isShared) ==
+         std::ranges::count_if(embedding.subscript.strides, isLoop);
+}
+
+/// Gives the kernel the embedding, if it takes one.
+bool isLegal(const Offer &offer, const SavedLaunch &first, std::vector<void *> &arguments,
+             acc2cuda_embedding &embedding) {
+  const acc2cuda_fusion &fusion = *offer.fusion;
+  if (offer.embeds())
+    arguments.back() = &embedding;
   acc2cuda_footprints found; // NOLINT(*-member-init): filled as far as it is read
-  fusion.describe(fusion.footprints, &found, arguments);
-  return fusion.is_side_by_side ? canRunSideBySide(found) : canShareOneLoop(found);
+  fusion.describe(fusion.footprints, &found, arguments.data());
+  if (!offer.embeds())
+    return fusion.arrangement == ACC2CUDA_SIDE_BY_SIDE ? canRunSideBySide(found)
+                                                       : canShareOneLoop(found);
+  const std::optional<acc2cuda_embedding> made = embedFirstPart(found);
+  embedding = made.value_or(embedding);
+  return made && isParallel(embedding, first.shape());
 }
 
 } // namespace
@@ -142,9 +161,10 @@ size_t fuse(LaunchSequence launches, Backend &backend, const Properties &device,
     if (launches.size() < offer.size() || !offer.matches(launches))
       continue;
     const LaunchSequence parts = launches.first(offer.size());
+    acc2cuda_embedding embedding = {};
     std::optional<acc2cuda_shape> shape = shapeFor(offer, parts, device);
     if (!shape || !gatherArguments(offer, parts, arguments) ||
-        !isLegal(*offer.fusion, arguments.data()) ||
+        !isLegal(offer, *parts.front(), arguments, embedding) ||
         !keepsOccupancy(offer, backend, device, *shape))
       continue;
     acc2cuda_kernel kernel = offer.fusion->kernel;

@@ -77,6 +77,7 @@ VERSIONS = {
     "a cube's first loop kept in a thread": Version("runs all of this loop"),
     "work arrays in shared memory": Version("each thread's .* in shared memory", "_shared"),
     "regions fused in one loop": Version("fused in one loop", "_fused"),
+    "a nest fused into a longer loop": Version("fused in the loop of", "_fused"),
     "regions fused side by side": Version("fused side by side", r"^\d+x\d+x\d+ .*_fused"),
     "a fusion that the launch refuses": Version("are fused", r"^\S+ \S+ $"),
     "a table folded": Version("compiled into the kernel"),

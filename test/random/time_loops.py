@@ -93,6 +93,15 @@ class TimeLoop:
         return [f"{result} = {dice.choice(['1', 'step + 1'])};", *self.region(
             [*headers, f"{result} += {array}[{at}] % 16;"], f"reduction(+:{result})")]
 
+    def product_and_sum(self) -> Lines:
+        """A nest, and a sum along all that it may have written."""
+        dice, nest, result = self.dice, self.update(), self.dice.choice(SCALARS)
+        first, bound = dice.choice([(0, "n"), (0, "n"), (1, "n + 2"), (3, "n"), (0, "n - 4")])
+        term = f"{nest[-1][0]}[i{dice.choice(['', '', '', ' + 1'])}] % 16"
+        return [*self.region(nest), f"{result} = 1;", *self.region(
+            [f"for (int i = {first}; i < {bound}; i++)", f"{result} += {term};"],
+            f"reduction(+:{result})")]
+
     def arithmetic(self) -> Lines:
         dice = self.dice
         target, one, other = dice.choices(SCALARS, k=3)
@@ -141,7 +150,8 @@ class TimeLoop:
             lambda: self.region(self.update()): 5,
             lambda: [line for _ in range(dice.randint(2, 4))
                      for line in self.region(self.edge())]: 0.7,
-            self.reduction: 3 * (not self.queue), self.arithmetic: 3, self.kernels: 0.7,
+            self.reduction: 2.5 * (not self.queue), self.product_and_sum: 1 * (not self.queue),
+            self.arithmetic: 3, self.kernels: 0.7,
             self.interruption: 1.5}
         count = dice.randint(3, 10)
         exits = dice.sample(range(count), dice.choice([1, 1, 2]) if self.repeats else 0)

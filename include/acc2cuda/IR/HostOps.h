@@ -291,8 +291,15 @@ struct FollowTest {
 /// One kernel that the runtime may launch for its children, which are copies of Kernels.
 struct Fusion {
   static constexpr OpInfo Info{"Fusion", Syntax::Statement, Side::Host};
-  /// Each part has blocks of its own. Otherwise each iteration of one nest runs all the parts.
-  bool IsSideBySide = false;
+  enum Arrangements : std::uint8_t {
+    /// Each iteration of one nest runs all the parts.
+    InOneLoop,
+    /// The same for a single loop, only some of whose iterations run one of the first part's.
+    Embedded,
+    /// Each part has blocks of its own.
+    SideBySide,
+  };
+  Arrangements How = InOneLoop;
   /// Counts those that start with the same kernel, from 1.
   unsigned Number = 1;
   /// In the order in which the parts first have them.

@@ -126,6 +126,34 @@ static void nests_of_kernels(void) {
   CHECK(counted(&fused_launches, 1));
 }
 
+// The nest's rows are `pitch` apart, and the sum goes from `first` to `end`.
+static void stencil_and_sum(int pitch, int first, int end, int fused) {
+  int i, j, k, sum = 0, wanted = 0;
+  int *from = pool, *to = pool + 2 * N;
+  FILL(pool, 4 * N, i % 13);
+  FILL(expected, 4 * N, pool[i]);
+  for (k = 1; k < 4; k++)
+    for (j = 1; j < 6; j++)
+      for (i = 2; i < 11; i++)
+        expected[2 * N + (k * 7 + j) * pitch + i] += pool[(k * 7 + j) * pitch + i + 1] * k - j;
+  for (i = first; i < end; i++)
+    wanted += expected[2 * N + i] * (i % 5);
+  fused_launches = 0;
+#pragma acc data copy(pool)
+  {
+#pragma acc parallel loop collapse(3) default(present)
+    for (k = 1; k < 4; k++)
+      for (j = 1; j < 6; j++)
+        for (i = 2; i < 11; i++)
+          to[(k * 7 + j) * pitch + i] += from[(k * 7 + j) * pitch + i + 1] * k - j;
+#pragma acc parallel loop reduction(+:sum) default(present)
+    for (i = first; i < end; i++)
+      sum += to[i] * (i % 5);
+  }
+  CHECK(sum == wanted && counted(&fused_launches, fused));
+  CHECK_EACH(4 * N, pool[i] == expected[i]);
+}
+
 int main(void) {
   for (int round = 0; round < 2; round++) {
     chains(0, N, 2 * N, 0, Steps);
@@ -136,6 +164,11 @@ int main(void) {
     side_by_side(Side, Steps);
     side_by_side(Side + 5, 0);
     nests_of_kernels();
+    stencil_and_sum(12, 0, N, 1);
+    stencil_and_sum(9, 8 * 9 + 2, 26 * 9 + 11, 1);
+    // The sum misses the nest's first or last element.
+    stencil_and_sum(9, 8 * 9 + 3, N, 0);
+    stencil_and_sum(9, 0, 26 * 9 + 10, 0);
     watch();
   }
   return verdict();

@@ -13,6 +13,7 @@ namespace {
 
 using acc2cuda::runtime::canRunSideBySide;
 using acc2cuda::runtime::canShareOneLoop;
+using acc2cuda::runtime::embedFirstPart;
 
 std::array<char, 1> memory;
 
@@ -60,6 +61,20 @@ TEST(Footprints, NeverMissADependence) {
     allowed += canShareOneLoop(parts) ? 1 : 0;
   }
   EXPECT_GT(allowed, 5000);
+}
+
+TEST(Footprints, EmbedANestWhereItsElementsAreRead) {
+  acc2cuda_footprints parts = twoParts({{1, 1}, {8, 8, 1}}, {11, {10, 1}}, {3, {1}});
+  parts.spaces[1] = {{5}, {86, 1, 1}};
+  EXPECT_EQ(embedFirstPart(parts).value_or(acc2cuda_embedding{}).subscript.origin, 13);
+  --parts.spaces[1].trips[0];
+  EXPECT_FALSE(embedFirstPart(parts));
+  parts.spaces[1].trips[0] = 100;
+  acc2cuda_footprints overlapping = parts;
+  overlapping.accesses[0].subscript.strides[0] = 7;
+  EXPECT_FALSE(embedFirstPart(overlapping));
+  parts.accesses[parts.access_count++] = {&memory, &memory, 8, {4, {1}}, 1, 0};
+  EXPECT_FALSE(embedFirstPart(parts));
 }
 
 TEST(Footprints, TellARowFromTheColumnsBesideIt) {

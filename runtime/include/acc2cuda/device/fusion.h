@@ -32,6 +32,27 @@ template <class Value> ACC2CUDA_INLINE void keep_rounded(Value &element) {
 /// Of parts side by side, the one that this block runs.
 ACC2CUDA_INLINE unsigned part_of_block() { return detail::coordinate(Gang3); }
 
+/// The indices of an embedded nest's iteration, outermost first, if it has one at some index.
+template <int Levels> struct Iteration {
+  acc2cuda_int indices[Levels];
+  bool exists = true;
+
+  /// The runtime has seen that all of this fits in 31 bits.
+  ACC2CUDA_INLINE Iteration(const acc2cuda_embedding &embedding, acc2cuda_int index) {
+    auto rest = static_cast<unsigned>(index - embedding.subscript.origin);
+    for (int level = 0; level < Levels; ++level) {
+      const auto stride = static_cast<unsigned>(embedding.subscript.strides[level]);
+      const unsigned count = level + 1 < Levels ? rest / stride : rest;
+      rest -= count * stride;
+      exists = exists && count < static_cast<unsigned>(embedding.nest.trips[level]);
+      indices[level] = embedding.nest.firsts[level] + count;
+    }
+  }
+
+  ACC2CUDA_INLINE explicit operator bool() const { return exists; }
+  ACC2CUDA_INLINE acc2cuda_int operator[](int level) const { return indices[level]; }
+};
+
 /// A subscript, as a function of how many iterations each loop has had. Its arithmetic wraps.
 struct Affine : acc2cuda_affine {
   Affine(acc2cuda_int constant) : acc2cuda_affine{constant, {0, 0, 0}} {}
@@ -128,7 +149,11 @@ struct Describer<Sequence<Numbers...>, Parameters...> {
 
 } // namespace detail
 
-enum Arrangement : bool { InOneLoop, SideBySide };
+enum Arrangement : unsigned char {
+  InOneLoop = ACC2CUDA_IN_ONE_LOOP,
+  Embedded = ACC2CUDA_EMBEDDED,
+  SideBySide = ACC2CUDA_SIDE_BY_SIDE
+};
 
 template <class... Parameters>
 acc2cuda_part part(void (*kernel)(Parameters...), const char *parameters) {
@@ -142,7 +167,7 @@ public:
   Fusion(Arrangement arrangement, const char *name, void (*kernel)(Parameters...),
          void (*footprints)(Footprints &, Parameters...), Parts... parts)
       : offer_{detail::describe_kernel(name, kernel, nullptr),
-               arrangement == SideBySide,
+               arrangement,
                reinterpret_cast<const void *>(footprints),
                detail::Describer<typename detail::CountUp<sizeof...(Parameters)>::Type,
                                  Parameters...>::call,

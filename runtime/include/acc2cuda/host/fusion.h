@@ -43,6 +43,21 @@ typedef struct acc2cuda_footprints {
   acc2cuda_footprint accesses[ACC2CUDA_MOST_FOOTPRINTS];
 } acc2cuda_footprints;
 
+/* Gives each iteration of a nest one of a longer loop: that with the index `subscript`. */
+typedef struct acc2cuda_embedding {
+  acc2cuda_affine subscript;
+  acc2cuda_space nest;
+} acc2cuda_embedding;
+
+enum {
+  /* Each iteration runs all the parts. */
+  ACC2CUDA_IN_ONE_LOOP,
+  /* The same, but only some run the first. The kernel's last parameter is an embedding for that. */
+  ACC2CUDA_EMBEDDED,
+  /* Each part has its own blocks, along z. */
+  ACC2CUDA_SIDE_BY_SIDE
+};
+
 typedef struct acc2cuda_part {
   const void *function;
   /* For each of its parameters, a name for the fused kernel's, with commas between. The fused
@@ -53,8 +68,7 @@ typedef struct acc2cuda_part {
 typedef struct acc2cuda_fusion {
   /* With no arguments. */
   acc2cuda_kernel kernel;
-  /* Each part has its own blocks, along z. Otherwise each iteration runs all the parts. */
-  int is_side_by_side;
+  int arrangement;
   /* `describe` calls `footprints` with the fused kernel's arguments. */
   const void *footprints;
   void (*describe)(const void *footprints, acc2cuda_footprints *found, void **arguments);
