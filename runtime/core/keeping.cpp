@@ -17,7 +17,10 @@ double compute(int kind, bool isFloat, double left, double right = 0) {
     return detail::carry_out(operation, left, right);
   if (const std::optional<uint64_t> number = futures->addOperation(operation, left, right))
     return Futures::nameOf(*number);
-  return detail::carry_out(operation, futures->fetch(left), futures->fetch(right));
+  left = futures->fetch(left);
+  right = futures->fetch(right);
+  // A cancelled step has no numbers, and must raise no floating-point exception.
+  return futures->isWrong ? 0 : detail::carry_out(operation, left, right);
 }
 
 template <class Real> void settleAs(Futures &futures, void *variable, uint64_t youngest) {

@@ -4,6 +4,7 @@
 
 #include "../check.h"
 
+#include <fenv.h>
 #include <math.h>
 
 enum { N = 300 };
@@ -131,6 +132,7 @@ static void carried_for_long(void) {
 }
 
 int main(void) {
+  feclearexcept(FE_ALL_EXCEPT);
   for (int goal = 1; goal < 130; goal += goal < 12 ? 1 : 13) {
     through_calls(goal, 1000);
     through_calls(goal, goal + goal % 3 - 1 + (goal == 1));
@@ -138,6 +140,7 @@ int main(void) {
     two_exits(goal, goal + goal % 5 - 2 + 2 * (goal < 3));
   }
   with_swaps(100);
+  CHECK(!fetestexcept(FE_INVALID | FE_DIVBYZERO));
   with_copies(30);
   carried_for_long();
   start();
