@@ -82,7 +82,7 @@ public:
   void FileSkipped(const FileEntryRef &File, const clang::Token &Name,
                    SrcMgr::CharacteristicKind) override {
     SourceFile *Includer = Owner.fileAt(Owner.SM.getExpansionLoc(Name.getLocation()));
-    if (const auto Earlier = Owner.Entered.find(File);
+    if (const auto *Earlier = Owner.Entered.find(File);
         Includer != nullptr && Earlier != Owner.Entered.end())
       Includer->Inclusions.back().Found = Owner.Out.Source.Files[Earlier->second].AbsolutePath;
   }
