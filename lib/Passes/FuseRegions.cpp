@@ -360,12 +360,11 @@ private:
           insert(Copy.Children.front(), {op::RoundStore{}, Store->Range});
       Others.push_back(lineOf(Each.op()));
     }
+    const std::array<std::string, 3> Ways{"in one loop, where",
+                                          "in the loop of line " + Others[1] + ", where",
+                                          "side by side, where they are small and"};
     C.Report.remark(Group.front().op().Root->Range.Begin, "schedule",
-                    "lines " + llvm::join(Others, ", ") + " are fused " +
-                        (How == op::Fusion::Embedded
-                             ? "in the loop of line " + Others[1] + ", where"
-                             : (IsSideBySide ? "side by side, where they are small and"
-                                             : "in one loop, where")) +
+                    "lines " + llvm::join(Others, ", ") + " are fused " + Ways.at(How) +
                         " a check at launch allows it");
   }
 

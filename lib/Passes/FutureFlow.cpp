@@ -87,8 +87,8 @@ public:
     for (const Stmt *S : Scope.OnHost) {
       for (const Declarator &Each : S->Declarators)
         visit(Each.Init, into(Scope, *Each.Var));
-      const bool Returns = S->Kind == StmtKind::Return && Scope.ReturnsFuture;
-      visit(S->Value, S->Kind == StmtKind::Expression ? Nothing : Returns ? Future : Number);
+      const Wanted Use = S->Kind == StmtKind::Return && Scope.ReturnsFuture ? Future : Number;
+      visit(S->Value, S->Kind == StmtKind::Expression ? Nothing : Use);
       visit(S->Step, Nothing);
     }
     return std::move(Awaited);

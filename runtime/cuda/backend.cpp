@@ -77,7 +77,7 @@ public:
     void *found = nullptr;
     if (void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
       if (void *getCurrent = dlsym(driver, "cuCtxGetCurrent"))
-        std::bit_cast<int (*)(void **)>(getCurrent)(&found);
+        reinterpret_cast<int (*)(void **)>(getCurrent)(&found);
       dlclose(driver);
     }
     return found;

@@ -21,9 +21,11 @@ int main(void) {
 #pragma GCC ivdep
 #pragma acc parallel loop copy(a)
   for (int i = 0; i < N; i++) {
+    // clang-format off
 #pragma GCC unroll \
     4 /* the hint goes */
 #pragma acc loop seq
+    // clang-format on
     for (int j = 0; j < 4; j++)
       a[i]++;
   }

@@ -48,8 +48,8 @@ template <class Number> static void rows_of_flat_buffer(int rows, int columns) {
 static void unread_statements_see_results(int n) {
   double total = 0, seen = 0;
   int step = 1;
-  int(*cube)[n][n];
-  cube = (int(*)[n][n])calloc(n * n * n, sizeof(int));
+  int (*cube)[n][n];
+  cube = (int (*)[n][n])calloc(n * n * n, sizeof(int));
   auto plane = cube[1];
   for (int round = 0; round < 4; round++) {
     total = 0;

@@ -6,7 +6,9 @@
 #include <nv/target>
 #include <vector>
 
+// clang-format off
 #define ON_HOST(code) if target (nv::target::is_host) code
+// clang-format on
 
 struct Aim {
   explicit Aim(int at) : target(at) {}

@@ -28,8 +28,10 @@ int main(void) {
   assert(total == N * (N - 1) / 2);
 
   int seen[Gangs][Workers][Lanes] = {{{0}}}, wrong = 0;
+  // clang-format off
 #pragma acc parallel loop gang num_gangs(Gangs) num_workers(Workers) vector_length(Lanes) \
     copy(seen) reduction(+ : wrong)
+  // clang-format on
   for (int i = 0; i < Gangs; i++) {
     wrong += __pgi_vectoridx() + __pgi_workeridx();
 #pragma acc loop worker reduction(+ : wrong)

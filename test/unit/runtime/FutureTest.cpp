@@ -1,7 +1,7 @@
 // Futures and speculation, where a test can see what a program cannot: how far the host has run.
 
 #include "Harness.h"
-#include "acc2cuda/device.h"
+#include "acc2cuda/device/futures.h"
 
 #include <cmath>
 
@@ -9,18 +9,24 @@ namespace {
 
 int kernelsRun = 0;
 
-void addOne(acc2cuda_future start, acc2cuda_guard guard, acc2cuda_keeper keeper) {
-  if (acc2cuda::is_cancelled(guard))
+void addOne(const void * /*function*/, void **arguments) {
+  if (acc2cuda::is_cancelled(*static_cast<acc2cuda_guard *>(arguments[0])))
     return;
   ++kernelsRun;
-  acc2cuda::keep(keeper, acc2cuda::value_of<double>(start) + 1);
+  acc2cuda::keep(*static_cast<acc2cuda_keeper *>(arguments[1]),
+                 acc2cuda::value_of<double>(*static_cast<acc2cuda_future *>(arguments[2])) + 1);
 }
 
 double plusOne(double start) {
   constexpr acc2cuda_shape shape = {{1, 1, 1}, {1, 1, 1}};
   Directive region("parallel");
-  acc2cuda::launch(region, "addOne", addOne, shape, acc2cuda_future_of(start),
-                   acc2cuda_guard_for(&region, shape), acc2cuda_keep(&region, 1));
+  acc2cuda_guard guard = acc2cuda_guard_for(&region, shape);
+  acc2cuda_keeper keeper = acc2cuda_keep(&region, 1);
+  acc2cuda_future future = acc2cuda_future_of(start);
+  void *arguments[] = {&guard, &keeper, &future};
+  const acc2cuda_size sizes[] = {sizeof guard, sizeof keeper, sizeof future};
+  const acc2cuda_kernel kernel = {"addOne", &kernelsRun, addOne, arguments, sizes, 3};
+  acc2cuda_launch(&region, shape, &kernel);
   return acc2cuda_result(&region, 0);
 }
 

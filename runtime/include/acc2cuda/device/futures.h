@@ -4,17 +4,17 @@
 #define ACC2CUDA_DEVICE_FUTURES_H
 
 #include "../host/futures.h"
-#include "platform.h"
 #include "traits.h"
 
 namespace acc2cuda {
 namespace detail {
 
 ACC2CUDA_INLINE int outcome_of(double left, double right) {
-  return left < right    ? ACC2CUDA_LESS
-         : left > right  ? ACC2CUDA_GREATER
-         : left == right ? ACC2CUDA_EQUAL
-                         : ACC2CUDA_UNORDERED;
+  if (left < right)
+    return ACC2CUDA_LESS;
+  if (left > right)
+    return ACC2CUDA_GREATER;
+  return left == right ? ACC2CUDA_EQUAL : ACC2CUDA_UNORDERED;
 }
 
 /// The host's runtime uses it too. For floats, rounding these twice gives what rounding once does.
@@ -74,9 +74,8 @@ ACC2CUDA_INLINE void keep(const acc2cuda_keeper &keeper, Values... results) {
     const auto operand = [&](int slot) {
       if (slot == ACC2CUDA_CONSTANT)
         return operation.constant;
-      return slot == static_cast<int>((number - 1) % ACC2CUDA_SLOTS)
-                 ? latest
-                 : keeper.on_device->values[slot];
+      const bool is_latest = (number - 1 - static_cast<acc2cuda_size>(slot)) % ACC2CUDA_SLOTS == 0;
+      return is_latest ? latest : keeper.on_device->values[slot];
     };
     latest = detail::carry_out(operation, operand(operation.left), operand(operation.right));
     detail::fulfil(keeper, number, latest);
