@@ -37,9 +37,8 @@ public:
                              {{op::SuspendDeferring{Observers.calleeElsewhere(*Each)->Symbol}}}));
     for (const std::vector<const Stmt *> &Each : Stretches) {
       const TokenRange Range{Each.front()->Range.Begin, Each.back()->Range.End};
-      const bool IsInBlock = Each.front()->Parent->Kind == StmtKind::Block;
-      enclose(F.Host, around(IsInBlock ? Op(op::Sequence{}) : op::Block{}, Range,
-                             {{op::BeginDeferring{}}}, {{op::EndDeferring{}}}));
+      enclose(F.Host, around(listInPlaceOf(*Each.front()), Range, {{op::BeginDeferring{}}},
+                             {{op::EndDeferring{}}}));
       C.Report.remark(Range.Begin, "schedule",
                       "up to line " + std::to_string(C.P.Source.position(Range.End - 1).Line) +
                           ", the host waits only for results");
@@ -54,7 +53,7 @@ public:
 
 private:
   void visit(const Stmt &S) {
-    if (S.Pragma != nullptr && S.Pragma->isCompute())
+    if (isRegion(S))
       return;
     std::vector<const Stmt *> Stretch;
     ZeroCopyUse SoFar;
@@ -90,7 +89,7 @@ private:
   void walkBlind(const Stmt &S, llvm::function_ref<void(const Stmt &)> Visit) const {
     walk(S, [&](const Stmt &Each) {
       Visit(Each);
-      return !Observers.isSuspended(Each) && (Each.Pragma == nullptr || !Each.Pragma->isCompute());
+      return !Observers.isSuspended(Each) && !isRegion(Each);
     });
   }
 

@@ -109,10 +109,11 @@ public:
     while (Run.size() > 1) {
       std::vector<Part> Group = longestGroup(Run, false);
       op::Fusion::Arrangements How = op::Fusion::InOneLoop;
-      if (std::vector<Part> Other = embeddedGroup(Run); Group.size() < 2 && !Other.empty()) {
-        Group = std::move(Other);
-        How = op::Fusion::Embedded;
-      }
+      if (Group.size() < 2)
+        if (std::vector<Part> Other = embeddedGroup(Run); !Other.empty()) {
+          Group = std::move(Other);
+          How = op::Fusion::Embedded;
+        }
       if (std::vector<Part> Other = longestGroup(Run, true); Other.size() > Group.size()) {
         Group = std::move(Other);
         How = op::Fusion::SideBySide;

@@ -59,10 +59,8 @@ void rewriteRegion(const Stmt &Region, const KeepingScope &Scope, const Variable
 }
 
 void addAround(const KeepingScope &Scope, const Stmt &S, Nodes Before, Nodes After) {
-  const bool IsInBlock = S.Parent->Kind == StmtKind::Block;
   if (!Before.empty() || !After.empty())
-    enclose(Scope.F->Host, around(IsInBlock ? Op(op::Sequence{}) : op::Block{}, S.Range,
-                                  std::move(Before), std::move(After)));
+    enclose(Scope.F->Host, around(listInPlaceOf(S), S.Range, std::move(Before), std::move(After)));
 }
 
 /// Returns the variables that it settles at its end.

@@ -112,7 +112,8 @@ private:
         }
         Scope.OnHost.push_back(&S);
         for (const Function *Called : In.Observers.calleesHere(S))
-          Scope.Callees.insert(Called->MayHaveCopies ? nullptr : bodyOf(Functions.at(Called)));
+          if (!Called->MayHaveCopies)
+            Scope.Callees.insert(bodyOf(Functions.at(Called)));
         return !isRegion(S);
       });
     findEligible(Scope, In.InClauses, Source);
@@ -194,8 +195,6 @@ private:
 
 } // namespace
 
-bool isRegion(const Stmt &S) { return S.Pragma != nullptr && S.Pragma->isCompute(); }
-
 std::vector<const Expr *> evaluatedBy(const Stmt &S) {
   std::vector<const Expr *> Own = ownExpressions(S);
   if (S.Init != nullptr)
@@ -211,7 +210,7 @@ Node &constructOf(FunctionTree &F, const Stmt &Directive) {
 
 KeepingScope *KeepingScope::calleeOf(const Expr &E) const {
   const auto Found = llvm::find_if(Callees, [&](const KeepingScope *Each) {
-    return Each != nullptr && E.Target != nullptr && &Each->code() == E.Target->LeadsToDirectives;
+    return E.Target != nullptr && &Each->code() == E.Target->LeadsToDirectives;
   });
   return Found != Callees.end() ? *Found : nullptr;
 }
@@ -220,9 +219,7 @@ std::vector<const KeepingScope *> KeepingScope::withCallees() const {
   llvm::SetVector<const KeepingScope *> All;
   All.insert(this);
   for (size_t Next = 0; Next < All.size(); ++Next)
-    for (const KeepingScope *Callee : All[Next]->Callees)
-      if (Callee != nullptr)
-        All.insert(Callee);
+    All.insert_range(All[Next]->Callees);
   return {All.begin(), All.end()};
 }
 

@@ -20,7 +20,7 @@ struct KeepingScope {
   /// All that the host runs while keeping, parents first: regions, but not what is in them.
   std::vector<const Stmt *> OnHost;
   std::vector<const Stmt *> Suspended;
-  /// Those that it calls directly. One whose text cannot change is null.
+  /// Those that it calls directly, but for those whose text cannot change.
   std::set<KeepingScope *> Callees;
 
   /// The variables that nothing but the function's own statements can reach.
@@ -39,7 +39,6 @@ struct KeepingScope {
   std::vector<const KeepingScope *> withCallees() const;
 };
 
-bool isRegion(const Stmt &S);
 Node &constructOf(FunctionTree &F, const Stmt &Directive);
 
 /// What S evaluates, but for the statement that starts a loop or an `if`.

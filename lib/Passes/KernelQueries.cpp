@@ -14,6 +14,8 @@ const Parameter *parameterFor(const op::Kernel &K, const Variable &V) {
   return Found != K.Parameters.end() ? &*Found : nullptr;
 }
 
+bool isRegion(const Stmt &S) { return S.Pragma != nullptr && S.Pragma->isCompute(); }
+
 bool isWholeRegion(const op::Kernel &K) {
   return K.Root->Range.contains(unwrapped(*K.Construct->Children.front()).Range);
 }
@@ -132,6 +134,10 @@ bool alwaysBreaks(const Stmt &S) {
   return alwaysBreaks(*S.Children.back()) &&
          llvm::none_of(llvm::drop_end(S.Children),
                        [](const Stmt *Each) { return jumpOutOf(*Each) != nullptr; });
+}
+
+Op listInPlaceOf(const Stmt &S) {
+  return S.Parent->Kind == StmtKind::Block ? Op(op::Sequence{}) : op::Block{};
 }
 
 Node atStartOf(const Stmt &Body, Nodes First) {

@@ -10,6 +10,9 @@ namespace acc2cuda {
 /// Null if V is no parameter of the kernel.
 const Parameter *parameterFor(const op::Kernel &K, const Variable &V);
 
+/// Whether S is a compute construct.
+bool isRegion(const Stmt &S);
+
 /// Whether it runs all of its construct, and so is launched once for it.
 bool isWholeRegion(const op::Kernel &K);
 
@@ -53,6 +56,9 @@ bool isOpeningDeclaration(const Stmt &S);
 
 /// Whether every way through S ends in a `break` out of it.
 bool alwaysBreaks(const Stmt &S);
+
+/// The list that can stand in the place of S: it has braces unless S is in a block.
+Op listInPlaceOf(const Stmt &S);
 
 /// Puts statements first in a loop's body.
 Node atStartOf(const Stmt &Body, Nodes First);

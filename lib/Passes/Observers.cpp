@@ -112,7 +112,7 @@ std::vector<const Function *> ObserverFinder::calleesHere(const Stmt &S) const {
 }
 
 unsigned ObserverFinder::workIn(const Stmt &S) const {
-  if (S.Pragma != nullptr && S.Pragma->isCompute()) {
+  if (isRegion(S)) {
     const std::vector<const op::Kernel *> Kernels = opsOf<op::Kernel>(*Constructs.at(&S));
     const auto IsWhole = [](const op::Kernel *K) { return isWholeRegion(*K); };
     return llvm::all_of(Kernels, IsWhole) ? 1 : 2;
@@ -191,7 +191,7 @@ Blindness ObserverFinder::judge(const Stmt &S) const {
     return Known->second;
   Blindness All = S.Pragma != nullptr ? judgeDirective(S) : judgeParts(S);
   // A region reads what it needs before its own kernels run.
-  if (All && All->ByHost && All->ByKernels && (S.Pragma == nullptr || !S.Pragma->isCompute()))
+  if (All && All->ByHost && All->ByKernels && !isRegion(S))
     All.reset();
   return Judged[&S] = All;
 }
