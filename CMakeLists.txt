@@ -23,14 +23,15 @@ include(cmake/Layers.cmake)
 
 # Each layer uses only those before it.
 foreach(layer Source Directive Program HostExpr Analysis Parser DeviceCode Frontend IR Check Lower
-              Emit Passes Translate Report Driver)
+              Emit Passes Translate Nvptx Report Driver)
   add_subdirectory(lib/${layer})
 endforeach()
 add_subdirectory(tools)
 add_subdirectory(runtime)
 
 get_directory_property(runtime_libraries DIRECTORY runtime BUILDSYSTEM_TARGETS)
-list(FILTER runtime_libraries INCLUDE REGEX "^acc2cuda_rt_(host|emulator|cuda|managed|pinned|check)$")
+list(FILTER runtime_libraries INCLUDE REGEX
+     "^acc2cuda_(rt_)?(host|emulator|cuda|managed|pinned|check)$")
 
 # Everything that a user's build needs, and no tests.
 add_custom_target(acc2cuda-programs)

@@ -11,13 +11,14 @@ option(ACC2CUDA_STATIC_LLVM "Link Clang and LLVM into the translator" ${have_sta
 
 if(ACC2CUDA_STATIC_LLVM)
   # Clang's own targets would bring the shared LLVM with them, so the archives are named directly.
-  set(static_clang Tooling Format Frontend Driver Options Serialization Parse Sema APINotes
+  set(static_clang CodeGen Tooling Format Frontend Driver Options Serialization Parse Sema APINotes
       AnalysisLifetimeSafety Analysis Edit ASTMatchers AST ToolingInclusions ToolingCore Rewrite
       Support Lex Basic)
   list(TRANSFORM static_clang REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
   execute_process(
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
             frontendopenmp frontendhlsl frontenddriver windowsdriver option object plugins
+            nvptx passes linker irreader coverage
     OUTPUT_VARIABLE static_llvm COMMAND_ERROR_IS_FATAL ANY)
   separate_arguments(static_llvm UNIX_COMMAND "${static_llvm}")
   list(PREPEND static_llvm ${static_clang})

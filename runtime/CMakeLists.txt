@@ -4,6 +4,8 @@
 #   lib/libacc2cuda_rt_emulator.a  -lstdc++ -lm -pthread -ldl
 #   lib/libacc2cuda_rt_host.a      -lstdc++ -lm -pthread -ldl
 #
+# The drivers link a shared library to lib/libacc2cuda_cuda.so or its like instead.
+#
 # For -gpu=managed or -gpu=pinned, every file is compiled with `-include acc2cuda/heap.h`, and
 # lib/libacc2cuda_rt_managed.a or lib/libacc2cuda_rt_pinned.a is linked before the runtime. So is
 # lib/libacc2cuda_rt_check.a for -acc-check.
@@ -24,6 +26,7 @@ add_compile_options($<$<CONFIG:>:-O2> -Wno-missing-field-initializers)
 include_directories(.)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 file(GLOB core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
      core/*.cpp tools/*.cpp)
@@ -38,6 +41,17 @@ function(acc2cuda_runtime backend)
   add_library(acc2cuda_rt_${backend} STATIC ${ARGN} $<TARGET_OBJECTS:acc2cuda_rt_core>
               $<TARGET_OBJECTS:acc2cuda_rt_curand>)
   target_link_libraries(acc2cuda_rt_${backend} PUBLIC acc2cuda_rt_headers)
+
+  # It names no CUDA library: the user's library brings that of its own toolkit.
+  set(objects ${ARGN})
+  list(FILTER objects INCLUDE REGEX "\\.o$")
+  list(TRANSFORM objects PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
+  add_library(acc2cuda_${backend} SHARED $<TARGET_OBJECTS:acc2cuda_rt_${backend}>
+              $<TARGET_OBJECTS:acc2cuda_rt_core> $<TARGET_OBJECTS:acc2cuda_rt_curand>)
+  add_dependencies(acc2cuda_${backend} acc2cuda_rt_${backend})
+  target_link_libraries(acc2cuda_${backend} PRIVATE acc2cuda_rt_headers ${objects})
+  target_link_options(acc2cuda_${backend} PRIVATE LINKER:-z,nodelete
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/versions.map)
 endfunction()
 
 acc2cuda_runtime(host host/backend.cpp)
@@ -50,7 +64,7 @@ add_custom_command(OUTPUT ${context_objects}
                    COMMAND ${CMAKE_AR} x ${ACC2CUDA_BOOST_CONTEXT} ${context_objects}
                    DEPENDS ${ACC2CUDA_BOOST_CONTEXT})
 acc2cuda_runtime(emulator emulator/backend.cpp emulator/faults.cpp emulator/streams.cpp
-                 emulator/threads.cpp emulator/watchdog.cpp ${context_objects})
+                 emulator/targets.cpp emulator/threads.cpp emulator/watchdog.cpp ${context_objects})
 
 add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/device.cpp
             check/hooks.cpp check/kernel.cpp check/mirrors.cpp check/queues.cpp check/report.cpp
@@ -58,8 +72,8 @@ add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/dev
 target_link_libraries(acc2cuda_rt_check PUBLIC acc2cuda_rt_headers)
 
 if(CUDAToolkit_FOUND)
-  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/graph.cpp cuda/nvtx.cpp
-                   cuda/output.cpp cuda/parallel_copy.cpp cuda/teardown.cpp)
+  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/graph.cpp cuda/modules.cpp
+                   cuda/nvtx.cpp cuda/output.cpp cuda/parallel_copy.cpp cuda/teardown.cpp)
   target_link_libraries(acc2cuda_rt_cuda PUBLIC CUDA::cudart_static)
 endif()
 

@@ -44,6 +44,9 @@ add_test(NAME run/emulate/random
 add_test(NAME run/emulate/random-passes
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 261-308 --disable-passes --batch 8 --jobs 1
                  --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_test(NAME run/emulate/random-clang
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/run 309-324 --flags=-acc-device-compiler=clang
+                 --jobs 1 --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_test(NAME run/emulate/bench
          COMMAND ${PROJECT_SOURCE_DIR}/bench/run --emulate --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}

@@ -71,9 +71,34 @@ static llvm::Error reportMissedDirectives(const Options &Opts, const Toolchain &
   return llvm::Error::success();
 }
 
+static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda,
+                                       std::vector<std::string> &Warnings) {
+  const std::set<unsigned> Supported = askArchitectures(Cuda);
+  std::set<unsigned> Present;
+  // Starting the GPU's driver takes a while, so it is asked only if the answer counts.
+  if (Opts.Gpu.NativeArchitecture ||
+      llvm::none_of(Opts.Gpu.Architectures, [&](unsigned A) { return Supported.contains(A); }))
+    for (const auto &Device : llvm::expectedToOptional(findDevices()).value_or(Devices()).List)
+      Present.insert(Device.Architecture);
+  Opts.Gpu.IsSettled = true;
+  return chooseArchitectures(Opts.Gpu, Supported, Present, Warnings)
+      .moveInto(Opts.Gpu.Architectures);
+}
+
+/// Does so the first time.
+static llvm::Error settleArchitectures(Options &Opts, const Toolchain &Tools) {
+  if (Opts.Gpu.IsSettled || !Tools.Cuda)
+    return llvm::Error::success();
+  std::vector<std::string> Warnings;
+  llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda, Warnings);
+  for (const std::string &Message : Warnings)
+    printWarning(Message);
+  return Failure;
+}
+
 /// Gives nothing for a file with no directives, which the parser need not even understand.
 static llvm::Expected<std::optional<Translation>>
-translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source) {
+translateInput(Options &Opts, const Toolchain &Tools, const Input &Source) {
   const bool Preprocessed = Source.Text.ends_with(".i") || Source.Text.ends_with(".ii") ||
                             Source.ForcedLanguage.ends_with("cpp-output");
   if (!Opts.OpenACC || !(Source.mayHoldDirectives() || Preprocessed))
@@ -102,6 +127,11 @@ translateInput(const Options &Opts, const Toolchain &Tools, const Input &Source)
       return Failure;
   if (Result.Succeeded && !Result.HasDirectives)
     return std::nullopt;
+  if (Result.IsForClang && Opts.target() == Target::Gpu)
+    if (llvm::Error Failure = settleArchitectures(Opts, Tools))
+      return Failure;
+  if (llvm::Error Failure = completeWithClang(Opts, Tools, *Host, Source, Result))
+    return Failure;
   // ccache sets this for the compiler that it runs. The header says why it is to be listed.
   if (llvm::sys::Process::GetEnv("CCACHE_DISABLE"))
     Result.UserFiles.push_back(Tools.runtimeHeaders() + "/acc2cuda/settings.h");
@@ -124,19 +154,6 @@ static void dropUnknownFlags(Options &Opts, const Toolchain &Tools) {
   }
 }
 
-static llvm::Error settleArchitectures(Options &Opts, const CudaToolkit &Cuda,
-                                       std::vector<std::string> &Warnings) {
-  const std::set<unsigned> Supported = askArchitectures(Cuda);
-  std::set<unsigned> Present;
-  // Starting the GPU's driver takes a while, so it is asked only if the answer counts.
-  if (Opts.Gpu.NativeArchitecture ||
-      llvm::none_of(Opts.Gpu.Architectures, [&](unsigned A) { return Supported.contains(A); }))
-    for (const auto &Device : llvm::expectedToOptional(findDevices()).value_or(Devices()).List)
-      Present.insert(Device.Architecture);
-  return chooseArchitectures(Opts.Gpu, Supported, Present, Warnings)
-      .moveInto(Opts.Gpu.Architectures);
-}
-
 /// For -gpu=keep: files beside the output, named after the object or else the source.
 static std::vector<Job> keepGenerated(const Options &Opts, const Toolchain &Tools,
                                       const Translations &Results) {
@@ -151,6 +168,8 @@ static std::vector<Job> keepGenerated(const Options &Opts, const Toolchain &Tool
       for (OutputFile &File :
            generatedFiles(Opts, Tools, Source, *Result, withEnding(Name, Opts.Gpu.KeptEnding)))
         Jobs.emplace_back(WriteJob{std::move(File)});
+    if (Result && !Result->Image.Ptx.empty())
+      Jobs.emplace_back(WriteJob{{withEnding(Name, ".acc.ptx"), Result->Image.Ptx}});
   }
   return Jobs;
 }
@@ -244,14 +263,9 @@ static llvm::Expected<int> build(Options &Opts, const Toolchain &Tools, const Li
     return llvm::createStringError(
         "this acc2cuda was built without CUDA Toolkit 13, so it has no runtime for GPUs; configure "
         "and build it again, or use -acc=emulate");
-  if (UsesNvcc && Tools.Cuda) {
-    std::vector<std::string> Warnings;
-    llvm::Error Failure = settleArchitectures(Opts, *Tools.Cuda, Warnings);
-    for (const std::string &Message : Warnings)
-      printWarning(Message);
-    if (Failure)
+  if (UsesNvcc)
+    if (llvm::Error Failure = settleArchitectures(Opts, Tools))
       return Failure;
-  }
 
   return runInScratch(Opts.Verbose, [&](const std::string &Scratch) {
     auto Jobs = planJobs(Opts, Tools, Results, Needs, Scratch);

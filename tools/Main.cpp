@@ -41,6 +41,7 @@ const char OpenACCFlagsHelp[] =
                     keep                    keep the generated CUDA beside the output, as NAME.acc.gpu
                     autocompare             run each region on the host too, and compare
   -acc-check        With -acc=emulate: the program reports stale data, bad accesses and races.
+  -acc-device-compiler=nvcc|clang  By default Clang compiles only what nvcc cannot.
   -acc-disable-pass=LIST  Turn optimisations off, to narrow down a fault.
   -Minfo=accel      Say what became of each directive and loop.
   -Msafeptr         Promise that pointers do not overlap.

@@ -39,6 +39,11 @@ void settleRestrict(Options &Opts, const Toolchain &Tools);
 /// The text of a source. UTF-16, which no compiler here reads, is an error that says so.
 llvm::Expected<std::string> readSource(const std::string &Path);
 
+/// If Result is for Clang, fills its Image or adds errors to it. Host is that of the source's
+/// language.
+llvm::Error completeWithClang(const Options &Opts, const Toolchain &Tools, const HostDefaults &Host,
+                              const Input &Source, Translation &Result);
+
 /// The generated files: the CUDA under its banner and, for C, the host half.
 std::vector<OutputFile> generatedFiles(const Options &Opts, const Toolchain &Tools,
                                        const Input &Source, const Translation &Result,

@@ -174,6 +174,11 @@ static llvm::Expected<int> translateFile(const Request &Asked, Options &Opts) {
       Opts.lastFlag("-g").empty())
     Job.Lines = LineMarkers::ForReader;
   Translation Result = translate(Job);
+  if (llvm::Error Failure = completeWithClang(Opts, Tools, *Host, Source, Result))
+    return Failure;
+  if (Result.Succeeded && Result.IsForClang && Asked.Wanted == Product::Cuda)
+    printNote("the device code of '" + Source.Text +
+              "' is more than nvcc takes, so only the drivers can build it");
   if (Asked.Wanted != Product::Json)
     printDiagnostics(llvm::errs(), Result.Messages,
                      Opts.ShowRemarks ? Remarks::Show : Remarks::Hide);

@@ -1,1 +1,2 @@
 acc2cuda_layer(Check USES IR)
+target_precompile_headers(acc2cudaCheck REUSE_FROM acc2cudaAnalysis)

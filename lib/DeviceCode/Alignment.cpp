@@ -19,7 +19,8 @@ static const clang::Expr *wholeOf(const clang::Expr &Place) {
     return Base->getType()->isArrayType() ? Base : nullptr;
   }
   const auto *Access = dyn_cast<MemberExpr>(&Place);
-  return Access != nullptr && !Access->isArrow() && isa<FieldDecl>(Access->getMemberDecl())
+  return Access != nullptr && !Access->isArrow() && isa<FieldDecl>(Access->getMemberDecl()) &&
+                 !Access->getMemberDecl()->getType()->isReferenceType()
              ? Access->getBase()->IgnoreParenImpCasts()
              : nullptr;
 }

@@ -1,4 +1,4 @@
-// Follows the calls that device code makes, and refuses what no device can run.
+// Follows the calls that device code makes, and finds what is beyond nvcc.
 //
 // nvcc cannot be left to do this: it drops, without a word, a host function that is called through
 // a constexpr template.
@@ -13,26 +13,43 @@ using namespace clang;
 namespace acc2cuda {
 namespace {
 
+/// The views of <ranges> are constexpr, but nvcc cannot compile their header's device side.
+bool isBeyondNvcc(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  return Method != nullptr && Method->getParent()->getName().ends_with("_view") &&
+         StringRef(Method->getQualifiedNameAsString()).starts_with("std::ranges::");
+}
+
+/// A handler that goes on would never run, since a `throw` ends the program.
+bool recovers(const CXXTryStmt &Try) {
+  return llvm::any_of(llvm::seq(Try.getNumHandlers()), [&](unsigned Index) {
+    return !anyPart(Try.getHandler(Index), llvm::IsaPred<CXXThrowExpr>);
+  });
+}
+
 class Builder {
 public:
-  explicit Builder(const Unit &U) : U(U) {}
+  Builder(const Unit &U, TargetFinder &Targets) : U(U), Targets(Targets) {}
 
   CallGraph build() {
     for (const RegionSite &Region : U.Regions)
-      refusePacks(Graph.Sites.emplace_back(Site{.Region = &Region}));
+      Graph.Sites.push_back({.Region = &Region});
     const size_t Done = walkFrom(0);
     for (const auto &Routine : U.Routines)
       addRoutine(*Routine.first);
     walkFrom(Done);
     if (!IndirectCalls.empty() && ForeignPointer)
       for (const auto &[In, Loc] : IndirectCalls)
-        refuseIndirectCall(*In, Loc);
+        needClang(
+            U, *In, Loc,
+            "this call goes through a pointer that may hold the address of host code, which nvcc "
+            "cannot follow; call the function by name, or choose among functions with a switch");
     return std::move(Graph);
   }
 
 private:
   size_t walkFrom(size_t Next) {
-    for (; Next < Graph.Sites.size(); ++Next) {
+    for (; Next < Graph.Sites.size() && !isAbandoned(U); ++Next) {
       Current = &Graph.Sites[Next];
       forEachEvaluated(U, *Current,
                        [&](const clang::Stmt &S, const clang::Stmt *Parent) { visit(S, Parent); });
@@ -41,17 +58,6 @@ private:
     }
     Current = nullptr;
     return Next;
-  }
-
-  /// This goes by the text, because an empty pack leaves nothing in its instantiation.
-  void refusePacks(const Site &In) const {
-    const TokenRange Text = U.Tokens.rangeOf(In.body()->getSourceRange());
-    for (const ParmVarDecl *Parameter : patternOf(*In.Region->Owner).parameters())
-      for (TokenIndex At = Text.Begin; Parameter->isParameterPack() && At < Text.End; ++At)
-        if (U.Out.Source.Tokens[At].Text == Parameter->getName())
-          U.Out.Report.error(At, "a compute region cannot use the parameter pack '" +
-                                     Parameter->getNameAsString() +
-                                     "'; pass what it needs in a lambda or a struct");
   }
 
   void addRoutine(const FunctionDecl &F) {
@@ -108,6 +114,11 @@ private:
   }
 
   void fail(SourceLocation Loc, const std::string &Message) const {
+    exceedNvcc(U, *Current, Loc, Message);
+  }
+
+  /// With either compiler.
+  void forbid(SourceLocation Loc, const std::string &Message) const {
     refuse(U, *Current, Loc, Message);
   }
 
@@ -119,7 +130,10 @@ private:
       includeCudaLibrary(U, F);
       return;
     case Availability::Kind::Missing:
-      if (!Replaced.contains(Current->Function))
+      if (StringRef(F.getNameAsString()).starts_with("__sync_") ||
+          StringRef(F.getNameAsString()).starts_with("__atomic_"))
+        needClang(U, *Current, Loc, explainMissing(F));
+      else if (!Replaced.contains(Current->Function))
         fail(Loc, explainMissing(F));
       else if (F.hasBody())
         enterReplaced(F, Loc);
@@ -129,6 +143,10 @@ private:
         enterReplaced(F, Loc);
       else if (F.hasBody())
         enter(*F.getDefinition(), Loc);
+      if (U.Out.Device.IsForClang)
+        includeCudaLibrary(U, F);
+      else if (isBeyondNvcc(F))
+        fail(Loc, explainMissing(F));
       return;
     case Availability::Kind::Renamed:
     case Availability::Kind::Viewed:
@@ -156,9 +174,10 @@ private:
     if (const std::string Name = boundName(U, *F); !Name.empty()) {
       const FunctionDecl *Bound = U.boundTo(*F);
       if (isa<CXXMethodDecl>(F) || isa_and_nonnull<CXXMethodDecl>(Bound))
-        fail(Loc, "a bind clause cannot redirect a call from or to a lambda or a member function; "
-                  "call '" +
-                      Name + "' by its own name here");
+        forbid(Loc,
+               "a bind clause cannot redirect a call from or to a lambda or a member function; "
+               "call '" +
+                   Name + "' by its own name here");
       else if (Bound != nullptr && isLibraryFunction(U, *Bound))
         callLibrary(*Bound, Loc);
       else if (Bound != nullptr && Bound->hasBody())
@@ -173,9 +192,7 @@ private:
     } else if (U.routineOf(*F) != nullptr || hasCudaKeyword(U, *F, "__device__")) {
       Graph.Imported.insert(F->getMostRecentDecl());
     } else if (!F->isDefaulted()) {
-      fail(Loc, "'" + F->getQualifiedNameAsString() +
-                    "' has no device code, because this file does not define it; put '#pragma acc "
-                    "routine seq' on its declaration, where its definition sees that too");
+      fail(Loc, explainUndefined(F->getQualifiedNameAsString()));
     }
   }
 
@@ -208,20 +225,15 @@ private:
       destroy(Base.getType(), Base.getBeginLoc());
   }
 
-  void refuseIndirectCall(const Site &In, SourceLocation Loc) const {
-    refuse(U, In, Loc,
-           "this call goes through a pointer that may hold the address of host code; call the "
-           "function by name, or choose among functions with a switch");
-  }
-
   void visitCall(const CallExpr &Call) {
     const SourceLocation Loc = Call.getExprLoc();
-    if (isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
+    if (isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()) || Call.isTypeDependent())
       return;
     // A function that is named is reached through its name, as one whose address is taken is.
     if (Call.getDirectCallee() == nullptr) {
       IndirectCalls.emplace_back(Current, Loc);
       ForeignPointer |= isa<CXXMemberCallExpr>(Call);
+      callTargets(Call);
     } else if (!isVirtualCall(Call)) {
       if (isa<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts()))
         call(Call.getDirectCallee(), Loc);
@@ -229,10 +241,50 @@ private:
                Final != nullptr && Current->IsUsers) {
       call(Final, Loc);
     } else {
-      fail(Loc, "the virtual function '" + Call.getDirectCallee()->getQualifiedNameAsString() +
-                    "' cannot be called on the device, where the object's type is not known; mark "
-                    "the class or the function 'final', or name the class in the call");
+      fail(Loc, "nvcc cannot call the virtual function '" +
+                    Call.getDirectCallee()->getQualifiedNameAsString() +
+                    "' where the object's type is not known; mark the class or the function "
+                    "'final', or name the class in the call");
+      U.Out.Device.HasVirtualCalls |= Current->IsUsers;
+      callTargets(Call);
     }
+  }
+
+  /// One that cannot run on the device is left out, and is an error only if it is called.
+  void callTargets(const CallExpr &Call) {
+    if (!U.Out.Device.IsForClang)
+      return;
+    for (const FunctionDecl *F : Targets.targetsOf(Call)) {
+      if (!U.Out.IsCxx && !canRun(*F))
+        continue;
+      call(F, Call.getExprLoc());
+      Graph.PointedTo.insert(F);
+    }
+  }
+
+  bool canRun(const FunctionDecl &F) {
+    if (IsTrial || U.Out.Report.hasErrors() || Graph.PointedTo.contains(&F))
+      return !IsTrial;
+    const Diagnostics Before = U.Out.Report;
+    Builder Trial(U, Targets);
+    Trial.IsTrial = true;
+    Trial.Current = &Trial.Graph.Sites.emplace_back(Site{.Function = &F});
+    Trial.call(&F, F.getLocation());
+    Trial.walkFrom(1);
+    return !std::exchange(U.Out.Report, Before).hasErrors();
+  }
+
+  /// A virtual destructor may be that of any heir.
+  void destroyAny(QualType T, SourceLocation Loc) {
+    destroy(T, Loc);
+    const CXXRecordDecl *Class = T.isNull() ? nullptr : T->getAsCXXRecordDecl();
+    if (Class == nullptr || !Class->hasDefinition() || Class->isEffectivelyFinal() ||
+        Class->getDestructor() == nullptr || !Class->getDestructor()->isVirtual())
+      return;
+    fail(Loc, "nvcc cannot call a virtual destructor where the object's type is not known");
+    if (U.Out.Device.IsForClang)
+      for (const CXXRecordDecl *Heir : Targets.heirsOf(*Class))
+        call(Heir->getDestructor(), Loc);
   }
 
   void visitVariable(const VarDecl &Var) {
@@ -252,10 +304,12 @@ private:
           fail(Loc, "device code cannot declare the variable-length array " + Name +
                         "; give it a constant size, or declare it before the region and name it "
                         "in a private clause");
-    if (Var.hasAttr<CleanupAttr>())
+    if (const auto *Cleanup = Var.getAttr<CleanupAttr>()) {
       fail(Loc,
            "the device has no 'cleanup' attribute; call the function at the end of the scope of " +
                Name);
+      call(Cleanup->getFunctionDecl(), Loc);
+    }
     if (Var.hasLocalStorage())
       destroy(Var.getType(), Loc);
   }
@@ -328,7 +382,11 @@ private:
     if (Var->getType()->isFunctionReferenceType() && Parent != nullptr)
       ForeignPointer |= Current->Region != nullptr || !isa<ParmVarDecl>(Var);
     if (Var->getTLSKind() != VarDecl::TLS_None)
-      fail(E.getExprLoc(), "the device has no thread-local " + Name + "; copy it to a local first");
+      (Current->Region != nullptr ? refuse : exceedNvcc)(U, *Current, E.getExprLoc(),
+                                                         "the device has no thread-local " + Name +
+                                                             "; copy it to a local first");
+    if (isStandardStream(U, *Var) && Var->isInStdNamespace())
+      fail(E.getExprLoc(), explainUnavailable("std::ostream"));
     if (isInDefaultValue(E) && Var->hasGlobalStorage() &&
         !Var->isUsableInConstantExpressions(U.AST) && !isPlainConstant(*Var))
       fail(E.getExprLoc(), "a compute region cannot use a default value that names the global " +
@@ -341,33 +399,43 @@ private:
         fail(E.getExprLoc(), "the library's variable " + Name + " does not exist on the device");
     } else if (llvm::all_of(Global->redecls(),
                             [](const VarDecl *D) { return D->isLocalExternDecl(); })) {
-      fail(E.getExprLoc(),
-           "declare " + Name + " at file scope, so that the device can be given it");
+      forbid(E.getExprLoc(),
+             "declare " + Name + " at file scope, so that the device can be given it");
     } else if (!declaresSameEntity(Graph.GlobalAt.try_emplace(E.getExprLoc(), Global).first->second,
                                    Global)) {
-      fail(E.getExprLoc(), Name + " is a different global in each instantiation of this function; "
-                                  "pass it as an argument");
+      forbid(E.getExprLoc(), Name +
+                                 " is a different global in each instantiation of this function; "
+                                 "pass it as an argument");
     } else {
       Current->Globals.insert(Global);
     }
   }
 
-  void visitUnsupported(const clang::Stmt &S) {
+  void visitUnsupported(const clang::Stmt &S, const clang::Stmt *Parent) {
     const SourceLocation Loc = S.getBeginLoc();
     const auto *Cast = dyn_cast<CastExpr>(&S);
     if (isa<CUDAKernelCallExpr>(S))
-      fail(Loc, "device code cannot launch a kernel; launch it between regions");
-    else if (isa<CXXThrowExpr>(S))
-      fail(Loc, "the device cannot throw an exception; use assert, or set a flag that the host "
-                "tests after the region");
-    else if (isa<CXXTryStmt>(S))
-      fail(Loc, "the device cannot catch an exception; put the 'try' around the compute region");
+      forbid(Loc, "device code cannot launch a kernel; launch it between regions");
+    else if (isa<CXXThrowExpr>(S) &&
+             (!Current->IsUsers ||
+              isa_and_nonnull<clang::Expr>(Parent) != isa_and_nonnull<ExprWithCleanups>(Parent)))
+      fail(Loc, "nvcc cannot compile this 'throw' for the device; check the condition first");
+    else if (const auto *Try = dyn_cast<CXXTryStmt>(&S))
+      (Current->IsUsers && recovers(*Try) ? refuse : exceedNvcc)(
+          U, *Current, Loc,
+          "the device cannot catch an exception; test the condition, or put the 'try' around the "
+          "compute region");
     else if (isa<CXXTypeidExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_Dynamic))
-      fail(Loc, "the device has no run-time type information; test the type before the region");
+      fail(Loc,
+           "nvcc has no run-time type information for the device; test the type before the region");
     else if (isa<AsmStmt>(S) && !isOptimiserBarrier(S))
       fail(Loc, "the host's assembly language cannot run on the device");
     else if (isa<IndirectGotoStmt>(S))
       fail(Loc, "the device has no computed goto; use a switch");
+    else if (const auto *Atomic = dyn_cast<AtomicExpr>(&S);
+             Atomic && !Atomic->getPtr()->getType()->getPointeeType()->isAtomicType())
+      needClang(U, *Current, Loc,
+                "nvcc cannot compile the host's atomic operations; use '#pragma acc atomic'");
     else if (isa<AtomicExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_AtomicToNonAtomic))
       fail(Loc, "the host's atomic operations cannot run on the device; use '#pragma acc atomic'");
     else if (!Current->IsUsers && !Replaced.contains(Current->Function) && isa<BinaryOperator>(S) &&
@@ -392,7 +460,7 @@ private:
       call(New->getOperatorNew(), Loc);
     } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&S)) {
       call(Delete->getOperatorDelete(), Loc);
-      destroy(Delete->getDestroyedType(), Loc);
+      destroyAny(Delete->getDestroyedType(), Loc);
     } else if (const auto *Declaration = dyn_cast<DeclStmt>(&S)) {
       for (const Decl *D : Declaration->decls())
         if (const auto *Var = dyn_cast<VarDecl>(D))
@@ -401,10 +469,11 @@ private:
                Load != nullptr && Load->getCastKind() == CK_LValueToRValue) {
       ForeignPointer |= Load->getType()->isFunctionPointerType() && !isDeviceLocal(*Load);
     }
-    visitUnsupported(S);
+    visitUnsupported(S, Parent);
   }
 
   const Unit &U;
+  TargetFinder &Targets;
   CallGraph Graph;
   Site *Current = nullptr;
   llvm::DenseMap<const FunctionDecl *, Site *> ByDefinition;
@@ -414,10 +483,15 @@ private:
   std::vector<std::pair<const Site *, SourceLocation>> IndirectCalls;
   /// Whether device code reads a pointer to a function that host code may have made.
   bool ForeignPointer = false;
+  /// It only asks whether one function can run.
+  bool IsTrial = false;
 };
 
 } // namespace
 
-CallGraph buildCallGraph(const Unit &U) { return Builder(U).build(); }
+CallGraph buildCallGraph(const Unit &U) {
+  TargetFinder Targets(U);
+  return Builder(U, Targets).build();
+}
 
 } // namespace acc2cuda

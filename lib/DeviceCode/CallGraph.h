@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_LIB_DEVICECODE_CALLGRAPH_H
 #define ACC2CUDA_LIB_DEVICECODE_CALLGRAPH_H
 
+#include "acc2cuda/DeviceCode/SpecialCalls.h"
 #include "acc2cuda/Parser/Unit.h"
 
 namespace acc2cuda {
@@ -30,6 +31,8 @@ struct CallGraph {
   std::deque<Site> Sites;
   /// Routines that device code calls and another file defines.
   llvm::SetVector<const clang::FunctionDecl *> Imported;
+  /// The user's functions that a call through a pointer may reach.
+  llvm::SetVector<const clang::FunctionDecl *> PointedTo;
   /// Each use of one of the sites' Globals.
   llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> GlobalAt;
 };
@@ -37,10 +40,44 @@ struct CallGraph {
 /// Follows every call, and reports what no device can run.
 CallGraph buildCallGraph(const Unit &U);
 
+// Targets.cpp
+
+/// Finds the functions that a call through a pointer, or a virtual call, may reach.
+class TargetFinder {
+public:
+  explicit TargetFinder(const Unit &U) : U(U) {}
+
+  std::vector<const clang::FunctionDecl *> targetsOf(const clang::CallExpr &Call);
+  /// The user's classes that derive from one, with that one itself.
+  std::vector<const clang::CXXRecordDecl *> heirsOf(const clang::CXXRecordDecl &Base);
+
+private:
+  void survey();
+
+  const Unit &U;
+  bool IsSurveyed = false;
+  llvm::SetVector<const clang::FunctionDecl *> PointedTo;
+  llvm::SetVector<const clang::CXXRecordDecl *> Polymorphic;
+};
+
 // Traversal.cpp
 
 /// Reports an error at the user's line nearest to Loc, with the calls that lead there.
 void refuse(const Unit &U, const Site &In, clang::SourceLocation Loc, const std::string &Message);
+
+/// For what only Clang can compile: sends the file there, or refuses it if that is ruled out.
+void needClang(const Unit &U, const Site &In, clang::SourceLocation Loc,
+               const std::string &Message);
+void needClang(const Unit &U, TokenIndex At, const std::string &Message);
+/// For what may be no obstacle once Clang has optimised it. Clang judges that for C++. The kernels'
+/// file of a C file could not even declare it.
+void exceedNvcc(const Unit &U, const Site &In, clang::SourceLocation Loc,
+                const std::string &Message);
+
+/// Whether the file has turned out to be beyond nvcc, so that it is to be prepared again.
+inline bool isAbandoned(const Unit &U) {
+  return U.Out.Device.BeyondNvcc && !U.Out.Device.IsForClang;
+}
 
 using StmtVisitor = llvm::function_ref<void(const clang::Stmt &S, const clang::Stmt *Parent)>;
 
@@ -57,10 +94,6 @@ bool isCopiedConstant(const Unit &U, const Site &In, const clang::VarDecl &Var);
 
 /// The global that an expression names, if a site must fetch it from device memory.
 const clang::VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S);
-
-bool isVirtualCall(const clang::CallExpr &Call);
-/// The one function that a virtual call can reach, or null.
-const clang::CXXMethodDecl *finalOverrider(const clang::CallExpr &Call);
 
 /// The variable or static member that an expression names, or null.
 const clang::VarDecl *namedVariable(const clang::Stmt &S);

@@ -2,6 +2,8 @@
 
 #include "PointerTables.h"
 
+#include "clang/AST/Mangle.h"
+
 using namespace clang;
 
 namespace acc2cuda {
@@ -44,14 +46,9 @@ static void numberGlobals(const Unit &U, const CallGraph &Graph) {
   }
 }
 
-llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
-  Editor Edits(U);
-  const CallGraph Graph = buildCallGraph(U);
-  numberGlobals(U, Graph);
-  summarisePointers(U, Graph);
-  followAttributes(U, Graph);
+/// Where two passes wrap the same tokens, the earlier one's text goes outside.
+static void editForNvcc(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   const UnalignedPlaces Unaligned = findUnalignedPlaces(U, Graph);
-  // Where two passes wrap the same tokens, the earlier one's text goes outside.
   if (U.Out.IsCxx && !Graph.Sites.empty()) {
     keepHostOverloads(U, Edits);
     renameOwnOverloads(U, Edits);
@@ -63,22 +60,74 @@ llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
   lowerNumbers(U, Graph, Edits);
   redirectUses(U, Graph, Edits);
   avoidNvccFaults(U, Graph, Edits);
-  if (U.Out.IsCxx)
-    prepareCxx(U, Graph, Edits);
-  else
-    prepareC(U, Graph, Edits);
-  Edits.finish();
+}
 
+static void editForClang(const Unit &U, const CallGraph &Graph, Editor &Edits) {
+  checkOwners(U, Graph);
+  // Compiled by Clang, the accesses by bytes of acc2cuda/device/unaligned.h can go wrong on a GPU.
+  if (const UnalignedPlaces Found = findUnalignedPlaces(U, Graph); !Found.ByBytes.empty())
+    U.Out.Report.error(
+        Found.ByBytes.begin()->Begin,
+        "this may reach misaligned data, such as a packed struct's member, through a pointer or a "
+        "reference, which C++ that Clang compiles cannot do; copy the member to a local first");
+  keepLocalLayouts(U, Graph, Edits);
+  redirectUses(U, Graph, Edits);
+}
+
+/// Returns early if the file is abandoned.
+static CallGraph prepare(const Unit &U) {
+  Editor Edits(U);
+  CallGraph Graph = buildCallGraph(U);
+  if (isAbandoned(U))
+    return Graph;
+  numberGlobals(U, Graph);
+  summarisePointers(U, Graph);
+  followAttributes(U, Graph);
+  if (U.Out.Device.IsForClang)
+    guardIndirectCalls(U, Graph, Edits);
+  redirectStops(U, Graph, Edits);
+  (U.isCxxForClang() ? editForClang : editForNvcc)(U, Graph, Edits);
+  if (isAbandoned(U))
+    return Graph;
+  (U.Out.IsCxx ? prepareCxx : prepareC)(U, Graph, Edits);
+  Edits.finish();
+  return Graph;
+}
+
+static CallGraph prepareForEither(const Unit &U) {
   DeviceSupport &Device = U.Out.Device;
-  Device.NeedsDeviceLink = !Graph.Imported.empty();
+  Device.IsForClang = U.Compiler == DeviceCompiler::Clang;
+  DeviceSupport Untouched = Device;
+  const Diagnostics Said = U.Out.Report;
+  if (CallGraph Graph = prepare(U); !isAbandoned(U))
+    return Graph;
+  Untouched.IsForClang = true;
+  Untouched.BeyondNvcc = Device.BeyondNvcc;
+  Device = std::move(Untouched);
+  U.Out.Report = Said;
+  U.Out.Report.remark(*Device.BeyondNvcc, "routine",
+                      "this is more than nvcc takes, so Clang compiles the file's device code");
+  return prepare(U);
+}
+
+llvm::DenseSet<const FunctionDecl *> prepareDeviceCode(Unit &U) {
+  const CallGraph Graph = prepareForEither(U);
+  DeviceSupport &Device = U.Out.Device;
+  ASTNameGenerator Symbols(U.AST);
+  for (const FunctionDecl *F : Graph.Imported)
+    if (U.routineOf(*F) != nullptr && boundName(U, *F).empty() &&
+        !hasCudaKeyword(U, *F, "__device__"))
+      Device.Imports.insert(Symbols.getName(F));
   llvm::DenseSet<const FunctionDecl *> Reached;
   for (const Site &Each : Graph.Sites) {
     if (Each.Function == nullptr || !Each.IsUsers)
       continue;
     Reached.insert(Each.Function);
     Device.HasRoutines = true;
-    Device.NeedsDeviceLink |= isExported(U, *Each.Function);
+    if (isExported(U, *Each.Function))
+      Device.Exports.insert(Symbols.getName(Each.Function));
   }
+  Device.NeedsDeviceLink = !Graph.Imported.empty() || !Device.Exports.empty();
   return Reached;
 }
 

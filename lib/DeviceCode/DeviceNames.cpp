@@ -96,7 +96,9 @@ std::string hostName(const Unit &U, const VarDecl &V) {
 std::string symbolOf(const Unit &U, const VarDecl &V) {
   std::string Symbol;
   for (const char Letter : hostName(U, V) + "_device")
-    if (llvm::isAlnum(Letter) || !Symbol.ends_with('_'))
+    if (Letter == '-')
+      Symbol += "minus";
+    else if (llvm::isAlnum(Letter) || !Symbol.ends_with('_'))
       Symbol += llvm::isAlnum(Letter) ? Letter : '_';
   // Two underscores in a row are kept apart from one, so that no two globals share a symbol.
   if (V.getName().contains("__") || V.getName().ends_with("_"))

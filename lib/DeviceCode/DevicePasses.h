@@ -16,6 +16,24 @@ namespace acc2cuda {
 /// Points the calls and the globals in the user's sites at what the device has in their place.
 void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// Stops.cpp
+
+/// Has `throw`, `exit`, `abort` and printing to a standard stream, in the user's sites, reach the
+/// host.
+void redirectStops(const Unit &U, const CallGraph &Graph, Editor &Edits);
+/// A string literal that names the user's line.
+std::string placeLiteral(const Unit &U, clang::SourceLocation Loc);
+
+// IndirectCalls.cpp
+
+/// Shows the emulator each indirect call in the user's sites.
+void guardIndirectCalls(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
+// Cxx/Owners.cpp
+
+/// Refuses a change to what a container or a smart pointer of the host's owns.
+void checkOwners(const Unit &U, const CallGraph &Graph);
+
 // Numbers.cpp
 
 /// Gives complex and long double arithmetic in the user's sites the types that stand in for them.

@@ -93,12 +93,15 @@ public:
     const clang::Type *Bare = T.getTypePtr();
     if (T->isVariablyModifiedType() && (T->isPointerType() || T->isArrayType()))
       return spellVla(T);
-    if (isVectorIterator(T))
+    if (isVectorIterator(T) && !U.isCxxForClang())
       return spell(cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl())
                        ->getTemplateArgs()[0]
                        .getAsType());
     if (const auto *Pointer = dyn_cast<PointerType>(Bare))
       return pointerTo(spell(Pointer->getPointeeType()), "*" + pointerQualifiers(T));
+    if (isa<MemberPointerType>(Bare))
+      return {"acc2cuda::Named<" + nameInCxx(*Bare) + ">" + (T.isConstQualified() ? " const" : ""),
+              ""};
     if (const auto *Reference = dyn_cast<ReferenceType>(Bare))
       return pointerTo(spell(Reference->getPointeeType()), T->isLValueReferenceType() ? "&" : "&&");
     if (isa<ArrayType>(Bare))
@@ -171,7 +174,8 @@ private:
     if (!U.Out.IsCxx)
       return Alias != nullptr && Alias->getDecl()->getParentFunctionOrMethod() == nullptr &&
              !Alias->getDecl()->isImplicit() && !Alias->getDecl()->getName().starts_with("__");
-    if (!isa<TypedefType, TemplateSpecializationType, UsingType>(Bare) || hasStandIn(T))
+    if (!isa<TypedefType, TemplateSpecializationType, UsingType>(Bare) ||
+        (hasStandIn(T) && !U.isCxxForClang()))
       return false;
     return !Top || isNameableAt(U, T, *Top);
   }
@@ -202,7 +206,7 @@ private:
     PrintingPolicy Policy = U.AST.getPrintingPolicy();
     Policy.SuppressUnwrittenScope = true;
     const QualType Whole(&T, 0);
-    if (const std::optional<std::string> Name = standIn(T))
+    if (const std::optional<std::string> Name = standIn(T); Name && !U.isCxxForClang())
       return *Name;
     const TagDecl *Tag = T.getAsTagDecl();
     const bool IsLocal = Tag != nullptr && Tag->getParentFunctionOrMethod() != nullptr;
@@ -282,6 +286,8 @@ const ValueDecl &asWritten(const ValueDecl &D) {
   Finder.TraverseDecl(&Text);
   return *Finder.Found;
 }
+
+bool isInPack(const ValueDecl &D) { return isa<ParmVarDecl>(D) && asWritten(D).isParameterPack(); }
 
 /// The type of what a pointer, array, container or complex number holds.
 static QualType elementOf(const ASTContext &AST, QualType T) {
@@ -378,7 +384,7 @@ static void spellDependent(const Unit &U, const FunctionDecl &Pattern, const Spe
                            QualType Declared, Variable &V) {
   const QualType T = Declared.getNonReferenceType();
   const std::string Name = Spell.spell(T).declare("");
-  const bool Lowers = anyArgument(U, Pattern, hasStandIn);
+  const bool Lowers = !U.isCxxForClang() && anyArgument(U, Pattern, hasStandIn);
   const bool HidesMore = anyArgument(U, Pattern, [](QualType Argument) {
     return Argument->isReferenceType() || Argument.isConstQualified();
   });
@@ -420,7 +426,8 @@ void spellVariable(const Unit &U, const FunctionDecl &Owner, const ValueDecl &D,
   }
 
   const auto *Var = dyn_cast<VarDecl>(&D);
-  const bool IsWideConstant = Var != nullptr && hasStandIn(Declared) && isPlainConstant(*Var);
+  const bool IsWideConstant =
+      Var != nullptr && !U.isCxxForClang() && hasStandIn(Declared) && isPlainConstant(*Var);
   const QualType T = IsWideConstant ? U.AST.DoubleTy : Declared.getNonReferenceType();
   const FunctionDecl &Pattern = patternOf(outermostFunction(Owner));
   const auto *Method = dyn_cast<CXXMethodDecl>(&Pattern);

@@ -9,32 +9,6 @@ using namespace clang;
 
 namespace acc2cuda {
 
-llvm::StringSet<> wordsOf(StringRef List) { return {llvm::from_range, llvm::split(List, ' ')}; }
-
-bool isMath(StringRef Name) {
-  static const llvm::StringSet<> Names = wordsOf(
-      "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
-      "expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint "
-      "llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter pow remainder "
-      "remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn");
-  return Names.contains(Name);
-}
-
-bool isExact(StringRef Name) {
-  static const llvm::StringSet<> Names = wordsOf(
-      "ceil copysign fabs fdim floor fmax fmin fmod frexp ldexp llrint llround lrint lround "
-      "modf nearbyint rint round scalbln scalbn sqrt trunc");
-  return Names.contains(Name);
-}
-
-/// The mathematical functions that only CUDA has; <accelmath.h> declares some.
-static bool isCudaMath(StringRef Name) {
-  static const llvm::StringSet<> Names = wordsOf(
-      "cospi cyl_bessel_i0 cyl_bessel_i1 erfcinv erfcx erfinv fdivide norm norm3d norm4d normcdf "
-      "normcdfinv rcbrt rhypot rnorm rnorm3d rnorm4d rsqrt sincospi sinpi");
-  return Names.contains(Name) || (Name.consume_back("f") && Names.contains(Name));
-}
-
 static bool isComplexMath(StringRef Name) {
   static const llvm::StringSet<> Names =
       wordsOf("cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj "
@@ -99,12 +73,14 @@ static Availability availabilityInC(StringRef Full) {
               "is_constant_evaluated launder nans nansf popcount unreachable");
   // acc2cuda/device/library.h has these, the second kind under names that no macro takes.
   static const llvm::StringSet<> Supplied =
-      wordsOf("abort calloc memcmp memmove printf putchar puts strcmp strcpy strlen strncmp");
+      wordsOf("calloc memcmp memmove strcmp strcpy strlen strncmp");
   static const llvm::StringSet<> SuppliedBuiltins =
       wordsOf("bswap32 bswap64 clzll ctzll ffsll fpclassify isgreater isgreaterequal isinf_sign "
               "isless islessequal islessgreater isnormal isunordered popcountll prefetch trap");
   StringRef Name = Full;
   const bool IsBuiltin = Name.consume_front("__builtin_");
+  if (Name == "printf" || Name == "putchar" || Name == "puts")
+    return {Availability::Kind::Renamed, "acc2cuda::lib::" + Name.str(), /*IsForClangToo=*/true};
   if (Supplied.contains(Name))
     return renamed("acc2cuda::lib::" + Name.str());
   for (const StringRef Suffix : {"", "l", "ll"})
@@ -238,7 +214,7 @@ static bool isIteratorOperation(const FunctionDecl &F) {
          });
 }
 
-Availability availabilityOf(const Unit &U, const FunctionDecl &F) {
+static Availability availabilityForNvcc(const Unit &U, const FunctionDecl &F) {
   if (F.isTrivial() || F.isReplaceableGlobalAllocationFunction() ||
       (F.getDeclName().isAnyOperatorNewOrDelete() && !isa<CXXMethodDecl>(F) &&
        F.isReservedGlobalPlacementOperator()))
@@ -246,7 +222,8 @@ Availability availabilityOf(const Unit &U, const FunctionDecl &F) {
   if (hasCudaKeyword(U, F, "__device__") || cudaLibraryOf(F) != CudaLibrary::None)
     return {Availability::Kind::Native};
   if (isThreadIndex(F))
-    return renamed("acc2cuda::lib::" + F.getName().ltrim('_').str());
+    return {Availability::Kind::Renamed, "acc2cuda::lib::" + F.getName().ltrim('_').str(),
+            /*IsForClangToo=*/true};
   if (isIteratorOperation(F))
     return {Availability::Kind::Native};
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
@@ -269,28 +246,19 @@ Availability availabilityOf(const Unit &U, const FunctionDecl &F) {
   return Found.How == Availability::Kind::Native ? renamed(Name.str()) : Found;
 }
 
-static bool isStream(QualType T) {
-  const CXXRecordDecl *Class = T.getNonReferenceType()->getAsCXXRecordDecl();
-  return Class != nullptr && Class->isInStdNamespace() && Class->getName().ends_with("stream");
+Availability availabilityOf(const Unit &U, const FunctionDecl &F) {
+  Availability Found = availabilityForNvcc(U, F);
+  return U.isCxxForClang() && !Found.IsForClangToo ? Availability{Availability::Kind::Compiled}
+                                                   : Found;
 }
 
 std::string explainMissing(const FunctionDecl &F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  const QualType Class =
-      Method != nullptr ? F.getASTContext().getCanonicalTagType(Method->getParent()) : QualType();
   const std::string Name = F.getNameAsString();
-  if (isStream(F.getReturnType()) || (Method != nullptr && isStream(Class)))
-    return "I/O streams cannot be used on the device; print with printf";
-  if (Method != nullptr && isStdClass(Class, "vector") && !Method->isConst())
-    return "device code cannot make or resize a std::vector; do that on the host, or use "
-           "std::array";
   if (Method == nullptr && approximatesLongDouble(F))
     return "the device cannot give the host's result for '" + Name.substr(Name.rfind('_') + 1) +
            "' of a long double; call the function for double, or call it outside the compute "
            "region";
-  if (Name.starts_with("__throw_"))
-    return "this may throw an exception, which the device cannot do; check the condition first";
-
   PrintingPolicy Policy = F.getASTContext().getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
   std::string Shown;
@@ -300,16 +268,7 @@ std::string explainMissing(const FunctionDecl &F) {
   else
     Stream << (Method->getParent()->isInStdNamespace() ? "std::" : "")
            << Method->getParent()->getName() << "::" << Name;
-  StringRef Advice = "call it outside the compute region";
-  if (Name == "fprintf" || Name == "fputs" || Name == "fflush")
-    Advice = "print with printf";
-  else if (Method != nullptr && Method->getParent()->getName().contains("_ptr"))
-    Advice = "take the plain pointer with get() before the compute region";
-  else if (Name == "exit")
-    Advice = "use assert, or set a flag that the host tests after the region";
-  else if (StringRef(Name).contains("rand"))
-    Advice = "fill an array on the host, or write a generator with a state for each iteration";
-  return "'" + Shown + "' is not available on the device; " + Advice.str();
+  return explainUnavailable(Shown);
 }
 
 } // namespace acc2cuda

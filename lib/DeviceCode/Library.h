@@ -1,8 +1,9 @@
-// Which functions of the compiler and its libraries a device has.
+// Which functions of the compiler and its libraries nvcc can give a device. Clang can give any.
 
 #ifndef ACC2CUDA_LIB_DEVICECODE_LIBRARY_H
 #define ACC2CUDA_LIB_DEVICECODE_LIBRARY_H
 
+#include "acc2cuda/DeviceCode/LibraryNames.h"
 #include "acc2cuda/Parser/Unit.h"
 
 namespace acc2cuda {
@@ -19,11 +20,12 @@ struct Availability {
     Viewed,
     /// An operation on std::complex, to be done on acc2cuda::Complex. A function's is Name.
     Complex,
-    /// nvcc compiles its body.
+    /// Its body is compiled as it stands.
     Compiled,
   };
   Kind How = Kind::Missing;
   std::string Name;
+  bool IsForClangToo = false;
 };
 
 /// Whether a function belongs to the compiler or its libraries, whoever declared it.
@@ -32,17 +34,9 @@ Availability availabilityOf(const Unit &U, const clang::FunctionDecl &F);
 /// Why a Missing function cannot be called, and what to do instead.
 std::string explainMissing(const clang::FunctionDecl &F);
 
-/// The functions of <math.h> that CUDA has. Each also exists with the suffix f.
-bool isMath(llvm::StringRef Name);
-/// Those with one right result, which is then the same wherever it is computed.
-bool isExact(llvm::StringRef Name);
-
 /// Whether CUDA's headers declare a function, variable or type of this name at file scope.
 bool isTakenByCuda(llvm::StringRef Name);
 bool isStdClass(clang::QualType T, llvm::StringRef Name);
-
-/// The words of a list with one space between them.
-llvm::StringSet<> wordsOf(llvm::StringRef List);
 
 } // namespace acc2cuda
 

@@ -63,8 +63,9 @@ public:
     if (const auto *Update = dyn_cast<CompoundAssignOperator>(E);
         Update != nullptr && isLongDouble(Update->getComputationResultType()) &&
         Update->getLHS()->refersToBitField())
-      refuse(U, In, E->getExprLoc(),
-             "the device cannot update a bit-field with a long double; write it as 'x = x + y'");
+      exceedNvcc(
+          U, In, E->getExprLoc(),
+          "the device cannot update a bit-field with a long double; write it as 'x = x + y'");
     if (isLongDouble(E->getType()))
       visitValue(*E, Parent);
   }
@@ -153,9 +154,9 @@ private:
     const VarDecl *Var = namedVariable(E);
     const bool IsFileConstant = Var != nullptr && Var->isFileVarDecl() && isPlainConstant(*Var);
     if (IsTemplate && IsFileConstant && Var->getTemplateInstantiationPattern() != nullptr) {
-      refuse(U, In, E.getExprLoc(),
-             "a template cannot use the long double constant '" + Var->getNameAsString() +
-                 "' on the device; copy it to a local variable before the compute region");
+      exceedNvcc(U, In, E.getExprLoc(),
+                 "a template cannot use the long double constant '" + Var->getNameAsString() +
+                     "' on the device; copy it to a local variable before the compute region");
       return;
     }
     const bool IsComputed = !IsTemplate && E.isPRValue() && !isConversionToLongDouble(E) &&
@@ -164,9 +165,9 @@ private:
     if ((isa<FloatingLiteral>(E) || IsFileConstant || IsComputed) && fold(E))
       return;
     if (U.Out.IsCxx && Var != nullptr && fetchedGlobal(U, In, E))
-      refuse(U, In, E.getExprLoc(),
-             "a C++ routine cannot read the global long double '" + Var->getNameAsString() +
-                 "'; pass it as an argument");
+      exceedNvcc(U, In, E.getExprLoc(),
+                 "a C++ routine cannot read the global long double '" + Var->getNameAsString() +
+                     "'; pass it as an argument");
     else if (const auto *Choice = dyn_cast<ConditionalOperator>(&E); Choice && needsBranch(*Choice))
       Edits.wrap(E.getSourceRange(), "acc2cuda::chosen(", ")");
     // On the emulator a C++ routine gives the built-in type.

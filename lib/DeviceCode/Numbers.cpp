@@ -130,9 +130,9 @@ private:
     const bool IsAddress =
         T->isPointerType() || (T->isReferenceType() && !T->getPointeeType().isConstQualified());
     if (ServesHost && IsAddress && hasStandIn(T))
-      refuse(U, *In, Parameter.getLocation(),
-             "a C++ routine cannot take the address of a long double or a _Complex; pass '" +
-                 Parameter.getNameAsString() + "' by value, or make the routine a template");
+      exceedNvcc(U, *In, Parameter.getLocation(),
+                 "a C++ routine cannot take the address of a long double or a _Complex; pass '" +
+                     Parameter.getNameAsString() + "' by value, or make the routine a template");
   }
 
   void visit(const clang::Expr &E, const clang::Stmt *Parent) {
@@ -143,9 +143,9 @@ private:
       visitComplex(E, *Complex, Parent);
     if (U.Out.IsCxx && T->isRecordType() && E.isGLValue() && storesLongDouble(T) &&
         !isStdClass(T, "array") && Refused.insert(T->getAsTagDecl()).second)
-      refuse(U, *In, E.getExprLoc(),
-             "'" + T.getUnqualifiedType().getAsString(U.AST.getPrintingPolicy()) +
-                 "' holds a long double, which the device lays out differently; use double");
+      exceedNvcc(U, *In, E.getExprLoc(),
+                 "'" + T.getUnqualifiedType().getAsString(U.AST.getPrintingPolicy()) +
+                     "' holds a long double, which the device lays out differently; use double");
     if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E);
         Cast != nullptr && Cast->getCastKind() == CK_FloatingComplexToReal)
       Edits.cast(E, typeName(U, T.getCanonicalType()));
@@ -163,7 +163,8 @@ private:
     const auto *Cast = dyn_cast<ImplicitCastExpr>(&E);
     if (!T.getElementType()->isFloatingType() && !isa<ImaginaryLiteral>(E)) {
       if (namedVariable(E) != nullptr)
-        refuse(U, *In, E.getExprLoc(), "the device has no complex integers; use a floating type");
+        exceedNvcc(U, *In, E.getExprLoc(),
+                   "the device has no complex integers; use a floating type");
     } else if (isa<ImaginaryLiteral>(E)) {
       replaceImaginary(E, T);
     } else if (Cast != nullptr && Cast->getCastKind() != CK_LValueToRValue &&

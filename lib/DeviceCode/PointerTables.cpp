@@ -2,7 +2,10 @@
 
 #include "PointerTables.h"
 
+#include "TypeSwitch.h"
+#include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace acc2cuda::pointer_use;
@@ -27,8 +30,7 @@ std::uint64_t bytesOf(const ASTContext &AST, QualType T) {
 /// Whether a pointer to T may lead to more bytes than a T has.
 bool mayBeLarger(const ASTContext &AST, QualType T) {
   const RecordDecl *Record = T->getAsRecordDecl();
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  if (bytesOf(AST, T) == 0 || (Class != nullptr && Class->isPolymorphic()))
+  if (bytesOf(AST, T) == 0)
     return true;
   if (Record == nullptr || Record->field_empty())
     return false;
@@ -37,9 +39,36 @@ bool mayBeLarger(const ASTContext &AST, QualType T) {
   return Record->hasFlexibleArrayMember() || (Tail != nullptr && Tail->getZExtSize() <= 1);
 }
 
+/// A library's class that holds a pointer and a count, each as the first member of its type.
+bool isCounted(QualType T) {
+  return llvm::any_of(std::array{"valarray", "basic_string", "basic_string_view"},
+                      [&](StringRef Name) { return isStdClass(T, Name); });
+}
+
+/// As std::type_info has it.
+std::string nameInTypeInfo(ASTContext &AST, QualType T) {
+  std::string Name;
+  llvm::raw_string_ostream Stream(Name);
+  std::unique_ptr<MangleContext>(AST.createMangleContext())
+      ->mangleCXXRTTIName(T.getCanonicalType().getUnqualifiedType(), Stream);
+  return Name.substr(StringRef("_ZTS").size());
+}
+
+/// Whether the runtime is to ask an object of this type for its class.
+bool isDynamic(const Unit &U, const PointerUses &Uses, QualType T) {
+  return U.AST.getLangOpts().RTTI && Uses.isTakenForHeir(T) &&
+         T->getAsCXXRecordDecl()->isPolymorphic();
+}
+
+/// A variable that is no reference has just the class that it is declared with.
+bool isDynamic(const Unit &U, const PointerUses &Uses, const PointerRoot &Root) {
+  return (Root.Var == nullptr || Root.Var->getType()->isReferenceType()) &&
+         isDynamic(U, Uses, Root.Type);
+}
+
 class TableWriter {
 public:
-  TableWriter(const Unit &U, const PointerUses &Uses) : U(U), Uses(Uses) {}
+  TableWriter(const Unit &U, const PointerUses &Uses) : U(U), Uses(Uses), Heirs(Uses.targets()) {}
 
   std::string write(const PointerRoot &Root, Listing When) {
     Slots Own;
@@ -47,12 +76,16 @@ public:
     add(asCast(Root.Type, Held), 0, "", Uses.of(Held), false, Own);
     const bool IsPassed = Root.Type->isPointerType() || isStdClass(Root.Type, "vector") ||
                           isStdClass(Root.Type, "span") || isVectorIterator(Root.Type);
-    if (Own.empty() || (IsPassed && When == Listing::IfNested && !holdsPointers(Own.front())))
+    const bool IsDynamic = isDynamic(U, Uses, Root);
+    if (!IsDynamic &&
+        (Own.empty() || (IsPassed && When == Listing::IfNested && !holdsPointers(Own.front()))))
       return "";
-    std::string Text = spell(Root.Type, Own);
+    std::string Text = spell(Root.Type, Own) + (IsDynamic ? spellHeirs(Root.Type) : "");
     for (size_t Next = 0; Next < Layouts.size();) {
-      const auto [T, IsElement] = Layouts[Next++];
-      Text += "; " + spell(T, slotsOf(T, IsElement));
+      const auto [T, As] = Layouts[Next++];
+      Text += "; " + spell(T, slotsOf(T, As == Role::Element));
+      if (As == Role::Pointee && isDynamic(U, Uses, T))
+        Text += spellHeirs(T.withConst());
     }
     return Text;
   }
@@ -78,6 +111,8 @@ private:
   };
   using Slots = std::vector<Slot>;
 
+  enum class Role : std::uint8_t { Pointee, Element, Heir };
+
   /// A `void` pointer has the type that device code gives it.
   QualType asCast(QualType T, Holder Held) const {
     const QualType Target = T->isVoidPointerType() ? Uses.targetOf(Held) : QualType();
@@ -92,7 +127,25 @@ private:
   }
 
   bool holdsPointers(const Slot &Each) const {
-    return !Each.Target.isNull() && !slotsOf(Each.Target, Each.IsIndexed).empty();
+    return !Each.Target.isNull() && (!slotsOf(Each.Target, Each.IsIndexed).empty() ||
+                                     (!Each.IsIndexed && isDynamic(U, Uses, Each.Target)));
+  }
+
+  std::string referTo(QualType T, Role As) {
+    const std::pair Layout(T.getCanonicalType().getUnqualifiedType(), As);
+    if (!llvm::is_contained(Layouts, Layout))
+      Layouts.push_back(Layout);
+    return " of " + std::to_string(llvm::find(Layouts, Layout) - Layouts.begin() + 1);
+  }
+
+  /// Whether a pointer's target is written is for that pointer to say.
+  std::string spellHeirs(QualType Base) {
+    std::string Text;
+    for (const CXXRecordDecl *Each : Heirs.heirsOf(*Base->getAsCXXRecordDecl()))
+      Text += ", " + nameInTypeInfo(U.AST, U.AST.getCanonicalTagType(Each)) + " 0 class" +
+              (Base.isConstQualified() ? "" : " written") +
+              referTo(U.AST.getCanonicalTagType(Each), Role::Heir);
+    return Text.empty() ? ", - 0 class" : Text;
   }
 
   std::string spell(QualType T, const Slots &All) {
@@ -100,12 +153,8 @@ private:
     for (const Slot &Each : All) {
       Text += ", " + (Each.Name.empty() ? "-" : Each.Name) + " " + std::to_string(Each.Offset) +
               " " + Each.Words.str().str();
-      if (!holdsPointers(Each) && !Each.Words.str().contains(" one"))
-        continue;
-      const std::pair Layout(Each.Target.getCanonicalType().getUnqualifiedType(), Each.IsIndexed);
-      if (!llvm::is_contained(Layouts, Layout))
-        Layouts.push_back(Layout);
-      Text += " of " + std::to_string(llvm::find(Layouts, Layout) - Layouts.begin() + 1);
+      if (holdsPointers(Each) || Each.Words.str().contains(" one"))
+        Text += referTo(Each.Target, Each.IsIndexed ? Role::Element : Role::Pointee);
     }
     return Text;
   }
@@ -127,6 +176,8 @@ private:
                         (How & InPlace) == 0 ? " unseen" : ""},
                        Element,
                        true});
+    } else if (isCounted(T)) {
+      addCounted(T, {Name, Offset}, Out);
     } else if (isVectorIterator(T)) {
       // Its operators are the device's own, so nothing shows what is done with it.
       const QualType Element = Record->field_begin()->getType()->getPointeeType();
@@ -143,6 +194,8 @@ private:
         Out.push_back({Name, Offset, {"array ", std::to_string(Count)}, Element, true});
     } else if (Record != nullptr && Record->getDefinition() != nullptr && !T->isDependentType() &&
                !Record->isInvalidDecl()) {
+      const llvm::SaveAndRestore Owning(IsInOwner, IsInOwner || isStdClass(T, "unique_ptr") ||
+                                                       isStdClass(T, "shared_ptr"));
       addMembers(*Record->getDefinition(), Offset, Name, IsInElement, Out);
       if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl())
         for (const CXXBaseSpecifier &Base : Class->vbases())
@@ -154,11 +207,49 @@ private:
     }
   }
 
+  void addCounted(QualType T, Slot Made, Slots &Out) const {
+    const RecordDecl &Record = *T->getAsRecordDecl();
+    const auto OffsetOf = [&](const FieldDecl *Member) {
+      return static_cast<std::int64_t>(U.AST.getFieldOffset(Member) / CHAR_BIT);
+    };
+    const FieldDecl *Count = *llvm::find_if(
+        Record.fields(), [](const FieldDecl *Each) { return Each->getType()->isIntegerType(); });
+    const FieldDecl *Holder = *llvm::find_if(
+        Record.fields(), [](const FieldDecl *Each) { return !Each->getType()->isIntegerType(); });
+    // A string's pointer is in a struct with its allocator.
+    const RecordDecl *Inner = Holder->getType()->getAsRecordDecl();
+    const FieldDecl &Pointer = Inner != nullptr ? **Inner->field_begin() : *Holder;
+    const PointerUse How = Uses.of(holderOf(Pointer));
+    if ((How & Followed) == 0)
+      return;
+    Made.Target = Pointer.getType()->getPointeeType();
+    Made.IsIndexed = true;
+    Made.Offset += OffsetOf(Holder);
+    Made.Words = {"counted ",
+                  std::to_string(OffsetOf(Count) - OffsetOf(Holder)),
+                  " ",
+                  std::to_string(bytesOf(U.AST, Made.Target)),
+                  Inner != nullptr ? " terminated" : "",
+                  (How & WrittenThrough) != 0 && !Made.Target.isConstQualified() ? " written" : ""};
+    Out.push_back(std::move(Made));
+  }
+
   void addPointer(QualType T, Slot Made, PointerUse How, bool IsInElement, Slots &Out) const {
     const QualType Target = T->getPointeeType();
-    if ((How & Followed) != 0) {
-      Made.IsIndexed = (How & Indexed) != 0 || mayBeLarger(U.AST, Target);
-      const bool IsOne = !Made.IsIndexed && (T->isReferenceType() || Target->isRecordType());
+    const RecordDecl *Record = Target->getAsRecordDecl();
+    if (IsInOwner && (How & Followed) != 0 && Record != nullptr &&
+        Record->getName() == "_Sp_counted_base") {
+      // The device's copies of a std::shared_ptr come and go, so the host's counts stay right.
+      Made.Words = "pointer one";
+      Made.Target =
+          U.AST.getConstantArrayType(U.AST.CharTy, llvm::APInt(64, bytesOf(U.AST, Target)), nullptr,
+                                     ArraySizeModifier::Normal, 0);
+    } else if ((How & Followed) != 0) {
+      const bool IsWholeArray = T->isReferenceType() && Target->isConstantArrayType();
+      Made.IsIndexed = ((How & Indexed) != 0 && !IsWholeArray) || mayBeLarger(U.AST, Target) ||
+                       (Uses.isTakenForHeir(Target) && !isDynamic(U, Uses, Target));
+      const bool IsOne =
+          !Made.IsIndexed && (T->isReferenceType() || Target->isRecordType() || IsInOwner);
       Made.Words = {isBound(How) && !isEnd(How) ? "bound" : "pointer", IsOne ? " one" : "",
                     Made.IsIndexed ? " indexed" : "", isEnd(How) ? " end" : "",
                     (How & WrittenThrough) != 0 && !Target.isConstQualified() ? " written" : ""};
@@ -168,6 +259,8 @@ private:
     } else if ((How & Indexed) != 0 || ((How & Loaded) != 0 && !IsInElement)) {
       // Elements that are only copied, as by a sort, keep what the host may want back.
       Made.Words = "copied";
+    } else if ((How & Assigned) != 0 && Record != nullptr) {
+      Made.Words = "unread";
     } else {
       return;
     }
@@ -219,76 +312,12 @@ private:
 
   const Unit &U;
   const PointerUses &Uses;
-  /// After the root's, each with whether it is an array's element.
-  std::vector<std::pair<QualType, bool>> Layouts;
+  /// After the root's.
+  std::vector<std::pair<QualType, Role>> Layouts;
+  TargetFinder &Heirs;
+  /// The members at hand are those of a smart pointer.
+  mutable bool IsInOwner = false;
 };
-
-/// The types that have one table.
-struct Choice {
-  std::string Table;
-  std::uint64_t Bytes = 0;
-  /// The words in each type's name.
-  std::vector<std::set<std::string>> Names;
-};
-
-std::set<std::string> wordsIn(const Unit &U, QualType T) {
-  PrintingPolicy Policy = U.AST.getPrintingPolicy();
-  Policy.AnonymousTagLocations = false;
-  std::string Text = T.getCanonicalType().getUnqualifiedType().getAsString(Policy);
-  std::ranges::replace_if(Text, [](char C) { return !llvm::isAlnum(C) && C != '_'; }, ' ');
-  std::set<std::string> Words;
-  // Compilers differ in where they print these.
-  for (const StringRef Word : llvm::split(Text, ' '))
-    if (!llvm::is_contained({"", "int", "std", "struct", "class", "anonymous", "unnamed", "const",
-                             "namespace", "lambda"},
-                            Word))
-      Words.insert(Word.str());
-  return Words;
-}
-
-/// A test that holds for the types of Wanted and for none of Others, or nothing.
-std::optional<std::string> testFor(const Choice &Wanted, llvm::ArrayRef<Choice> Others,
-                                   const std::string &Name) {
-  std::string Size = "sizeof(" + Name + ") == " + std::to_string(Wanted.Bytes);
-  std::vector<const std::set<std::string> *> Rivals;
-  for (const Choice &Other : Others)
-    for (const std::set<std::string> &Words : Other.Names)
-      if (Other.Bytes == Wanted.Bytes)
-        Rivals.push_back(&Words);
-  if (Rivals.empty())
-    return Size;
-  std::vector<std::string> Tests;
-  for (const std::set<std::string> &Words : Wanted.Names) {
-    std::set<std::string> Needed;
-    for (const std::set<std::string> *Rival : Rivals) {
-      const auto Own = llvm::find_if(Words, [&](auto &Word) { return !Rival->contains(Word); });
-      if (Own == Words.end())
-        return std::nullopt;
-      Needed.insert(*Own);
-    }
-    Tests.push_back("acc2cuda::type_has(" + Name + ", \"" + llvm::join(Needed, " ") + "\")");
-  }
-  return Size + " && (" + llvm::join(Tests, " || ") + ")";
-}
-
-std::vector<Choice> choicesFor(const Unit &U, const PointerUses &Uses,
-                               llvm::ArrayRef<PointerRoot> Roots, Listing When) {
-  std::vector<Choice> Choices;
-  for (const PointerRoot &Root : Roots) {
-    // A lambda's own class lists its captures.
-    if (const CXXRecordDecl *Class = Root.Type->getAsCXXRecordDecl(); Class && Class->isLambda())
-      continue;
-    const Choice Made{TableWriter(U, Uses).write(Root, When), bytesOf(U.AST, Root.Type)};
-    auto Known = llvm::find_if(Choices, [&](const Choice &Each) {
-      return Each.Table == Made.Table && Each.Bytes == Made.Bytes;
-    });
-    if (Known == Choices.end())
-      Known = Choices.insert(Known, Made);
-    if (const auto Words = wordsIn(U, Root.Type); !llvm::is_contained(Known->Names, Words))
-      Known->Names.push_back(Words);
-  }
-  return Choices;
-}
 
 bool mayChangeItself(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
@@ -316,9 +345,14 @@ public:
     std::vector<const ValueDecl *> Variables;
     for (const Root &Each : llvm::make_second_range(Roots))
       for (const PointerRoot &Instance : Each.Instances)
-        if (Instance.Var != nullptr && Each.When == Listing::IfNested)
+        if (Instance.Var != nullptr && Each.When == Listing::IfNested && !Each.IsPack)
           Variables.push_back(Instance.Var);
     for (const auto &[At, Each] : Roots) {
+      if (Each.IsPack) {
+        U.Out.Device.PacksOfRegion[&Pragma][Each.Name] =
+            pointerTable(U, Uses, Each.Instances, Each.Name, Listing::Always);
+        continue;
+      }
       PointerSummary &Out = U.Out.Device.PointersOfRegion[&Pragma][At];
       Out.Table = pointerTable(U, Uses, Each.Instances, Each.Name, Each.When);
       Out.Vectors = TableWriter(U, Uses).vectorsIn(Each.Instances.front().Type);
@@ -326,6 +360,10 @@ public:
       for (const PointerRoot &Instance : Each.Instances) {
         How |= Instance.Var != nullptr ? Uses.of(holderOf(*Instance.Var)) : 0;
         Out.MayChange |= mayChangeItself(Instance.Type);
+        Out.IsPolymorphic |=
+            isDynamic(U, Uses, Instance) ||
+            (Instance.Type->isPointerType() && (Uses.of(holderOf(*Instance.Var)) & Indexed) == 0 &&
+             isDynamic(U, Uses, Instance.Type->getPointeeType()));
       }
       Out.IsFollowed = (How & Followed) != 0;
       Out.IsEnd = isEnd(How);
@@ -340,6 +378,7 @@ private:
     std::string Name;
     Listing When = Listing::IfNested;
     std::vector<PointerRoot> Instances;
+    bool IsPack = false;
   };
 
   std::optional<TokenIndex> placeOf(const ValueDecl &D) const {
@@ -361,8 +400,28 @@ private:
     return At && !T->isArithmeticType() ? &add(*At, Name, {T, &D}) : nullptr;
   }
 
+  void addPack(const ParmVarDecl &Pack, const FunctionDecl &Instance, TokenIndex Use) {
+    if (!U.AST.getLangOpts().CPlusPlus14)
+      U.Out.Report.error(Use, "a compute region can use the parameter pack '" +
+                                  Pack.getNameAsString() + "' only from C++14 on");
+    Root &Entry = Roots.try_emplace(*placeOf(Pack), Root{Pack.getNameAsString()}).first->second;
+    Entry.IsPack = true;
+    U.Out.Device.Headers.insert("packs.h");
+    for (const ParmVarDecl *Element : Instance.parameters())
+      if (const QualType T = Element->getType().getNonReferenceType();
+          Element->getDeclName() == Pack.getDeclName() &&
+          (T->isObjectPointerType() || !T->isScalarType()))
+        add(*placeOf(Pack), Entry.Name, {T, Element});
+  }
+
   void addNamed(const Site &In) {
     const TokenRange Body = U.Tokens.rangeOf(In.body()->getSourceRange());
+    // This goes by the text, because an empty pack leaves nothing in its instantiation.
+    const FunctionDecl &Pattern = patternOf(*In.Region->Owner);
+    for (const ParmVarDecl *Parameter : Pattern.getDefinition()->parameters())
+      for (TokenIndex At = Pragma.Range.Begin; Parameter->isParameterPack() && At < Body.End; ++At)
+        if (U.Out.Source.Tokens[At].Text == Parameter->getName())
+          addPack(*Parameter, *In.Region->Owner, At);
     forEachEvaluated(U, In, [&](const clang::Stmt &S, const clang::Stmt *) {
       const auto *Name = dyn_cast<DeclRefExpr>(&S);
       const ValueDecl *D = Name != nullptr ? dyn_cast<BindingDecl>(Name->getDecl()) : nullptr;
@@ -370,7 +429,8 @@ private:
       D = D != nullptr ? D : Var;
       if (const auto *This = dyn_cast<CXXThisExpr>(&S))
         add(Pragma.Range.Begin, "*this", {This->getType()->getPointeeType()});
-      else if (D != nullptr && !D->isImplicit() && !Body.contains(placeOf(*D).value_or(0)))
+      else if (D != nullptr && !D->isImplicit() && !isInPack(*D) &&
+               !Body.contains(placeOf(*D).value_or(0)))
         add(*D, Var != nullptr && Var->isFileVarDecl() && !Var->isStaticDataMember()
                     ? hostName(U, *Var)
                     : U.Out.Source.spell(U.Tokens.rangeOf(S.getSourceRange())));
@@ -403,35 +463,30 @@ PointerUses PointerSurvey::usesBy(llvm::ArrayRef<const Site *> Sites) {
       Entry->second = pointerFactsOf(U, *Each);
     All.push_back(&Entry->second);
   }
-  return PointerUses(std::move(All));
+  return PointerUses(std::move(All), Targets);
 }
 
 std::string pointerTable(const Unit &U, const PointerUses &Uses, llvm::ArrayRef<PointerRoot> Roots,
                          const std::string &Name, Listing When) {
-  std::vector<Choice> Left = choicesFor(U, Uses, Roots, When);
-  if (llvm::all_of(Left, [](const Choice &Each) { return Each.Table.empty(); }))
+  std::vector<TypeCase> Cases;
+  for (const PointerRoot &Root : Roots)
+    // A lambda's own class lists its captures.
+    if (const CXXRecordDecl *Class = Root.Type->getAsCXXRecordDecl(); !Class || !Class->isLambda())
+      Cases.push_back({Root.Type, bytesOf(U.AST, Root.Type),
+                       '"' + TableWriter(U, Uses).write(Root, When) + '"'});
+  if (llvm::all_of(Cases, [](const TypeCase &Each) { return Each.Value == "\"\""; }))
     return "";
-  std::string Text;
-  for (size_t Tries = 0; Left.size() > 1;) {
-    if (const auto Test = testFor(Left.front(), llvm::ArrayRef(Left).drop_front(), Name)) {
-      Text += *Test + " ? \"" + Left.front().Table + "\" : ";
-      Left.erase(Left.begin());
-      Tries = 0;
-    } else if (++Tries < Left.size()) {
-      std::ranges::rotate(Left, Left.begin() + 1);
-    } else {
-      const ValueDecl *Var = Roots.front().Var;
-      U.Out.Report.error(
-          U.Tokens
-              .indexOf(Var != nullptr ? Var->getLocation()
-                                      : Roots.front().Type->getAsTagDecl()->getLocation())
-              .value_or(0),
-          "'" + Name + "' has types that hold different pointers, and that neither their sizes " +
-              "nor their names tell apart; give those types names of their own");
-      break;
-    }
-  }
-  return Text + '"' + Left.front().Table + '"';
+  if (std::optional<std::string> Text = switchOnType(U, Name, Cases))
+    return std::move(*Text);
+  const ValueDecl *Var = Roots.front().Var;
+  U.Out.Report.error(
+      U.Tokens
+          .indexOf(Var != nullptr ? Var->getLocation()
+                                  : Roots.front().Type->getAsTagDecl()->getLocation())
+          .value_or(0),
+      "'" + Name + "' has types that hold different pointers, and that neither their sizes " +
+          "nor their names tell apart; give those types names of their own");
+  return "";
 }
 
 std::vector<const ValueDecl *> boundedBy(const PointerUses &Uses, const ValueDecl &Var,

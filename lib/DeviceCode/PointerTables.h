@@ -13,7 +13,7 @@ namespace acc2cuda {
 /// Each site's facts are gathered once.
 class PointerSurvey {
 public:
-  PointerSurvey(const Unit &U, const CallGraph &Graph) : U(U), Graph(Graph) {}
+  PointerSurvey(const Unit &U, const CallGraph &Graph) : U(U), Graph(Graph), Targets(U) {}
 
   /// The sites that pass a test, and all that they call.
   llvm::SetVector<const Site *> sitesFrom(llvm::function_ref<bool(const Site &)> IsStart) const;
@@ -22,6 +22,7 @@ public:
 private:
   const Unit &U;
   const CallGraph &Graph;
+  TargetFinder Targets;
   std::map<const Site *, PointerFacts> Facts;
 };
 

@@ -63,8 +63,7 @@ private:
   void use(const Value &V, PointerUse How) { Facts.Uses.emplace_back(V.From, How & V.Mask); }
 
   void visit(const clang::Expr &E) {
-    if (const auto *Cast = dyn_cast<CastExpr>(&E))
-      Facts.CastsDown |= Cast->getCastKind() == CK_BaseToDerived;
+    noteHeirs(E);
     if (const auto *Call = dyn_cast<CallExpr>(&E))
       visitCall(*Call);
     if (const auto *Op = dyn_cast<BinaryOperator>(&E); Op != nullptr && Op->isPtrMemOp())
@@ -84,6 +83,24 @@ private:
     }
   }
 
+  void noteHeirs(const clang::Expr &E) {
+    const auto *Cast = dyn_cast<CastExpr>(&E);
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    const auto *Op = dyn_cast<BinaryOperator>(&E);
+    QualType T;
+    if (Cast != nullptr && llvm::is_contained({CK_BaseToDerived, CK_Dynamic}, Cast->getCastKind()))
+      T = Cast->getSubExpr()->getType();
+    else if (Call != nullptr && isVirtualCall(*Call) && finalOverrider(*Call) == nullptr)
+      T = objectOf(*Call).getType();
+    else if (Op != nullptr && Op->isPtrMemOp() &&
+             Op->getRHS()->getType()->isMemberFunctionPointerType())
+      T = Op->getLHS()->getType();
+    if (const CXXRecordDecl *Class =
+            T.isNull() ? nullptr : T->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
+        Class != nullptr && (Op == nullptr || Class->isPolymorphic()))
+      Facts.Bases.push_back(Class);
+  }
+
   /// The variable or member that E names.
   static const ValueDecl *declarationOf(const clang::Expr &E) {
     if (const auto *Member = dyn_cast<MemberExpr>(&E))
@@ -97,6 +114,18 @@ private:
     return Entered.contains(Definition) ? Definition : nullptr;
   }
 
+  /// An indirect call may reach any of the site's callees that gives such a result.
+  llvm::SmallVector<const FunctionDecl *, 1> definitionsFor(const CallExpr &Call) const {
+    llvm::SmallVector<const FunctionDecl *, 1> Found;
+    if (Call.getDirectCallee() == nullptr || isVirtualCall(Call))
+      llvm::copy_if(Entered, std::back_inserter(Found), [](const FunctionDecl *F) {
+        return leadsElsewhere(F->getReturnType().getNonReferenceType());
+      });
+    else if (const FunctionDecl *Definition = enteredDefinition(Call.getDirectCallee()))
+      Found.push_back(Definition);
+    return Found;
+  }
+
   llvm::SmallVector<Holder, 2> holdersOf(const clang::Expr &E) const {
     llvm::SmallVector<Holder, 2> Found;
     const ValueDecl *Named = declarationOf(E);
@@ -105,7 +134,7 @@ private:
     if (const auto *Binding = dyn_cast_or_null<BindingDecl>(Named); Binding != nullptr)
       llvm::append_range(Found, holdersOf(*Binding->getBinding()->IgnoreImplicit()));
     if (const auto *Call = dyn_cast<CallExpr>(&E))
-      if (const FunctionDecl *Definition = enteredDefinition(Call->getDirectCallee()))
+      for (const FunctionDecl *Definition : definitionsFor(*Call))
         Found.push_back(holderOf(*Definition));
     const auto *Op = dyn_cast<UnaryOperator>(&E);
     const bool IsElement =
@@ -119,8 +148,10 @@ private:
   /// A routine of another file may follow whatever its arguments lead to.
   void visitCall(const CallExpr &Call) {
     const FunctionDecl *F = Call.getDirectCallee();
-    if (F != nullptr && (enteredDefinition(F) != nullptr || F->isTrivial() || F->isDefaulted() ||
-                         (isLibraryFunction(U, *F) && boundName(U, *F).empty())))
+    // The functions that a virtual call may reach are among the sites.
+    if (F != nullptr &&
+        (enteredDefinition(F) != nullptr || F->isPureVirtual() || F->isTrivial() ||
+         F->isDefaulted() || (isLibraryFunction(U, *F) && boundName(U, *F).empty())))
       return;
     for (const clang::Expr *Argument : Call.arguments())
       leaveToUnseenCode(Argument->IgnoreParenCasts()->getType());
@@ -261,7 +292,7 @@ private:
   bool passesOn(const clang::Expr &E, const clang::Expr &Parent, Value &V) {
     if (const auto *Cast = dyn_cast<CastExpr>(&Parent)) {
       const CastKind Kind = Cast->getCastKind();
-      if (Kind == CK_BitCast || Kind == CK_BaseToDerived)
+      if (Kind == CK_BitCast)
         use(V, Indexed);
       if (E.getType()->isVoidPointerType() && Cast->getType()->isObjectPointerType() &&
           !Cast->getType()->isVoidPointerType())
@@ -318,7 +349,7 @@ private:
     const FunctionDecl *F = nullptr;
     ArrayRef<const clang::Expr *> Arguments;
     if (const auto *Call = dyn_cast<CallExpr>(&Parent)) {
-      F = enteredDefinition(Call->getDirectCallee());
+      F = isVirtualCall(*Call) ? nullptr : enteredDefinition(Call->getDirectCallee());
       Arguments = {Call->getArgs(), Call->getNumArgs()};
       const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
       if (isa<CXXOperatorCallExpr>(Call) && Method && !Method->isExplicitObjectMemberFunction())
@@ -375,13 +406,13 @@ Holder holderOf(const ASTContext &AST, QualType Element) {
 
 PointerFacts pointerFactsOf(const Unit &U, const Site &In) { return FactFinder(U, In).run(); }
 
-PointerUses::PointerUses(std::vector<const PointerFacts *> All) : Sites(std::move(All)) {
-  const bool CastsDown = llvm::any_of(Sites, std::mem_fn(&PointerFacts::CastsDown));
+PointerUses::PointerUses(std::vector<const PointerFacts *> All, TargetFinder &Targets)
+    : Sites(std::move(All)), Targets(Targets) {
   llvm::DenseMap<Holder, std::vector<PointerFacts::Flow>> Into;
   std::vector<std::pair<Holder, PointerUse>> Pending;
   for (const PointerFacts *Each : Sites) {
-    for (const auto &[Held, How] : Each->Uses)
-      Pending.emplace_back(Held, CastsDown && (How & Followed) != 0 ? How | Indexed : How);
+    llvm::append_range(Pending, Each->Uses);
+    Bases.insert_range(Each->Bases);
     for (const PointerFacts::Flow &Flow : Each->Flows) {
       Into[Flow.To].push_back(Flow);
       Successors[Flow.From].push_back(Flow.To);
@@ -396,6 +427,24 @@ PointerUses::PointerUses(std::vector<const PointerFacts *> All) : Sites(std::mov
     for (const PointerFacts::Flow &Flow : Into[Held])
       Pending.emplace_back(Flow.From, How & Flow.Mask);
   }
+}
+
+bool PointerUses::isTakenForHeir(QualType T) const {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (Class == nullptr || !Class->hasDefinition() || Class->isEffectivelyFinal())
+    return false;
+  // A class that names itself to its base, as Eigen's do, is the heir that the base casts to.
+  const auto NamesIt = [&](const CXXRecordDecl *Base) {
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Base);
+    return Instance != nullptr && !Class->isPolymorphic() &&
+           llvm::any_of(Instance->getTemplateArgs().asArray(), [&](const TemplateArgument &Each) {
+             return Each.getKind() == TemplateArgument::Type &&
+                    declaresSameEntity(Each.getAsType()->getAsCXXRecordDecl(), Class);
+           });
+  };
+  return llvm::any_of(Bases, [&](const CXXRecordDecl *Base) {
+    return declaresSameEntity(Base, Class) || (Class->isDerivedFrom(Base) && !NamesIt(Base));
+  });
 }
 
 llvm::SetVector<Holder> PointerUses::reachedFrom(Holder Start) const {

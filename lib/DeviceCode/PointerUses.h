@@ -47,8 +47,8 @@ struct PointerFacts {
   llvm::DenseMap<const clang::Expr *, llvm::SmallVector<Holder, 2>> Comparisons;
   /// The types that `void` pointers are cast to point to.
   std::vector<std::pair<Holder, clang::QualType>> Casts;
-  /// It takes an object for one of a derived class, whose size the pointer's type does not give.
-  bool CastsDown = false;
+  /// The classes whose objects it takes for ones of a derived class, by a cast or a virtual call.
+  std::vector<const clang::CXXRecordDecl *> Bases;
 };
 
 PointerFacts pointerFactsOf(const Unit &U, const Site &In);
@@ -56,11 +56,14 @@ PointerFacts pointerFactsOf(const Unit &U, const Site &In);
 /// The uses by some sites together.
 class PointerUses {
 public:
-  explicit PointerUses(std::vector<const PointerFacts *> All);
+  PointerUses(std::vector<const PointerFacts *> All, TargetFinder &Targets);
 
+  TargetFinder &targets() const { return Targets; }
   PointerUse of(Holder Held) const { return Uses.lookup(Held); }
   /// What a `void` pointer is cast to point to. Null unless that is always one type.
   clang::QualType targetOf(Holder Held) const;
+  /// Whether an object of this type may be used as one of a derived class, which is larger.
+  bool isTakenForHeir(clang::QualType T) const;
   /// Whether a pointer from one may be compared with one from the other.
   bool areCompared(Holder One, Holder Other) const;
 
@@ -68,7 +71,9 @@ private:
   llvm::SetVector<Holder> reachedFrom(Holder Start) const;
 
   std::vector<const PointerFacts *> Sites;
+  TargetFinder &Targets;
   llvm::DenseMap<Holder, PointerUse> Uses;
+  llvm::SetVector<const clang::CXXRecordDecl *> Bases;
   llvm::DenseMap<Holder, llvm::SmallVector<Holder, 2>> Successors;
 };
 

@@ -22,9 +22,12 @@ public:
     if (Name != nullptr && !printerNamed(Name->getDecl()).empty())
       U.Out.Device.Headers.insert("print.h");
     const auto *Call = dyn_cast<CallExpr>(&S);
-    if (Call == nullptr || printerNamed(Call->getDirectCallee()) != "printf")
+    const bool HasStream = Call != nullptr && streamOf(U, *Call) != nullptr &&
+                           Call->getDirectCallee()->getName() == "fprintf";
+    if (Call == nullptr || (!HasStream && printerNamed(Call->getDirectCallee()) != "printf"))
       return;
-    const auto *Format = dyn_cast<StringLiteral>(Call->getArg(0)->IgnoreParenImpCasts());
+    const auto *Format =
+        dyn_cast<StringLiteral>(Call->getArg(HasStream ? 1 : 0)->IgnoreParenImpCasts());
     if (!Unused.contains(&S))
       refuse(U, In, Call->getExprLoc(),
              "on the device printf cannot tell how many characters it printed; call it in a "

@@ -12,6 +12,8 @@ public:
   Redirector(const Unit &U, const Site &In, Editor &Edits) : U(U), In(In), Edits(Edits) {}
 
   void visit(const clang::Stmt &S, const clang::Stmt *Parent) {
+    if (U.isCxxForClang() && !isa<DeclRefExpr, MemberExpr>(S))
+      return;
     if (const auto *Loop = dyn_cast<CXXForRangeStmt>(&S))
       visitRangeLoop(*Loop);
     else if (isOptimiserBarrier(S))
@@ -85,14 +87,15 @@ private:
     const bool IsConstant =
         isPlainConstant(Var) || (Var.isConstexpr() && Var.getType()->isScalarType() &&
                                  !U.Tokens.isUserCode(Var.getLocation()));
-    if (!IsConstant || !Var.isFileVarDecl() || (Name != nullptr && Name->isNonOdrUse()) ||
+    if (!IsConstant || U.isCxxForClang() || !Var.isFileVarDecl() ||
+        (Name != nullptr && Name->isNonOdrUse()) ||
         (Load != nullptr && Load->getCastKind() == CK_LValueToRValue))
       return;
     const auto *Address = dyn_cast_or_null<UnaryOperator>(Parent);
     if (Address != nullptr && Address->getOpcode() == UO_AddrOf)
-      refuse(U, In, E.getExprLoc(),
-             "the constant '" + Var.getNameAsString() +
-                 "' has no address on the device; copy it to a local variable first");
+      exceedNvcc(U, In, E.getExprLoc(),
+                 "the constant '" + Var.getNameAsString() +
+                     "' has no address on the device; copy it to a local variable first");
     else if (U.Out.IsCxx && Var.getType()->isRealFloatingType())
       Edits.wrap(E.getSourceRange(), "+");
     else if (U.Out.IsCxx)

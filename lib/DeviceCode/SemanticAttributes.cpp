@@ -28,14 +28,14 @@ static void checkFormat(const Unit &U, const Site &In, const clang::Expr &E,
                         llvm::DenseSet<const clang::Type *> &Refused) {
   const QualType T = E.getType().getCanonicalType().getUnqualifiedType();
   if (T->isVectorType() && Refused.insert(T.getTypePtr()).second)
-    refuse(U, In, E.getExprLoc(),
-           "the device has no vector types such as '" + E.getType().getAsString() +
-               "'; use an array or a struct of its elements");
+    exceedNvcc(U, In, E.getExprLoc(),
+               "the device has no vector types such as '" + E.getType().getAsString() +
+                   "'; use an array or a struct of its elements");
   if ((T->isFloat128Type() || T->isFloat16Type() || T->isBFloat16Type()) &&
       Refused.insert(T.getTypePtr()).second)
-    refuse(U, In, E.getExprLoc(),
-           "the device cannot compute with '" + T.getAsString() + "'; use " +
-               (T->isFloat128Type() ? "double or long double" : "float"));
+    exceedNvcc(U, In, E.getExprLoc(),
+               "the device cannot compute with '" + T.getAsString() + "'; use " +
+                   (T->isFloat128Type() ? "double or long double" : "float"));
 }
 
 /// Whether GCC is told to swap bytes anywhere up to the semicolon of a declaration.

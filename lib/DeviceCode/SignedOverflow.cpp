@@ -207,9 +207,10 @@ private:
     Known.Types.insert(Suits ? Type : "");
     Known.IsEdited |= Suits && mayOverflow(U.AST, E);
     if (Known.IsEdited && Known.Types.size() > 1)
-      refuse(U, In, E.getExprLoc(),
-             "under -fwrapv the instantiations of this template need different code to update a "
-             "packed member or a bit-field; update a local copy, and store that");
+      exceedNvcc(
+          U, In, E.getExprLoc(),
+          "under -fwrapv the instantiations of this template need different code to update a "
+          "packed member or a bit-field; update a local copy, and store that");
     return Type;
   }
 
@@ -273,9 +274,9 @@ private:
         (isArithmeticObject(*F) || StringRef(Name).ends_with("abs")))
       Edits.wrap(Call.getSourceRange(), "acc2cuda::wrapped(", ")");
     else if (Overflows.happenIn(*F))
-      refuse(U, In, Call.getExprLoc(),
-             "-fwrapv cannot reach the signed arithmetic in the library's '" + Name +
-                 "' on the device; write the operation out, or give it unsigned values");
+      exceedNvcc(U, In, Call.getExprLoc(),
+                 "-fwrapv cannot reach the signed arithmetic in the library's '" + Name +
+                     "' on the device; write the operation out, or give it unsigned values");
   }
 
   struct InPlace {

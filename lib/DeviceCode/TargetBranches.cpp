@@ -34,6 +34,18 @@ Outcomes outcomesOfSet(const clang::Expr &Set, const ASTContext &AST) {
   return {{{(Bits & 1) == 0, (~Bits & Devices) != 0}, {(Bits & 1) != 0, (Bits & Devices) != 0}}};
 }
 
+/// Both branches stay in the host's text: the emulator may take a function's code from any file.
+Outcomes outcomesOfType(const clang::Expr &Type, const ASTContext &AST) {
+  // As <openacc.h> numbers them.
+  constexpr int NotHost = 3;
+  constexpr int Nvidia = 4;
+  clang::Expr::EvalResult Value;
+  if (Type.isValueDependent() || !Type.EvaluateAsInt(Value, AST))
+    return {};
+  const bool IsDevice = Value.Val.getInt() == NotHost || Value.Val.getInt() == Nvidia;
+  return {{{.Device = !IsDevice}, {.Device = IsDevice}}};
+}
+
 Outcomes outcomesOf(const clang::Expr *Condition) {
   Condition = Condition != nullptr ? Condition->IgnoreParenImpCasts() : nullptr;
   if (const auto *Not = dyn_cast_or_null<UnaryOperator>(Condition);
@@ -55,6 +67,8 @@ Outcomes outcomesOf(const clang::Expr *Condition) {
   const FunctionDecl *F = Call != nullptr ? Call->getDirectCallee() : nullptr;
   if (isNamed(F, "__builtin_is_device_code"))
     return {{{.Device = false}, {.Host = false}}};
+  if (isNamed(F, "acc_on_device") && Call->getNumArgs() == 1)
+    return outcomesOfType(*Call->getArg(0), F->getASTContext());
   return isNamed(F, "ACC2CUDA_IS_TARGET") ? outcomesOfSet(*Call->getArg(0), F->getASTContext())
                                           : Outcomes();
 }
@@ -79,8 +93,10 @@ private:
   void separate(TokenRange Range, Sides Taken) const {
     const std::string OffHost = Taken.Device ? "ACC2CUDA_BUILDS_FOR_DEVICE" : "0";
     const std::string Condition = Taken.Host ? "ACC2CUDA_BUILDS_FOR_HOST" : OffHost;
-    U.Out.Device.FileEdits.push_back(
-        {.Range = Range, .Before = "{\n#if " + Condition + "\n", .After = "\n#endif\n}"});
+    // Clang drops the branch by itself.
+    if (!U.isCxxForClang() || !Taken.Host)
+      U.Out.Device.FileEdits.push_back(
+          {.Range = Range, .Before = "{\n#if " + Condition + "\n", .After = "\n#endif\n}"});
     if (!Taken.Device)
       U.Out.Device.KernelEdits.push_back(
           {.Range = Range, .Replacement = "{ __builtin_unreachable(); }"});
@@ -110,7 +126,10 @@ TokenRange rangeOfBranch(const Unit &U, const clang::Stmt &Branch) {
 }
 
 void separateTargetBranches(const Unit &U) {
-  if (U.AST.Idents.find("__builtin_is_device_code") != U.AST.Idents.end())
+  if (llvm::any_of(U.Out.Source.Tokens, [](const Token &Each) {
+        return Each.Text == "__builtin_is_device_code" || Each.Text == "ACC2CUDA_IS_TARGET" ||
+               Each.Text == "acc_on_device";
+      }))
     Separator(U).TraverseDecl(U.AST.getTranslationUnitDecl());
 }
 

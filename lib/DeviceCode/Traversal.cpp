@@ -53,6 +53,19 @@ static llvm::SmallVector<const clang::Stmt *> evaluatedParts(const Unit &U, cons
                                                  Call->getDirectCallee() != nullptr &&
                                                  asksForTarget(*Call->getDirectCallee()))
     return {};
+  if (const auto *Call = dyn_cast<CallExpr>(&S);
+      Call && (streamOf(U, *Call) || endsProgram(U, *Call))) {
+    llvm::SmallVector<const clang::Stmt *> Parts(Call->arguments());
+    llvm::erase_if(Parts, [&](const clang::Stmt *Each) {
+      return cast<clang::Expr>(Each)->IgnoreParenImpCasts() == streamOf(U, *Call);
+    });
+    return Parts;
+  }
+  // The program ends before the exception is made.
+  if (const auto *Throw = dyn_cast<CXXThrowExpr>(&S))
+    return {messageOf(*Throw)};
+  if (const auto *Try = dyn_cast<CXXTryStmt>(&S))
+    return {Try->getTryBlock()};
   if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(S))
     return {};
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
@@ -113,6 +126,43 @@ void refuse(const Unit &U, const Site &In, SourceLocation Loc, const std::string
   else if (const Directive *Routine = U.routineOf(*Current->Function))
     Report.note(Error, Routine->Range.Begin,
                 "'" + Current->Function->getNameAsString() + "' is a routine");
+  foldNotes(Error);
+}
+
+/// What an error adds if Clang is ruled out. It reads a C++ file's host code too.
+static std::optional<std::string> whyNotClang(const Unit &U) {
+  if (U.Compiler == DeviceCompiler::Nvcc)
+    return "";
+  if (!U.Out.IsCxx || U.Unread.empty() || U.Out.Device.IsForClang)
+    return std::nullopt;
+  const Position Where = U.Out.Source.position(U.Unread.front().Tokens.Begin);
+  return " (Clang cannot take over from nvcc, since only GCC can read " + Where.Path + ":" +
+         std::to_string(Where.Line) + ")";
+}
+
+void needClang(const Unit &U, const Site &In, SourceLocation Loc, const std::string &Message) {
+  if (const std::optional<std::string> Why = whyNotClang(U)) {
+    refuse(U, In, Loc, Message + *Why);
+    return;
+  }
+  for (const Site *Each = &In; !U.Tokens.indexOf(Loc) && Each->Caller != nullptr;
+       Each = Each->Caller)
+    Loc = Each->CalledAt;
+  needClang(U, U.Tokens.indexOf(Loc).value_or(0), Message);
+}
+
+void needClang(const Unit &U, TokenIndex At, const std::string &Message) {
+  if (const std::optional<std::string> Why = whyNotClang(U))
+    U.Out.Report.error(At, Message + *Why);
+  else if (!U.Out.Device.BeyondNvcc && !U.Out.Device.IsForClang)
+    U.Out.Device.BeyondNvcc = At;
+}
+
+void exceedNvcc(const Unit &U, const Site &In, SourceLocation Loc, const std::string &Message) {
+  if (U.Out.IsCxx)
+    needClang(U, In, Loc, Message);
+  else
+    refuse(U, In, Loc, Message);
 }
 
 const VarDecl *namedVariable(const clang::Stmt &S) {
@@ -164,39 +214,53 @@ bool isCopiedTable(const Unit &U, const VarDecl &V) {
 
 bool isCopiedConstant(const Unit &U, const Site &In, const VarDecl &Var) {
   const FunctionDecl *F = In.Function;
-  return F != nullptr && F->isConstexprSpecified() && !isa<CXXConstructorDecl>(F) &&
-         U.AST.getLangOpts().CPlusPlus14 && F->getReturnType()->isArithmeticType() &&
-         Var.isConstexpr() && Var.isFileVarDecl() && Var.getType()->isArrayType() &&
+  return F != nullptr && !U.isCxxForClang() && F->isConstexprSpecified() &&
+         !isa<CXXConstructorDecl>(F) && U.AST.getLangOpts().CPlusPlus14 &&
+         F->getReturnType()->isArithmeticType() && Var.isConstexpr() && Var.isFileVarDecl() &&
+         Var.getType()->isArrayType() &&
          U.AST.getBaseElementType(Var.getType())->isArithmeticType() &&
          Var.getTemplateInstantiationPattern() == nullptr;
+}
+
+/// Whether all that an object leads to is as constant as itself.
+static bool isClosed(const ASTContext &AST, QualType T) {
+  T = AST.getBaseElementType(T);
+  if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl())
+    return llvm::all_of(Class->fields(),
+                        [&](const FieldDecl *Each) {
+                          return !Each->isMutable() && isClosed(AST, Each->getType());
+                        }) &&
+           llvm::all_of(Class->bases(),
+                        [&](const auto &Base) { return isClosed(AST, Base.getType()); });
+  const QualType Target = T->getPointeeType();
+  return Target.isNull() || Target->isFunctionType() ||
+         (Target->isCharType() && Target.isConstQualified());
+}
+
+/// Clang gives the device its own copy of a constant whose value it knows, and of an empty object.
+static bool isCompiledIn(const Unit &U, const VarDecl &Var) {
+  if (const CXXRecordDecl *Class = Var.getType()->getAsCXXRecordDecl();
+      Class && Class->hasDefinition() && Class->isEmpty())
+    return U.isCxxForClang();
+  const VarDecl *Definition = nullptr;
+  return U.isCxxForClang() && Var.getType().isConstant(U.AST) &&
+         !Var.getType().isVolatileQualified() && Var.getAnyInitializer(Definition) != nullptr &&
+         Definition->hasConstantInitialization() &&
+         (Var.isConstexpr() || isClosed(U.AST, Var.getType())) &&
+         !U.DeclaredGlobals.contains(Var.getCanonicalDecl());
 }
 
 const VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S) {
   const VarDecl *Var = namedVariable(S);
   if (Var == nullptr || In.Region != nullptr || !Var->hasGlobalStorage() || Var->isStaticLocal() ||
-      isPlainConstant(*Var) || isCopiedConstant(U, In, *Var) ||
+      isPlainConstant(*Var) || isCopiedConstant(U, In, *Var) || isCompiledIn(U, *Var) ||
+      isStandardStream(U, *Var) || Var->getTLSKind() != VarDecl::TLS_None ||
       (!U.Out.IsCxx && isCopiedTable(U, *Var)))
     return nullptr;
   const auto *Name = dyn_cast<DeclRefExpr>(&S);
   const bool IsFolded = Name != nullptr && Name->isNonOdrUse() == NOUR_Constant &&
                         Var->getType()->isScalarType() && !Var->getType()->isPointerType();
   return IsFolded ? nullptr : Var->getCanonicalDecl();
-}
-
-static const clang::Expr *objectOf(const CallExpr &Call) {
-  const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
-  return Member != nullptr ? Member->getImplicitObjectArgument() : Call.getArg(0);
-}
-
-bool isVirtualCall(const CallExpr &Call) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
-  const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
-  return Method != nullptr && Method->isVirtual() && (Member == nullptr || !Member->hasQualifier());
-}
-
-const CXXMethodDecl *finalOverrider(const CallExpr &Call) {
-  return cast<CXXMethodDecl>(Call.getDirectCallee())
-      ->getDevirtualizedMethod(objectOf(Call), /*IsAppleKext=*/false);
 }
 
 bool isExported(const Unit &U, const FunctionDecl &F) {

@@ -91,8 +91,9 @@ static Arguments checkFlags(const Options &Opts, const Toolchain &Tools, Languag
 
 /// The macros by which NVIDIA's compilers tell of themselves and of their flags.
 static Arguments nvidiaMacros(const Options &Opts) {
-  // A program that finds these macros writes pragmas for that compiler.
-  Arguments Flags = {"-includeacc2cuda/nvhpc.h", "-Wno-unknown-pragmas"};
+  // A program that finds these macros writes pragmas for that compiler, and quiets warnings so.
+  Arguments Flags = {"-includeacc2cuda/nvhpc.h", "-Wno-unknown-pragmas",
+                     "-Wno-deprecated-declarations"};
   if (!Opts.OpenACC)
     return Flags;
   if (Opts.target() == Target::Host || Opts.target() == Target::Multicore)
@@ -199,6 +200,21 @@ static std::string standardForNvcc(StringRef Flag) {
                           .Default("20");
 }
 
+static bool isPastCxx20(StringRef StandardFlag) {
+  return llvm::is_contained({"23", "2b", "26", "2c"}, StandardFlag.take_back(2)) &&
+         StandardFlag.contains("++");
+}
+
+/// Only nvcc can compile the user's own CUDA, and only Clang can compile C++23.
+static DeviceCompiler deviceCompilerFor(const Options &Opts, const Input &Source) {
+  if (Source.Kind == InputKind::Cuda || (Opts.Cuda && Source.Kind == InputKind::Cxx))
+    return DeviceCompiler::Nvcc;
+  return Opts.Compiler == DeviceCompiler::Either && Source.Kind == InputKind::Cxx &&
+                 isPastCxx20(Opts.lastFlag("-std="))
+             ? DeviceCompiler::Clang
+             : Opts.Compiler;
+}
+
 Arguments preprocessorCommand(const Options &Opts, const Toolchain &Tools, Language Lang,
                               FlagsTaken Taken) {
   const auto IsWanted = [&](StringRef Flag) {
@@ -213,7 +229,8 @@ Arguments preprocessorCommand(const Options &Opts, const Toolchain &Tools, Langu
   };
   Arguments Command = {Tools.compiler(Lang)};
   append(Command, select(translatedFlags(Opts, Tools, Lang), IsWanted));
-  if (Lang == Language::Cxx && Opts.target() == Target::Gpu)
+  if (Lang == Language::Cxx && Opts.target() == Target::Gpu &&
+      (Opts.Cuda || Opts.Compiler == DeviceCompiler::Nvcc))
     for (std::string &Flag : Command)
       if (Flag.starts_with("-std="))
         Flag.replace(Flag.size() - 2, 2, StringRef(standardForNvcc(Flag)).take_back(2));
@@ -239,8 +256,9 @@ Options withImpliedFlags(Options Opts, const Translation &Result) {
   return Opts;
 }
 
-TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
-                                  const HostDefaults &Host, const Input &Source) {
+/// Given is what the host's compiler gets.
+static Arguments parserFlags(const Options &Opts, const Toolchain &Tools, const HostDefaults &Host,
+                             const Arguments &Given) {
   const std::string Resources = Tools.parserResources();
   // Warnings about the language are the host compiler's to give. This also spares old C the
   // mistakes that Clang takes for errors and GCC does not.
@@ -250,7 +268,7 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   // that no kernel can call.
   if (Opts.lastFlag("-O") == "-Ofast")
     Flags.emplace_back("-ffast-math");
-  append(Flags, select(translatedFlags(Opts, Tools, Source.language()), concernsParser));
+  append(Flags, select(Given, concernsParser));
   // With -fopenmp Clang would wrap statements in nodes of its own.
   if (!Host.OpenMP.empty())
     Flags.push_back("-D_OPENMP=" + Host.OpenMP);
@@ -267,6 +285,12 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
     Flags.push_back((InCxxLibrary ? "-isystem" : "-idirafter") + Folder);
   }
   Flags.push_back("-idirafter" + Resources + "/stand-ins");
+  return Flags;
+}
+
+TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
+                                  const HostDefaults &Host, const Input &Source) {
+  Arguments Flags = parserFlags(Opts, Tools, Host, translatedFlags(Opts, Tools, Source.language()));
   // A file that asks to be CUDA counts on what nvcc includes.
   if (Tools.Cuda && Source.language() == Language::Cxx &&
       (Opts.Cuda || Source.Kind == InputKind::Cuda)) {
@@ -285,6 +309,7 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
     Request.Target = Offload::Host;
   else if (Opts.target() == Target::Multicore)
     Request.Target = Offload::Multicore;
+  Request.Compiler = deviceCompilerFor(Opts, Source);
   Request.Mode = Opts.Mode;
   Request.PointersAreSafe = Opts.PointersAreSafe;
   // With unified memory a pointer may lead to the stack, so it needs bounds as ever.
@@ -412,9 +437,9 @@ Arguments nvccCommand(const Options &Opts, const Toolchain &Tools) {
   return Command;
 }
 
-Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
-                        const std::string &CudaFile, DeviceLinkage Linkage,
-                        const Arguments &HostFlags) {
+/// What the host's compiler, by itself or behind nvcc, gets for a file with device code.
+static Arguments flagsForCudaFile(const Options &Opts, const Toolchain &Tools,
+                                  const Input &Source) {
   Arguments Flags = {quotedIncludesBeside(Source)};
   if (Source.Kind == InputKind::C) {
     append(Flags, {"-isystem" + Tools.runtimeHeaders(), "-std=c++17", "-fno-strict-aliasing"});
@@ -422,40 +447,103 @@ Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input
   } else {
     append(Flags, lineTableFlags(Opts, Source));
     append(Flags, translatedFlags(Opts, Tools, Language::Cxx));
-    // nvcc names its own folders.
-    if (Tools.Cuda && Opts.target() == Target::Gpu)
-      for (const std::string &Folder : Tools.Cuda->IncludeFolders)
-        std::erase(Flags, "-isystem" + Folder);
     append(Flags, heapFlags(Opts));
   }
-  append(Flags, HostFlags);
+  return Flags;
+}
 
-  if (Opts.target() == Target::Emulate) {
-    Arguments Command = {Tools.CxxCompiler};
-    append(Command, Flags);
-    append(Command, checkFlags(Opts, Tools, Language::Cxx));
-    // Kernels may hold `#pragma unroll`.
-    append(Command, {"-Wno-unknown-pragmas", "-xc++", CudaFile});
-    return Command;
+/// nvcc's flags for the device's arithmetic and code.
+static Arguments gpuFlags(const Options &Opts) {
+  Arguments Flags;
+  if (isDebugBuild(Opts) && !llvm::is_contained(Opts.Gpu.NvccFlags, "-G"))
+    Flags.emplace_back("-lineinfo");
+  if ((Opts.lastFlag("-ffp-contract=") == "-ffp-contract=off" ||
+       Opts.lastFlag("-ffp-model=") == "-ffp-model=strict" ||
+       !Opts.lastFlag("-mno-fused-madd").empty()) &&
+      llvm::none_of(Opts.Gpu.NvccFlags, [](StringRef Flag) { return Flag.starts_with("--fmad="); }))
+    Flags.emplace_back("--fmad=false");
+  if (Opts.Gpu.FastMath.value_or(Opts.isOn("fast-math", Opts.lastFlag("-O") == "-Ofast")))
+    Flags.emplace_back("--use_fast_math");
+  append(Flags, Opts.Gpu.NvccFlags);
+  return Flags;
+}
+
+NvptxOptions nvptxOptions(const Options &Opts, const Toolchain &Tools, const HostDefaults &Host,
+                          const Input &Source, const Translation &Result) {
+  const Arguments Gpu = gpuFlags(Opts);
+  const auto IsOn = [&](StringRef Name, bool ByDefault) {
+    const Arguments Given = select(Gpu, [&](StringRef Flag) { return Flag.starts_with(Name); });
+    return Given.empty() ? ByDefault : Given.back().ends_with("true");
+  };
+  NvptxOptions Job{.Text = Result.Cuda,
+                   .Path = Source.Text + ".cu",
+                   .Flags = parserFlags(Opts, Tools, Host, flagsForCudaFile(Opts, Tools, Source)),
+                   .UserFiles = Result.UserFiles,
+                   .RuntimeHeaders = Tools.runtimeHeaders(),
+                   .Library = Tools.deviceLibrary(),
+                   .IsRelocatable = Result.NeedsDeviceLink || Opts.Gpu.Relocatable.value_or(false),
+                   .HasVirtualCalls = Result.HasVirtualCalls,
+                   .FusesMultiplyAdd = IsOn("--fmad=", true),
+                   .HasFastMath = llvm::is_contained(Gpu, "--use_fast_math"),
+                   .KeepsLines =
+                       llvm::is_contained(Gpu, "-lineinfo") || llvm::is_contained(Gpu, "-G")};
+  Job.FlushesDenormals = IsOn("--ftz=", Job.HasFastMath);
+  if (Source.Kind != InputKind::C)
+    Job.Host = answeringFor(Host.Preprocessor, Opts, Tools, Source);
+  if (Opts.target() == Target::Gpu && Tools.Cuda && Opts.Gpu.IsSettled) {
+    // PTX serves every later architecture, and the device library knows none after this one.
+    constexpr unsigned Newest = 90;
+    Job.Architecture = std::min(*Opts.Gpu.Architectures.begin(), Newest);
+    Job.Libdevice = Tools.Cuda->Libdevice;
   }
+  return Job;
+}
+
+Arguments hostSideCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                          const std::string &CudaFile, const Arguments &HostFlags) {
+  Arguments Command = {Tools.CxxCompiler};
+  append(Command, flagsForCudaFile(Opts, Tools, Source));
+  append(Command, HostFlags);
+  append(Command, checkFlags(Opts, Tools, Language::Cxx));
+  if (Opts.target() == Target::Gpu)
+    Command.emplace_back("-DACC2CUDA_FOR_GPU");
+  // Kernels may hold `#pragma unroll`.
+  append(Command, {"-Wno-unknown-pragmas", "-xc++", CudaFile});
+  return Command;
+}
+
+Arguments fatBinaryCommand(const Options &Opts, const Toolchain &Tools, const std::string &PtxFile,
+                           DeviceLinkage Linkage) {
+  Arguments Command = nvccCommand(Opts, Tools);
+  // Clang gives lines, and no more for a debugger.
+  for (const std::string &Flag : gpuFlags(Opts))
+    Command.push_back(Flag == "-G" ? "-lineinfo" : Flag);
+  if (Linkage == DeviceLinkage::Relocatable)
+    Command.emplace_back("-rdc=true");
+  append(Command, {"-fatbin", PtxFile});
+  return Command;
+}
+
+Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                        const std::string &CudaFile, DeviceLinkage Linkage,
+                        const Arguments &HostFlags) {
+  if (Opts.target() == Target::Emulate)
+    return hostSideCommand(Opts, Tools, Source, CudaFile, HostFlags);
+  Arguments Flags = flagsForCudaFile(Opts, Tools, Source);
+  // nvcc names its own folders.
+  if (Tools.Cuda)
+    for (const std::string &Folder : Tools.Cuda->IncludeFolders)
+      std::erase(Flags, "-isystem" + Folder);
+  append(Flags, HostFlags);
 
   Arguments Command = nvccCommand(Opts, Tools);
   // By default nvcc only warns of a call of host code, or of long double, and then miscompiles it.
   // Variables that a kernel or its host leaves unused are no fault of the user's.
   append(Command,
          {"--expt-relaxed-constexpr", "--diag-error=20011,20014,20208", "--diag-suppress=177,550"});
-  if (isDebugBuild(Opts) && !llvm::is_contained(Opts.Gpu.NvccFlags, "-G"))
-    Command.emplace_back("-lineinfo");
   if (Linkage == DeviceLinkage::Relocatable)
     Command.emplace_back("-rdc=true");
-  if ((Opts.lastFlag("-ffp-contract=") == "-ffp-contract=off" ||
-       Opts.lastFlag("-ffp-model=") == "-ffp-model=strict" ||
-       !Opts.lastFlag("-mno-fused-madd").empty()) &&
-      llvm::none_of(Opts.Gpu.NvccFlags, [](StringRef Flag) { return Flag.starts_with("--fmad="); }))
-    Command.emplace_back("--fmad=false");
-  if (Opts.Gpu.FastMath.value_or(Opts.isOn("fast-math", Opts.lastFlag("-O") == "-Ofast")))
-    Command.emplace_back("--use_fast_math");
-  append(Command, Opts.Gpu.NvccFlags);
+  append(Command, gpuFlags(Opts));
   append(Command, flagsForNvcc(Flags));
   if (!CudaFile.ends_with(".cu"))
     Command.emplace_back("-x=cu");
@@ -484,7 +572,12 @@ Arguments runtimeLibraries(const Options &Opts, const Toolchain &Tools) {
                        Tools.runtimeLibrary("check")});
   if (const StringRef Heap = Opts.heap(); !Heap.empty())
     Libraries.push_back(Tools.runtimeLibrary(Heap));
-  Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));
+  // One copy serves all the libraries that a process loads. The checker is built into its runtime.
+  if (Opts.hasLinkerFlag("-shared") && !Opts.Check)
+    append(Libraries, {Tools.sharedRuntime(backEnd(Opts.target())), "-Xlinker", "-rpath",
+                       "-Xlinker", Tools.libraryFolder()});
+  else
+    Libraries.push_back(Tools.runtimeLibrary(backEnd(Opts.target())));
   return Libraries;
 }
 

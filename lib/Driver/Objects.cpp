@@ -32,8 +32,10 @@ static Arguments requestFlags(const Options &Opts) {
   return {"-DACC2CUDA_REQUESTS=" + llvm::join(Requests, "+"), "-includeacc2cuda/requests.h"};
 }
 
-Arguments markerFlags(const Options &Opts) {
+Arguments markerFlags(const Options &Opts, bool HoldsUsersCuda) {
   Arguments Words = {targetName(Opts.target()).str()};
+  if (HoldsUsersCuda)
+    Words.emplace_back("cuda");
   if (Opts.target() == Target::Gpu)
     for (const unsigned Architecture : Opts.Gpu.Architectures)
       Words.push_back("sm_" + std::to_string(Architecture));
@@ -69,23 +71,32 @@ template <typename Named> static StringRef nameOf(const Named &Thing) {
 static void inspectObject(const object::ObjectFile &Object, const std::string &Path,
                           LinkNeeds &Needs) {
   const bool IsShared = !Object.isRelocatableObject();
+  ObjectRoutines Routines{Path};
+  bool IsTranslated = false;
   for (const object::SymbolRef &Symbol : Object.symbols()) {
     StringRef Name = nameOf(Symbol);
+    readRecord(Name, Routines);
     const bool IsMarker = Name.consume_front(MarkerPrefix);
     if (IsMarker)
       for (const StringRef Word : llvm::split(Name, '.'))
         readMarker(Word, Path, Needs);
+    IsTranslated |= IsMarker && !Name.contains(".cuda");
     Needs.UsesRuntime |= !IsShared && (IsMarker || Name == "acc2cuda_begin");
   }
+  Routines.IsRoot &= Object.getFileName() == Path;
+  if (!IsShared)
+    Needs.Routines.push_back(std::move(Routines));
   for (const object::SectionRef &Section : Object.sections()) {
     const StringRef Name = nameOf(Section);
     if (IsShared) {
       // Stripping leaves only the names of the dynamic symbols.
       if (Name == ".dynstr")
         Needs.SharesRuntime |=
-            llvm::expectedToOptional(Section.getContents()).value_or("").contains("acc2cuda_begin");
-    } else if (Name == "__nv_relfatbin" && !llvm::is_contained(Needs.DeviceLinked, Path)) {
-      Needs.DeviceLinked.push_back(Path);
+            llvm::expectedToOptional(Section.getContents()).value_or("").contains("acc2cuda_");
+    } else if (Name == "__nv_relfatbin") {
+      Needs.HasUsersCuda |= !IsTranslated;
+      if (!llvm::is_contained(Needs.DeviceLinked, Path))
+        Needs.DeviceLinked.push_back(Path);
     } else if (Name == ".nvFatBinSegment") {
       Needs.UsesCuda = true;
     }

@@ -30,6 +30,8 @@ private:
   void addGenerated(const Input &Source, const Translation &Result, const std::string &Stem);
   void addDeviceCode(const Options &Own, const Input &Source, const std::string &CudaFile,
                      bool Relocatable, const Arguments &HostFlags, const Arguments &More);
+  void addModule(const Options &Own, const Input &Source, const Translation &Result,
+                 const std::string &Stem, const Arguments &HostFlags, const std::string &Object);
   std::string addDeviceLink();
   CudaRuntime cudaRuntime() const;
 
@@ -138,6 +140,33 @@ void Planner::addDeviceCode(const Options &Own, const Input &Source, const std::
       More);
 }
 
+/// Makes an object of Stem.cu and the device code that Clang has made of it.
+void Planner::addModule(const Options &Own, const Input &Source, const Translation &Result,
+                        const std::string &Stem, const Arguments &HostFlags,
+                        const std::string &Object) {
+  const std::string Assembly = Stem + ".s";
+  std::string FatBinary;
+  if (Opts->target() == Target::Gpu) {
+    const bool Relocatable = !Result.Image.Id.empty();
+    Needs.UsesCuda = true;
+    if (Relocatable)
+      Needs.DeviceLinked.push_back(Object);
+    FatBinary = Stem + ".fatbin";
+    Jobs.emplace_back(WriteJob{{Stem + ".ptx", Result.Image.Ptx}});
+    run(fatBinaryCommand(Own, *Tools, Stem + ".ptx",
+                         Relocatable ? DeviceLinkage::Relocatable : DeviceLinkage::Whole),
+        {"-o", FatBinary});
+  }
+  run(hostSideCommand(Own, *Tools, Source, Stem + ".cu", HostFlags),
+      {"-DACC2CUDA_HAS_MODULE", "-S", "-o", Assembly});
+  Jobs.emplace_back(RegisterJob{Assembly, &Result.Image, FatBinary});
+  Arguments Assemble = {Tools->CxxCompiler};
+  llvm::copy_if(Own.Flags, std::back_inserter(Assemble), [](StringRef Flag) {
+    return startsWithAny(Flag, {"-Wa,", "-B", "--gcc-", "--target=", "-gdwarf-"});
+  });
+  run(Assemble, {"-c", Assembly, "-o", Object});
+}
+
 /// Makes Stem.o.
 void Planner::addGenerated(const Input &Source, const Translation &Result,
                            const std::string &Stem) {
@@ -147,18 +176,30 @@ void Planner::addGenerated(const Input &Source, const Translation &Result,
   const bool Relocatable = Result.NeedsDeviceLink || Opts->Gpu.Relocatable.value_or(UsersCuda);
   const Options Own = withImpliedFlags(*Opts, Result);
   const Arguments Hidden = {"-fdebug-prefix-map=" + Scratch + "=."};
-  Arguments Marked = markerFlags(*Opts);
+  Arguments Marked = markerFlags(*Opts, UsersCuda);
   append(Marked, Hidden);
+  if (Result.NeedsDeviceLink) {
+    Needs.Routines.push_back(routinesOf(Result, Source.Text));
+    Jobs.emplace_back(WriteJob{{Stem + ".routines.h", recordOf(Needs.Routines.back())}});
+    Marked.push_back("-include" + Stem + ".routines.h");
+  }
   const auto CompileForHost = [&](const std::string &File, const std::string &Output) {
     Arguments Command = hostHalfCommand(Own, *Tools, Source, File);
     append(Command, Marked);
     run(Command, {"-c", "-o", Output});
   };
 
+  const auto CompileCuda = [&](const Arguments &HostFlags, const std::string &Output) {
+    if (Result.IsForClang && (Opts->target() == Target::Gpu || !Result.Image.Targets.empty()))
+      addModule(Own, Source, Result, Stem, HostFlags, Output);
+    else
+      addDeviceCode(Own, Source, CudaFile, Relocatable, HostFlags, {"-c", "-o", Output});
+  };
+
   if (Source.Kind != InputKind::C) {
     Jobs.emplace_back(WriteJob{{CudaFile, Result.Cuda}});
     if (Result.HasDeviceCode || UsersCuda)
-      addDeviceCode(Own, Source, CudaFile, Relocatable, Marked, {"-c", "-o", Object});
+      CompileCuda(Marked, Object);
     else
       CompileForHost(CudaFile, Object);
     return;
@@ -168,7 +209,7 @@ void Planner::addGenerated(const Input &Source, const Translation &Result,
   if (!Result.HasDeviceCode)
     return;
   Jobs.emplace_back(WriteJob{{CudaFile, Result.Cuda}});
-  addDeviceCode(Own, Source, CudaFile, Relocatable, Hidden, {"-c", "-o", Stem + ".device.o"});
+  CompileCuda(Hidden, Stem + ".device.o");
   run({"ld", "-r", Stem + ".host.o", Stem + ".device.o"}, {"-o", Object});
 }
 
@@ -204,6 +245,7 @@ llvm::Error Planner::addInput(const Input &In, const std::optional<Translation> 
   if (ByNvcc && !Tools->Cuda)
     return missingCudaToolkit();
 
+  Needs.HasUsersCuda |= holdsUsersCuda(*Opts, In);
   if (Result) {
     addGenerated(In, *Result, Stem);
     if (Opts->Depfile.Wanted)
@@ -211,8 +253,8 @@ llvm::Error Planner::addInput(const Input &In, const std::optional<Translation> 
   } else {
     Arguments More = depfileFlags(Opts->Depfile, Output);
     append(More, {"-c", "-o", Object});
-    addDeviceCode(*Opts, In, In.Text, Opts->Gpu.Relocatable.value_or(true), markerFlags(*Opts),
-                  More);
+    addDeviceCode(*Opts, In, In.Text, Opts->Gpu.Relocatable.value_or(true),
+                  markerFlags(*Opts, true), More);
   }
   if (Opts->Until == Goal::Object)
     Jobs.emplace_back(PublishJob{Object, Output});
@@ -248,6 +290,9 @@ llvm::Error Planner::addLink() {
                    (Opts->target() == Target::Gpu && (Runtime || Opts->Cuda)) || Needs.UsesCuda);
   if (Cuda && !Tools->Cuda)
     return missingCudaToolkit();
+  if (!Partial && !Needs.HasUsersCuda)
+    if (llvm::Error Failure = checkRoutinesAreLinked(Needs.Routines))
+      return Failure;
 
   Arguments Command = {Tools->compiler(Opts->DriverLanguage)};
   append(Command, Opts->Flags);
@@ -257,11 +302,10 @@ llvm::Error Planner::addLink() {
     Command.push_back(addDeviceLink());
   append(Command, Linked);
   if (Runtime) {
-    // All of it: GCC's OpenMP library has OpenACC's routines too and would supply any left out, and
-    // the first shared library that is loaded serves the whole process.
-    Command.emplace_back("-Wl,--whole-archive");
+    // All of it: GCC's OpenMP library has OpenACC's routines too, and would supply any left out.
+    Command.emplace_back("-Wl,--push-state,--whole-archive,--no-as-needed");
     append(Command, runtimeLibraries(*Opts, *Tools));
-    Command.emplace_back("-Wl,--no-whole-archive");
+    Command.emplace_back("-Wl,--pop-state");
     // The runtime leaves handlers for signals and for the ends of threads, which dlclose would not
     // take back.
     if (Opts->hasLinkerFlag("-shared"))

@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Driver/Jobs.h"
 #include "acc2cuda/Driver/Process.h"
+#include "acc2cuda/Driver/Registration.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -54,6 +55,14 @@ static llvm::Error perform(const AliasJob &Link) {
   if (!Why)
     Why = fs::create_link(Existing, Link.Alias);
   return Why ? llvm::createFileError(Link.Existing, Why) : llvm::Error::success();
+}
+
+static llvm::Error perform(const RegisterJob &Register) {
+  auto Text = readFile(Register.Assembly);
+  if (!Text)
+    return Text.takeError();
+  *Text += registrationOf(*Register.Image, *Text, Register.FatBinary);
+  return writeFiles(OutputFile{Register.Assembly, std::move(*Text)});
 }
 
 llvm::Expected<int> runJobs(llvm::ArrayRef<Job> Jobs, const std::string &Scratch, bool Verbose) {

@@ -32,6 +32,11 @@ static bool holdsIfTarget(StringRef Line) {
   return Line.contains("target") && Statement.match(Line);
 }
 
+static bool holdsIfOnDevice(StringRef Line) {
+  static const llvm::Regex Statement("if[ \t]+constexpr[ \t]*\\([ \t!]*acc_on_device");
+  return Line.contains("acc_on_device") && Statement.match(Line);
+}
+
 std::vector<ScannedDirective> scanPreprocessed(StringRef Text) {
   const bool KnowsTargets = Text.contains("nv/target\"");
   std::vector<ScannedDirective> Found;
@@ -45,7 +50,7 @@ std::vector<ScannedDirective> scanPreprocessed(StringRef Text) {
     if (Line = Line.ltrim(); Line.starts_with("#pragma") && mentionsDirective(Line)) {
       const StringRef Name = Line.split("acc").second.drop_until(llvm::isAlpha);
       Found.push_back({{Path.str(), Number, 1}, Name.take_while(llvm::isAlpha).str()});
-    } else if (KnowsTargets && holdsIfTarget(Line)) {
+    } else if ((KnowsTargets && holdsIfTarget(Line)) || holdsIfOnDevice(Line)) {
       Found.push_back({{Path.str(), Number, 1}, "if target"});
     }
     ++Number;

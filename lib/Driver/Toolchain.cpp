@@ -112,6 +112,7 @@ static bool findUsualLayout(CudaToolkit &Cuda) {
     return false;
   Cuda.IncludeFolders = {realPath(Root + "/include"), realPath(Root + "/include/cccl")};
   Cuda.LibraryFolder = realPath(Root + "/lib64");
+  Cuda.Libdevice = Root + "/nvvm/libdevice/libdevice.10.bc";
   return true;
 }
 
@@ -128,6 +129,7 @@ std::optional<CudaToolkit> findCudaToolkit(const std::string &Home) {
   for (const std::string &Folder : foldersIn(Settings->Text, "LIBRARIES"))
     if (path::filename(Folder) != "stubs")
       Cuda.LibraryFolder = Folder;
+  Cuda.Libdevice = restOfLine(Settings->Text, "#$ NVVMIR_LIBRARY_DIR=").str() + "/libdevice.10.bc";
   return Cuda;
 }
 

@@ -69,7 +69,8 @@ private:
   }
 
   std::string deviceIncludes() const {
-    std::string Text = "#include <acc2cuda/device.h>";
+    std::string Text = P.Device.IsForClang ? "#define ACC2CUDA_NOT_FOR_NVCC\n" : "";
+    Text += "#include <acc2cuda/device.h>";
     for (const std::string &Header : P.Device.Headers)
       Text += "\n#include <acc2cuda/device/" + Header + ">";
     return Text;
@@ -141,8 +142,16 @@ private:
   void writeForC() {
     llvm::append_range(InFile, P.Device.FileEdits);
     const std::string Finder = "acc2cuda_symbol_" + E.Fingerprint;
-    const Lines Calls =
-        registrations([&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; });
+    const auto Found = [&](size_t Index) { return Finder + "(" + std::to_string(Index) + ")"; };
+    Lines Calls = registrations(Found);
+    Lines Symbols;
+    for (const DeviceGlobal &Global : P.Device.Globals)
+      Symbols.push_back("&" + Global.Symbol);
+    for (const auto &[OnHost, InKernels] : P.Device.PointedRoutines) {
+      Calls.push_back("acc2cuda_add_routine((void (*)(void))" + OnHost + ", " +
+                      Found(Symbols.size()) + ");");
+      Symbols.push_back("(void *)" + InKernels);
+    }
     Result.HostC =
         finish("#include <acc2cuda/host.h>" + lines(deferrableMarks(M)) + "\n\n" + hostText() +
                (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls));
@@ -151,9 +160,6 @@ private:
     for (const TextEdit &Each : P.Device.KernelFileDeclarations)
       Declarations += (Each.Range.empty() ? "" : origin(P.Source, Each.Range.Begin)) + Each.Before +
                       E.copyForDevice(Each.Range, {}, Each.Range.Begin) + Each.After + "\n\n";
-    Lines Symbols;
-    for (const DeviceGlobal &Global : P.Device.Globals)
-      Symbols.push_back("&" + Global.Symbol);
     if (!Symbols.empty())
       Kernels += block("extern \"C\" void *" + Finder + "(int index)",
                        {"void *symbols[] = {" + llvm::join(Symbols, ", ") + "};",

@@ -48,7 +48,8 @@ std::string avoidMacroClashes(StringRef Cuda, StringRef Alias, const SourceText 
   }
 
   StringRef AfterIncludes = Text;
-  while (AfterIncludes.starts_with("#include <acc2cuda/"))
+  while (AfterIncludes.starts_with("#include <acc2cuda/") ||
+         AfterIncludes.starts_with("#define ACC2CUDA_"))
     AfterIncludes = AfterIncludes.split('\n').second;
   std::string Before;
   std::string After;

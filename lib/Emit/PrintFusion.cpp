@@ -219,7 +219,7 @@ private:
                              ")\n" + Name;
     return "// The work of " + std::to_string(Parts.size()) + " launches in a row, " +
            (IsSideBySide ? "side by side" : "in one loop") + ".\n" +
-           defineFunction(E, Kernels, call(Head, parameters(Used, true)), Body);
+           defineFunction(E, Kernels, call(Head, parameters(Used, true)), kernelBody(E, Body));
   }
 
   std::string access(const Part &Of, const Footprint &Each, Words &Used) const {

@@ -42,7 +42,11 @@ private:
         Words.insert(E.P.Source.Tokens[At].Text);
     W.Words = &Words;
     llvm::append_range(Result, W.linesOfChildren(Kernel.Children.front()));
-    return withLocalDeclarations(E, K, Given, Words, std::move(Result));
+    Result = withLocalDeclarations(E, K, Given, Words, std::move(Result));
+    for (const Argument &Each : Given.Arguments)
+      if (!Each.Pack.empty())
+        Result = {block(Each.Name + ".apply([&](auto &&..." + Each.Pack + ")", Result) + ");"};
+    return Result;
   }
 
   Lines declareShape() {
@@ -98,6 +102,10 @@ private:
     return Text + "\n";
   }
 
+  std::string defineKernel(const Lines &Parameters, const Lines &Body) const {
+    return define(declaration(Parameters), kernelBody(E, Body));
+  }
+
   Lines parameters() const {
     Lines Result;
     for (const Argument &Each : Given.Arguments)
@@ -139,7 +147,7 @@ private:
   }
 
   void writeForC(const Lines &Body) {
-    W.Defined.Separate += heading() + define(declaration(parameters()), Body) + "\n\n";
+    W.Defined.Separate += heading() + defineKernel(parameters(), Body) + "\n\n";
     addLaunch(Name, {});
   }
 
@@ -163,7 +171,7 @@ private:
   void writeFunction(const Lines &Body) {
     const std::vector<TemplateParameter> Parameters = templateParameters(true);
     addAbove(Place.Open + heading() + (Parameters.empty() ? "" : templateHeader(Parameters)) +
-             define(declaration(parameters()), Body) + "\n" + Place.Close);
+             defineKernel(parameters(), Body) + "\n" + Place.Close);
     addLaunch(Name + templateArguments(Parameters), {});
   }
 
@@ -230,7 +238,7 @@ private:
     const std::string Callee = (Given.UsesThis ? Object + "->" : Self + "::") +
                                (Own.empty() ? "" : "template ") + Member + templateArguments(Own);
     addAbove(Place.Open + heading() + templateHeader(Types) +
-             define(declaration(Parameters), {call(Callee, Names) + ";"}) + "\n" + Place.Close);
+             defineKernel(Parameters, {call(Callee, Names) + ";"}) + "\n" + Place.Close);
     Lines This;
     if (Given.UsesThis)
       This = {E.library("mapped") + "(" + E.region() + ", \"this\", " +
@@ -250,6 +258,12 @@ private:
 };
 
 } // namespace
+
+Lines kernelBody(const Emitter &E, Lines Body) {
+  if (E.P.Device.IsForClang)
+    Body.insert(Body.begin(), "ACC2CUDA_ONLY_ON_DEVICE;");
+  return Body;
+}
 
 std::string directiveLine(const Emitter &E, const op::Kernel &K) {
   const Directive &D = *K.Construct->Pragma;

@@ -261,6 +261,8 @@ void edit(const Printer &W, const op::ParallelFor &Op, const Node &N, Edits &Out
 Lines print(const Printer &Outer, const op::Launch &Op, const Node &N);
 Lines print(const Printer &W, const op::Kernel &Op, const Node &N);
 
+/// The lines of a `__global__` function that has these statements.
+Lines kernelBody(const Emitter &E, Lines Body);
 /// A comment with the place and the text of a kernel's directive.
 std::string directiveLine(const Emitter &E, const op::Kernel &K);
 /// A function that holds the user's text of some kernels. For a reader it has one `#line`, unless

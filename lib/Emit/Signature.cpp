@@ -20,6 +20,10 @@ public:
       else
         addParameter(Each).IsDeduced = Deduced.contains(Each.Var);
     }
+    if (const auto Packs = E.P.Device.PacksOfRegion.find(K.Construct->Pragma);
+        Packs != E.P.Device.PacksOfRegion.end())
+      for (const auto &[Name, Table] : Packs->second)
+        addPack(Name, Table);
     walk(Kernel, [&](const Node &N) {
       std::visit([&](const auto &Op) { addFor(Op); }, N.What);
       return true;
@@ -69,6 +73,21 @@ private:
 
   Argument &add(const std::string &Name, Spelling Type, std::string Value) {
     return Result.Arguments.emplace_back(Name, std::move(Type), std::move(Value));
+  }
+
+  void addPack(const std::string &Pack, const std::string &Table) {
+    const std::string Name = E.name(Pack + "_pack");
+    const std::string Whole =
+        E.library("pack") + "(" +
+        call(E.library("element"), {stringLiteral(Pack), Pack, Table.empty() ? "\"\"" : Table}) +
+        "...)";
+    const std::string Type = E.name(Name + "_type");
+    Result.DeducedTypes.push_back({Type, "decltype(" + Whole + ")"});
+    Argument &Added =
+        add(Name, {Type, ""},
+            L.pass(Name, {}, call(E.library("closure"), {E.region(), stringLiteral(Pack), Whole})));
+    Added.Pack = Pack;
+    Added.IsDeduced = true;
   }
 
   /// An address that only the user's function can work out.
@@ -133,6 +152,16 @@ private:
       return add(V.Name, V.OnDevice,
                  E.P.IsCxx || V.OnDevice.Before == Plain ? Value : Cast + Value);
     const std::string Name = E.name(V.Name + "_value");
+    const auto HoldsKernel = [&](const AnnotatedFunction &F) {
+      return F.Code->Body->Range.contains(K.Root->Range);
+    };
+    // One text then serves all of a template's types.
+    if (llvm::count_if(E.P.Annotated, HoldsKernel) > 1) {
+      Argument &Added = add(Name, {"unsigned long long", ""}, call(E.library("to_bits"), {Value}));
+      Added.Binding = V.OnDevice.declare(V.Name) + " = " + E.library("from_bits") + "<" +
+                      V.OnDevice.declare("") + ">(" + Name + ");";
+      return Added;
+    }
     Argument &Added = add(Name, {Plain, ""}, "(" + Plain + ")" + Value);
     Added.Binding = V.OnDevice.declare(V.Name) + " = " + Cast + Name + ";";
     return Added;
@@ -194,7 +223,9 @@ private:
     else if (Each.How == Passing::Temporary && V.Ty->isScalar() && V.OnDevice.After.empty())
       Type = {V.OnDevice.declare("&"), ""};
     Argument &Added = add(Name, Type, deviceAddress(Each));
-    Added.IsRestrict = Each.IsRestrict;
+    // Clang's kernels take a vector's iterator as the class that it is.
+    Added.IsRestrict =
+        Each.IsRestrict && !(E.P.Device.IsForClang && V.HostName.ends_with(".base()"));
     if (V.TypeIsVisible)
       return Added;
     Added.Name = E.name(V.Name + "_address");

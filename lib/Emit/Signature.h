@@ -14,6 +14,8 @@ struct Argument {
   std::string Value;
   /// The kernel's first statement, where the user's variable is not the parameter itself.
   std::string Binding;
+  /// The parameter pack that it holds, whose elements the kernel's body is applied to.
+  std::string Pack;
   bool IsRestrict = false;
   /// Its type is made of a DeducedType.
   bool IsDeduced = false;

@@ -111,14 +111,6 @@ bool capturesByReference(const FunctionDecl &Owner, const ValueDecl &D) {
          });
 }
 
-/// The parameters that a pack expands to all stand at the same place.
-bool isInPack(const ParmVarDecl &Parameter) {
-  const auto *Owner = cast<FunctionDecl>(Parameter.getDeclContext());
-  return llvm::count_if(Owner->parameters(), [&](const ParmVarDecl *Other) {
-           return Other->getLocation() == Parameter.getLocation();
-         }) > 1;
-}
-
 /// The attribute is on a name for the type, and so is not in the canonical type.
 bool hasMayAlias(QualType T) {
   if (const TagDecl *Tag = T->getAsTagDecl(); Tag != nullptr && Tag->hasAttr<MayAliasAttr>())
@@ -293,6 +285,8 @@ const Type *UnitReader::type(QualType T) {
   } else if (const auto *Complex = T->getAs<ComplexType>()) {
     Result.Kind = TypeKind::Complex;
     Result.Element = type(Complex->getElementType());
+  } else if (T->isFunctionType()) {
+    Result.IsFunction = true;
   } else if (T->isPointerType()) {
     Result.Kind = TypeKind::Pointer;
     Result.Element = type(T->getPointeeType());
@@ -395,8 +389,8 @@ Variable &FunctionReader::variable(const ValueDecl &D) {
   const Storage Where = storageOf(D, Owner);
   const auto *Parameter = dyn_cast<ParmVarDecl>(&D);
   const auto *First = cast<ValueDecl>(D.getCanonicalDecl());
-  const bool IsKeyedByPlace =
-      isa<FunctionDecl>(D.getDeclContext()) && !(Parameter != nullptr && isInPack(*Parameter));
+  // The parameters that a pack expands to all stand at the same place.
+  const bool IsKeyedByPlace = isa<FunctionDecl>(D.getDeclContext()) && !isInPack(D);
   Variable *&Entry = Variables[{First->getLocation(), IsKeyedByPlace ? nullptr : First}];
   if (Entry != nullptr)
     return *Entry;

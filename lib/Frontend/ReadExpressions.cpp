@@ -2,6 +2,8 @@
 
 #include "ImplicitCode.h"
 #include "Reader.h"
+#include "acc2cuda/DeviceCode/DeviceCode.h"
+#include "acc2cuda/DeviceCode/SpecialCalls.h"
 #include "acc2cuda/DeviceCode/TargetBranches.h"
 
 using namespace clang;
@@ -149,9 +151,14 @@ Expr *FunctionReader::name(const clang::Expr &E, const ValueDecl &D) {
   if (!isa<VarDecl, BindingDecl>(D))
     return make(ExprKind::Constant, E);
   const auto *Var = dyn_cast<VarDecl>(&D);
+  if (isStandardStream(U, D))
+    return make(ExprKind::Constant, E, {}, D.getName());
   // A library's constants, such as std::numbers::pi, stay as they are written.
   if (Var != nullptr && Var->isConstexpr() && !U.Tokens.isUserCode(Var->getLocation()))
     return make(ExprKind::Constant, E);
+  // A kernel takes a pack whole, whatever is done with its elements.
+  if (InRegion && Shared.HasKernels && D.getDeclContext() == Owner && isInPack(D))
+    return make(ExprKind::Opaque, E);
   Expr *Result = make(ExprKind::Variable, E);
   Result->Var = &variable(D);
   Result->Ty = Result->Var->Ty;
@@ -328,6 +335,11 @@ Expr *FunctionReader::call(const CallExpr &Call) {
     return expression(Call.getArg(0));
 
   const Callee *Target = Shared.callee(*F);
+  if (isVirtualCall(Call))
+    Target = finalOverrider(Call) != nullptr
+                 ? Shared.callee(*finalOverrider(Call))
+                 : &U.Out.Callees.emplace_back(
+                       Callee{.Name = Target->Name, .Parallelism = Target->Parallelism});
   const bool ByValue = Target->takesValues();
   std::vector<const Expr *> Operands;
   ArrayRef<const clang::Expr *> Arguments(Call.getArgs(),

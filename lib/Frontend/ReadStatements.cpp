@@ -295,6 +295,20 @@ void FunctionReader::fillControl(const clang::Stmt &S, Stmt &Result) {
   }
 }
 
+/// An instantiated fold expression has only the range of its operands.
+static std::optional<TokenRange> foldAround(const SourceText &Source, TokenRange Operands) {
+  const auto Is = [&](TokenIndex At, StringRef Text) {
+    return At < Source.Tokens.size() && Source.Tokens[At].Text == Text;
+  };
+  const TokenIndex Open = Operands.Begin - (Is(Operands.Begin - 2, "...") ? 3 : 1);
+  if (Operands.empty() || !Is(Open, "(") || !Is(Source.skip(Open), ";"))
+    return std::nullopt;
+  for (TokenIndex At = Open + 1; At < Source.skip(Open); At = Source.skip(At))
+    if (Is(At, "..."))
+      return TokenRange{Open, Source.skip(Open)};
+  return std::nullopt;
+}
+
 Stmt *FunctionReader::statement(const clang::Stmt *S) {
   while (const auto *Attributed = dyn_cast<AttributedStmt>(S))
     S = Attributed->getSubStmt();
@@ -311,6 +325,8 @@ Stmt *FunctionReader::statement(const clang::Stmt *S) {
   const std::vector<Token> &Tokens = U.Out.Source.Tokens;
   if (const auto *E = dyn_cast<clang::Expr>(S)) {
     Result.Value = expression(E);
+    if (const std::optional<TokenRange> Fold = foldAround(U.Out.Source, Result.Range))
+      Result.Range = *Fold;
   } else if (Declarations != nullptr) {
     fillDeclaration(*Declarations, Result);
   } else {

@@ -1,1 +1,2 @@
 acc2cuda_layer(IR USES Analysis)
+target_precompile_headers(acc2cudaIR REUSE_FROM acc2cudaAnalysis)

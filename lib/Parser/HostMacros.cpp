@@ -47,8 +47,8 @@ bool describesType(StringRef Name) {
 class MacroSwapper : public PPCallbacks {
 public:
   MacroSwapper(Preprocessor &PP, const ASTContext &AST, const HostPreprocessor &Host,
-               const TokenRecorder &Tokens)
-      : PP(PP), SM(PP.getSourceManager()), AST(AST), Host(Host), Tokens(Tokens),
+               std::function<bool(SourceLocation)> IsUserCode)
+      : PP(PP), SM(PP.getSourceManager()), AST(AST), Host(Host), IsUserCode(std::move(IsUserCode)),
         HostIsGcc(isGcc(Host)) {}
 
   /// This follows FileChanged, from which the recorder learns whose file it is.
@@ -63,7 +63,7 @@ public:
       findDifferences(Loc);
     if (!Toolchains.contains(File)) {
       const bool IsToolchains =
-          SrcMgr::isSystem(Kind) && !Tokens.isUserCode(Loc) && belongsToToolchain(File);
+          SrcMgr::isSystem(Kind) && !IsUserCode(Loc) && belongsToToolchain(File);
       Toolchains[File] = IsToolchains;
     }
     const bool IsUsers = !Toolchains.lookup(File);
@@ -186,7 +186,7 @@ private:
   const SourceManager &SM;
   const ASTContext &AST;
   const HostPreprocessor &Host;
-  const TokenRecorder &Tokens;
+  std::function<bool(SourceLocation)> IsUserCode;
   bool HostIsGcc;
   /// For each macro on which the compilers differ, the definition that is not in force, or null.
   llvm::DenseMap<IdentifierInfo *, MacroInfo *> Hidden;
@@ -218,7 +218,7 @@ bool predatesC23Enumerators(const HostPreprocessor &Host) {
 }
 
 void showHostMacros(Preprocessor &PP, const ASTContext &AST, const HostPreprocessor &Host,
-                    const TokenRecorder &Tokens) {
+                    std::function<bool(SourceLocation)> IsUserCode) {
   if (Host.Macros.empty())
     return;
   std::string Added = (ForeignBuiltin + ComplexMakers).str();
@@ -229,7 +229,7 @@ void showHostMacros(Preprocessor &PP, const ASTContext &AST, const HostPreproces
   // After the first line, which names the text `<built-in>`.
   std::string Predefines = PP.getPredefines();
   PP.setPredefines(Predefines.insert(Predefines.find('\n') + 1, Added));
-  PP.addPPCallbacks(std::make_unique<MacroSwapper>(PP, AST, Host, Tokens));
+  PP.addPPCallbacks(std::make_unique<MacroSwapper>(PP, AST, Host, std::move(IsUserCode)));
 }
 
 } // namespace acc2cuda

@@ -22,7 +22,8 @@ bool predatesC23Enumerators(const HostPreprocessor &Host);
 /// Gives the user's files the host compiler's predefined macros, feature tests and built-in
 /// functions in the place of Clang's.
 void showHostMacros(clang::Preprocessor &PP, const clang::ASTContext &AST,
-                    const HostPreprocessor &Host, const TokenRecorder &Tokens);
+                    const HostPreprocessor &Host,
+                    std::function<bool(clang::SourceLocation)> IsUserCode);
 
 /// Alters the user's files where they ask for nvcc's macros, so that nvcc too finds none.
 void hideNvccMacros(clang::Preprocessor &PP, TokenRecorder &Tokens, Program &Out);

@@ -111,4 +111,22 @@ void readIfTarget(Preprocessor &PP, TokenRecorder &Tokens, bool &HasIfTarget) {
   Tokens.freezeMacro("ACC2CUDA_WHEN");
 }
 
+void readIfOnDevice(Preprocessor &PP, TokenRecorder &Tokens, Program &Out, bool &HasIfTarget) {
+  Tokens.watch([&, FollowsIf = false](const clang::Token &Tok) mutable {
+    if (!std::exchange(FollowsIf, Tok.is(tok::kw_if)) || Tok.isNot(tok::kw_constexpr))
+      return;
+    const std::optional<TokenIndex> At = Tokens.indexOf(Tok.getLocation());
+    if (!At || PP.LookAhead(0).isNot(tok::l_paren))
+      return;
+    const clang::Token Name = PP.LookAhead(PP.LookAhead(1).is(tok::exclaim) ? 2 : 1);
+    if (Name.isNot(tok::identifier) || !Name.getIdentifierInfo()->isStr("acc_on_device"))
+      return;
+    HasIfTarget = true;
+    for (auto *Edits : {&Out.Device.FileEdits, &Out.Device.KernelEdits})
+      Edits->push_back({.Range = {*At, *At + 1}, .Replacement = ""});
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the parser is to get the next one.
+    PP.Lex(const_cast<clang::Token &>(Tok));
+  });
+}
+
 } // namespace acc2cuda

@@ -12,6 +12,10 @@ namespace acc2cuda {
 /// parsing starts.
 void readIfTarget(clang::Preprocessor &PP, TokenRecorder &Tokens, bool &HasIfTarget);
 
+/// Takes `if constexpr (acc_on_device(...))` for a plain `if`, since one text serves both sides.
+void readIfOnDevice(clang::Preprocessor &PP, TokenRecorder &Tokens, Program &Out,
+                    bool &HasIfTarget);
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_LIB_PARSER_IFTARGET_H

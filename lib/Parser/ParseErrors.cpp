@@ -48,13 +48,15 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
     Errors.push_back({std::move(Result), Info.getLocation(), Info.getID()});
 }
 
-void ErrorCollector::report(Diagnostics &Report) {
+std::vector<Diagnostic> ErrorCollector::take() {
   // Most errors beyond these follow from the earlier ones.
   constexpr size_t MostShown = 20;
   std::erase_if(Errors, [](const ParseError &Each) { return Each.IsExcused; });
+  std::vector<Diagnostic> Shown;
   for (const ParseError &Each : ArrayRef(Errors).take_front(MostShown))
-    Report.add(Each.Message);
+    Shown.push_back(Each.Message);
   Errors.clear();
+  return Shown;
 }
 
 } // namespace acc2cuda

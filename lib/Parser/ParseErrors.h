@@ -23,7 +23,7 @@ public:
                         const clang::Diagnostic &Info) override;
 
   /// Hands over those that are not excused.
-  void report(Diagnostics &Report);
+  std::vector<Diagnostic> take();
 
   std::vector<ParseError> Errors;
   /// Set while the file is parsed.

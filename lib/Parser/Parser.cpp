@@ -10,6 +10,7 @@
 #include "HostMacros.h"
 #include "IfTarget.h"
 #include "Routines.h"
+#include "acc2cuda/Parser/HostView.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -145,11 +146,13 @@ protected:
     CompilerInstance &Compiler = getCompilerInstance();
     TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
     ForeignPragmas Foreign(Compiler.getPreprocessor(), Tokens, Out);
-    showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Options.Host, Tokens);
+    showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Options.Host,
+                   [&](SourceLocation Loc) { return Tokens.isUserCode(Loc); });
     if (Options.IsCxx)
       hideNvccMacros(Compiler.getPreprocessor(), Tokens, Out);
     bool HasIfTarget = false;
     readIfTarget(Compiler.getPreprocessor(), Tokens, HasIfTarget);
+    readIfOnDevice(Compiler.getPreprocessor(), Tokens, Out, HasIfTarget);
     const GccPragmas FromGcc(Compiler.getPreprocessor(), Tokens);
     PragmaReader Pragmas(Compiler.getPreprocessor(), Tokens, Out);
     Compiler.createSema(getTranslationUnitKind(), /*CompletionConsumer=*/nullptr);
@@ -175,6 +178,7 @@ protected:
       return;
     Foreign.fitBesideDirectives(Options.UsesHostThreads);
     U.HostIsGcc = isGcc(Options.Host);
+    U.Compiler = Options.Compiler;
     if (Options.ForDevice && !Out.Report.hasErrors())
       FromGcc.apply(U);
     if (Out.ImpliedFlags.contains("-fwrapv"))
@@ -194,10 +198,8 @@ private:
   const KernelSkipper *Cuda = nullptr;
 };
 
-} // namespace
-
-void parseFile(const ParserOptions &Options, Program &Out, llvm::function_ref<void(Unit &)> Use) {
-  Out.IsCxx = Options.IsCxx;
+void invoke(const ParserOptions &Options, std::unique_ptr<FrontendAction> Action,
+            ErrorCollector &Errors) {
   const std::string Input = (Options.Input.starts_with('-') ? "./" : "") + Options.Input;
 
   auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
@@ -214,12 +216,33 @@ void parseFile(const ParserOptions &Options, Program &Out, llvm::function_ref<vo
                                    "-ferror-limit=0"};
   llvm::append_range(Command, Options.Flags);
   Command.insert(Command.end(), {"-x", Options.IsCxx ? "c++" : "c", Input});
-  ErrorCollector Errors;
-  tooling::ToolInvocation Invocation(
-      Command, std::make_unique<ParseAction>(Options, Errors, Out, Use), Files.get());
+  tooling::ToolInvocation Invocation(Command, std::move(Action), Files.get());
   Invocation.setDiagnosticConsumer(&Errors);
   Invocation.run();
-  Errors.report(Out.Report);
+}
+
+} // namespace
+
+void parseFile(const ParserOptions &Options, Program &Out, llvm::function_ref<void(Unit &)> Use) {
+  Out.IsCxx = Options.IsCxx;
+  ErrorCollector Errors;
+  invoke(Options, std::make_unique<ParseAction>(Options, Errors, Out, Use), Errors);
+  for (Diagnostic &Each : Errors.take())
+    Out.Report.add(std::move(Each));
+}
+
+std::vector<Diagnostic> runClang(const ParserOptions &Options,
+                                 std::unique_ptr<FrontendAction> Action) {
+  ErrorCollector Errors;
+  invoke(Options, std::move(Action), Errors);
+  return Errors.take();
+}
+
+void showHostView(CompilerInstance &Compiler, const HostPreprocessor &Host,
+                  std::function<bool(SourceLocation)> IsUserCode) {
+  showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Host, std::move(IsUserCode));
+  Compiler.createSema(TU_Complete, /*CompletionConsumer=*/nullptr);
+  declareHostBuiltins(Compiler.getSema(), Host);
 }
 
 } // namespace acc2cuda

@@ -7,6 +7,16 @@
 
 namespace acc2cuda {
 
+void foldNotes(Diagnostic &Error) {
+  constexpr std::ptrdiff_t Ends = 2;
+  std::vector<Diagnostic> &Notes = Error.Notes;
+  const std::ptrdiff_t Hidden = std::ssize(Notes) - (2 * Ends);
+  if (Hidden < 2)
+    return;
+  const auto After = Notes.erase(Notes.begin() + Ends, Notes.end() - Ends);
+  After->Message += ", " + std::to_string(Hidden) + " calls further out";
+}
+
 Diagnostic Diagnostics::make(Severity Level, TokenIndex At, std::string Message) const {
   Diagnostic Result{.Level = Level, .Where = Source->position(At), .Message = std::move(Message)};
   if (At < Source->Tokens.size()) {

@@ -69,15 +69,18 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
                              llvm::join(Optional, ", ")});
 
   const AnalysisCache Cache;
-  const CodegenOptions Codegen{.ForDevice = Options.Target == Offload::Device,
-                               .UsesHostThreads = Options.Target == Offload::Multicore,
-                               .PointersAreSafe = Options.PointersAreSafe,
-                               .HeapIsManaged = Options.HeapIsManaged,
-                               .Optimise = Options.Optimise && !Options.Checks,
-                               .Checks = Options.Checks,
-                               .Compares = Options.Compares && Options.Target == Offload::Device,
-                               .Lines = Options.Lines,
-                               .DisabledPasses = Options.DisabledPasses};
+  const CodegenOptions Codegen{
+      .ForDevice = Options.Target == Offload::Device,
+      .UsesHostThreads = Options.Target == Offload::Multicore,
+      .PointersAreSafe = Options.PointersAreSafe,
+      .HeapIsManaged = Options.HeapIsManaged,
+      .Optimise = Options.Optimise && !Options.Checks,
+      .Checks = Options.Checks,
+      .Compares = Options.Compares && Options.Target == Offload::Device,
+      // Clang's messages and stops name lines.
+      .Lines = P.Device.IsForClang && Options.Lines == LineMarkers::ForReader ? LineMarkers::Exact
+                                                                              : Options.Lines,
+      .DisabledPasses = Options.DisabledPasses};
   Module M = lower(P, Report, Codegen);
   if (Report.hasErrors())
     return;
@@ -101,6 +104,10 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
       }
   Result.HasDeviceCode = Text.HasDeviceCode;
   Result.NeedsDeviceLink = P.Device.NeedsDeviceLink;
+  llvm::append_range(Result.Imports, P.Device.Imports);
+  llvm::append_range(Result.Exports, P.Device.Exports);
+  Result.IsForClang = P.Device.IsForClang && Text.HasDeviceCode;
+  Result.HasVirtualCalls = P.Device.HasVirtualCalls;
   Result.ImpliedFlags.assign(P.ImpliedFlags.begin(), P.ImpliedFlags.end());
   Result.Cuda = std::move(Text.Cuda);
   Result.HostC = std::move(Text.HostC);
@@ -119,14 +126,14 @@ void takeSubscriptsAsLengths(Program &P) {
 }
 
 Translation runLayers(const TranslateOptions &Options) {
-  std::unique_ptr<Program> P =
-      readProgram({.Input = Options.Input,
-                   .IsCxx = Options.Lang == Language::Cxx,
-                   .Flags = Options.Flags,
-                   .Host = Options.Host,
-                   .Mode = Options.Mode,
-                   .ForDevice = Options.Target == Offload::Device,
-                   .UsesHostThreads = Options.Target == Offload::Multicore});
+  std::unique_ptr<Program> P = readProgram({.Input = Options.Input,
+                                            .IsCxx = Options.Lang == Language::Cxx,
+                                            .Flags = Options.Flags,
+                                            .Host = Options.Host,
+                                            .Mode = Options.Mode,
+                                            .ForDevice = Options.Target == Offload::Device,
+                                            .UsesHostThreads = Options.Target == Offload::Multicore,
+                                            .Compiler = Options.Compiler});
   if (Options.SubscriptsAreLengths)
     takeSubscriptsAsLengths(*P);
   Translation Result{.HasDirectives = P->HasDirectives, .SystemFiles = P->SystemFiles};

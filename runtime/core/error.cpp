@@ -20,6 +20,7 @@ namespace {
 std::atomic<bool> someThreadFails = false;
 thread_local bool thisThreadFails = false;
 std::atomic<ErrorRoutine> errorRoutine = nullptr;
+std::atomic<int> failureStatus = EXIT_FAILURE;
 
 /// The first line gets the location, and the others are indented below it.
 std::string locate(const std::string &message) {
@@ -50,7 +51,7 @@ void flushOutput() {
 /// which the failing thread holds.
 [[noreturn]] void leave() {
   flushOutput();
-  std::_Exit(EXIT_FAILURE);
+  std::_Exit(failureStatus);
 }
 
 } // namespace
@@ -81,6 +82,8 @@ std::string describeData(const char *name) {
 }
 
 void setErrorRoutine(ErrorRoutine routine) { errorRoutine = routine; }
+
+void setFailureStatus(int status) { failureStatus = status; }
 
 void fail(acc_error_t code, const std::string &message, size_t deviceCode) {
   if (thisThreadFails)

@@ -36,6 +36,9 @@ std::string describeData(const char *name);
 using ErrorRoutine = void (*)(char *message);
 void setErrorRoutine(ErrorRoutine routine);
 
+/// What `fail` exits with, in place of 1.
+void setFailureStatus(int status);
+
 /// Prints `message` as an error of the calling thread's innermost region, calls the error
 /// callbacks and routine, flushes the program's output and exits. Lines after the first are
 /// details.

@@ -12,6 +12,7 @@
 #include "core/pointer_copies.h"
 #include "core/pointer_table.h"
 #include "core/poison.h"
+#include "core/polymorphism.h"
 #include "core/rows.h"
 #include "core/transfer.h"
 
@@ -140,7 +141,7 @@ private:
       written.insert(&target);
     if (!slot.target || slot.target->slots.empty() || slot.target->size == 0)
       return;
-    if (slot.kind == Slot::Kind::Vector || slot.isIndexed)
+    if (slot.hasLength() || slot.isIndexed)
       addElements(from, slot, value, within);
     else if (seen.emplace(value, slot.target).second)
       add({slot.target, value, 1, Source::Mapped, &from, &slot, from.array}, target);
@@ -291,7 +292,9 @@ private:
     if (isNew(region, *holder))
       return loadPointer(at);
     const Address onDevice = pointers.valueOnDevice(*holder, at, visit.objects.range());
-    if (!onDevice || !(table.holdingDevice(onDevice) || asItIs(visit, onDevice)))
+    const bool isKernels = holder->hasKernelsPointers && onDevice != loadPointer(at) &&
+                           !table.holding(loadPointer(at));
+    if (!onDevice || !(isKernels || table.holdingDevice(onDevice) || asItIs(visit, onDevice)))
       return loadPointer(at);
     enterOnDevice(visit, slot, onDevice);
     return std::nullopt;
@@ -317,8 +320,7 @@ private:
     if (!target.mapping) {
       if (slot.target && !slot.target->slots.empty() && !slot.isEnd && value &&
           target.onDevice == value && isSharedMemory(value))
-        checkSharedObjects(region, path, *slot.target, value,
-                           slot.isIndexed || slot.kind == Slot::Kind::Vector);
+        checkSharedObjects(region, path, *slot.target, value, slot.isIndexed || slot.hasLength());
       return;
     }
     const bool isRoot = slot.name.empty() && !objects.parent;
@@ -329,13 +331,46 @@ private:
     checkStoredBounds(region, pointer, *target.mapping);
   }
 
-  void visitPointer(Visit &visit, const Slot &slot, Address at) {
-    const std::optional<Address> value = hostValue(visit, slot, at);
+  static Range elementsOf(const Slot &slot, Address at, Address first) {
+    if (slot.kind != Slot::Kind::Counted)
+      return {first, slot.kind == Slot::Kind::Vector ? loadPointer(at + sizeof(Address)) : 0};
+    const size_t count = loadPointer(at + slot.countOffset) + (slot.isTerminated ? 1 : 0);
+    return {first, first + (count * slot.elementBytes)};
+  }
+
+  /// A pointer to a base class as one to its whole object, and how far before the base that begins.
+  std::pair<const Slot &, size_t> asWhole(const Visit &visit, const Slot &slot, Address base) {
+    if (!slot.isOne || slot.target->classes.empty() || !base ||
+        backend::kindOf(base) != MemoryKind::Pageable || !isAddressable({base, base + sizeof base}))
+      return {slot, 0};
+    const std::optional<DynamicType> type = dynamicTypeOf(loadPointer(base));
+    const auto heir = std::ranges::find(slot.target->classes, type ? type->name : "?", &Slot::name);
+    // A kernel that asks such an object for more than its base has is stopped.
+    if (heir == slot.target->classes.end())
+      return {slot, 0};
+    const Mapping *present = table.holding(base);
+    const Address first = base + type->offsetToTop;
+    if (present && !present->host.contains({first, first + heir->target->size}))
+      fail(acc_error_partly_present,
+           format("'%s' leads to an object of %s, of which only a base is present\n"
+                  "name it in a clause by its own class, or in none",
+                  pathTo(visit.objects, slot).c_str(), describeClass(loadPointer(base)).c_str()));
+    Slot &whole = wholes.try_emplace({&slot, heir->target}, slot).first->second;
+    whole.target = heir->target;
+    return {whole, base - first};
+  }
+
+  void visitPointer(Visit &visit, const Slot &declared, Address at) {
+    const std::optional<Address> value = hostValue(visit, declared, at);
     if (!value)
       return;
+    const auto [slot, before] = asWhole(visit, declared, *value);
     const bool isVector = slot.kind == Slot::Kind::Vector;
-    const Range elements = {*value, isVector ? loadPointer(at + sizeof(Address)) : 0};
-    Target target = isVector ? resolveVector(visit, slot, elements) : resolve(visit, slot, *value);
+    const Range elements = elementsOf(slot, at, *value);
+    Target target = slot.hasLength() ? resolveVector(visit, slot, elements)
+                                     : resolve(visit, slot, *value - before);
+    if (target.onDevice)
+      *target.onDevice += before;
     if (!target.onDevice.value_or(0) && differsOnDevice(visit, at))
       return;
     if (!target.onDevice)
@@ -361,7 +396,8 @@ private:
     if (!slot.isFollowed())
       return;
     visit.siblings.push_back(target.mapping);
-    enter(visit.objects, slot, *value, *target.mapping, isVector ? elements : target.mapping->host);
+    enter(visit.objects, slot, *value - before, *target.mapping,
+          slot.hasLength() ? elements : target.mapping->host);
   }
 
   void visitArray(const Objects &objects, const Slot &slot, Address at) {
@@ -397,8 +433,13 @@ private:
         const Address at = objects.first + (index * objects.layout->size) + slot.offset;
         if (slot.kind == Slot::Kind::Array)
           visitArray(objects, slot, at);
-        else
+        else if (slot.kind != Slot::Kind::Unread)
           visitPointer(state, slot, at);
+        if (Mapping *holder = slot.isAssigned ? holderOf(state, at) : nullptr) {
+          holder->hasKernelsPointers = true;
+          if (slot.kind == Slot::Kind::Unread)
+            holder->seenPointers.erase(at);
+        }
       }
     }
     pointers.flush(objects.range());
@@ -413,6 +454,7 @@ private:
   std::deque<Objects> work;
   std::set<std::pair<Address, const PointerLayout *>> seen;
   std::set<const Slot *> named;
+  std::map<std::pair<const Slot *, const PointerLayout *>, Slot> wholes;
   std::set<const Mapping *> written;
   bool hasMapped = false;
   bool hasMissed = false;
@@ -425,6 +467,15 @@ void follow(acc2cuda_region *handle, int action, const char *name, Address objec
   Region &region = *handle->state;
   const PointerLayout &layout = readPointerTable(table);
   const std::scoped_lock lock(region.device->mutex);
+  if (source == Source::Mapped && !layout.classes.empty()) {
+    const PointerLayout reference = {sizeof object,
+                                     {{.kind = Slot::Kind::Pointer,
+                                       .isOne = true,
+                                       .isWritten = layout.classes.front().isWritten,
+                                       .target = &layout}}};
+    Follower(region, action, name).run({&reference, addressOf(&object), 1, Source::Argument});
+    return;
+  }
   const bool isAbsent = layout.size != 0 && !findPointee(*region.device, object).mapping &&
                         region.device->table.overlapping({object, object + layout.size}).empty();
   if (source == Source::Mapped && isAbsent) {

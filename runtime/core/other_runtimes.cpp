@@ -65,8 +65,7 @@ void refuseIfPresentElsewhere(const Mapping &mapping) {
     if (each != own && each->holdsAny(mapping.host.begin, mapping.host.end))
       fail(acc_error_partly_present,
            format("%s is on the device for another OpenACC runtime of this process\n"
-                  "to share one with a library that dlopen loads, link the program with -rdynamic; "
-                  "if the program has no OpenACC, load the first such library with RTLD_GLOBAL",
+                  "to share one with a library that dlopen loads, link the program with -rdynamic",
                   describeData(mapping.name).c_str()));
 }
 

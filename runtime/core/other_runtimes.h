@@ -1,5 +1,5 @@
-// A library that dlopen loads has a runtime of its own, unless the program exports one. It cannot
-// use data that another runtime holds on a device, and must not go on with the host's stale copy.
+// Libraries that dlopen loads have a runtime apart from the program's, unless that exports its own.
+// One cannot use data that the other holds on a device, and must not go on with a stale host copy.
 
 #ifndef ACC2CUDA_RUNTIME_CORE_OTHER_RUNTIMES_H
 #define ACC2CUDA_RUNTIME_CORE_OTHER_RUNTIMES_H

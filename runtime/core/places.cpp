@@ -2,8 +2,11 @@
 
 #include "core/places.h"
 
+#include "core/polymorphism.h"
+
 #include <array>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
@@ -116,6 +119,14 @@ const std::vector<Place> &linesOf(Address code) {
   if (isNew)
     entry->second = lookUp(code);
   return entry->second;
+}
+
+std::string functionAt(Address code) {
+  if (Dl_info found; dladdr(pointerTo(code), &found) != 0 && addressOf(found.dli_saddr) == code)
+    return std::string_view(found.dli_sname).starts_with("_Z") ? demangled(found.dli_sname)
+                                                               : found.dli_sname;
+  const std::vector<Place> &places = linesOf(code + 1);
+  return places.empty() ? "" : places.back().function;
 }
 
 Place placeOf(const Site &site) {

@@ -28,6 +28,9 @@ const std::vector<Place> &linesOf(Address code);
 
 Place placeOf(const Site &site);
 
+/// The name of the function that starts at `code`, or nothing.
+std::string functionAt(Address code);
+
 } // namespace acc2cuda::runtime
 
 #endif // ACC2CUDA_RUNTIME_CORE_PLACES_H

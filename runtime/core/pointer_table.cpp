@@ -15,11 +15,11 @@ using Layouts = std::vector<PointerLayout>;
 
 Slot readSlot(const std::string &text, const Layouts &layouts) {
   static const std::map<std::string_view, Slot::Kind> &kinds =
-      *new std::map<std::string_view, Slot::Kind>{{"vector", Slot::Kind::Vector},
-                                                  {"pointer", Slot::Kind::Pointer},
-                                                  {"array", Slot::Kind::Array},
-                                                  {"bound", Slot::Kind::Bound},
-                                                  {"copied", Slot::Kind::Copied}};
+      *new std::map<std::string_view, Slot::Kind>{
+          {"vector", Slot::Kind::Vector},   {"counted", Slot::Kind::Counted},
+          {"unread", Slot::Kind::Unread},   {"class", Slot::Kind::Class},
+          {"pointer", Slot::Kind::Pointer}, {"array", Slot::Kind::Array},
+          {"bound", Slot::Kind::Bound},     {"copied", Slot::Kind::Copied}};
   std::istringstream words(text);
   Slot slot;
   std::string word;
@@ -29,7 +29,10 @@ Slot readSlot(const std::string &text, const Layouts &layouts) {
   slot.kind = kinds.at(word);
   if (slot.kind == Slot::Kind::Array)
     words >> slot.count;
+  if (slot.kind == Slot::Kind::Counted)
+    words >> slot.countOffset >> slot.elementBytes;
   while (words >> word) {
+    slot.isTerminated |= word == "terminated";
     slot.isOne |= word == "one";
     slot.isIndexed |= word == "indexed";
     slot.isEnd |= word == "end";
@@ -51,8 +54,10 @@ void readLayouts(std::string_view table, Layouts &layouts) {
     std::istringstream parts(text);
     parts >> layout.size;
     parts.ignore();
-    while (std::getline(parts, text, ','))
-      layout.slots.push_back(readSlot(text, layouts));
+    while (std::getline(parts, text, ',')) {
+      const Slot slot = readSlot(text, layouts);
+      (slot.kind == Slot::Kind::Class ? layout.classes : layout.slots).push_back(slot);
+    }
     std::ranges::stable_sort(layout.slots, {}, &Slot::kind);
   }
 }

@@ -77,6 +77,8 @@ struct Mapping {
   bool isFollowed = false;
   /// It is the one struct that a stored pointer leads to, and no clause asked for it.
   bool isOneObject = false;
+  /// Kernels have set pointers in it, perhaps to memory that they allocated.
+  bool hasKernelsPointers = false;
 
   Address toHost(Address address) const { return host.begin + (address - device); }
   Address toDevice(Address address) const { return device + (address - host.begin); }

@@ -245,9 +245,9 @@ void failOnDevice(int device, const std::string &what, size_t code, const char *
   const std::unique_lock lock(failed.mutex, std::try_to_lock);
   const std::string kernels = lock ? failed.describeUnfinished() : "";
   std::string message = format("device %d failed: %s", device, what.c_str()) + kernels;
-  if (advice)
+  if (advice && *advice)
     message += format("\n%s", advice);
-  else if (!kernels.empty())
+  else if (!advice && !kernels.empty())
     message += "\ncheck that its subscripts stay within the mapped sections and that the pointers "
                "it follows are attached; ACC_SYNCHRONOUS=1 stops at the region that fails";
   fail(kernels.empty() ? acc_error_system : acc_error_execution, message, code);

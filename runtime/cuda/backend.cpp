@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "cuda/copies.h"
 #include "cuda/graph.h"
+#include "cuda/modules.h"
 #include "cuda/output.h"
 #include "cuda/teardown.h"
 
@@ -21,6 +22,8 @@ void failCall(int device, cudaError_t error, const char *doing) {
   if (error == cudaErrorCudartUnloading)
     message += "\nCUDA has shut down as the program ends; do this before main returns";
   printOutput();
+  if (const std::optional<Stop> stop = stopReceived())
+    failAfter(*stop, device, error);
   failOnDevice(device, message, error);
 }
 
@@ -53,7 +56,7 @@ int attribute(int device, cudaDeviceAttr which) {
 class Gpu final : public Backend {
 public:
   // Selected for good: going back would start a context on a device that may never be used.
-  explicit Gpu(int number) : number(number), output(number) {
+  explicit Gpu(int number) : number(number), output(number), modules(number) {
     if (const cudaError_t error = cudaSetDevice(number); error != cudaSuccess)
       fail(acc_error_device_init,
            format("device %d cannot be initialised: %s\n"
@@ -274,6 +277,7 @@ private:
 
   void prepare(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel) {
     output.connect();
+    modules.relocate();
     if (shape.shared_bytes != 0)
       allowShared(kernel.function, shape.shared_bytes);
   }
@@ -297,6 +301,7 @@ private:
 
   const int number;
   DeviceOutput output;
+  DeviceModules modules;
   /// Null on a GPU without stream-ordered allocation.
   cudaMemPool_t pool = nullptr;
   bool canPrefetch = false;

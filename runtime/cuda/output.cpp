@@ -43,21 +43,39 @@ class Record {
 public:
   explicit Record(Ring &ring) : ring(ring), position(ring.taken) {}
 
-  /// Returns the position of the next.
-  Word print() {
+  /// Returns the position of the next. A record that ends the program is kept, and not printed.
+  Word print(std::optional<Stop> &stop) {
     take();
-    const std::string format = takeText().value_or("");
-    const char *printed = format.c_str();
-    output::Conversions conversions(printed);
-    for (Conversion each; conversions.next(each); printed = each.end) {
-      std::fwrite(printed, 1, static_cast<size_t>(each.begin - printed), stdout);
-      convert(each);
+    const Word kind = take();
+    const Word detail = take();
+    if (kind <= output::ToStderr) {
+      write(streamOf(kind));
+      return position;
     }
-    std::fputs(printed, stdout);
+    char *bytes = nullptr;
+    size_t size = 0;
+    FILE *const memory = open_memstream(&bytes, &size);
+    write(memory);
+    std::fclose(memory);
+    const std::string text(bytes, size);
+    std::free(bytes);
+    const size_t line = text.find('\n');
+    stop = {kind, detail, text.substr(0, line), text.substr(line + 1)};
     return position;
   }
 
 private:
+  void write(FILE *to) {
+    const std::string format = takeText().value_or("");
+    const char *printed = format.c_str();
+    output::Conversions conversions(printed);
+    for (Conversion each; conversions.next(each); printed = each.end) {
+      std::fwrite(printed, 1, static_cast<size_t>(each.begin - printed), to);
+      convert(each, to);
+    }
+    std::fputs(printed, to);
+  }
+
   Word take() { return std::exchange(ring.words[position++ % Ring::length], 0); }
 
   std::optional<std::string> takeText() {
@@ -73,11 +91,11 @@ private:
     return text;
   }
 
-  void convert(const Conversion &conversion) {
+  void convert(const Conversion &conversion, FILE *to) {
     const int width = conversion.width_argument >= 0 ? static_cast<int>(take()) : 0;
     const int precision = conversion.precision_argument >= 0 ? static_cast<int>(take()) : 0;
     const std::string format = standalone(conversion, width, precision);
-    const auto show = [&](auto value) { std::printf(format.c_str(), value); };
+    const auto show = [&](auto value) { std::fprintf(to, format.c_str(), value); };
     if (conversion.argument < 0) {
       show(0);
     } else if (conversion.takes_text()) {
@@ -137,12 +155,17 @@ public:
       // At most one lap, so that a kernel that goes on printing does not keep the caller here.
       const Word limit = ring->taken + Ring::length;
       while (ring->taken < limit && output::acquire(ring->words[ring->taken % Ring::length]) != 0) {
-        output::release(ring->taken, Record(*ring).print());
+        output::release(ring->taken, Record(*ring).print(stop));
         found = true;
       }
     }
     funlockfile(stdout);
     return found;
+  }
+
+  std::optional<Stop> received() {
+    const std::scoped_lock lock(mutex);
+    return stop;
   }
 
 private:
@@ -167,6 +190,7 @@ private:
 
   std::mutex mutex;
   std::vector<Ring *> rings;
+  std::optional<Stop> stop;
   std::atomic<bool> started = false;
 };
 
@@ -221,6 +245,8 @@ void DeviceOutput::connectNewFiles() {
 }
 
 void printOutput() { printer().print(); }
+
+std::optional<Stop> stopReceived() { return printer().received(); }
 
 } // namespace acc2cuda::runtime::cuda
 

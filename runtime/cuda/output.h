@@ -3,9 +3,12 @@
 #ifndef ACC2CUDA_RUNTIME_CUDA_OUTPUT_H
 #define ACC2CUDA_RUNTIME_CUDA_OUTPUT_H
 
+#include "core/stops.h"
+
 #include <atomic>
 #include <cstddef>
 #include <mutex>
+#include <optional>
 
 namespace acc2cuda::runtime::cuda {
 
@@ -34,6 +37,9 @@ private:
 
 /// Prints all that any device has sent so far.
 void printOutput();
+
+/// Why a kernel ended the program, if one has said so.
+std::optional<Stop> stopReceived();
 
 } // namespace acc2cuda::runtime::cuda
 

@@ -214,7 +214,7 @@ public:
             std::memcpy(symbol, pointerTo(cell), sizeof(Address));
           const emulator::RunningKernel running(number, kernel.name);
           const emulator::KernelWatch watch(number, kernel.name, digestOfMemory);
-          emulator::runGrid(shape, kernel.call, kernel.function, arguments.pointers().data());
+          emulator::runGrid(shape, emulator::runThread, &kernel, arguments.pointers().data());
           for (const auto &[symbol, cell] : symbols)
             std::memset(symbol, 0, sizeof(Address));
         }});

@@ -2,10 +2,13 @@
 
 #include "emulator/faults.h"
 
+#include "acc2cuda/device/output.h"
 #include "core/backend.h"
 #include "core/error.h"
+#include "core/polymorphism.h"
 
 #include <csignal>
+#include <cxxabi.h>
 #include <mutex>
 
 namespace acc2cuda::emulator {
@@ -50,4 +53,25 @@ RunningKernel::RunningKernel(int device, const char *name) : device(device), nam
 
 RunningKernel::~RunningKernel() { running = nullptr; }
 
+void stopKernel(const runtime::Stop &stop) { runtime::failAfter(stop, running->device); }
+
+void runThread(const void *kernel, void **arguments) {
+  const auto &which = *static_cast<const acc2cuda_kernel *>(kernel);
+  const auto threw = [] {
+    return "threw " + runtime::demangled(abi::__cxa_current_exception_type()->name());
+  };
+  try {
+    which.call(which.function, arguments);
+  } catch (const std::exception &thrown) {
+    stopKernel({.what = threw() + ": " + thrown.what()});
+  } catch (...) {
+    stopKernel({.what = threw()});
+  }
+}
+
 } // namespace acc2cuda::emulator
+
+void acc2cuda_stop_kernel(acc2cuda::output::Word kind, acc2cuda::output::Word detail,
+                          const char *place, const char *what, const char *message) {
+  acc2cuda::emulator::stopKernel({kind, detail, place, what + std::string(message)});
+}

@@ -1,7 +1,10 @@
-// Turns the signal of a kernel that goes wrong into the error that a GPU would give.
+// Turns the signal or the exception of a kernel that goes wrong into the error that a GPU would
+// give.
 
 #ifndef ACC2CUDA_RUNTIME_EMULATOR_FAULTS_H
 #define ACC2CUDA_RUNTIME_EMULATOR_FAULTS_H
+
+#include "core/stops.h"
 
 namespace acc2cuda::emulator {
 
@@ -17,6 +20,12 @@ public:
   const int device;
   const char *const name;
 };
+
+/// For the kernel that this thread runs.
+[[noreturn]] void stopKernel(const runtime::Stop &stop);
+
+/// Runs one thread of an acc2cuda_kernel. As on a GPU, an exception ends the program.
+void runThread(const void *kernel, void **arguments);
 
 } // namespace acc2cuda::emulator
 

@@ -5,7 +5,14 @@
 
 /* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
 
+#include "acc2cuda/side.h"
+
 #include <stddef.h>
+
+/* With nvc++, templates call printf after no other header than this. */
+#if defined(__NVCOMPILER) && defined(__cplusplus)
+#include <stdio.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -48,9 +55,13 @@ void acc_init_device(int dev_num, acc_device_t dev_type);
 void acc_shutdown(acc_device_t dev_type);
 void acc_shutdown_device(int dev_num, acc_device_t dev_type);
 
+/* The emulator has one text for both sides, and asks the runtime. */
+#ifdef ACC2CUDA_FOR_GPU
 #ifdef __CUDACC__
-static __inline__ __host__ __device__ int acc_on_device(acc_device_t dev_type) {
-#ifdef __CUDA_ARCH__
+__host__ __device__
+#endif
+    static constexpr int acc_on_device(acc_device_t dev_type) {
+#ifdef ACC2CUDA_ARCH
   return dev_type == acc_device_nvidia || dev_type == acc_device_not_host;
 #else
   return dev_type == acc_device_host;

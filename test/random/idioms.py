@@ -35,6 +35,16 @@ def paired_loops(frame: Frame) -> Lines:
                        *braced("", body), f'SHOW("{second}", {second}[0][0], {rows * 9});'])
 
 
+def chunked_loop(frame: Frame) -> Lines:
+    """One loop with a chunk size, as a portability layer writes it."""
+    dice, size = frame.dice, frame.dice.choice([7, 500])
+    name, chunk = dice.name("x"), dice.choice([1, 16])
+    return braced("", [f"unsigned {name}[{size}];",
+                       pragma("parallel loop", f"gang(static:{chunk}) vector copyout({name})"),
+                       each("i", count_to(dice, size)), f"  {name}[i] = i * 5 + 1;",
+                       f'SHOW("{name}", {name}[0], {size});'])
+
+
 def swapped_pointers(frame: Frame) -> Lines:
     """Time steps whose two arrays change places, on the host or within a region."""
     dice, size = frame.dice, frame.dice.choice([8, 300])
@@ -130,5 +140,5 @@ def matrix_product(frame: Frame) -> Lines:
 def idiom(frame: Frame) -> Lines:
     dice = frame.dice
     step = dice.weighted({paired_loops: 2, swapped_pointers: 3, late_constant: 3 * dice.is_cxx,
-                          fetched_at_exit: 2, matrix_product: 3})
+                          fetched_at_exit: 2, matrix_product: 3, chunked_loop: 2})
     return dice.optional(step(frame), [])

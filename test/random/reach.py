@@ -16,6 +16,7 @@ REMARKS = {
     "an element kept in a register": r"accumulates in a register",
     "__restrict__ proved": r"__restrict__, since",
     "__restrict__ checked at launch": r"__restrict__, where",
+    "a chunk size set aside": r"chunk size is set aside",
     "a loop unrolled": r"unrolled",
     "a reduction inferred": r"reduction\(.*inferred",
     "a private inferred": r"private\(.*inferred",

@@ -18,6 +18,9 @@ std::string tagName(const Unit &U, const clang::TagDecl &Tag);
 /// Device code holds one of these as a pointer.
 bool isVectorIterator(clang::QualType T);
 
+/// Whether a parameter is one of those that a pack has expanded to.
+bool isInPack(const clang::ValueDecl &D);
+
 /// Fills V's spellings, TypeIsVisible and TypeIsSpelt, for the kernels of Owner. V.Name is set.
 void spellVariable(const Unit &U, const clang::FunctionDecl &Owner, const clang::ValueDecl &D,
                    Variable &V);

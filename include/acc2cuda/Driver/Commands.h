@@ -5,12 +5,18 @@
 #define ACC2CUDA_DRIVER_COMMANDS_H
 
 #include "acc2cuda/Driver/Toolchain.h"
+#include "acc2cuda/Nvptx/Nvptx.h"
 
 namespace acc2cuda {
 
 /// What the translator is asked, so that it sees the file as the host compiler would.
 TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
                                   const HostDefaults &Host, const Input &Source);
+
+/// The same for Clang as the compiler of Result's device code. Host is that of C++. With no
+/// architecture settled, or for the emulator, the code is only checked.
+NvptxOptions nvptxOptions(const Options &Opts, const Toolchain &Tools, const HostDefaults &Host,
+                          const Input &Source, const Translation &Result);
 
 enum class FlagsTaken : std::uint8_t { All, Portable };
 
@@ -42,6 +48,14 @@ enum class DeviceLinkage : std::uint8_t { Whole, Relocatable };
 Arguments deviceCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
                         const std::string &CudaFile, DeviceLinkage Linkage,
                         const Arguments &HostFlags);
+
+/// The host compiler on CudaFile, for all but the device code that Clang has compiled.
+Arguments hostSideCommand(const Options &Opts, const Toolchain &Tools, const Input &Source,
+                          const std::string &CudaFile, const Arguments &HostFlags);
+
+/// nvcc on Clang's PTX.
+Arguments fatBinaryCommand(const Options &Opts, const Toolchain &Tools, const std::string &PtxFile,
+                           DeviceLinkage Linkage);
 
 /// Fails if a flag changes the meaning of code in a way that the device, or the runtime, cannot
 /// follow. Result is null for the user's own CUDA with no directives.

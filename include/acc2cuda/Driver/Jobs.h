@@ -33,12 +33,20 @@ struct AliasJob {
   std::string Alias;
 };
 
-using Job = std::variant<RunJob, WriteJob, PublishJob, AliasJob>;
+/// Appends to the host's assembly what ties it to device code that Clang compiled.
+struct RegisterJob {
+  std::string Assembly;
+  const DeviceImage *Image = nullptr;
+  /// Empty for the emulator.
+  std::string FatBinary;
+};
+
+using Job = std::variant<RunJob, WriteJob, PublishJob, AliasJob, RegisterJob>;
 
 /// One for each of Options::Inputs; empty for an input with no directives.
 using Translations = std::vector<std::optional<Translation>>;
 
-/// Whether the input is compiled by nvcc.
+/// Whether nvcc compiles the input, or its PTX.
 bool needsNvcc(const Options &Opts, const Input &Source, const std::optional<Translation> &Result);
 
 /// Adds to Opts what the link inputs were built with. Fails on a mixture that cannot work.

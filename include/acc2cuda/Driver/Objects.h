@@ -7,6 +7,7 @@
 #define ACC2CUDA_DRIVER_OBJECTS_H
 
 #include "acc2cuda/Driver/Options.h"
+#include "acc2cuda/Driver/Routines.h"
 
 #include <map>
 
@@ -25,13 +26,16 @@ struct LinkNeeds {
   Arguments DeviceLinked;
   /// Whether anything came from nvcc.
   bool UsesCuda = false;
-  /// A shared library among the inputs holds the runtime.
+  std::vector<ObjectRoutines> Routines;
+  /// Some relocatable device code is the user's own CUDA, which may offer any routine.
+  bool HasUsersCuda = false;
+  /// A shared library among the inputs uses the runtime.
   bool SharesRuntime = false;
 };
 
 /// The compiler's flags that record the target, the architectures and the heap in an object, and
 /// what it asks of the runtime.
-Arguments markerFlags(const Options &Opts);
+Arguments markerFlags(const Options &Opts, bool HoldsUsersCuda = false);
 
 /// Those for a file with no directives, which suits any target but may use the runtime's heap.
 Arguments plainMarkerFlags(const Options &Opts);

@@ -48,6 +48,8 @@ struct Input {
 struct GpuOptions {
   /// Compute capabilities, such as 90.
   std::set<unsigned> Architectures;
+  /// They are what nvcc is to build for, and no longer only what was asked.
+  bool IsSettled = false;
   bool NativeArchitecture = false;
   bool AllArchitectures = false;
   bool Managed = false;
@@ -90,6 +92,7 @@ struct Options {
   /// -acc-check.
   bool Check = false;
   Arguments DisabledPasses;
+  DeviceCompiler Compiler = DeviceCompiler::Either;
 
   Goal Until = Goal::Link;
   std::vector<Input> Inputs;

@@ -13,6 +13,8 @@ struct CudaToolkit {
   std::string Nvcc;
   Arguments IncludeFolders;
   std::string LibraryFolder;
+  /// The bitcode of its mathematical functions.
+  std::string Libdevice;
 };
 
 struct Toolchain {
@@ -28,13 +30,19 @@ struct Toolchain {
     return Lang == Language::C ? CCompiler : CxxCompiler;
   }
   std::string runtimeHeaders() const { return Prefix + "/include/acc2cuda-rt"; }
+  std::string libraryFolder() const { return Prefix + "/lib"; }
   std::string runtimeLibrary(llvm::StringRef Name) const {
-    return Prefix + "/lib/libacc2cuda_rt_" + Name.str() + ".a";
+    return libraryFolder() + "/libacc2cuda_rt_" + Name.str() + ".a";
+  }
+  std::string sharedRuntime(llvm::StringRef Name) const {
+    return libraryFolder() + "/libacc2cuda_" + Name.str() + ".so";
   }
   /// The folder of nvc, nvc++, pgcc and pgc++.
   std::string nvidiaNames() const { return Prefix + "/libexec/acc2cuda/nvhpc"; }
   /// Clang's own headers, and our stand-ins for those of GCC's that it cannot read.
   std::string parserResources() const { return Prefix + "/lib/acc2cuda"; }
+  /// The source of what Clang's device code takes from the C and C++ libraries.
+  std::string deviceLibrary() const { return parserResources() + "/device/library.cpp"; }
 };
 
 /// What the host compiler assumes, and so what the parser must be told.

@@ -4,6 +4,7 @@
 #define ACC2CUDA_PARSER_PARSER_H
 
 #include "acc2cuda/Program/Program.h"
+#include "acc2cuda/Source/DeviceCompiler.h"
 #include "acc2cuda/Source/HostPreprocessor.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -22,6 +23,7 @@ struct ParserOptions {
   /// False where regions stay on the host, so that nothing need be fit for a device.
   bool ForDevice = true;
   bool UsesHostThreads = false;
+  DeviceCompiler Compiler = DeviceCompiler::Either;
 };
 
 /// Fills Out's source and directives. If the file parses and has directives, calls Use while

@@ -4,6 +4,7 @@
 #define ACC2CUDA_PARSER_UNIT_H
 
 #include "TokenRecorder.h"
+#include "acc2cuda/Source/DeviceCompiler.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace acc2cuda {
@@ -44,6 +45,7 @@ struct Unit {
   /// -fno-strict-aliasing: an object may be read and written as any type.
   bool RelaxedAliasing = false;
   bool HostIsGcc = false;
+  DeviceCompiler Compiler = DeviceCompiler::Either;
   /// C: the tokens of types that GCC stores with their bytes in the other order.
   std::vector<TokenRange> ByteSwapped;
   /// None of it is in a directive or a compute region.
@@ -75,6 +77,9 @@ struct Unit {
     const auto *Marker = llvm::dyn_cast_or_null<clang::IfStmt>(S);
     return Marker != nullptr ? Directives.lookup(Marker->getIfLoc()) : nullptr;
   }
+
+  /// Whether device code is C++ that goes to Clang as the user wrote it.
+  bool isCxxForClang() const { return Out.IsCxx && Out.Device.IsForClang; }
 
   /// Some of Unread that lies in or around a range, or null.
   const UnreadCode *unreadIn(clang::SourceRange Range) const;

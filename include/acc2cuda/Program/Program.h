@@ -122,10 +122,20 @@ struct PointerSummary {
   std::vector<std::string> Bounds;
   /// It is a function object whose calls may change it.
   bool MayChange = false;
+  /// It is, or leads to, an object whose class shows only at run time. Following Table maps it.
+  bool IsPolymorphic = false;
 };
 
 /// What it takes for the user's code to compile for the device.
 struct DeviceSupport {
+  /// Clang compiles it, because nvcc cannot. The text then has none of the stand-ins that nvcc
+  /// needs for C++.
+  bool IsForClang = false;
+  /// The first thing found that nvcc cannot take.
+  std::optional<TokenIndex> BeyondNvcc;
+  bool HasVirtualCalls = false;
+  /// C: the routines that a pointer may lead to, each by its name on the host and in the kernels.
+  std::vector<std::pair<std::string, std::string>> PointedRoutines;
   /// For text that is copied into a kernel, and for all of KernelFileDeclarations.
   std::vector<TextEdit> KernelEdits;
   /// For the file itself, in which the routines of C++ serve host and device.
@@ -147,6 +157,13 @@ struct DeviceSupport {
   /// For each compute directive, by the name in a variable's first declaration. `this` is at the
   /// directive's own first token.
   std::map<const Directive *, std::map<TokenIndex, PointerSummary>> PointersOfRegion;
+  /// For each compute directive, the parameter packs that it names, each with an expression for the
+  /// table of one element.
+  std::map<const Directive *, std::map<std::string, std::string>> PacksOfRegion;
+  /// By the linker's names: the routines that device code takes from other files' directives, and
+  /// those that it offers.
+  std::set<std::string> Imports;
+  std::set<std::string> Exports;
   bool HasRoutines = false;
   bool NeedsDeviceLink = false;
 };

@@ -79,6 +79,8 @@ struct Type {
   /// Of an Array; none if it is not a constant.
   std::optional<std::uint64_t> Length;
   std::vector<Field> Fields;
+  /// Its address is the same on both sides.
+  bool IsFunction = false;
 
   bool isScalar() const { return Kind <= TypeKind::Pointer; }
 };

@@ -28,6 +28,9 @@ struct Diagnostic {
   std::vector<Diagnostic> Notes;
 };
 
+/// Leaves of a long chain of calls its two ends, and says how many lie between.
+void foldNotes(Diagnostic &Error);
+
 /// Collects what the layers have to say. A returned reference stays valid, so that a caller can
 /// add a fix-it or notes.
 class Diagnostics {

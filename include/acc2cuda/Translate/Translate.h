@@ -5,6 +5,8 @@
 #ifndef ACC2CUDA_TRANSLATE_TRANSLATE_H
 #define ACC2CUDA_TRANSLATE_TRANSLATE_H
 
+#include "acc2cuda/Nvptx/DeviceImage.h"
+#include "acc2cuda/Source/DeviceCompiler.h"
 #include "acc2cuda/Source/Diagnostics.h"
 #include "acc2cuda/Source/HostPreprocessor.h"
 #include "acc2cuda/Source/LineMarkers.h"
@@ -24,6 +26,7 @@ struct TranslateOptions {
   std::vector<std::string> Flags;
   HostPreprocessor Host;
   Offload Target = Offload::Device;
+  DeviceCompiler Compiler = DeviceCompiler::Either;
   Strictness Mode = Strictness::Lenient;
   /// -Msafeptr.
   bool PointersAreSafe = false;
@@ -64,6 +67,13 @@ struct Translation {
   bool HasDeviceCode = false;
   /// Device code calls, or offers, a routine across files: compile with -dc and link on the device.
   bool NeedsDeviceLink = false;
+  /// Those routines, by the linker's names.
+  std::vector<std::string> Imports;
+  std::vector<std::string> Exports;
+  /// nvcc cannot take Cuda. Image is then for the caller to fill, with acc2cuda/Nvptx/Nvptx.h.
+  bool IsForClang = false;
+  bool HasVirtualCalls = false;
+  DeviceImage Image;
   /// GCC's flags for what pragmas and attributes ask of device code. They follow the user's.
   std::vector<std::string> ImpliedFlags;
   /// C++: the whole file. C: the kernels and their launchers. Either is compiled with the input's

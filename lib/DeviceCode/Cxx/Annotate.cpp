@@ -214,7 +214,9 @@ static void annotateRoutines(const Unit &U, const CallGraph &Graph,
                              ArrayRef<const FunctionDecl *> Functions, Editor &Edits) {
   llvm::DenseSet<const FunctionDecl *> Reached;
   for (const Site &Each : Graph.Sites)
-    if (Each.Function != nullptr && Each.IsUsers)
+    // Clang compiles whatever is called, and need only know what other files share.
+    if (Each.Function != nullptr && Each.IsUsers &&
+        (!U.isCxxForClang() || isExported(U, *Each.Function)))
       Reached.insert(Each.Function->getFirstDecl());
   for (const FunctionDecl *F : Graph.Imported)
     if (boundName(U, *F).empty())
@@ -227,8 +229,9 @@ static void annotateRoutines(const Unit &U, const CallGraph &Graph,
   llvm::MapVector<const FunctionDecl *, bool> SkipsCheck;
   for (const FunctionDecl *F : Functions)
     if (Roots.contains(rootOf(*F)))
-      SkipsCheck[patternOf(*F).getFirstDecl()] |=
-          F->hasBody() && !F->isDependentContext() && !Reached.contains(F->getFirstDecl());
+      SkipsCheck[patternOf(*F).getFirstDecl()] |= !U.isCxxForClang() && F->hasBody() &&
+                                                  !F->isDependentContext() &&
+                                                  !Reached.contains(F->getFirstDecl());
   for (const auto &[Pattern, Skips] : SkipsCheck)
     annotate(U, *Pattern, Skips, Edits);
 }
@@ -372,7 +375,8 @@ void prepareCxx(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   annotateRoutines(U, Graph, Found.Functions, Edits);
   exposeStaticMembers(U, Graph, Edits);
   renameClashes(U, Found.OwnMinMax, Edits);
-  respellHostImaginaries(U, Graph, Found.Imaginary);
+  if (!U.isCxxForClang())
+    respellHostImaginaries(U, Graph, Found.Imaginary);
   for (const VarDecl *Each : Found.GccConstants)
     dropConstexpr(U, *Each, Edits);
   for (const Site &Each : Graph.Sites) {

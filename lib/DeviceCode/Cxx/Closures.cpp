@@ -87,12 +87,7 @@ public:
 
 private:
   std::string nameFor(const TagDecl &Tag) {
-    const FunctionDecl *Owner = ownerOf(Tag);
-    const IdentifierInfo *Function =
-        Owner != nullptr ? outermostFunction(*Owner).getIdentifier() : nullptr;
-    const std::string Stem = (Function != nullptr ? Function->getName().str() + "_" : "") +
-                             (isClosure(Tag) ? "lambda_" : "local_") +
-                             std::to_string(U.Out.Source.position(Lambdas.textOf(Tag).Begin).Line);
+    const std::string Stem = hoistedStem(U, Tag);
     std::string Name = Stem;
     for (unsigned Suffix = 2; !Names.insert(Name).second; ++Suffix)
       Name = Stem + "_" + std::to_string(Suffix);
@@ -440,9 +435,21 @@ private:
           return cast<CXXRecordDecl>(Each)->hasMutableFields();
         }))
       Body.After += "  using acc2cuda_mutable = void;\n";
+    for (const NamedDecl *Each : cast<CXXRecordDecl>(Closure).getVisibleConversionFunctions())
+      if (const auto *Conversion = dyn_cast<CXXConversionDecl>(Each);
+          Conversion && Conversion->isUsed())
+        Body.After +=
+            "  using acc2cuda_pointer = " +
+            typeName(U, Conversion->getConversionType().getCanonicalType()) +
+            ";\n  constexpr operator acc2cuda_pointer() const { return acc2cuda::as_function<" +
+            Type.Name + ">; }\n";
     if (!Captured.empty())
       Body.After += std::string("  void acc2cuda_captures(const acc2cuda::Captures &") +
                     (Out.Visits.empty() ? "" : "captures") + ") const {\n" + Out.Visits + "  }\n";
+    // A class's pack must come last.
+    std::ranges::stable_partition(Out.Parameters, [](const TemplateParameter &Each) {
+      return !StringRef(Each.Declaration).contains("...");
+    });
     const std::string Name = place(Closure, Type.Name, Out.Parameters, std::move(Body));
     Edits.replace(Whole, "(" + Name + "{" + llvm::join(Out.Arguments, ", ") + "})");
   }

@@ -131,6 +131,16 @@ bool isClosure(const TagDecl &Tag) {
   return Class != nullptr && Class->isLambda();
 }
 
+std::string hoistedStem(const Unit &U, const TagDecl &Tag) {
+  const auto *Owner = dyn_cast_or_null<FunctionDecl>(Tag.getParentFunctionOrMethod());
+  const IdentifierInfo *Function =
+      Owner != nullptr ? outermostFunction(*Owner).getIdentifier() : nullptr;
+  return (Function != nullptr ? Function->getName().str() + "_" : "") +
+         (isClosure(Tag) ? "lambda_" : "local_") +
+         std::to_string(
+             U.Out.Source.position(U.Tokens.indexOf(Tag.getBeginLoc()).value_or(0)).Line);
+}
+
 const LambdaExpr *LambdaIndex::find(const TagDecl &Closure) {
   const DeclContext *Scope = Closure.getDeclContext();
   if (!Searched.insert(Scope).second)

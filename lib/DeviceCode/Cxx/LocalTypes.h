@@ -9,6 +9,9 @@ namespace acc2cuda {
 
 bool isClosure(const clang::TagDecl &Tag);
 
+/// The name of the class that takes a local type's place. Others on its line get a suffix.
+std::string hoistedStem(const Unit &U, const clang::TagDecl &Tag);
+
 /// Finds the expression that makes a closure, searching each function or namespace once.
 class LambdaIndex {
 public:

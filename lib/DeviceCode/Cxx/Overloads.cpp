@@ -111,9 +111,10 @@ public:
       if (Only != nullptr && gainsOverloads(*Only) &&
           U.AST.getTranslationUnitDecl()->lookup(Only->getDeclName()).isSingleResult() &&
           U.AST.getTranslationUnitDecl()->using_directives().empty())
-        U.Out.Report.error(At, "nvcc may choose another '" + Name +
-                                   "' than the host's compiler here; write 'std::" + Name +
-                                   "', or include <math.h> and <stdlib.h>");
+        needClang(U, At,
+                  "nvcc may choose another '" + Name +
+                      "' than the host's compiler here; write 'std::" + Name +
+                      "', or include <math.h> and <stdlib.h>");
     }
   }
 
@@ -159,17 +160,15 @@ private:
         "nvcc would choose another '" + Name + "' than the host's compiler ";
     if (Range.empty()) {
       const SourceManager &SM = U.AST.getSourceManager();
-      U.Out.Report.error(U.Out.Directives.front().Range.Begin,
-                         Problem + "at " +
-                             SM.getFileLoc(Each.Strays->getBeginLoc()).printToString(SM) +
-                             "; include <math.h> and <stdlib.h> before that header");
+      needClang(U, U.Out.Directives.front().Range.Begin,
+                Problem + "at " + SM.getFileLoc(Each.Strays->getBeginLoc()).printToString(SM) +
+                    "; include <math.h> and <stdlib.h> before that header");
       return false;
     }
     const auto IsAround = [&](const Directive &D) { return D.Range.contains(Range); };
     if (Each.Types.size() == 1 && llvm::none_of(U.Out.Directives, IsAround))
       return true;
-    U.Out.Report.error(Range.Begin,
-                       Problem + "here; write 'std::" + Name + "', or convert the argument");
+    needClang(U, Range.Begin, Problem + "here; write 'std::" + Name + "', or convert the argument");
     return false;
   }
 

@@ -64,8 +64,9 @@ void renameOwnOverloads(const Unit &U, Editor &Edits) {
     if (Clashes.size() == 1 && llvm::none_of(U.Out.Directives, IsAround))
       Edits.addEverywhere({.Range = {At, At + 1}, .Replacement = "ACC2CUDA_OWN(" + Name + ")"});
     else
-      U.Out.Report.error(At, "nvcc would choose CUDA's '" + Name +
-                                 "' here, and not the program's; give that another name");
+      needClang(U, At,
+                "nvcc would choose CUDA's '" + Name +
+                    "' here, and not the program's; give that another name");
   }
 }
 

@@ -45,8 +45,7 @@ std::vector<std::pair<const Stmt *, LaunchContext>> twinsOf(const LowerContext &
   std::erase_if(Own.Copies, [&](const Variable *V) { return isSharedWithProgram(C, *V); });
   std::vector<std::pair<const Stmt *, LaunchContext>> Result = {{C.Body, Own}};
   for (const AnnotatedFunction &F : C.P.Annotated) {
-    if (&F == &C.Owner || F.Code->Body->Range != C.Owner.Code->Body->Range ||
-        F.Place.Selector != C.Owner.Place.Selector)
+    if (!isTwin(C, F))
       continue;
     for (const Stmt *Region : directivesIn(*F.Code->Body, C.Construct->Pragma->Kind)) {
       if (Region->Pragma != C.Construct->Pragma)

@@ -45,6 +45,10 @@ void addVariables(const LowerContext &C, const LoweredRegion &Region, ImplicitIt
 
 /// What the front end has found of the variable whose name is declared at a token.
 const PointerSummary &pointersAt(const LowerContext &C, std::optional<TokenIndex> Declared);
+const PointerSummary &pointersOf(const LowerContext &C, const Variable &V);
+
+/// Whether F is another instantiation that nothing tells from the one at hand.
+bool isTwin(const LowerContext &C, const AnnotatedFunction &F);
 
 /// Adds the pointers that the kernels load from their parameters, and completes those parameters.
 void addStoredPointers(const LowerContext &C, LoweredRegion &Region, ImplicitItems &Items);

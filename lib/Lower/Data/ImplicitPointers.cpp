@@ -7,10 +7,6 @@
 namespace acc2cuda {
 namespace {
 
-const PointerSummary &summaryOf(const LowerContext &C, const Variable &V) {
-  return pointersAt(C, V.Where == Storage::This ? C.Construct->Pragma->Range.Begin : V.Declared);
-}
-
 /// The host's variable of a bare pointer in such a clause would get the device's value.
 void checkCopiedPointer(const LowerContext &C, const Variable &V) {
   const auto IsCopiedOut = [&](const NamedData &Each) {
@@ -27,7 +23,7 @@ void checkCopiedPointer(const LowerContext &C, const Variable &V) {
 
 void completeParameter(const LowerContext &C, Parameter &Each) {
   const Variable &V = *Each.Var;
-  const PointerSummary &Summary = summaryOf(C, V);
+  const PointerSummary &Summary = pointersOf(C, V);
   if (Each.How == Passing::Address && V.Ty->Kind == TypeKind::Pointer) {
     Each.IsEnd = Summary.IsEnd && !Each.MayBeAbsent;
     Each.Bounds = Summary.Bounds;
@@ -55,10 +51,14 @@ bool leadsToMappedData(const LowerContext &C, const Parameter &Each) {
 }
 
 void addFor(const LowerContext &C, ImplicitItems &Items, const Variable &V) {
-  const PointerSummary &Summary = summaryOf(C, V);
+  const PointerSummary &Summary = pointersOf(C, V);
   if (Summary.Table.empty() || Items.followsPointersOf(V.HostName))
     return;
-  ClauseKind Action = mayWriteThrough(*C.Body, V) ? ClauseKind::Copy : ClauseKind::Copyin;
+  // Instantiations that nothing tells apart must agree. The table still says what is never written.
+  const bool HasTwin =
+      llvm::any_of(C.P.Annotated, [&](const AnnotatedFunction &F) { return isTwin(C, F); });
+  ClauseKind Action =
+      HasTwin || mayWriteThrough(*C.Body, V) ? ClauseKind::Copy : ClauseKind::Copyin;
   if (Items.Default.DefaultPresent)
     Action = ClauseKind::Present;
   for (const std::string &Path : Summary.Vectors) {
@@ -88,8 +88,17 @@ const PointerSummary &pointersAt(const LowerContext &C, std::optional<TokenIndex
   return Found != Region->second.end() ? Found->second : None;
 }
 
+bool isTwin(const LowerContext &C, const AnnotatedFunction &F) {
+  return &F != &C.Owner && F.Code->Body->Range == C.Owner.Code->Body->Range &&
+         F.Place.Selector == C.Owner.Place.Selector;
+}
+
+const PointerSummary &pointersOf(const LowerContext &C, const Variable &V) {
+  return pointersAt(C, V.Where == Storage::This ? C.Construct->Pragma->Range.Begin : V.Declared);
+}
+
 bool keepsChanges(const LowerContext &C, const Variable &V) {
-  if (C.Construct == nullptr || V.Ty->Kind != TypeKind::Closure || !summaryOf(C, V).MayChange ||
+  if (C.Construct == nullptr || V.Ty->Kind != TypeKind::Closure || !pointersOf(C, V).MayChange ||
       !isSharedWithProgram(C, V))
     return false;
   // All instantiations share the kernel's text.
@@ -121,7 +130,7 @@ void addStoredPointers(const LowerContext &C, LoweredRegion &Region, ImplicitIte
       if (Copy.IsInitialised && !Copy.Section && Copy.Var->Ty->Kind == TypeKind::Pointer)
         addFor(C, Items, *Copy.Var);
       else if (Copy.IsInitialised)
-        Copy.Pointers = summaryOf(C, *Copy.Var).Table;
+        Copy.Pointers = pointersOf(C, *Copy.Var).Table;
     }
   }
 }

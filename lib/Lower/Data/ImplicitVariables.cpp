@@ -100,6 +100,8 @@ private:
     if (Items.isNamed(V.HostName) || (Visible == ClauseKind::NoCreate && How != Passing::Address) ||
         Visible == ClauseKind::Deviceptr)
       return;
+    if (pointersOf(C, V).IsPolymorphic && !Visible)
+      return;
     DataItem Item{.Name = V.HostName,
                   .Base = host::variable(V),
                   .BaseType = V.Ty,

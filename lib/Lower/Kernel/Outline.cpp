@@ -247,8 +247,8 @@ private:
     Parameter Result{.Var = &V, .MayBeAbsent = Visible == ClauseKind::NoCreate};
     if (isPassedAsObject(V)) {
       Result.How = Passing::Object;
-    } else if (hasUnknownBound(*V.Ty) ||
-               (V.Ty->Kind == TypeKind::Pointer && !C.OnDevice.contains(&V))) {
+    } else if (hasUnknownBound(*V.Ty) || (V.Ty->Kind == TypeKind::Pointer &&
+                                          !V.Ty->Element->IsFunction && !C.OnDevice.contains(&V))) {
       Result.How = Visible == ClauseKind::Deviceptr ? Passing::DeviceAddress : Passing::Address;
       Result.IsLimit = Result.How == Passing::Address && isLimit(Root, V);
       // A pointer that the kernel sets may hold anything before.

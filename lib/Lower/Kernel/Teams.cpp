@@ -2,6 +2,7 @@
 // statements that only one thread may run. IR/DeviceOps.h describes the model.
 
 #include "Schedule/Schedule.h"
+#include "Schedule/StaticChunks.h"
 
 namespace acc2cuda {
 namespace {
@@ -466,7 +467,12 @@ private:
       const ClauseUse Its = Each.find(ClauseKind::Gang);
       return Its && Each.Head == nullptr && Its.Written->Chunk && Its.Written->Chunk->empty();
     };
-    Loop.Chunk = Gang.Written->Chunk.value_or(TokenRange());
+    if (heedsChunk(C, Spread.site()))
+      Loop.Chunk = Gang.Written->Chunk.value_or(TokenRange());
+    else if (hasChunk(Spread.site()))
+      C.Report.remark(
+          Gang.Written->Chunk->Begin, "schedule",
+          "the chunk size is set aside, since nothing can tell which gang runs an iteration");
     if (!Loop.Chunk.empty())
       Loop.How = Distribution::Chunked;
     else if (!Plan.Launch.IsNest && LeavesChunkOpen(Spread.site()) &&

@@ -4,6 +4,7 @@
 // memory in the smallest steps gets x, so that neighbouring threads touch neighbouring elements.
 
 #include "Schedule/Schedule.h"
+#include "Schedule/StaticChunks.h"
 #include "Schedule/ThreadIndices.h"
 
 namespace acc2cuda {
@@ -144,8 +145,7 @@ bool needsTeams(const LowerContext &C, const Stmt &Root, llvm::ArrayRef<LoopClas
     return true;
   Strides Best;
   for (const LoopClass &Link : Links) {
-    const ClauseUse Gang = Link.Site->find(ClauseKind::Gang);
-    if (Gang && Gang.Written->Chunk && !Gang.Written->Chunk->empty())
+    if (heedsChunk(C, *Link.Site))
       return true;
     // A window between the levels is the gang's to stage.
     const auto IsCache = [](const Stmt *S) {

@@ -9,6 +9,10 @@
 #ifndef ACC2CUDA_DEVICE_H
 #define ACC2CUDA_DEVICE_H
 
+#if defined(ACC2CUDA_NOT_FOR_NVCC) && defined(__CUDACC__)
+#error "the device code of this file is more than nvcc takes; build it with acc2cuda's drivers"
+#endif
+
 #include "host.h"
 
 #include "device/atomics.h"

@@ -12,6 +12,7 @@
 #include "host/debugging.h"
 #include "host/futures.h"
 #include "host/launch.h"
+#include "host/module.h"
 #include "host/region.h"
 #include "host/scalars.h"
 #include "host/target.h"

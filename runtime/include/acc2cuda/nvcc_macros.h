@@ -1,6 +1,8 @@
 /* Included before and after the headers that -include names, if one of them asks for nvcc. The
  * first time it hides nvcc's macros, and the second time it brings them back. */
 
+#include "side.h"
+
 #ifndef ACC2CUDA_NVCC_IS_HIDDEN
 #define ACC2CUDA_NVCC_IS_HIDDEN
 #pragma push_macro("__CUDACC__")

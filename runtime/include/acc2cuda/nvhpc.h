@@ -7,6 +7,8 @@
 #ifndef ACC2CUDA_NVHPC_H
 #define ACC2CUDA_NVHPC_H
 
+#include "side.h"
+
 /* Unless nvcc has been given one of those names as its host compiler. */
 #ifdef __NVCC__
 #include <cuda_runtime.h>
@@ -15,6 +17,9 @@
 #if defined(__cplusplus) && !defined(__ASSEMBLER__)
 #if __cplusplus >= 201103L && __has_include(<cuda/std/__cccl/compiler.h>)
 #include <cuda/std/__cccl/compiler.h>
+#endif
+#if __cplusplus >= 201103L
+#include "nvhpc_atomics.h"
 #endif
 #endif
 
@@ -39,9 +44,9 @@ int __builtin_current_device_sm(void);
 #ifdef __cplusplus
 template <class Set> bool ACC2CUDA_IS_TARGET(Set targets);
 #endif
-#elif defined(__CUDA_ARCH__)
+#elif defined(ACC2CUDA_ARCH)
 #define __builtin_is_device_code() 1
-#define __builtin_current_device_sm() (__CUDA_ARCH__ / 10)
+#define __builtin_current_device_sm() (ACC2CUDA_ARCH / 10)
 #else
 #define __builtin_is_device_code() 0
 #define __builtin_current_device_sm() 0

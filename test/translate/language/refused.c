@@ -22,8 +22,8 @@ void work(int n, int *out) {
     // CHECK: [[@LINE+1]]:9: error: device code cannot declare the variable-length array 'scratch'
     int scratch[n];
     scratch[0] = first(i, 2);
-    // CHECK: [[@LINE+1]]:5: error: 'fprintf' is not available on the device; print with printf
-    fprintf(stderr, "%d\n", i);
+    // CHECK: [[@LINE+1]]:5: error: 'fopen' is not available on the device
+    fopen("log", "w");
     // CHECK: [[@LINE+1]]:5: error: the host's assembly language cannot run on the device
     __asm__("nop");
     // CHECK: [[@LINE+1]]:9: error: the device has no 'cleanup' attribute

@@ -1,5 +1,5 @@
-// What no device can run is refused at the user's line, with the calls that lead there.
-// RUN: not %acc2cuda %s -- -std=c++20 2>&1 | FileCheck %s --implicit-check-not=error:
+// What nvcc cannot compile, where Clang is ruled out, is refused at the user's line, with the calls that lead there.
+// RUN: not %acc2cuda -acc-device-compiler=nvcc %s -- -std=c++20 2>&1 | FileCheck %s --implicit-check-not=error:
 
 #include <algorithm>
 #include <complex>
@@ -11,15 +11,15 @@
 
 static int checked(int x) {
   if (x < 0)
-    // CHECK: refused.cpp:[[@LINE+1]]:5: error: the device cannot throw an exception
-    throw x;
+    // CHECK: refused.cpp:[[@LINE+1]]:5: error: 'srand' is not available on the device
+    srand(x);
   return x;
 }
 
 // CHECK: refused.cpp:[[@LINE+1]]:{{[0-9]+}}: note: 'checked' is called here
 template <class T> constexpr T twice(T x) { return 2 * checked(x); }
 
-void throws(int *out) {
+void chain(int *out) {
   // CHECK: refused.cpp:[[@LINE+3]]:12: note: 'twice' is called here
   // CHECK: refused.cpp:[[@LINE+1]]:{{[0-9]+}}: note: in this compute region
 #pragma acc serial copy(out[0 : 1])
@@ -39,7 +39,7 @@ void calls(int *out, int (*function)(int), const Shape &shape, Wide wide, std::o
            std::complex<double> *z) {
 #pragma acc serial copy(out[0 : 1], z[0 : 2])
   {
-    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: I/O streams cannot be used on the device; print with printf
+    // CHECK-COUNT-2: [[@LINE+1]]:{{[0-9]+}}: error: I/O streams cannot be used on the device; print with printf
     std::operator<<(std::cout, "text");
     // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: 'elsewhere' has no device code, because this file does not define it
     out[0] = elsewhere(1);
@@ -47,7 +47,7 @@ void calls(int *out, int (*function)(int), const Shape &shape, Wide wide, std::o
     out[0] += rand();
     // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: this call goes through a pointer that may hold the address of host code
     out[0] += function(2);
-    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: the virtual function 'Shape::sides' cannot be called on the device
+    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: nvcc cannot call the virtual function 'Shape::sides'
     out[0] += shape.sides();
     // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: 'Wide' holds a long double
     out[0] += sizeof(Wide(wide)) + Wide(wide).value;
@@ -55,7 +55,7 @@ void calls(int *out, int (*function)(int), const Shape &shape, Wide wide, std::o
     out[0] += counter;
 
     // nvcc would drop the calls inside these constexpr templates and say nothing.
-    // CHECK: [[@LINE+2]]:{{[0-9]+}}: error: this may throw an exception
+    // CHECK: [[@LINE+2]]:{{[0-9]+}}: error: 'std::__throw_bad_optional_access' is not available
     // CHECK: note: that happens inside 'std::optional<int>::value'
     out[0] += maybe.value();
     // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: 'std::operator+' is not available on the device
@@ -66,7 +66,7 @@ void calls(int *out, int (*function)(int), const Shape &shape, Wide wide, std::o
 void declares(int *out) {
 #pragma acc serial copy(out[0 : 1])
   {
-    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: device code cannot make or resize a std::vector
+    // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: 'std::vector::~vector' is not available
     std::vector<int> local(3);
     out[0] = local[0];
   }
@@ -89,13 +89,6 @@ void binds(int *out) {
     out[0] += Bound::member(1);
   }
 }
-
-template <class... Arrays> void clear(Arrays *...arrays) {
-#pragma acc serial
-  // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a compute region cannot use the parameter pack 'arrays'
-  ((arrays[0] = 0), ...);
-}
-template void clear(int *, float *);
 
 int offset;
 // CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a compute region cannot use a default value that names the global 'offset'

@@ -129,7 +129,8 @@ template <typename... Values> bool print(const char *format, Values... values) {
   std::array<acc2cuda::output::Argument, sizeof...(Values) + 1> arguments = {};
   [[maybe_unused]] size_t count = 0;
   (std::memcpy(&arguments[count++], static_cast<const void *>(&values), sizeof values), ...);
-  return acc2cuda::output::send(*channel, format, arguments.data(), sizeof...(Values));
+  return acc2cuda::output::send(*channel, acc2cuda::output::ToStdout, 0, format, arguments.data(),
+                                sizeof...(Values)) != 0;
 }
 
 std::string outputOf(const std::function<void()> &kernel) {

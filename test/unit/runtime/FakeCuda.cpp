@@ -206,6 +206,24 @@ cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
       [&] { *address = static_cast<void *>(&gpu().symbols[const_cast<void *>(symbol)]); });
 }
 
+// No test here has device code that Clang compiled.
+cudaError_t cudaMemcpyToSymbolAsync(const void *, const void *, size_t, size_t, cudaMemcpyKind,
+                                    cudaStream_t) {
+  return cudaErrorInvalidSymbol;
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *, cudaLimit) { return cudaErrorUnsupportedLimit; }
+cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaErrorUnsupportedLimit; }
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA chose these names.
+extern "C" {
+void **__cudaRegisterFatBinary(void *) { std::abort(); }
+void __cudaRegisterFatBinaryEnd(void **) { std::abort(); }
+void __cudaRegisterFunction() { std::abort(); }
+void __cudaRegisterVar() { std::abort(); }
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind,
                             cudaStream_t stream) {
   return enqueueCopy(to, {bytes}, from, {bytes}, stream);

@@ -72,7 +72,7 @@ ACC2CUDA_INLINE unsigned lock_number(const void *address) {
   return static_cast<unsigned>(reinterpret_cast<acc2cuda_size>(address) / 16 % LockCount);
 }
 
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 
 template <class Word> ACC2CUDA_INLINE Word load(const Word *word) {
   return *static_cast<const volatile Word *>(word);
@@ -102,7 +102,10 @@ ACC2CUDA_INLINE unsigned char compare_and_swap(unsigned char *byte, unsigned cha
 }
 
 template <class = void> __device__ unsigned *lock_for(const void *address) {
-  static unsigned locks[LockCount];
+#ifndef __CUDACC__
+  __device__
+#endif
+      static unsigned locks[LockCount];
   return &locks[lock_number(address)];
 }
 
@@ -210,7 +213,7 @@ template <class Op, class Value, class Operand, class = void> struct Native {
   ACC2CUDA_INLINE static bool run(Value &, const Operand &, Value &) { return false; }
 };
 
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 
 template <class Op> struct IsAdditive : Flag<Same<Op, Add>::value || Same<Op, Subtract>::value> {};
 
@@ -269,8 +272,8 @@ struct Native<
     const auto value = static_cast<Value>(operand);
     // A double that is also a float gives the same sum either way. The float instruction flushes
     // subnormal numbers to zero, which cannot matter beside an operand this large.
-    if (Same<Value, float>::value &&
-        (!(::fabsf(value) >= 1e-30F) || (Same<Operand, double>::value && value != operand)))
+    if (Same<Value, float>::value && (!(ACC2CUDA_LIBC(fabsf)(value) >= 1e-30F) ||
+                                      (Same<Operand, double>::value && value != operand)))
       return false;
     before = atomicAdd(&place, Same<Op, Add>::value ? value : -value);
     return true;
@@ -324,7 +327,7 @@ ACC2CUDA_INLINE Update<detail::ScalarOf<Variable>> atomic(Variable &x, Given val
   using Value = detail::ScalarOf<Variable>;
   Value &place = detail::stand_in(x);
   const detail::ScalarOf<Given> &operand = detail::stand_in(value);
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   // Global and shared memory each have their own instructions. A thread's own variables have none,
   // and need none. These tests vanish where the compiler knows the answer.
   if (__isGlobal(&place))

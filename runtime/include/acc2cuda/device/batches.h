@@ -21,7 +21,7 @@ template <unsigned Size, class Index, class Load> struct Batch {
 
   /// Keeps the compiler from moving each load down to its use.
   ACC2CUDA_INLINE void pin() const {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
     ACC2CUDA_UNROLL
     for (unsigned at = 0; at < Size; ++at) {
       if (sizeof(Value) == 8)

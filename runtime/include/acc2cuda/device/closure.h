@@ -44,16 +44,26 @@ using HoldingOf = decltype(holding(static_cast<const Plain<Value> *>(nullptr), 0
 template <class Value, class = void> struct IsMutableLambda : No {};
 template <class Value> struct IsMutableLambda<Value, typename Value::acc2cuda_mutable> : Yes {};
 
-/// Whether `word`, which a space or a null ends, is an identifier in `text`.
-inline bool has_word(const char *text, const char *word) {
+/// Where in `text` the first `word`, which a space or a null ends, itself ends, or null. With a `+`
+/// after it, it may have a suffix that an underscore begins.
+inline const char *after_word(const char *text, const char *word) {
   const auto is_letter = [](char c) {
     return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
   };
-  const acc2cuda_size length = __builtin_strcspn(word, " ");
-  for (const char *at = text + 1; *at; ++at)
-    if (!is_letter(at[-1]) && __builtin_strncmp(at, word, length) == 0 && !is_letter(at[length]))
-      return true;
-  return false;
+  const acc2cuda_size length = __builtin_strcspn(word, " +");
+  const bool is_number = *word >= '0' && *word <= '9';
+  for (const char *at = text; (at = __builtin_strchr(at, *word)) != nullptr; ++at)
+    if (*word == '*' || (!is_letter(at[-1]) && __builtin_strncmp(at, word, length) == 0 &&
+                         (!is_letter(at[length]) || (word[length] == '+' && at[length] == '_') ||
+                          (is_number && at[length] > '9'))))
+      return at + length;
+  return nullptr;
+}
+
+/// Whether a table is that of an object whose class shows only at run time.
+inline bool lists_classes(const char *table) {
+  const char *const found = __builtin_strstr(table, " 0 class");
+  return found != nullptr && found < table + __builtin_strcspn(table, ";");
 }
 
 template <class Named> const char *name_of() { return __builtin_strchr(__PRETTY_FUNCTION__, '='); }
@@ -79,13 +89,19 @@ template <class Parameter> struct Argument<Parameter, Image<Parameter>> {
 template <class Value> using Unreferenced = typename detail::WithoutReference<Value>::Type;
 template <class Value> using Decayed = decltype(detail::decayed(detail::some<Value>()));
 
-/// Whether the name of an object's type has all of these words. It tells apart the instantiations
-/// of a template, which cannot name types that are declared after it.
+/// Whether the name of an object's type has these words in this order. It tells apart the
+/// instantiations of a template, which cannot name types that are declared after it.
 template <class Value> bool type_has(const Value & /*object*/, const char *words) {
-  for (const char *next = words; next; next = __builtin_strchr(next + 1, ' '))
-    if (!detail::has_word(detail::name_of<Value>(), next == words ? next : next + 1))
-      return false;
-  return true;
+  const char *text = detail::name_of<Value>();
+  for (const char *next = words; next && text; next = __builtin_strchr(next + 1, ' '))
+    text = detail::after_word(text, next == words ? next : next + 1);
+  return text != nullptr;
+}
+
+/// What a lambda with no captures converts to.
+template <class Closure, class Result, class... Parameters>
+ACC2CUDA_FUNCTION Result as_function(Parameters... arguments) {
+  return Closure()(static_cast<Parameters &&>(arguments)...);
 }
 
 /// An array captured by value.
@@ -136,7 +152,7 @@ public:
       copy(name, address, table);
       return;
     }
-    if (only_maps_)
+    if (only_maps_ && !detail::lists_classes(table))
       acc2cuda_map(region_, action<Value>() | ACC2CUDA_IMPLICIT, name, address, nullptr, 1,
                    acc2cuda_span(0, 1, sizeof(Value)));
     acc2cuda_follow(region_, following(), name, address, table);

@@ -26,7 +26,7 @@ template <class Op, class Value> ACC2CUDA_INLINE void atomic_reduce(Value &targe
 /// is left to make an update.
 template <class Op, class Value>
 ACC2CUDA_INLINE bool aggregate_in_warp(const Value &target, Value &value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#if defined(ACC2CUDA_ARCH) && ACC2CUDA_ARCH >= 700
   const unsigned active = __activemask();
   const auto address = reinterpret_cast<acc2cuda_size>(&target);
   const unsigned lane = thread_index<Block>() % WarpSize;

@@ -14,7 +14,7 @@ namespace acc2cuda {
 
 /// The same value. No sum that follows can be contracted with the product that made it.
 template <class Value> ACC2CUDA_INLINE Value rounded(Value value) {
-#if defined(__CUDA_ARCH__)
+#if defined(ACC2CUDA_ARCH)
   return sizeof(Value) == sizeof(float)
              ? static_cast<Value>(__fadd_rn(static_cast<float>(value), -0.0F))
              : static_cast<Value>(__dadd_rn(value, -0.0));

@@ -66,7 +66,7 @@ ACC2CUDA_INLINE void keep(const acc2cuda_keeper &keeper, Values... results) {
   acc2cuda_size number = keeper.first;
   double latest = 0;
   detail::InOrder{(detail::fulfil(keeper, number++, latest = static_cast<double>(results)), 0)...};
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 #pragma unroll 1
 #endif
   for (acc2cuda_size at = 0; at < keeper.operation_count; ++at, ++number) {

@@ -22,7 +22,7 @@
 
 // A routine of a C file that other files call. On the device it has its C name, as CUDA and C++
 // files expect. On the host that name belongs to the C function itself.
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 #define ACC2CUDA_C_ROUTINE extern "C" __device__
 #else
 #define ACC2CUDA_C_ROUTINE __device__
@@ -107,8 +107,21 @@ ACC2CUDA_INLINE void set_strides(acc2cuda_int *strides, acc2cuda_size first, Res
 /// Any type, as one name that can stand before a declarator.
 template <class Value> using Named = Value;
 
+/// Carry a number whose type a kernel's parameters cannot name.
+template <class Number> unsigned long long to_bits(Number number) {
+  return detail::bit_cast<detail::UnsignedOf<sizeof(Number)>>(number);
+}
+template <class Number> ACC2CUDA_INLINE Number from_bits(unsigned long long bits) {
+  return detail::bit_cast<detail::Plain<Number>>(
+      static_cast<detail::UnsignedOf<sizeof(Number)>>(bits));
+}
+
 /// A type with the stand-ins for the long double or _Complex that it is or leads to.
+#ifdef ACC2CUDA_NOT_FOR_NVCC
+template <class Value> using Lowered = Value;
+#else
 template <class Value> using Lowered = typename detail::Lowering<Value>::Type;
+#endif
 template <class Value> using OnDevice = Lowered<detail::Plain<Value>>;
 
 /// The same in a routine, where the host keeps its own long double.
@@ -229,7 +242,7 @@ template <class Value> using Unrestricted = typename detail::WithoutRestrict<Val
 
 /// Undoes a `restrict` that must stay, by showing the pointer to code that might do anything.
 template <class Target> ACC2CUDA_INLINE void expose(Target *pointer) {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   asm volatile("" : : "l"(pointer) : "memory");
 #else
   static_cast<void>(pointer);

@@ -51,6 +51,13 @@ template <class Target, class Given> struct Argument<Target *, Given> {
   void *bytes() const { return address_of(value); }
 };
 
+/// A std::vector's iterator holds nothing but the address.
+template <template <class, class> class Iterator, class Value, class Container, class Target>
+struct Argument<Iterator<Value *, Container>, Target *, When<IsStdVector<Container>::value>>
+    : Argument<Value *, Target *> {
+  using Argument<Value *, Target *>::Argument;
+};
+
 /// A reference is given, and goes, as an address.
 template <class Target, class Given> struct Argument<Target &, Given> {
   const volatile void *value;
@@ -67,7 +74,7 @@ template <unsigned Count, unsigned... Numbers>
 struct CountUp : CountUp<Count - 1, Count - 1, Numbers...> {};
 template <unsigned... Numbers> struct CountUp<0, Numbers...> : Is<Sequence<Numbers...>> {};
 
-#ifndef __CUDACC__
+#ifndef ACC2CUDA_FOR_GPU
 
 /// Whether the C++ ABI passes a parameter's own bytes. Otherwise it passes the address of a copy
 /// that the caller makes and destroys.
@@ -119,7 +126,7 @@ static acc2cuda_kernel describe_kernel(const char *name, void (*function)(Parame
   static const acc2cuda_size sizes[] = {sizeof(typename ArgumentType<Parameters>::Type)..., 0};
   acc2cuda_kernel kernel = {name,  reinterpret_cast<const void *>(function), nullptr, arguments,
                             sizes, static_cast<int>(sizeof...(Parameters))};
-#ifndef __CUDACC__
+#ifndef ACC2CUDA_FOR_GPU
   kernel.call = Caller<typename CountUp<sizeof...(Parameters)>::Type, Parameters...>::call;
 #endif
   return kernel;

@@ -26,15 +26,16 @@ namespace lib {
 
 // <stdlib.h> and <string.h>
 
-#ifdef __CUDA_ARCH__
-ACC2CUDA_INLINE void abort() { __trap(); }
+#ifdef ACC2CUDA_ARCH
+ACC2CUDA_INLINE void builtin_trap() { __trap(); }
 ACC2CUDA_INLINE void *calloc(acc2cuda_size count, acc2cuda_size bytes) {
-  void *const memory =
-      bytes != 0 && count > ~acc2cuda_size() / bytes ? nullptr : ::malloc(count * bytes);
-  return memory != nullptr ? ::memset(memory, 0, count * bytes) : nullptr;
+  void *const memory = bytes != 0 && count > ~acc2cuda_size() / bytes
+                           ? nullptr
+                           : ACC2CUDA_LIBC(malloc)(count * bytes);
+  return memory != nullptr ? ACC2CUDA_LIBC(memset)(memory, 0, count * bytes) : nullptr;
 }
 #else
-ACC2CUDA_INLINE void abort() { __builtin_abort(); }
+ACC2CUDA_INLINE void builtin_trap() { __builtin_abort(); }
 ACC2CUDA_INLINE void *calloc(acc2cuda_size count, acc2cuda_size bytes) {
   return __builtin_calloc(count, bytes);
 }
@@ -81,11 +82,10 @@ ACC2CUDA_FUNCTION char *strcpy(char *to, const char *from) {
 
 // The compiler's built-in functions, by their own names without the first two underscores.
 
-ACC2CUDA_INLINE void builtin_trap() { lib::abort(); }
 ACC2CUDA_INLINE void builtin_prefetch(const void * /*address*/, int /*write*/ = 0,
                                       int /*keep*/ = 0) {}
 
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 ACC2CUDA_INLINE int builtin_popcountll(detail::Wide bits) { return __popcll(bits); }
 ACC2CUDA_INLINE int builtin_clzll(detail::Wide bits) { return __clzll(bits); }
 ACC2CUDA_INLINE int builtin_ffsll(long long bits) { return __ffsll(bits); }

@@ -5,19 +5,12 @@
 
 #include "traits.h"
 
-// A CUDA compiler has declared these before it reads the file.
-#ifdef __CUDACC__
-#define ACC2CUDA_LIBM(name) ::name
-#else
-#define ACC2CUDA_LIBM(name) __builtin_##name
-#endif
-
 #define ACC2CUDA_REAL_FUNCTION(name)                                                               \
   template <class... Rest> ACC2CUDA_INLINE float name(float x, Rest... rest) {                     \
-    return ACC2CUDA_LIBM(name##f)(x, rest...);                                                     \
+    return ACC2CUDA_LIBC(name##f)(x, rest...);                                                     \
   }                                                                                                \
   template <class... Rest> ACC2CUDA_INLINE double name(double x, Rest... rest) {                   \
-    return ACC2CUDA_LIBM(name)(x, rest...);                                                        \
+    return ACC2CUDA_LIBC(name)(x, rest...);                                                        \
   }
 
 namespace acc2cuda {
@@ -43,6 +36,5 @@ ACC2CUDA_REAL_FUNCTION(tan)
 } // namespace acc2cuda
 
 #undef ACC2CUDA_REAL_FUNCTION
-#undef ACC2CUDA_LIBM
 
 #endif // ACC2CUDA_DEVICE_MATH_H

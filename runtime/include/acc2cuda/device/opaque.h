@@ -17,14 +17,14 @@ namespace acc2cuda {
 namespace detail {
 
 ACC2CUDA_INLINE long hide(long value) {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   asm("" : "+l"(value));
 #endif
   return value;
 }
 
 ACC2CUDA_INLINE unsigned hide(unsigned value) {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   // A constant must stay one, or a thread's array would leave its registers, and nvcc has no
   // __builtin_constant_p. So this adds a hidden zero, times a factor that nvcc can work out only
   // for a constant, and that is 0 for every small one. ptxas sees the zero and drops it all.

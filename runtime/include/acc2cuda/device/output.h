@@ -2,7 +2,8 @@
 //
 // CUDA's own printf knows only some formats, takes 32 arguments, and drops lines when its buffer is
 // full. Here each call is a record in a ring in the host's memory, and waits until there is room.
-// A record is its length in words, the format, and then what each conversion needs, in order.
+// A record is its length in words, its kind, a detail, the format, and then what each conversion
+// needs, in order.
 
 #ifndef ACC2CUDA_DEVICE_OUTPUT_H
 #define ACC2CUDA_DEVICE_OUTPUT_H
@@ -16,6 +17,19 @@ namespace acc2cuda { // NOLINT(modernize-concat-nested-namespaces): this is C++1
 namespace output {
 
 using Word = detail::Wide;
+
+/// The kinds of record. After any but the first two the kernel ends, and the text is its place in
+/// the source, a new line, and what it did there.
+enum : unsigned char {
+  ToStdout,
+  ToStderr,
+  /// The detail is the program's exit status.
+  Failure,
+  /// The detail is the address of a function that has no device code.
+  UnknownFunction,
+  /// The detail is the table of virtual functions of a class that the device code does not know.
+  UnknownClass
+};
 
 /// In the host's memory. Words that hold no record are zero.
 struct Ring {
@@ -31,6 +45,8 @@ struct Channel {
   /// How many words threads have ever claimed.
   Word claimed;
   Ring *ring;
+  /// How often threads have asked to end the program.
+  Word stops;
 };
 
 /// The bytes of a promoted argument. Only a long double needs the second word.
@@ -130,7 +146,7 @@ private:
   int used_ = 0;
 };
 
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 ACC2CUDA_INLINE Word claim(Word &claimed, Word count) { return atomicAdd(&claimed, count); }
 ACC2CUDA_INLINE void pause() { __nanosleep(200000); }
 ACC2CUDA_INLINE Word acquire(const Word &word) {
@@ -213,24 +229,33 @@ struct Writer {
   }
 };
 
-/// False, with nothing sent, for a call that has `%n` or is larger than the ring.
-ACC2CUDA_OUT_OF_LINE bool send(Channel &channel, const char *format, const Argument *arguments,
-                               int count) {
-  Writer measure = {nullptr, 1, false};
+/// Returns the position after the record. That is 0, with nothing sent, for a call that has `%n` or
+/// is larger than the ring.
+ACC2CUDA_OUT_OF_LINE Word send(Channel &channel, Word kind, Word detail, const char *format,
+                               const Argument *arguments, int count) {
+  Writer measure = {nullptr, 3, false};
   measure.put_call(format, arguments, count);
   const Word length = measure.position;
   if (measure.stores || length > Ring::length)
-    return false;
+    return 0;
   Ring &ring = *channel.ring;
   const Word first = claim(channel.claimed, length);
   while (first + length > acquire(ring.taken) + Ring::length)
     pause();
-  Writer{&ring, first + 1, false}.put_call(format, arguments, count);
+  Writer record = {&ring, first + 1, false};
+  record.put(kind);
+  record.put(detail);
+  record.put_call(format, arguments, count);
   release(ring.words[first % Ring::length], length);
-  return true;
+  return first + length;
 }
 
 } // namespace output
 } // namespace acc2cuda
+
+/// Ends the program with the error of the emulator's running kernel.
+extern "C" [[noreturn]] void acc2cuda_stop_kernel(acc2cuda::output::Word kind,
+                                                  acc2cuda::output::Word detail, const char *place,
+                                                  const char *what, const char *message);
 
 #endif // ACC2CUDA_DEVICE_OUTPUT_H

@@ -5,16 +5,30 @@
 
 #include "traits.h"
 
-#ifndef __CUDACC__
+#ifndef ACC2CUDA_FOR_GPU
 #include "emulator.h"
+#endif
+
+#ifdef __CUDACC__
+#define ACC2CUDA_THREAD_INDEX threadIdx
+#define ACC2CUDA_BLOCK_SIZE blockDim
+#define ACC2CUDA_BLOCK_INDEX blockIdx
+#define ACC2CUDA_GRID_SIZE gridDim
+#endif
+
+// Opens a kernel that Clang compiles. The host's compiler needs only its address.
+#if defined(ACC2CUDA_FOR_GPU) && !defined(ACC2CUDA_ARCH)
+#define ACC2CUDA_ONLY_ON_DEVICE __builtin_trap()
+#else
+#define ACC2CUDA_ONLY_ON_DEVICE
 #endif
 
 // ACC2CUDA_PICK is its first expression in a kernel and its second elsewhere. ACC2CUDA_GLOBAL is a
 // global variable, as an lvalue, which kernels reach through a pointer.
-#if defined(__CUDA_ARCH__)
+#if defined(ACC2CUDA_ARCH)
 #define ACC2CUDA_PICK(device_expression, host_expression) (device_expression)
 #define ACC2CUDA_GLOBAL(host_variable, device_pointer) (*(device_pointer))
-#elif defined(__CUDACC__)
+#elif defined(ACC2CUDA_FOR_GPU)
 #define ACC2CUDA_PICK(device_expression, host_expression) (host_expression)
 #define ACC2CUDA_GLOBAL(host_variable, device_pointer) (host_variable)
 #else
@@ -56,24 +70,24 @@ enum : unsigned { WarpSize = 32 };
 // last_arrival(counter, gangs): counts a gang in. The last one sees what the others wrote before
 //   they came, and leaves the counter at zero.
 
-#if defined(__CUDA_ARCH__)
+#if defined(ACC2CUDA_ARCH)
 
 ACC2CUDA_INLINE unsigned coordinate(unsigned axis) {
-  return axis == Vector   ? threadIdx.x
-         : axis == Worker ? threadIdx.y
-         : axis == Depth  ? threadIdx.z
-         : axis == Gang   ? blockIdx.x
-         : axis == Gang2  ? blockIdx.y
-                          : blockIdx.z;
+  return axis == Vector   ? ACC2CUDA_THREAD_INDEX.x
+         : axis == Worker ? ACC2CUDA_THREAD_INDEX.y
+         : axis == Depth  ? ACC2CUDA_THREAD_INDEX.z
+         : axis == Gang   ? ACC2CUDA_BLOCK_INDEX.x
+         : axis == Gang2  ? ACC2CUDA_BLOCK_INDEX.y
+                          : ACC2CUDA_BLOCK_INDEX.z;
 }
 
 ACC2CUDA_INLINE unsigned extent(unsigned axis) {
-  return axis == Vector   ? blockDim.x
-         : axis == Worker ? blockDim.y
-         : axis == Depth  ? blockDim.z
-         : axis == Gang   ? gridDim.x
-         : axis == Gang2  ? gridDim.y
-                          : gridDim.z;
+  return axis == Vector   ? ACC2CUDA_BLOCK_SIZE.x
+         : axis == Worker ? ACC2CUDA_BLOCK_SIZE.y
+         : axis == Depth  ? ACC2CUDA_BLOCK_SIZE.z
+         : axis == Gang   ? ACC2CUDA_GRID_SIZE.x
+         : axis == Gang2  ? ACC2CUDA_GRID_SIZE.y
+                          : ACC2CUDA_GRID_SIZE.z;
 }
 
 ACC2CUDA_INLINE bool in_kernel() { return true; }
@@ -102,7 +116,9 @@ template <class Value> ACC2CUDA_INLINE void warp_broadcast(unsigned mask, Value 
 
 template <class Op, class Value>
 ACC2CUDA_INLINE void warp_reduce(unsigned mask, Value &value, unsigned width) {
-  const unsigned lane = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  const unsigned lane = ACC2CUDA_THREAD_INDEX.x +
+                        ACC2CUDA_BLOCK_SIZE.x * (ACC2CUDA_THREAD_INDEX.y +
+                                                 ACC2CUDA_BLOCK_SIZE.y * ACC2CUDA_THREAD_INDEX.z);
 #pragma unroll
   for (unsigned distance = 1; distance < WarpSize; distance *= 2) {
     if (distance >= width)
@@ -138,7 +154,7 @@ inline bool last_arrival(unsigned *counter, unsigned gangs) {
 
 #endif
 
-#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#if defined(ACC2CUDA_FOR_GPU) && !defined(ACC2CUDA_ARCH)
 
 ACC2CUDA_INLINE unsigned coordinate(unsigned) { return 0; }
 ACC2CUDA_INLINE unsigned extent(unsigned) { return 1; }
@@ -149,7 +165,7 @@ ACC2CUDA_INLINE void warp_barrier(unsigned) {}
 template <class Value> ACC2CUDA_INLINE void warp_broadcast(unsigned, Value &) {}
 template <class Op, class Value> ACC2CUDA_INLINE void warp_reduce(unsigned, Value &, unsigned) {}
 
-#elif !defined(__CUDACC__)
+#elif !defined(ACC2CUDA_FOR_GPU)
 
 ACC2CUDA_INLINE unsigned coordinate(unsigned axis) {
   return axis < Gang ? emulator::position.thread[axis / 2]
@@ -194,10 +210,14 @@ template <class Op, class Value> void warp_reduce(unsigned mask, Value &value, u
 template <class Value, class Key> ACC2CUDA_FUNCTION Value &shared_memory() {
 #if defined(__CUDA_ARCH__)
   __shared__ Raw<Value> memory;
+#elif defined(ACC2CUDA_ARCH)
+  alignas(Value) static ACC2CUDA_IN_SPACE(3) char bytes[sizeof(Value)]
+      __attribute__((loader_uninitialized));
+  Raw<Value> &memory = *(Raw<Value> *)(char *)bytes;
 #else
   static thread_local Raw<Value> memory;
 #endif
-#ifndef __CUDACC__
+#ifndef ACC2CUDA_FOR_GPU
   static __thread Wide owner;
   if (owner != emulator::position.serial) {
     owner = emulator::position.serial;
@@ -212,7 +232,10 @@ ACC2CUDA_INLINE char *dynamic_shared_memory() {
 #if defined(__CUDA_ARCH__)
   extern __shared__ __align__(16) char acc2cuda_dynamic_shared[];
   return acc2cuda_dynamic_shared;
-#elif defined(__CUDACC__)
+#elif defined(ACC2CUDA_ARCH)
+  extern ACC2CUDA_IN_SPACE(3) char acc2cuda_dynamic_shared[] __attribute__((aligned(16)));
+  return (char *)acc2cuda_dynamic_shared;
+#elif defined(ACC2CUDA_FOR_GPU)
   return nullptr;
 #else
   return emulator::dynamicShared();
@@ -220,7 +243,7 @@ ACC2CUDA_INLINE char *dynamic_shared_memory() {
 }
 
 ACC2CUDA_INLINE unsigned log2_of(unsigned power_of_two) {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   return 31 - __clz(power_of_two);
 #else
   return static_cast<unsigned>(__builtin_ctz(power_of_two));
@@ -268,7 +291,7 @@ template <unsigned Axes> ACC2CUDA_INLINE ThreadNumber<Axes> thread_index() {
 ACC2CUDA_INLINE bool on_device() { return detail::in_kernel(); }
 
 // Before a loop. The first unrolls all of it, as an array in registers needs.
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 #define ACC2CUDA_UNROLL _Pragma("unroll")
 #define ACC2CUDA_UNROLL_4 _Pragma("unroll 4")
 #define ACC2CUDA_UNROLL_8 _Pragma("unroll 8")

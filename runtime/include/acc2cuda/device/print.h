@@ -1,4 +1,4 @@
-// printf, puts and putchar for device code. Only a file that calls them includes this.
+// printf, fprintf and their kin for device code. Only a file that calls them includes this.
 //
 // Outside a GPU's kernels they are the C library's.
 
@@ -8,10 +8,14 @@
 #include "long_double.h"
 #include "output.h"
 
+/// The C library's stdout or stderr, and its functions for one, without <stdio.h>.
+extern "C" int acc2cuda_fprintf(acc2cuda::output::Word stream, const char *format, ...);
+extern "C" int acc2cuda_fflush(acc2cuda::output::Word stream);
+
 namespace acc2cuda {
 namespace output {
 
-#ifdef __CUDACC__
+#ifdef ACC2CUDA_FOR_GPU
 /// Null on a device that only the program's own CUDA code has used.
 static __device__ Channel *file_channel;
 
@@ -39,10 +43,19 @@ ACC2CUDA_INLINE Argument pack(float value) { return bytes_of(static_cast<double>
 
 /// A value as the platform's own printf takes it.
 template <class Value> ACC2CUDA_INLINE Value native(Value value) { return value; }
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
 ACC2CUDA_INLINE double native(LongDouble value) { return value; }
+#ifndef __CUDACC__
+ACC2CUDA_INLINE double native(long double value) { return static_cast<double>(value); }
+#endif
 #else
 ACC2CUDA_INLINE long double native(LongDouble value) { return value; }
+#endif
+
+#ifdef ACC2CUDA_ARCH
+template <class... Values> ACC2CUDA_INLINE int native_printf(const char *format, Values... values) {
+  return ACC2CUDA_LIBC(printf)(format, output::native(values)...);
+}
 #endif
 
 } // namespace output
@@ -50,18 +63,41 @@ ACC2CUDA_INLINE long double native(LongDouble value) { return value; }
 namespace lib {
 
 /// On a GPU the count of characters is not known, and the translator sees that nothing uses it.
-template <class... Values> ACC2CUDA_INLINE int printf(const char *format, Values... values) {
-#ifdef __CUDA_ARCH__
+template <class... Values>
+ACC2CUDA_INLINE int fprintf(output::Word stream, const char *format, Values... values) {
+#ifdef ACC2CUDA_ARCH
   if (output::file_channel == nullptr)
-    return ::printf(format, output::native(values)...);
+    return output::native_printf(format, values...);
   const output::Argument arguments[] = {output::pack(values)..., {}};
-  if (!output::send(*output::file_channel, format, arguments, sizeof...(Values))) {
-    ::printf("acc2cuda: error: printf on the device cannot use %%n or print over 8 MiB at once\n");
+  if (output::send(*output::file_channel, stream, 0, format, arguments, sizeof...(Values)) == 0) {
+    output::native_printf(
+        "acc2cuda: error: printf on the device cannot use %%n or print over 8 MiB at once\n");
     __trap();
   }
   return 0;
 #else
+  return acc2cuda_fprintf(stream, format, output::native(values)...);
+#endif
+}
+
+template <class... Values> ACC2CUDA_INLINE int printf(const char *format, Values... values) {
+#ifdef ACC2CUDA_ARCH
+  return lib::fprintf(output::ToStdout, format, values...);
+#else
   return __builtin_printf(format, output::native(values)...);
+#endif
+}
+
+ACC2CUDA_INLINE int fputs(const char *text, output::Word stream) {
+  return lib::fprintf(stream, "%s", text);
+}
+
+/// What a kernel prints is on its way already.
+ACC2CUDA_INLINE int fflush(output::Word stream) {
+#ifdef ACC2CUDA_ARCH
+  return static_cast<void>(stream), 0;
+#else
+  return acc2cuda_fflush(stream);
 #endif
 }
 

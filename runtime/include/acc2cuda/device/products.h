@@ -19,7 +19,7 @@ enum : unsigned { PanelDepth = ACC2CUDA_PANEL_DEPTH, PanelStages = ACC2CUDA_PANE
 
 // A copy to shared memory may be under way until the thread awaits the batch that it is in. One
 // that is not wanted stores zero.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#if defined(ACC2CUDA_ARCH) && ACC2CUDA_ARCH >= 800
 template <class Value>
 ACC2CUDA_INLINE void start_copy(Value *shared, const Value *from, bool wanted) {
   constexpr unsigned bytes = sizeof(Value) < 4 ? 4 : sizeof(Value);
@@ -185,7 +185,7 @@ ACC2CUDA_INLINE void multiply_four(double *sums, const Left &left, const Right &
                                    unsigned stage, unsigned first) {
   const unsigned thread = coordinate(Vector);
   const unsigned row = MatrixRows<Size>::first(thread);
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#if defined(ACC2CUDA_ARCH) && ACC2CUDA_ARCH >= 800
   const unsigned column = MatrixColumns<Size>::first(thread) - thread % 4 * 2 + thread % 32 / 4;
   double of_rows[Size];
   double of_columns[Size / 2];
@@ -201,7 +201,7 @@ ACC2CUDA_INLINE void multiply_four(double *sums, const Left &left, const Right &
     for (unsigned x = 0; x < Size / 2; ++x) {
       double *const upper = sums + y * Size + 2 * x;
       double *const lower = upper + Size;
-#if __CUDA_ARCH__ >= 900
+#if ACC2CUDA_ARCH >= 900
       asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
           "{%0,%1,%2,%3};"
           : "+d"(upper[0]), "+d"(upper[1]), "+d"(lower[0]), "+d"(lower[1])

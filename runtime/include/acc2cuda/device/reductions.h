@@ -60,9 +60,13 @@ struct Max {
   template <class Value> ACC2CUDA_INLINE static Value apply(Value one, Value other) {
     return other > one || detail::is_nan(one) ? other : one;
   }
-#ifdef __CUDA_ARCH__
-  ACC2CUDA_INLINE static float apply(float one, float other) { return ::fmaxf(one, other); }
-  ACC2CUDA_INLINE static double apply(double one, double other) { return ::fmax(one, other); }
+#ifdef ACC2CUDA_ARCH
+  ACC2CUDA_INLINE static float apply(float one, float other) {
+    return ACC2CUDA_LIBC(fmaxf)(one, other);
+  }
+  ACC2CUDA_INLINE static double apply(double one, double other) {
+    return ACC2CUDA_LIBC(fmax)(one, other);
+  }
 #endif
 };
 
@@ -73,9 +77,13 @@ struct Min {
   template <class Value> ACC2CUDA_INLINE static Value apply(Value one, Value other) {
     return other < one || detail::is_nan(one) ? other : one;
   }
-#ifdef __CUDA_ARCH__
-  ACC2CUDA_INLINE static float apply(float one, float other) { return ::fminf(one, other); }
-  ACC2CUDA_INLINE static double apply(double one, double other) { return ::fmin(one, other); }
+#ifdef ACC2CUDA_ARCH
+  ACC2CUDA_INLINE static float apply(float one, float other) {
+    return ACC2CUDA_LIBC(fminf)(one, other);
+  }
+  ACC2CUDA_INLINE static double apply(double one, double other) {
+    return ACC2CUDA_LIBC(fmin)(one, other);
+  }
 #endif
 };
 

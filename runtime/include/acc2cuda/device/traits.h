@@ -27,9 +27,21 @@
 #define __launch_bounds__(...) // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 #endif
 
+#ifdef __CUDACC__
 #define ACC2CUDA_FUNCTION __host__ __device__ inline
 #define ACC2CUDA_INLINE __host__ __device__ __forceinline__
+#else
+#define ACC2CUDA_FUNCTION inline
+#define ACC2CUDA_INLINE __forceinline__
+#endif
 #define ACC2CUDA_OUT_OF_LINE ACC2CUDA_FUNCTION __attribute__((noinline))
+
+// A function of the C library, without its header. A CUDA compiler has declared them all.
+#ifdef __CUDACC__
+#define ACC2CUDA_LIBC(name) ::name
+#else
+#define ACC2CUDA_LIBC(name) __builtin_##name
+#endif
 
 // NOLINTBEGIN(readability-redundant-typename): this is C++11, which the runtime includes too.
 

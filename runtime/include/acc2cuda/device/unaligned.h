@@ -18,7 +18,7 @@ template <class Value> struct __attribute__((may_alias)) Unaligned {
 /// `unaligned(&x)->value` is `x`.
 template <class Value> ACC2CUDA_INLINE Unaligned<Value> *unaligned(Value *address) {
   void *bytes = const_cast<void *>(static_cast<const volatile void *>(address));
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   // nvcc takes what a reference refers to for aligned, and would merge the bytes again.
   asm("" : "+l"(bytes));
 #endif

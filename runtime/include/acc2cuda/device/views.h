@@ -26,7 +26,7 @@ public:
   /// A kernel cannot throw, so an index out of range stops it.
   ACC2CUDA_INLINE Value &at(acc2cuda_size index) const {
     if (index >= size_) {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
       __trap();
 #else
       __builtin_trap();

@@ -56,7 +56,7 @@ ACC2CUDA_INLINE Number propagate(Number a, Number b) {
 }
 
 ACC2CUDA_INLINE int bit_width(Wide bits) {
-#ifdef __CUDA_ARCH__
+#ifdef ACC2CUDA_ARCH
   return 64 - __clzll(static_cast<long long>(bits));
 #else
   return bits == 0 ? 0 : 64 - __builtin_clzll(bits);

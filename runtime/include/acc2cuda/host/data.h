@@ -176,6 +176,11 @@ void acc2cuda_stored_bounds(acc2cuda_region *region, const char *name, acc2cuda_
  *   bound      it may be an array's end,   assigned  kernels may change the pointer itself
  *              and is followed if indexed  unseen    only by another file, so nothing is mapped
  *   copied     it is only passed on        of N      layout N is that of what it leads to
+ *   unread     it is only assigned
+ *
+ *   counted D B   a pointer to elements of B bytes, whose count is D bytes from it, as a
+ * std::valarray has; with `terminated`, to one more class         the object may be part of one
+ * whose std::type_info has the slot's name. All of that one is then mapped
  *
  * `action` is ACC2CUDA_COPY, ACC2CUDA_COPYIN if kernels write nothing that the object leads to, or
  * ACC2CUDA_PRESENT if no vector is to be mapped. With ACC2CUDA_IF_PRESENT nothing is poisoned. */

@@ -3,6 +3,8 @@
 #ifndef ACC2CUDA_HOST_REGION_H
 #define ACC2CUDA_HOST_REGION_H
 
+#include "../side.h"
+
 /* NOLINTBEGIN(modernize-*,performance-enum-size,readability-enum-initial-value): this is C. */
 
 #ifdef __cplusplus
@@ -104,7 +106,14 @@ struct acc2cuda_scoped_suspension : acc2cuda_suspension {
   ACC2CUDA_SUSPEND_DEFERRING_IF(&acc2cuda_deferrable_##symbol == 0)
 
 /* An atomic directive in code that the host runs. */
-#ifdef _OPENMP
+#if defined(ACC2CUDA_ARCH) && !defined(__CUDACC__)
+/* Clang compiles whatever a pointer may lead to, and must not take this for a plain statement. */
+int acc2cuda_atomic_of_host(void);
+#define ACC2CUDA_HOST_ATOMIC(kind)                                                                 \
+  if (acc2cuda_atomic_of_host()) {                                                                 \
+  } else
+#define ACC2CUDA_OMP_ATOMIC(kind) ACC2CUDA_HOST_ATOMIC(kind)
+#elif defined(_OPENMP)
 #define ACC2CUDA_PRAGMA(text) _Pragma(#text)
 /* For a statement that the user gave OpenMP's directive too. */
 #define ACC2CUDA_OMP_ATOMIC(kind) ACC2CUDA_PRAGMA(omp atomic kind)

@@ -4,16 +4,20 @@
 #ifndef ACC2CUDA_HOST_TARGET_H
 #define ACC2CUDA_HOST_TARGET_H
 
-#ifdef __CUDA_ARCH__
+#include "../side.h"
+
+#ifdef ACC2CUDA_ARCH
 #define ACC2CUDA_BUILDS_FOR_HOST 0
 #define ACC2CUDA_BUILDS_FOR_DEVICE 1
 #define ACC2CUDA_IS_DEVICE_CODE 1
-#define ACC2CUDA_SM (__CUDA_ARCH__ / 10)
-#elif defined(ACC2CUDA_DEVICE_H) && !defined(__CUDACC__)
+#define ACC2CUDA_SM (ACC2CUDA_ARCH / 10)
+#elif defined(ACC2CUDA_DEVICE_H) && !defined(ACC2CUDA_FOR_GPU)
 #define ACC2CUDA_BUILDS_FOR_HOST 1
 #define ACC2CUDA_BUILDS_FOR_DEVICE 1
 #define ACC2CUDA_IS_DEVICE_CODE (::acc2cuda::on_device())
 #define ACC2CUDA_SM 90
+/* A function may return in one test for the host, and in another for the device. */
+#pragma GCC diagnostic ignored "-Wreturn-type"
 #else
 #define ACC2CUDA_BUILDS_FOR_HOST 1
 #define ACC2CUDA_BUILDS_FOR_DEVICE 0
