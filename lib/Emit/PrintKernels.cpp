@@ -1,6 +1,7 @@
 // Defines one kernel where C, a function or a class needs it, and prints its launch.
 
 #include "LocalDeclarations.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 #include "acc2cuda/IR/Describe.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -80,6 +81,8 @@ private:
       Arguments.push_back(E.library("covering()"));
     if (Shape.Synchronises)
       Arguments.push_back(E.library("synchronising()"));
+    if (!Shape.IsNest && asksForThreadIndex(*K.Root))
+      Arguments.push_back(E.library("asking_index()"));
     Add(Arguments, "only_if", Shape.ThreadCondition);
     Lines Result = Given.Preparation;
     if (!Shape.RowLanes.empty())

@@ -2,7 +2,7 @@
 // and for -acc=multicore the loops to share among threads.
 
 #include "Schedule/ClassifyLoop.h"
-#include "Schedule/ThreadIndices.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 
 namespace acc2cuda {
 namespace {

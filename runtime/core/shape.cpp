@@ -256,6 +256,11 @@ acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs
   const Extent block =
       gangBlock(needs, requireSize(workers, "the number of workers"),
                 requireSize(lanes, "the vector length"), threadLimit(device, needs));
+  if ((needs.flags & ACC2CUDA_ASKS_INDEX) && workers == 1 && std::cmp_less(block[0], lanes))
+    fail(acc_error_invalid_argument, format("the region asks for its threads' indices, and for a "
+                                            "vector length of %lld, which it cannot have\n"
+                                            "give it a power of two of at most %d",
+                                            lanes, static_cast<int>(threadLimit(device, needs))));
   Extent perGang = {};
   for (size_t i = 0; i < axes.size(); ++i)
     perGang[i] = axes[i].threads != 0 ? static_cast<Count>(axes[i].threads) : volume(block);

@@ -5,7 +5,7 @@
 
 #include "Schedule/Schedule.h"
 #include "Schedule/StaticChunks.h"
-#include "Schedule/ThreadIndices.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 
 namespace acc2cuda {
 namespace {

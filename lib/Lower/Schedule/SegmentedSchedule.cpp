@@ -5,8 +5,8 @@
 // by every thread in every phase, or stores to memory and is left to one thread.
 
 #include "Schedule/Schedule.h"
-#include "Schedule/ThreadIndices.h"
 #include "acc2cuda/Analysis/AliasQuery.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"

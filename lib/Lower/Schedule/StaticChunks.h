@@ -4,8 +4,8 @@
 #define ACC2CUDA_LIB_LOWER_SCHEDULE_STATICCHUNKS_H
 
 #include "Context.h"
-#include "Schedule/ThreadIndices.h"
 #include "acc2cuda/Analysis/Loops.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 
 namespace acc2cuda {
 

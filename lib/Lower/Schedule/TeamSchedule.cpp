@@ -2,7 +2,7 @@
 // (threadIdx.y), and a vector lane a thread of the row (threadIdx.x).
 
 #include "Schedule/Schedule.h"
-#include "Schedule/ThreadIndices.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 

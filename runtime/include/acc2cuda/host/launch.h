@@ -27,7 +27,9 @@ enum {
   /* Threads wait for each other. With several workers, a worker is then at most one warp. */
   ACC2CUDA_SYNCHRONISES = 2,
   /* The trips are exact, and the kernel does not stride: each iteration needs a thread. */
-  ACC2CUDA_COVERS = 4
+  ACC2CUDA_COVERS = 4,
+  /* The code asks which thread runs it, and so may count on the vector length that it gave. */
+  ACC2CUDA_ASKS_INDEX = 8
 };
 
 /* About how often `for (i = first; i < end; i += step)` runs. Only the launch shape depends on it.

@@ -1,7 +1,7 @@
 // Finds code that can tell which thread runs it.
 
-#ifndef ACC2CUDA_LIB_LOWER_SCHEDULE_THREADINDICES_H
-#define ACC2CUDA_LIB_LOWER_SCHEDULE_THREADINDICES_H
+#ifndef ACC2CUDA_ANALYSIS_THREADINDICES_H
+#define ACC2CUDA_ANALYSIS_THREADINDICES_H
 
 #include "acc2cuda/Analysis/Effects.h"
 
@@ -28,4 +28,4 @@ inline bool asksForThreadIndex(const Stmt &S) {
 
 } // namespace acc2cuda
 
-#endif // ACC2CUDA_LIB_LOWER_SCHEDULE_THREADINDICES_H
+#endif // ACC2CUDA_ANALYSIS_THREADINDICES_H
