@@ -11,7 +11,6 @@
 # lib/libacc2cuda_rt_check.a for -acc-check.
 
 find_package(Threads REQUIRED)
-find_library(ACC2CUDA_BOOST_CONTEXT libboost_context.a REQUIRED)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/acc2cuda-rt
@@ -43,28 +42,19 @@ function(acc2cuda_runtime backend)
   target_link_libraries(acc2cuda_rt_${backend} PUBLIC acc2cuda_rt_headers)
 
   # It names no CUDA library: the user's library brings that of its own toolkit.
-  set(objects ${ARGN})
-  list(FILTER objects INCLUDE REGEX "\\.o$")
-  list(TRANSFORM objects PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
   add_library(acc2cuda_${backend} SHARED $<TARGET_OBJECTS:acc2cuda_rt_${backend}>
               $<TARGET_OBJECTS:acc2cuda_rt_core> $<TARGET_OBJECTS:acc2cuda_rt_curand>)
   add_dependencies(acc2cuda_${backend} acc2cuda_rt_${backend})
-  target_link_libraries(acc2cuda_${backend} PRIVATE acc2cuda_rt_headers ${objects})
+  target_link_libraries(acc2cuda_${backend} PRIVATE acc2cuda_rt_headers)
   target_link_options(acc2cuda_${backend} PRIVATE LINKER:-z,nodelete
                       LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/versions.map)
 endfunction()
 
 acc2cuda_runtime(host host/backend.cpp)
 
-# Boost's context switch goes into the archive, so that a program needs no Boost to link.
-execute_process(COMMAND ${CMAKE_AR} t ${ACC2CUDA_BOOST_CONTEXT} OUTPUT_VARIABLE members
-                COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCHALL "(make|jump|ontop)_[^\n]*\\.o" context_objects "${members}")
-add_custom_command(OUTPUT ${context_objects}
-                   COMMAND ${CMAKE_AR} x ${ACC2CUDA_BOOST_CONTEXT} ${context_objects}
-                   DEPENDS ${ACC2CUDA_BOOST_CONTEXT})
-acc2cuda_runtime(emulator emulator/backend.cpp emulator/faults.cpp emulator/streams.cpp
-                 emulator/targets.cpp emulator/threads.cpp emulator/watchdog.cpp ${context_objects})
+acc2cuda_runtime(emulator emulator/backend.cpp emulator/context.cpp emulator/faults.cpp
+                 emulator/streams.cpp emulator/targets.cpp emulator/threads.cpp
+                 emulator/watchdog.cpp)
 
 add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/device.cpp
             check/hooks.cpp check/kernel.cpp check/mirrors.cpp check/queues.cpp check/report.cpp
@@ -72,8 +62,8 @@ add_library(acc2cuda_rt_check STATIC check/areas.cpp check/checker.cpp check/dev
 target_link_libraries(acc2cuda_rt_check PUBLIC acc2cuda_rt_headers)
 
 if(CUDAToolkit_FOUND)
-  acc2cuda_runtime(cuda cuda/backend.cpp cuda/copies.cpp cuda/graph.cpp cuda/modules.cpp
-                   cuda/nvtx.cpp cuda/output.cpp cuda/parallel_copy.cpp cuda/teardown.cpp)
+  file(GLOB cuda_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cuda/*.cpp)
+  acc2cuda_runtime(cuda ${cuda_sources})
   target_link_libraries(acc2cuda_rt_cuda PUBLIC CUDA::cudart_static)
 endif()
 

@@ -60,9 +60,10 @@ static void printTools(const Toolchain &Tools) {
            versionOf(Tools.CxxCompiler).value_or("missing: install g++, or set ACC2CUDA_CXX"));
   printRow("CUDA Toolkit", Tools.Cuda ? versionOf(Tools.Cuda->Nvcc, "release").value_or("")
                                       : "missing: " + llvm::toString(missingCudaToolkit()));
-  printRow("Runtime for GPUs", llvm::sys::fs::exists(Tools.runtimeLibrary("cuda"))
-                                   ? Tools.runtimeLibrary("cuda")
-                                   : "missing: configure and build again with CUDA Toolkit 13");
+  printRow("Runtime for GPUs",
+           llvm::sys::fs::exists(Tools.runtimeLibrary("cuda"))
+               ? Tools.runtimeLibrary("cuda")
+               : "missing: configure and build again with CUDA Toolkit 12 or 13");
 }
 
 llvm::Expected<int> infoMain(const Arguments &Words) {

@@ -126,8 +126,10 @@ static llvm::Error takeFlagsFromBuild(const std::string &Folder, const Request &
   Both.Inputs = {{Mention->Kind, Source.Text}};
   Both.Output = Opts.Output;
   Both.Depfile = Opts.Depfile;
-  if (Opts.NamedTarget)
+  if (Opts.NamedTarget) {
     Both.NamedTarget = Opts.NamedTarget;
+    Both.FallsBackOnThreads = Opts.FallsBackOnThreads;
+  }
   Opts = std::move(Both);
   return llvm::Error::success();
 }

@@ -106,6 +106,17 @@ const clang::Stmt *atomicStatement(const Unit &U, const clang::Stmt &S);
 /// What an assignment, `++` or `--` changes, or null.
 const clang::Expr *targetOf(const clang::Stmt &S);
 
+/// From a goto to its label, or from a switch to one of its cases.
+struct Jump {
+  TokenIndex From;
+  TokenIndex To;
+};
+
+std::vector<Jump> jumpsIn(const Unit &U, const clang::Stmt &Code);
+/// C++ forbids a jump into the scope of a variable that has an initialiser.
+bool isJumpedOver(const Unit &U, const clang::DeclStmt &S, const clang::Stmt *Parent,
+                  llvm::ArrayRef<Jump> Jumps);
+
 /// Whether other files may call a function's device code.
 bool isExported(const Unit &U, const clang::FunctionDecl &F);
 

@@ -86,6 +86,7 @@ static CallGraph prepare(const Unit &U) {
   if (U.Out.Device.IsForClang)
     guardIndirectCalls(U, Graph, Edits);
   redirectStops(U, Graph, Edits);
+  findNeeds(U, Graph, Edits);
   (U.isCxxForClang() ? editForClang : editForNvcc)(U, Graph, Edits);
   if (isAbandoned(U))
     return Graph;

@@ -29,6 +29,11 @@ std::string placeLiteral(const Unit &U, clang::SourceLocation Loc);
 /// Shows the emulator each indirect call in the user's sites.
 void guardIndirectCalls(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// Needs.cpp
+
+/// Fills DeviceSupport::Needs, and has the user's functions keep their work arrays on the heap.
+void findNeeds(const Unit &U, const CallGraph &Graph, Editor &Edits);
+
 // Cxx/Owners.cpp
 
 /// Refuses a change to what a container or a smart pointer of the host's owns.

@@ -327,6 +327,9 @@ bool mayChangeItself(QualType T) {
          (Class->isLambda() ? !Class->getLambdaCallOperator()->isConst() : !T.isConstQualified());
 }
 
+/// Half of the 4 KiB that CUDA 12.0 allows for all of a kernel's.
+constexpr int LargestArgument = 2048;
+
 /// What one region takes from outside, in all its instantiations.
 class RegionSummary {
 public:
@@ -360,6 +363,8 @@ public:
       for (const PointerRoot &Instance : Each.Instances) {
         How |= Instance.Var != nullptr ? Uses.of(holderOf(*Instance.Var)) : 0;
         Out.MayChange |= mayChangeItself(Instance.Type);
+        Out.IsLarge |= U.AST.getTypeSizeInCharsIfKnown(Instance.Type).value_or(CharUnits()) >
+                       CharUnits::fromQuantity(LargestArgument);
         Out.IsPolymorphic |=
             isDynamic(U, Uses, Instance) ||
             (Instance.Type->isPointerType() && (Uses.of(holderOf(*Instance.Var)) & Indexed) == 0 &&

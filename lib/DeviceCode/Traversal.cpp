@@ -288,4 +288,31 @@ bool hasCudaKeyword(const Unit &U, const FunctionDecl &F, StringRef Keyword) {
   return (FollowsLine ? Head.split('\n').second : Head).contains(Keyword);
 }
 
+std::vector<Jump> jumpsIn(const Unit &U, const clang::Stmt &Code) {
+  std::vector<Jump> Jumps;
+  forEachPart(&Code, [&](const clang::Stmt &S) {
+    const auto Note = [&](SourceLocation To) {
+      Jumps.push_back(
+          {U.Tokens.indexOf(S.getBeginLoc()).value_or(0), U.Tokens.indexOf(To).value_or(0)});
+    };
+    if (const auto *Goto = dyn_cast<GotoStmt>(&S))
+      Note(Goto->getLabel()->getLocation());
+    if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
+      for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case != nullptr;
+           Case = Case->getNextSwitchCase())
+        Note(Case->getBeginLoc());
+  });
+  return Jumps;
+}
+
+bool isJumpedOver(const Unit &U, const DeclStmt &S, const clang::Stmt *Parent,
+                  ArrayRef<Jump> Jumps) {
+  if (!isa_and_nonnull<CompoundStmt>(Parent))
+    return false;
+  const TokenRange Scope = U.Tokens.rangeOf({S.getBeginLoc(), Parent->getEndLoc()});
+  return llvm::any_of(Jumps, [&](const Jump &Each) {
+    return !Scope.contains(Each.From) && Scope.contains(Each.To);
+  });
+}
+
 } // namespace acc2cuda

@@ -59,7 +59,7 @@ static std::vector<Arguments> buildCommands(const Options &Opts, const Toolchain
   Arguments Link = {Tools.CxxCompiler, "-pthread"};
   if (Opts.target() == Target::Gpu)
     Link = nvccCommand(Opts, Tools);
-  if (Opts.target() == Target::Multicore || !Opts.lastFlag("-fopenmp").empty())
+  if (Opts.usesHostThreads() || !Opts.lastFlag("-fopenmp").empty())
     Link.emplace_back(Opts.target() == Target::Gpu ? "-Xcompiler=-fopenmp" : "-fopenmp");
   append(Link, Objects);
   append(Link, runtimeLibraries(Opts, Tools));

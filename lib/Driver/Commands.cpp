@@ -148,7 +148,7 @@ static Arguments openaccFlags(const Options &Opts, const Toolchain &Tools) {
   if (!Opts.OpenACC)
     return Flags;
   Flags.emplace_back("-D_OPENACC=202211");
-  if (Opts.target() == Target::Multicore)
+  if (Opts.usesHostThreads())
     Flags.emplace_back("-fopenmp");
   return Flags;
 }
@@ -305,10 +305,9 @@ TranslateOptions translateOptions(const Options &Opts, const Toolchain &Tools,
   Request.Lang = Source.language();
   Request.Flags = std::move(Flags);
   Request.Host = answeringFor(Host.Preprocessor, Opts, Tools, Source);
-  if (Opts.target() == Target::Host)
+  if (Opts.target() == Target::Host || Opts.target() == Target::Multicore)
     Request.Target = Offload::Host;
-  else if (Opts.target() == Target::Multicore)
-    Request.Target = Offload::Multicore;
+  Request.UsesHostThreads = Opts.usesHostThreads();
   Request.Compiler = deviceCompilerFor(Opts, Source);
   Request.Mode = Opts.Mode;
   Request.PointersAreSafe = Opts.PointersAreSafe;

@@ -212,13 +212,17 @@ void Reader::takeList(const ListFlag &List, StringRef Items) {
   // NVIDIA's -target serves OpenMP too, and turns nothing on.
   Opts->OpenACC |= List.Name == "-target" && Opts->As == Persona::Own;
   const std::optional<Target> Before = std::exchange(Opts->NamedTarget, std::nullopt);
+  bool HasMulticore = false;
   for (const StringRef Item : llvm::split(Items, ',')) {
     const std::optional<Target> SoFar = Opts->NamedTarget;
     takeItem(List, llvm::join(llvm::split(Item, '='), ":"));
+    HasMulticore |= Opts->NamedTarget == Target::Multicore;
     if (SoFar == Target::Gpu || (SoFar && Opts->NamedTarget == Target::Host))
       Opts->NamedTarget = SoFar;
   }
-  if (!Opts->NamedTarget)
+  if (Opts->NamedTarget)
+    Opts->FallsBackOnThreads = HasMulticore && Opts->NamedTarget != Target::Multicore;
+  else
     Opts->NamedTarget = Before;
 }
 

@@ -34,6 +34,8 @@ static Arguments requestFlags(const Options &Opts) {
 
 Arguments markerFlags(const Options &Opts, bool HoldsUsersCuda) {
   Arguments Words = {targetName(Opts.target()).str()};
+  if (Opts.target() != Target::Multicore && Opts.usesHostThreads())
+    Words.emplace_back(targetName(Target::Multicore));
   if (HoldsUsersCuda)
     Words.emplace_back("cuda");
   if (Opts.target() == Target::Gpu)

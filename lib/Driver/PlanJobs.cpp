@@ -313,7 +313,7 @@ llvm::Error Planner::addLink() {
     else if (!Opts->hasLinkerFlag("-static"))
       append(Command,
              {"-Xlinker", "--dynamic-list=" + Tools->runtimeHeaders() + "/acc2cuda/exports.list"});
-    if (Opts->target() == Target::Multicore || Needs.Targets.contains(Target::Multicore))
+    if (Opts->usesHostThreads() || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
   }
   if (Cuda)

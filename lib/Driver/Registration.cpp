@@ -69,8 +69,8 @@ public:
          IsRelocatable ? ".Lacc2cuda_id" : "0", ".Lacc2cuda_symbols",
          llvm::utostr(Image.Symbols.size()), ".Lacc2cuda_relocations",
          llvm::utostr(Image.Relocations.size()), ".Lacc2cuda_targets",
-         llvm::utostr(FatBinary.empty() ? Image.Targets.size() : 0),
-         llvm::utostr(Image.StackBytes)});
+         llvm::utostr(FatBinary.empty() ? Image.Targets.size() : 0), llvm::utostr(Image.StackBytes),
+         Image.UsesHeap ? "1" : "0"});
     Text += ".Lacc2cuda_symbols:\n";
     for (const DeviceImage::Symbol &Each : Image.Symbols)
       row({addressOf({Each.OnHost}, Each.Bytes == 0), string(Each.OnDevice),

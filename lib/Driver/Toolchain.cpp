@@ -108,9 +108,13 @@ static Arguments foldersIn(StringRef Settings, StringRef Name) {
 static bool findUsualLayout(CudaToolkit &Cuda) {
   const std::string Root = path::parent_path(Cuda.Nvcc).str() + "/..";
   if (!fs::can_execute(Cuda.Nvcc) || !fs::exists(Cuda.Nvcc + ".profile") ||
-      !fs::exists(Root + "/include/cccl") || !fs::exists(Root + "/lib64/libcudart_static.a"))
+      !fs::exists(Root + "/include/cuda_runtime.h") ||
+      !fs::exists(Root + "/lib64/libcudart_static.a"))
     return false;
-  Cuda.IncludeFolders = {realPath(Root + "/include"), realPath(Root + "/include/cccl")};
+  Cuda.IncludeFolders = {realPath(Root + "/include")};
+  // CUDA 13 has moved Thrust, CUB and libcu++ there.
+  if (std::string Libraries = realPath(Root + "/include/cccl"); !Libraries.empty())
+    Cuda.IncludeFolders.push_back(std::move(Libraries));
   Cuda.LibraryFolder = realPath(Root + "/lib64");
   Cuda.Libdevice = Root + "/nvvm/libdevice/libdevice.10.bc";
   return true;
@@ -258,11 +262,15 @@ Arguments findUnknownFlags(const Options &Opts, const Toolchain &Tools) {
   return Unknown;
 }
 
+/// Kernels need Volta's independent threads and its matching of lanes.
+static constexpr unsigned OldestArchitecture = 70;
+
 std::set<unsigned> askArchitectures(const CudaToolkit &Cuda) {
   std::set<unsigned> Supported;
   if (const auto List = llvm::expectedToOptional(captureProgram({Cuda.Nvcc, "--list-gpu-code"})))
     for (StringRef Line : llvm::split(List->Text, '\n'))
-      if (unsigned Number = 0; Line.consume_front("sm_") && llvm::to_integer(Line, Number))
+      if (unsigned Number = 0; Line.consume_front("sm_") && llvm::to_integer(Line, Number) &&
+                               Number >= OldestArchitecture)
         Supported.insert(Number);
   return Supported;
 }
@@ -282,9 +290,12 @@ llvm::Expected<std::set<unsigned>> chooseArchitectures(const GpuOptions &Gpu,
   for (const unsigned Number : Gpu.Architectures) {
     if (Supported.contains(Number))
       Chosen.insert(Number);
+    else if (Number < OldestArchitecture)
+      Warnings.push_back(Name(Number) + " is too old for acc2cuda, which begins at " +
+                         Name(OldestArchitecture) + ", and is ignored");
     else if (Number < Oldest)
       Warnings.push_back(Name(Number) + " is too old for this CUDA Toolkit, which begins at " +
-                         Name(Oldest) + ", and is ignored");
+                         Name(Oldest) + ", and is ignored; CUDA 12 builds for it");
     else
       return llvm::createStringError("this CUDA Toolkit does not know " + Name(Number) +
                                      "; it builds for " +

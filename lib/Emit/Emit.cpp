@@ -85,9 +85,15 @@ private:
     return Text;
   }
 
-  /// Tells the runtime of the globals that routines use. SymbolOf gives each pointer's address.
+  /// Tells the runtime of the stack, the heap and the globals that routines use. SymbolOf gives the
+  /// address of each global's pointer.
   Lines registrations(const std::function<std::string(size_t)> &SymbolOf) const {
     Lines Calls;
+    const DeviceNeeds &Needs = P.Device.Needs;
+    if (Needs.StackBytes != 0)
+      Calls.push_back("acc2cuda_need_stack(" + std::to_string(Needs.StackBytes) + ");");
+    if (Needs.UsesHeap || Needs.WorkBytes != 0)
+      Calls.push_back("acc2cuda_need_heap(" + std::to_string(Needs.WorkBytes) + ");");
     for (const auto [Index, Global] : llvm::enumerate(P.Device.Globals)) {
       // No implicit conversion drops `restrict`.
       const std::string Name = stringLiteral(Global.HostName) +
@@ -104,7 +110,7 @@ private:
     if (Calls.empty())
       return "";
     return "\n\n" +
-           block("__attribute__((constructor)) static void acc2cuda_bind_globals(void)", Calls);
+           block("__attribute__((constructor)) static void acc2cuda_at_start(void)", Calls);
   }
 
   /// They go first among the edits, since kernels at the same place may name them.
@@ -154,7 +160,7 @@ private:
     }
     Result.HostC =
         finish("#include <acc2cuda/host.h>" + lines(deferrableMarks(M)) + "\n\n" + hostText() +
-               (Calls.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls));
+               (Symbols.empty() ? "" : "\n\nvoid *" + Finder + "(int);") + atStartUp(Calls));
 
     std::string Declarations;
     for (const TextEdit &Each : P.Device.KernelFileDeclarations)

@@ -83,6 +83,10 @@ private:
       Arguments.push_back(E.library("synchronising()"));
     if (!Shape.IsNest && asksForThreadIndex(*K.Root))
       Arguments.push_back(E.library("asking_index()"));
+    if (const DeviceNeeds &Needs = E.P.Device.Needs;
+        Needs.WithWorkArrays.contains(K.Construct->Pragma) ||
+        Needs.WithImports.contains(K.Construct->Pragma))
+      Arguments.push_back(E.library("calling_routines()"));
     Add(Arguments, "only_if", Shape.ThreadCondition);
     Lines Result = Given.Preparation;
     if (!Shape.RowLanes.empty())

@@ -38,6 +38,11 @@ Lines share(const Printer &W, const PrivateCopy &Copy, Axes Team, const std::str
         {"if (" + E.onAxes("single", Team) + "())",
          "  " + call(E.onAxes("copy", 0), {"&" + Name, "&" + Source, "sizeof " + Name}) + ";",
          E.onAxes("sync", Team) + "();"});
+  if (Copy.IsZeroed) {
+    Text.push_back(call(E.onAxes("zero", Team), {"&" + Name, "sizeof " + Name}) + ";");
+    if (Team != 0)
+      Text.push_back(E.onAxes("sync", Team) + "();");
+  }
   return Text;
 }
 
@@ -130,6 +135,12 @@ void edit(const Printer &W, const op::ShareDeclared &Op, const Node &N, Edits &O
     if (IsShared) {
       const std::string Name = E.name(V.Name + (Copy->IsInitialised ? "_value" : "_type"));
       Out.push_back({.Range = {*V.Declared, *V.Declared + 1}, .Replacement = Name});
+      if (Copy->IsZeroed) {
+        const TokenRange Zeros = Declared.Init->Range;
+        Out.push_back(
+            {.Range = {Zeros.Begin - (Tokens[Zeros.Begin - 1].Text == "=" ? 1 : 0), Zeros.End},
+             .Replacement = ""});
+      }
       After = share(W, *Copy, Op.Team,
                     DeclaresType || Copy->IsInitialised ? Name : "decltype(" + Name + ")");
     }

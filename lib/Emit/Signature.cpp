@@ -199,12 +199,14 @@ private:
   Argument &addObject(const Parameter &Each) {
     const Variable &V = *Each.Var;
     const std::string Head = "(" + E.region() + ", " + stringLiteral(V.HostName) + ", ";
-    if (V.Ty->Kind == TypeKind::Closure)
-      return add(V.Name, Each.KeepsChanges ? V.ReferenceOnDevice : V.OnDevice,
-                 L.pass(V.Name, {},
-                        E.library(Each.KeepsChanges ? "shared_closure" : "closure") + Head +
-                            V.HostName + (Each.Pointers.empty() ? "" : ", " + Each.Pointers) +
-                            ")"));
+    if (V.Ty->Kind == TypeKind::Closure) {
+      std::string Value = E.library(Each.KeepsChanges ? "shared_closure" : "closure") + Head +
+                          V.HostName + (Each.Pointers.empty() ? "" : ", " + Each.Pointers) + ")";
+      if (Each.IsInMemory)
+        Value = call(E.library("in_memory"), {E.region(), Value});
+      return add(V.Name, Each.KeepsChanges || Each.IsInMemory ? V.ReferenceOnDevice : V.OnDevice,
+                 L.pass(V.Name, {}, Value));
+    }
     if (V.Ty->IsView)
       return add(V.Name, V.OnDevice, E.library("span_image") + Head + L.given(Each) + ")");
     const std::string Name = E.name(V.Name + "_image");

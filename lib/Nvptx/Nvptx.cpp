@@ -100,6 +100,8 @@ std::optional<DeviceImage> compileDeviceCode(const NvptxOptions &Options,
   Gpu.optimise(*M);
   padWideConstants(*M);
   Image.StackBytes = stackForRecursion(*M);
+  const llvm::Function *Allocate = M->getFunction("malloc");
+  Image.UsesHeap = Allocate != nullptr && !Allocate->use_empty();
   Image.Ptx = Gpu.emitPtx(*M);
   return Errors.size() == Earlier ? std::optional(std::move(Image)) : std::nullopt;
 }

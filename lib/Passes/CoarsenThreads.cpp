@@ -121,9 +121,6 @@ StripChoice chooseStrips(llvm::ArrayRef<op::Loop *> Loops) {
 /// Whether a nest loads so much that it needs its registers for that.
 bool isStencil(Node &Kernel, llvm::ArrayRef<op::Loop *> Loops, const SourceText &Source) {
   const auto &K = Kernel.get<op::Kernel>();
-  const auto IsInGlobalMemory = [](const op::Declare *Each) {
-    return Each->Copy.In == Memory::Global;
-  };
   const auto *const Inner = std::ranges::find(Loops, axis::GridX, &op::Loop::Along);
   const Stmt &Body = Loops.back()->body();
   // Lowering has the host's value for a number on the device that a macro names.
@@ -137,8 +134,7 @@ bool isStencil(Node &Kernel, llvm::ArrayRef<op::Loop *> Loops, const SourceText 
   };
   return Loops.front()->Headers[0].Loop == &unwrapped(*K.Root) && isRectangular(Loops) &&
          llvm::all_of(Loops, IsExact) && !contains<op::Cache, op::ReduceGangs>(Kernel) &&
-         llvm::none_of(opsOf<op::Declare>(Kernel), IsInGlobalMemory) && isLight(Body) &&
-         mayReach(**Inner, 32) &&
+         !hasGlobalPrivates(Kernel) && isLight(Body) && mayReach(**Inner, 32) &&
          countLoads(*(*Inner)->Headers[0].Loop, Body, 1, Loads::Moving) >= FewestLoads;
 }
 
@@ -223,12 +219,9 @@ std::optional<std::int64_t> lanesWithoutFirst(const op::Loop &Loop, const Source
 void keepFirstLoops(Node &Kernel, const PassContext &C) {
   LaunchShape &Shape = Kernel.get<op::Kernel>().Shape;
   // Nothing may lower the number of lanes at launch.
-  const auto IsInGlobalMemory = [](const op::Declare *Each) {
-    return Each->Copy.In == Memory::Global;
-  };
   if (Shape.Team != axis::Vector || !Shape.ThreadCondition.empty() ||
       contains<op::TeamCall, op::ReduceGangs, op::BeginReduction>(Kernel) ||
-      llvm::any_of(opsOf<op::Declare>(Kernel), IsInGlobalMemory))
+      hasGlobalPrivates(Kernel))
     return;
   std::int64_t Most = 0;
   std::vector<const Stmt *> Bodies;

@@ -31,6 +31,15 @@ bool hasOwnCopy(const Node &Kernel, const Variable &V) {
                       [&](const op::Declare *Each) { return Each->Copy.Var == &V; });
 }
 
+bool hasGlobalPrivates(const Node &Kernel) {
+  const auto IsGlobal = [](const PrivateCopy &Copy) { return Copy.In == Memory::Global; };
+  return llvm::any_of(opsOf<op::Declare>(Kernel),
+                      [&](const op::Declare *Each) { return IsGlobal(Each->Copy); }) ||
+         llvm::any_of(opsOf<op::ShareDeclared>(Kernel), [&](const op::ShareDeclared *Each) {
+           return llvm::any_of(Each->Copies, IsGlobal);
+         });
+}
+
 std::vector<const Stmt *> sequentialLoops(const Node &Kernel) {
   std::set<const Stmt *> Taken;
   for (const op::Loop *Loop : opsOf<op::Loop>(Kernel))

@@ -22,6 +22,9 @@ bool hasTwins(const Module &M, const FunctionTree &F);
 /// Whether the kernel, or one of its loops, declares a private copy of V.
 bool hasOwnCopy(const Node &Kernel, const Variable &V);
 
+/// Whether it has private data in global memory, for which the runtime may lower its launch.
+bool hasGlobalPrivates(const Node &Kernel);
+
 /// The user's loops that a thread runs as they are written, outermost first.
 std::vector<const Stmt *> sequentialLoops(const Node &Kernel);
 

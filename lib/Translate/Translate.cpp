@@ -71,7 +71,7 @@ void generate(const Program &P, Diagnostics &Report, const TranslateOptions &Opt
   const AnalysisCache Cache;
   const CodegenOptions Codegen{
       .ForDevice = Options.Target == Offload::Device,
-      .UsesHostThreads = Options.Target == Offload::Multicore,
+      .UsesHostThreads = Options.UsesHostThreads,
       .PointersAreSafe = Options.PointersAreSafe,
       .HeapIsManaged = Options.HeapIsManaged,
       .Optimise = Options.Optimise && !Options.Checks,
@@ -132,7 +132,7 @@ Translation runLayers(const TranslateOptions &Options) {
                                             .Host = Options.Host,
                                             .Mode = Options.Mode,
                                             .ForDevice = Options.Target == Offload::Device,
-                                            .UsesHostThreads = Options.Target == Offload::Multicore,
+                                            .UsesHostThreads = Options.UsesHostThreads,
                                             .Compiler = Options.Compiler});
   if (Options.SubscriptsAreLengths)
     takeSubscriptsAsLengths(*P);

@@ -18,18 +18,21 @@ void onEvent(acc_callback_info *origin, acc_event_info * /*info*/, acc_api_info 
     checker->areas.skipPadding(currentEvent().data.device);
   else if (origin->event_type == acc_ev_create)
     checker->mirrors.create(currentEvent().data);
-  else if (origin->event_type == acc_ev_delete)
-    checker->mirrors.remove(currentEvent().data);
   else
-    checker->mirrors.finish();
+    checker->mirrors.remove(currentEvent().data);
+}
+
+void finish() {
+  if (!failing())
+    Inside()->mirrors.finish();
 }
 
 class EmulatorWatch final : public emulator::Observer {
 public:
   std::unique_ptr<Backend> watch(std::unique_ptr<Backend> device) override {
-    for (const acc_event_t event :
-         {acc_ev_alloc, acc_ev_create, acc_ev_delete, acc_ev_runtime_shutdown})
+    for (const acc_event_t event : {acc_ev_alloc, acc_ev_create, acc_ev_delete})
       acc_callback_register(event, onEvent, acc_reg);
+    atProgramEnd(finish);
     return checkedDevice(std::move(device));
   }
 

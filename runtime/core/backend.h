@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -53,8 +54,11 @@ enum class Pageable : uint8_t {
   Block,
   /// An upload takes its source during the call, after any download to it that precedes it in
   /// stream order. A download has arrived once a wait or a test has seen the stream pass it, or
-  /// the program has waited for the whole device.
-  Buffer
+  /// the program has waited for the whole device. In a captured graph, each launch of the graph
+  /// uses the host's memory as it is then.
+  Buffer,
+  /// The same for an upload, whose source a captured graph keeps too.
+  Snapshot
 };
 
 /// Both sides have the same layout, since a device copy mirrors the host's.
@@ -84,6 +88,8 @@ public:
   /// Gives a node's kernel another shape and arguments, for the launches of the graph that follow.
   virtual void update(size_t node, const SavedLaunch &launch) = 0;
   virtual void launch(Stream stream) = 0;
+  /// The device has been reset, which leaves nothing to destroy.
+  virtual void abandon() {}
 };
 
 /// One device. Any thread may call any member at any time. A fault ends in failOnDevice.
@@ -98,6 +104,13 @@ public:
   virtual void select() = 0;
   /// Its CUcontext, or some other handle where there is no CUDA.
   virtual void *context() { return this; }
+
+  /// The program has called cudaDeviceReset, after which nothing that this has made exists.
+  virtual bool wasReset() { return false; }
+  /// The program is capturing a CUDA graph there, so work does not run until that is launched.
+  virtual bool isCapturing(Stream /*stream*/) { return false; }
+  /// What malloc in a kernel can give in all.
+  virtual size_t heapBytes() { return SIZE_MAX; }
 
   virtual size_t freeMemory() = 0;
   /// Memory for work that follows in `stream`, aligned to 256, or 0 if there is not enough.
@@ -138,6 +151,12 @@ namespace backend {
 int deviceCount();
 /// Why there is no device, or null if none was expected.
 const char *whyNoDevice();
+/// Empty unless the machine has devices that the program cannot use.
+std::string whyDevicesAreUnusable();
+/// The device of the calling thread's own CUDA calls, if it has made any.
+std::optional<int> deviceOfThread();
+/// Whether anything in the process has started it.
+bool isStarted(int device);
 Properties properties(int device);
 std::unique_ptr<Backend> open(int device);
 /// Whether the caller is a kernel's thread, which is possible on the emulator.
@@ -147,10 +166,11 @@ bool insideKernel();
 void registerTools();
 
 MemoryKind kindOf(Address memory);
-size_t freeMemoryOfCurrentDevice();
+size_t freeMemory(int device);
 /// Pinned or managed memory, aligned to 256, at one address for the host and every device, or 0.
-Address allocateShared(MemoryKind kind, size_t bytes);
-void releaseShared(MemoryKind kind, Address memory);
+/// It starts `device`, and no other.
+Address allocateShared(int device, MemoryKind kind, size_t bytes);
+void releaseShared(int device, MemoryKind kind, Address memory);
 
 } // namespace backend
 

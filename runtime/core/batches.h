@@ -39,6 +39,7 @@ public:
   void *argument(const Queue &queue, std::span<const std::byte> bytes);
 
   void dropGraphs() { graphs.clear(); }
+  void abandonGraphs() { graphs.abandon(); }
 
 private:
   struct Batch {

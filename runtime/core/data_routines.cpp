@@ -178,6 +178,12 @@ void acc_free(void *data_dev) {
       return;
     }
   }
+  for (int number = 0; number < deviceCount(); ++number) {
+    Device &device = deviceNumbered(number);
+    const std::scoped_lock lock(device.mutex);
+    if (device.lostBlocks.erase(memory) != 0)
+      return;
+  }
   if (call.on_device)
     fail(acc_error_invalid_argument,
          format("%p did not come from acc_malloc, or has been freed already", data_dev));

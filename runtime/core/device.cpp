@@ -24,9 +24,49 @@ void Device::initialise() {
   if (initialised)
     return;
   const EventSpan event({.type = acc_ev_device_init_start, .device = this});
-  if (!backend)
+  if (!backend || backend->wasReset()) {
+    if (backend && heapIsManaged())
+      fail(acc_error_device_init, "cudaDeviceReset has destroyed the heap of -gpu=managed\n"
+                                  "call acc_shutdown in its place");
+    if (backend)
+      resetBackends.push_back(std::move(backend));
     backend = backend::open(number);
+  }
+  isOpen = true;
   initialised = true;
+}
+
+void Device::noticeReset() {
+  if (!isOpen || !backend->wasReset())
+    return;
+  const std::scoped_lock lock(mutex);
+  if (!isOpen.exchange(false))
+    return;
+  initialised = false;
+  while (table.size() != 0)
+    table.erase(table.all().front());
+  emptyArrays.clear();
+  forgetBlocks();
+  sync = {};
+  // Regions that are still open point to them.
+  for (auto &[async, queue] : queues)
+    queue = {.number = async};
+  busy.clear();
+  ownSyncWork = 0;
+  releases = nullptr;
+  resultSlots.clear();
+  for (const Futures *each : std::exchange(spareFutures, {}))
+    delete each;
+  for (auto &[host, binding] : bindings)
+    binding.value = 0;
+  batches.abandonGraphs();
+  knownGlobals = 0;
+  ++generation;
+}
+
+void Device::forgetBlocks() {
+  for (const auto &[memory, bytes] : std::exchange(blocks, {}))
+    lostBlocks.insert(memory);
 }
 
 // The context and its streams stay, since the program's own CUDA code may be using them.
@@ -39,6 +79,11 @@ void Device::shutDown() {
   while (table.size() != 0)
     erase(table.all().front(), sync);
   emptyArrays.clear();
+  for (const auto &[memory, bytes] : blocks) {
+    release(memory, sync);
+    emit({.type = acc_ev_free, .device = this, .data = {.bytes = bytes, .device = memory}});
+  }
+  forgetBlocks();
   const auto releaseWorkspace = [&](Queue &queue) {
     if (queue.workspace)
       release(std::exchange(queue.workspace, 0), sync);
@@ -59,12 +104,12 @@ void Device::shutDown() {
 Queue &Device::queue(int async) {
   if (async == acc_async_sync)
     return sync;
-  const auto [entry, isNew] = queues.try_emplace(async);
-  if (isNew) {
-    entry->second.number = async;
-    entry->second.stream = backend->createStream();
+  Queue &found = queues[async];
+  if (!found.stream && !found.borrowed) {
+    found.number = async;
+    found.stream = backend->createStream();
   }
-  return entry->second;
+  return found;
 }
 
 void Device::countWork(Queue &queue) {
@@ -89,12 +134,14 @@ Stream Device::submit(Queue &queue) {
   return queue.stream;
 }
 
-// The program may capture a stream that it has, so a launch there goes at once.
+// The program may capture a stream that it has, or one that follows it, so a launch there goes at
+// once.
 void Device::launch(Queue &queue, const LaunchOrigin &origin, const acc2cuda_shape &shape,
                     const acc2cuda_kernel &kernel, bool mayHold) {
   countWork(queue);
   queue.remember({kernel.name, origin.site});
-  const bool isOurs = !queue.borrowed && (&queue == &sync || !queue.exposed);
+  const bool isOurs = !queue.borrowed &&
+                      (&queue == &sync || (!queue.exposed && !backend->isCapturing(queue.stream)));
   batches.launch(queue, origin, shape, kernel, mayHold && isOurs && !properties.isChecked);
 }
 
@@ -217,6 +264,12 @@ void Device::release(Address memory, Queue &user) {
     backend->release(memory, sync.stream);
     return;
   }
+  // It then lasts as long as the graph.
+  for (const Queue *queue : busy)
+    if (!queue->mayBeGone() && backend->isCapturing(queue->stream)) {
+      backend->release(memory, queue->stream);
+      return;
+    }
   if (busy.size() == 1 && busy.front() == &user && !user.borrowed) {
     backend->release(memory, submit(user));
     return;
@@ -224,7 +277,7 @@ void Device::release(Address memory, Queue &user) {
   if (!releases)
     releases = backend->createStream();
   const auto releaseAfter = [&](Queue &queue) {
-    if (queue.borrowed && queue.submitted == queue.finished)
+    if (queue.mayBeGone())
       return;
     if (queue.exposed || queue.beforeReleases != queue.submitted)
       backend->follow(releases, *backend, queue.stream);
@@ -266,7 +319,7 @@ Address Device::blockHolding(Address address) const {
 Address Device::takeResultSlot() {
   if (resultSlots.empty()) {
     constexpr size_t pageBytes = 32 * resultSlotBytes;
-    const Address page = backend::allocateShared(MemoryKind::Pinned, pageBytes);
+    const Address page = backend::allocateShared(number, MemoryKind::Pinned, pageBytes);
     if (!page)
       return 0;
     for (size_t offset = 0; offset < pageBytes; offset += resultSlotBytes)

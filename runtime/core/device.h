@@ -49,6 +49,7 @@ struct Queue {
   std::set<Address> scalarsInFlight;
 
   bool busy() const { return exposed || submitted != finished; }
+  bool mayBeGone() const { return borrowed && submitted == finished; }
   void remember(const Launch &launch);
 };
 
@@ -81,6 +82,8 @@ public:
   std::multiset<Address> emptyArrays;
   /// What acc_malloc gave out, with sizes.
   std::map<Address, size_t> blocks;
+  /// Those that a shutdown has freed, which the program's destructors may free again.
+  std::set<Address> lostBlocks;
 
   /// acc_map_data has made managed or pinned memory the device's copy of something.
   std::atomic<bool> borrowsHostMemory = false;
@@ -101,6 +104,9 @@ public:
 
   void initialise();
   void shutDown();
+  /// After cudaDeviceReset, forgets all that was on the device, as a shutdown would have freed it.
+  /// Takes the lock itself.
+  void noticeReset();
 
   // Queues
 
@@ -163,7 +169,12 @@ private:
   void countWork(Queue &queue);
   void finish(Queue &queue, uint64_t submitted);
   void noteChange(const Mapping &mapping);
+  void forgetBlocks();
 
+  /// There is a backend, and it has not been seen to be reset.
+  std::atomic<bool> isOpen = false;
+  /// Tools may still point to them.
+  std::vector<std::unique_ptr<Backend>> resetBackends;
   Batches batches{*this};
   std::map<int, Queue> queues;
   std::vector<Queue *> busy;

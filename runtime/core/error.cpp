@@ -100,7 +100,7 @@ void fail(acc_error_t code, const std::string &message, size_t deviceCode) {
   emitError(code, text.c_str(), deviceCode);
   if (const ErrorRoutine routine = errorRoutine)
     routine(text.data());
-  emit(acc_ev_runtime_shutdown);
+  endProgram();
   leave();
 }
 

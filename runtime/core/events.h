@@ -83,6 +83,14 @@ private:
 /// tools read here what the standard's structures have no room for.
 const Event &currentEvent();
 
+/// Sends acc_ev_runtime_shutdown, unless no device has started since it was last sent.
+void announceShutdown();
+void noteRuntimeInUse();
+
+/// The runtime's own tools report once, in the order of these calls, however often it shuts down.
+void atProgramEnd(void (*finish)());
+void endProgram();
+
 /// Registers the tools that are linked in or that the environment names. tools/ defines this.
 void loadTools();
 

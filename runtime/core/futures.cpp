@@ -25,7 +25,8 @@ constexpr const char *purpose = "the results of reductions";
 Futures *Futures::ofThread() { return ofThisThread; }
 
 Futures::Futures(Device &device)
-    : device(device), onHost(backend::allocateShared(MemoryKind::Pinned, hostBytes)) {
+    : device(device),
+      onHost(backend::allocateShared(device.number, MemoryKind::Pinned, hostBytes)) {
   if (!onHost)
     device.failToAllocate(purpose, hostBytes);
   std::memset(pointerTo(onHost), 0, hostBytes);

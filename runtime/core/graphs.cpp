@@ -61,6 +61,13 @@ void GraphCache::clear() {
   graphCount = 0;
 }
 
+void GraphCache::abandon() {
+  for (auto &[kernels, entry] : entries)
+    if (entry.graph)
+      entry.graph->abandon();
+  clear();
+}
+
 // Each graph must earn its place again, so starting afresh costs at most what plain launches do.
 GraphCache::Entry &GraphCache::entryFor(LaunchSequence launches, Stream stream) {
   const uint64_t unloads = librariesUnloaded();

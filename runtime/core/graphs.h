@@ -15,6 +15,8 @@ public:
   /// False, with nothing launched, until a graph would have paid for itself.
   bool launch(Backend &backend, LaunchSequence launches, Stream stream);
   void clear();
+  /// The same where a reset has destroyed the graphs already.
+  void abandon();
 
 private:
   struct Entry {

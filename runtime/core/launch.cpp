@@ -58,7 +58,7 @@ void acc2cuda_fetch(acc2cuda_region *region, void *value, const void *temporary,
   state.wait();
 }
 
-// A queue runs one kernel at a time, so its kernels share one workspace.
+// A queue runs one kernel at a time, so its kernels share one workspace. A graph may run anywhere.
 acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cuda_shape shape,
                                                 acc2cuda_size bytes_per_gang) {
   if (!region->on_device)
@@ -69,9 +69,11 @@ acc2cuda_workspace acc2cuda_reduction_workspace(acc2cuda_region *region, acc2cud
   const char *const purpose = "the partial results of a reduction";
   Region &state = *region->state;
   const std::scoped_lock lock(state.device->mutex);
-  Address &workspace = state.queue->workspace;
+  const bool isCaptured = state.device->backend->isCapturing(state.queue->stream);
+  Address workspace = isCaptured ? 0 : state.queue->workspace;
   if (!workspace) {
     workspace = state.device->allocate(purpose, headBytes + partialBytes, *state.queue);
+    (isCaptured ? state.temporaries.emplace_back() : state.queue->workspace) = workspace;
     state.device->backend->zero(workspace, headBytes, state.submit());
   }
   const size_t gangs = volume(shape.grid);

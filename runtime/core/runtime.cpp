@@ -47,7 +47,6 @@ bool isAccelerator(acc_device_t type) {
 struct Runtime {
   std::deque<Device> devices;
   acc_device_t defaultType = acc_device_host;
-  int defaultNumber = environmentNumber("ACC_DEVICE_NUM", 0).value_or(0);
   bool synchronous = environmentNumber("ACC_SYNCHRONOUS", 0).value_or(0) != 0;
   /// The program was built for a GPU, and nobody has been told yet that it runs without one.
   std::atomic<bool> owesWarning = false;
@@ -59,7 +58,9 @@ struct Runtime {
       devices.emplace_back(number);
     if (asked == acc_device_host)
       return;
-    const char *why = backend::whyNoDevice();
+    if (const std::string problem = backend::whyDevicesAreUnusable(); !problem.empty())
+      fail(acc_error_device_init, problem + "\nor set ACC_DEVICE_TYPE=host to run on the host");
+    const char *why = devices.empty() ? backend::whyNoDevice() : nullptr;
     if (!devices.empty())
       defaultType = acc_device_nvidia;
     else if (isAccelerator(asked))
@@ -76,7 +77,7 @@ struct Runtime {
 /// as their downloads may lead into stack frames that are gone.
 void finishAtExit() {
   acc2cuda_synchronise();
-  emit(acc_ev_runtime_shutdown);
+  endProgram();
 }
 
 Runtime &runtime() {
@@ -124,19 +125,18 @@ acc_device_t currentDeviceType() {
                                                      : thisThread.deviceType;
 }
 
-int currentDeviceNumber() {
-  return thisThread.deviceNumber < 0 ? runtime().defaultNumber : thisThread.deviceNumber;
-}
-
 Device &deviceNumbered(int number) {
   const int count = deviceCount();
   if (number < 0 || number >= count)
     fail(acc_error_device_unavailable,
          format("there is no device %d%s: the program has %d, numbered from 0\n"
                 "choose a number below acc_get_num_devices(acc_device_nvidia)",
-                number, number == runtime().defaultNumber ? ", which ACC_DEVICE_NUM names" : "",
+                number, number == defaultDeviceNumber() ? ", which ACC_DEVICE_NUM names" : "",
                 count));
-  return runtime().devices[static_cast<size_t>(number)];
+  Device &device = runtime().devices[static_cast<size_t>(number)];
+  if (!failing())
+    device.noticeReset();
+  return device;
 }
 
 Device &useDevice(int number) {
@@ -145,6 +145,7 @@ Device &useDevice(int number) {
     // Before the lock, as it may take another device's.
     acc2cuda_synchronise();
     const std::scoped_lock lock(device.mutex);
+    noteRuntimeInUse();
     device.initialise();
     introduceGlobals(device);
   }
@@ -164,6 +165,8 @@ Device *useCurrentDevice() {
     acc2cuda_synchronise();
     device.backend->select();
     thisThread.selected = &device;
+    thisThread.deviceNumber = device.number;
+    noteDeviceOfThread(device.number);
   }
   return &device;
 }
@@ -200,7 +203,8 @@ void setDevice(acc_device_t type, const int *number) {
   const bool forAccelerators =
       resolved == acc_device_nvidia || (type == acc_device_none && deviceCount() != 0);
   if (number && forAccelerators) {
-    thisThread.deviceNumber = *number < 0 ? -1 : deviceNumbered(*number).number;
+    thisThread.deviceNumber = *number < 0 ? defaultDeviceNumber() : deviceNumbered(*number).number;
+    noteDeviceOfThread(thisThread.deviceNumber);
     thisThread.selected = nullptr;
   } else if (number && *number > 0 && type == acc_device_host) {
     fail(acc_error_device_unavailable,
@@ -218,19 +222,27 @@ void initialiseDevices(acc_device_t type, const int *number) {
   if (number && *number < 0 && requireDeviceType(type) == acc_device_nvidia)
     deviceNumbered(*number);
   setDevice(type, number);
+  const bool hasChosen = thisThread.deviceNumber >= 0;
   useCurrentDevice();
+  // The program may yet choose with cudaSetDevice.
+  if (!hasChosen) {
+    thisThread.deviceNumber = -1;
+    thisThread.selected = nullptr;
+  }
 }
 
 void shutDownDevices(acc_device_t type, const int *number) {
   const bool hostOnly = type != acc_device_none && requireDeviceType(type) == acc_device_host;
-  if (failing() || hostOnly || deviceCount() == 0)
+  if (failing())
     return;
-  if (number) {
+  if (number && !hostOnly && deviceCount() != 0)
     deviceNumbered(*number).shutDown();
-    return;
-  }
-  for (Device &device : runtime().devices)
-    device.shutDown();
+  else if (!hostOnly)
+    for (int each = 0; each < deviceCount(); ++each)
+      deviceNumbered(each).shutDown();
+  if (std::ranges::none_of(runtime().devices,
+                           [](const Device &each) { return each.initialised.load(); }))
+    announceShutdown();
 }
 
 void setDefaultQueue(int async) {
@@ -240,7 +252,7 @@ void setDefaultQueue(int async) {
 }
 
 void failOnDevice(int device, const std::string &what, size_t code, const char *advice) {
-  Device &failed = deviceNumbered(device);
+  Device &failed = runtime().devices[static_cast<size_t>(device)];
   // The holder of the lock may be waiting for this thread, and may fail next.
   const std::unique_lock lock(failed.mutex, std::try_to_lock);
   const std::string kernels = lock ? failed.describeUnfinished() : "";

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_RUNTIME_CORE_RUNTIME_H
 #define ACC2CUDA_RUNTIME_CORE_RUNTIME_H
 
+#include "core/choice.h"
 #include "core/device.h"
 
 struct acc2cuda_region_state;
@@ -15,7 +16,7 @@ using Region = acc2cuda_region_state;
 struct ThreadState {
   /// acc_device_host or acc_device_nvidia, or acc_device_default until the thread chooses.
   acc_device_t deviceType = acc_device_default;
-  /// Negative for the default.
+  /// Negative until it names one, or first uses one.
   int deviceNumber = -1;
   int defaultQueue = 0;
   /// The device that CUDA was last told about.
@@ -39,7 +40,6 @@ bool alwaysSynchronous();
 
 int deviceCount();
 acc_device_t currentDeviceType();
-int currentDeviceNumber();
 
 /// A bad number is an error. The device may not be initialised.
 Device &deviceNumbered(int number);

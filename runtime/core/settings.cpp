@@ -11,6 +11,7 @@
 #include <climits>
 #include <cstdlib>
 #include <sched.h>
+#include <strings.h>
 #include <thread>
 
 namespace acc2cuda::runtime {
@@ -40,6 +41,24 @@ std::optional<int> environmentNumber(const std::string &name, int least) {
          format("%s is '%s'; set it to a whole number that is at least %d", name.c_str(),
                 text.c_str(), least));
   return static_cast<int>(value);
+}
+
+std::optional<size_t> environmentBytes(const std::string &name) {
+  const std::string text = environmentText(name);
+  if (text.empty())
+    return std::nullopt;
+  char *unit = nullptr;
+  const long long count = std::strtoll(text.c_str(), &unit, 10);
+  int shift = 0;
+  for (const std::string prefix : {"", "K", "M", "G"}) {
+    if ((strcasecmp(unit, prefix.c_str()) == 0 || strcasecmp(unit, (prefix + "B").c_str()) == 0) &&
+        count > 0 && count < LLONG_MAX >> shift)
+      return static_cast<size_t>(count) << shift;
+    shift += 10;
+  }
+  fail(acc_error_invalid_argument,
+       format("NV_%s is '%s'; set it to a size such as 65536, 64KB or 2GB", name.c_str(),
+              text.c_str()));
 }
 
 int availableCores() {

@@ -15,6 +15,9 @@ std::string environmentText(const std::string &name);
 /// The same as a number, which is an error unless it is at least `least`.
 std::optional<int> environmentNumber(const std::string &name, int least);
 
+/// The same as a number of bytes, which may end in KB, MB or GB, or in their first letters.
+std::optional<size_t> environmentBytes(const std::string &name);
+
 /// Whether some file of the program has made one of the requests in acc2cuda/requests.h.
 bool isRequested(int request);
 

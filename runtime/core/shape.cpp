@@ -1,6 +1,7 @@
 // Chooses grids and blocks. A kernel strides over its loops, so only speed is at stake, unless it
 // says ACC2CUDA_COVERS or names its block's size.
 
+#include "core/needs.h"
 #include "core/region.h"
 
 #include <cstdarg>
@@ -27,6 +28,8 @@ constexpr Count segmentThreads = ACC2CUDA_TILE_THREADS;
 constexpr Count elementsPerLane = 4;
 /// Private data may take this fraction of the device's memory.
 constexpr size_t privateMemoryShare = 8;
+/// One launch's work arrays may take this fraction of the heap, which other queues use too.
+constexpr size_t workHeapShare = 4;
 
 Count volume(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
 Count divideUp(Count count, Count by) { return (count + by - 1) / by; }
@@ -136,9 +139,21 @@ Count turnsFor(const acc2cuda_needs &needs, const Extent &grid, Count resident) 
   return waves >= 8 ? 2 : 1;
 }
 
+/// How many blocks have room for their private data and their routines' work arrays.
+Count affordableBlocks(Device &device, const acc2cuda_needs &needs, Count threads) {
+  Count blocks = UINT64_MAX;
+  if (const size_t bytes = needs.bytes_per_gang + (needs.bytes_per_thread * threads); bytes != 0)
+    blocks = device.properties.memory / privateMemoryShare / bytes;
+  if (const size_t bytes = programNeeds.workBytes * threads;
+      bytes != 0 && (needs.flags & ACC2CUDA_CALLS_ROUTINES) && !(needs.flags & ACC2CUDA_COVERS))
+    blocks = std::min<Count>(blocks, device.backend->heapBytes() / workHeapShare / bytes);
+  return blocks;
+}
+
 /// `perBlock` is how many iterations of each axis a block takes at a time.
-acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &needs,
-                             const Axes &axes, const Extent &block, const Extent &perBlock) {
+acc2cuda_shape completeShape(const Region &region, const acc2cuda_needs &needs, const Axes &axes,
+                             const Extent &block, const Extent &perBlock) {
+  const Properties &device = region.device->properties;
   const Count resident = residentBlocks(device, needs, volume(block));
   const auto isAutomatic = [&](size_t i) { return axes[i].blocks == 0; };
 
@@ -171,10 +186,10 @@ acc2cuda_shape completeShape(const Properties &device, const acc2cuda_needs &nee
   }
   if (!covers)
     shrink(grid, device.automaticBlocks, isAutomatic);
-  if (privateBytes != 0) {
-    const Count affordable = device.memory / privateMemoryShare / privateBytes;
-    shrink(grid, affordable, isAutomatic);
-    shrink(grid, affordable, [](size_t) { return true; });
+  if (const Count most = affordableBlocks(*region.device, needs, volume(block));
+      most != UINT64_MAX) {
+    shrink(grid, most, isAutomatic);
+    shrink(grid, most, [](size_t) { return true; });
   }
 
   acc2cuda_shape shape = {.shared_bytes = needs.shared_bytes};
@@ -227,7 +242,7 @@ acc2cuda_shape acc2cuda_nest_shape(acc2cuda_region *region, acc2cuda_needs needs
       axis = acc2cuda_loop(1);
   const Properties &device = region->state->device->properties;
   const Extent block = nestBlock(device, needs, axes);
-  return completeShape(device, needs, axes, block, block);
+  return completeShape(*region->state, needs, axes, block, block);
 }
 
 int acc2cuda_lanes_for(acc2cuda_region * /*region*/, acc2cuda_int trips) {
@@ -264,7 +279,7 @@ acc2cuda_shape acc2cuda_gang_shape(acc2cuda_region *region, acc2cuda_needs needs
   Extent perGang = {};
   for (size_t i = 0; i < axes.size(); ++i)
     perGang[i] = axes[i].threads != 0 ? static_cast<Count>(axes[i].threads) : volume(block);
-  return completeShape(device, needs, axes, block, perGang);
+  return completeShape(*region->state, needs, axes, block, perGang);
 }
 
 acc2cuda_shape acc2cuda_segmented_shape(acc2cuda_region *region, acc2cuda_needs needs,
@@ -287,5 +302,5 @@ acc2cuda_shape acc2cuda_segmented_shape(acc2cuda_region *region, acc2cuda_needs 
   needs.turns = terms >= 0 && static_cast<Count>(terms) < 12 * lanes ? 4 : 1;
   const Axes axes = {acc2cuda_sized(outputs, parts > 1 ? static_cast<acc2cuda_int>(blocks) : 0, 0),
                      acc2cuda_sized(1, static_cast<acc2cuda_int>(parts), 0), acc2cuda_loop(1)};
-  return completeShape(device, needs, axes, block, {across, 1, 1});
+  return completeShape(*region->state, needs, axes, block, {across, 1, 1});
 }

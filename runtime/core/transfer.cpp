@@ -92,7 +92,7 @@ void store(Region &region, Address to, const void *bytes, size_t size) {
     pageable.resize(size);
     from = addressOf(std::memcpy(pageable.data(), bytes, size));
   }
-  region.device->backend->copy({Direction::ToDevice, to, from, {size}}, Pageable::Buffer,
+  region.device->backend->copy({Direction::ToDevice, to, from, {size}}, Pageable::Snapshot,
                                region.submit());
 }
 

@@ -1,133 +1,73 @@
 // NVIDIA GPUs, through the CUDA runtime.
 
 #include "core/error.h"
+#include "cuda/allocator.h"
+#include "cuda/capture.h"
 #include "cuda/copies.h"
 #include "cuda/graph.h"
+#include "cuda/limits.h"
 #include "cuda/modules.h"
 #include "cuda/output.h"
 #include "cuda/teardown.h"
 
-#include <dlfcn.h>
 #include <map>
 #include <mutex>
 
 namespace acc2cuda::runtime {
 namespace cuda {
-
-void failCall(int device, cudaError_t error, const char *doing) {
-  std::string message =
-      format("%s (%s), while %s", cudaGetErrorString(error), cudaGetErrorName(error), doing);
-  if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorUnsupportedPtxVersion)
-    message += "\nrebuild for this GPU, with the -gpu= flag that acc2cuda-info shows";
-  if (error == cudaErrorCudartUnloading)
-    message += "\nCUDA has shut down as the program ends; do this before main returns";
-  printOutput();
-  if (const std::optional<Stop> stop = stopReceived())
-    failAfter(*stop, device, error);
-  failOnDevice(device, message, error);
-}
-
 namespace {
-
-struct Census {
-  int devices = 0;
-  cudaError_t error = cudaSuccess;
-};
-
-const Census &census() {
-  static const Census found = [] {
-    Census result;
-    result.error = cudaGetDeviceCount(&result.devices);
-    if (result.error != cudaSuccess) {
-      result.devices = 0;
-      static_cast<void>(cudaGetLastError());
-    }
-    return result;
-  }();
-  return found;
-}
-
-int attribute(int device, cudaDeviceAttr which) {
-  int value = 0;
-  check(device, cudaDeviceGetAttribute(&value, which, device), "reading its properties");
-  return value;
-}
 
 class Gpu final : public Backend {
 public:
-  // Selected for good: going back would start a context on a device that may never be used.
-  explicit Gpu(int number) : number(number), output(number), modules(number) {
-    if (const cudaError_t error = cudaSetDevice(number); error != cudaSuccess)
-      fail(acc_error_device_init,
-           format("device %d cannot be initialised: %s\n"
-                  "choose another with ACC_DEVICE_NUM, or the host with ACC_DEVICE_TYPE=host",
-                  number, cudaGetErrorString(error)),
-           error);
-    if (attribute(number, cudaDevAttrMemoryPoolsSupported))
-      createPool();
-    canPrefetch = attribute(number, cudaDevAttrConcurrentManagedAccess) != 0;
+  explicit Gpu(int number)
+      : number(number), primary(startContext(number)), output(number), modules(number),
+        limits(number), allocator(number, backend::properties(number).memory),
+        canPrefetch(attributeOf(number, cudaDevAttrConcurrentManagedAccess) != 0) {
+    const OnDevice current(number);
+    forgetBuffers(number);
+    forgetLanes(number);
+    require(driver().contextId(primary, &contextId), "starting");
     require(cudaEventCreateWithFlags(&marker, cudaEventDisableTiming), "creating an event");
     output.connect();
+    limits.apply();
     outliveTheProgramsDestructors();
   }
 
   void select() override { require(cudaSetDevice(number), "selecting it"); }
 
-  // Only the driver's library can tell, and CUDA's runtime has loaded it.
-  void *context() override {
-    const OnDevice current(number);
-    select();
-    void *found = nullptr;
-    if (void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
-      if (void *getCurrent = dlsym(driver, "cuCtxGetCurrent"))
-        reinterpret_cast<int (*)(void **)>(getCurrent)(&found);
-      dlclose(driver);
-    }
-    return found;
+  void *context() override { return primary; }
+
+  // The context keeps its handle through a reset, and comes back with another number.
+  bool wasReset() override {
+    unsigned long long now = 0;
+    const cudaError_t error = driver().contextId(primary, &now);
+    return error == cudaSuccess ? now != contextId : error == cudaErrorContextIsDestroyed;
   }
 
-  size_t freeMemory() override {
+  bool isCapturing(Stream stream) override { return cuda::isCapturing(native(stream)); }
+
+  size_t heapBytes() override {
     const OnDevice current(number);
-    const char *const doing = "measuring its free memory";
-    size_t free = 0;
-    size_t total = 0;
-    uint64_t reserved = 0;
-    uint64_t used = 0;
-    require(cudaMemGetInfo(&free, &total), doing);
-    if (pool) {
-      require(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved), doing);
-      require(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used), doing);
-    }
-    return free + (reserved - used);
+    limits.apply();
+    return limits.heapBytes();
   }
+
+  size_t freeMemory() override { return backend::freeMemory(number) + allocator.idleBytes(); }
 
   Address allocate(size_t bytes, Stream stream) override {
     const OnDevice current(number);
-    void *memory = nullptr;
     // An atomic update of a byte reads the word that holds it.
-    bytes = std::max(bytes, roundUp(bytes, sizeof(unsigned)));
-    const cudaError_t error = pool ? cudaMallocFromPoolAsync(&memory, bytes, pool, native(stream))
-                                   : cudaMalloc(&memory, bytes);
-    // The program's static destructors may run after CUDA's.
-    if (error == cudaErrorCudartUnloading)
-      failCall(number, error, "allocating memory");
-    // CUDA calls a size beyond its address space invalid.
-    return checkRoom(number, error == cudaErrorInvalidValue ? cudaErrorMemoryAllocation : error)
-               ? addressOf(memory)
-               : 0;
+    return allocator.allocate(std::max(bytes, roundUp(bytes, sizeof(unsigned))), native(stream));
   }
 
   void release(Address memory, Stream stream) override {
     const OnDevice current(number);
-    if (!pool)
-      synchronise(number, native(stream));
-    require(pool ? cudaFreeAsync(pointerTo(memory), native(stream)) : cudaFree(pointerTo(memory)),
-            "freeing memory");
+    allocator.release(memory, native(stream));
   }
 
   void trim() override {
-    if (pool)
-      require(cudaMemPoolTrimTo(pool, 0), "freeing memory");
+    const OnDevice current(number);
+    allocator.trim();
   }
 
   Address symbolAddress(void *symbol) override {
@@ -138,18 +78,14 @@ public:
   }
 
   void prefetch(Range memory, Direction direction, Stream stream) override {
-    if (!canPrefetch)
+    if (!canPrefetch || isCapturing(stream))
       return;
     const OnDevice current(number);
-    cudaMemLocation location = {cudaMemLocationTypeDevice, number};
-    if (direction == Direction::ToHost)
-      location = {cudaMemLocationTypeHost, 0};
-    const cudaError_t error =
-        cudaMemPrefetchAsync(pointerTo(memory.begin), memory.size(), location, 0, native(stream));
+    const cudaError_t error = driver().prefetch(
+        pointerTo(memory.begin), memory.size(),
+        direction == Direction::ToHost ? cudaCpuDeviceId : number, native(stream));
     // A clause may name more than was allocated, which for shared memory does no harm.
-    if (error == cudaErrorInvalidValue)
-      static_cast<void>(cudaGetLastError());
-    else
+    if (error != cudaErrorInvalidValue)
       require(error, "prefetching managed memory");
   }
 
@@ -204,6 +140,12 @@ public:
   void follow(Stream stream, Backend &owner, Stream earlier) override {
     const char *const doing = "making one queue wait for another";
     Gpu &other = static_cast<Gpu &>(owner);
+    // A graph cannot wait for work outside it, so the host does.
+    if (isCapturing(stream) && !other.isCapturing(earlier)) {
+      const BesideCapture beside;
+      other.wait(earlier);
+      return;
+    }
     const std::scoped_lock lock(other.markerMutex);
     {
       const OnDevice current(other.number);
@@ -237,6 +179,8 @@ public:
 
   double takeTime(Stamp stamp) override {
     auto *event = static_cast<cudaEvent_t>(stamp);
+    if (wasReset())
+      return std::max(originSeconds, 0.0);
     if (!checkDone(number, cudaEventQuery(event)))
       return -1;
     // CUDA gives an interval as a float, so each is measured from the event before.
@@ -251,33 +195,23 @@ public:
   KernelResources resources(const void *function, unsigned threadsPerBlock) override {
     const OnDevice current(number);
     const char *const doing = "reading a kernel's attributes";
-    cudaFuncAttributes attributes = {};
+    Extensible<cudaFuncAttributes> attributes = {};
     int blocks = 0;
     require(cudaFuncGetAttributes(&attributes, function), doing);
     require(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function,
                                                           static_cast<int>(threadsPerBlock), 0),
             doing);
     return {attributes.numRegs, static_cast<double>(blocks * roundUp(threadsPerBlock, 32)) /
-                                    attribute(number, cudaDevAttrMaxThreadsPerMultiProcessor)};
+                                    attributeOf(number, cudaDevAttrMaxThreadsPerMultiProcessor)};
   }
 
 private:
   void require(cudaError_t error, const char *doing) const { check(number, error, doing); }
 
-  /// A pool of our own, so that the program's default pool keeps its settings.
-  void createPool() {
-    cudaMemPoolProps properties = {};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location = {cudaMemLocationTypeDevice, number};
-    require(cudaMemPoolCreate(&pool, &properties), "creating a memory pool");
-    uint64_t keepAll = UINT64_MAX;
-    require(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keepAll),
-            "creating a memory pool");
-  }
-
   void prepare(const acc2cuda_shape &shape, const acc2cuda_kernel &kernel) {
     output.connect();
     modules.relocate();
+    limits.apply();
     if (shape.shared_bytes != 0)
       allowShared(kernel.function, shape.shared_bytes);
   }
@@ -300,11 +234,13 @@ private:
   }
 
   const int number;
+  Context primary;
+  unsigned long long contextId = 0;
   DeviceOutput output;
   DeviceModules modules;
-  /// Null on a GPU without stream-ordered allocation.
-  cudaMemPool_t pool = nullptr;
-  bool canPrefetch = false;
+  DeviceLimits limits;
+  Allocator allocator;
+  const bool canPrefetch;
   std::mutex sharedMutex;
   std::map<const void *, unsigned> sharedAllowed;
   std::mutex markerMutex;
@@ -314,53 +250,18 @@ private:
   double originSeconds = 0;
 };
 
-int currentDevice() {
-  int device = 0;
-  check(device, cudaGetDevice(&device), "finding the current device");
-  return device;
-}
-
 } // namespace
 } // namespace cuda
-
-int backend::deviceCount() { return cuda::census().devices; }
-
-const char *backend::whyNoDevice() {
-  const cudaError_t error = cuda::census().error;
-  if (error == cudaErrorInsufficientDriver)
-    return "the NVIDIA driver is missing or too old";
-  return cudaGetErrorString(error == cudaSuccess ? cudaErrorNoDevice : error);
-}
-
-// The runtime is still starting, so a failure here cannot go through failOnDevice.
-Properties backend::properties(int device) {
-  cudaDeviceProp found = {};
-  int driver = 0;
-  for (const cudaError_t error :
-       {cudaGetDeviceProperties(&found, device), cudaDriverGetVersion(&driver)})
-    if (error != cudaSuccess)
-      fail(acc_error_device_init,
-           format("device %d cannot be queried: %s", device, cudaGetErrorString(error)), error);
-  return {.name = found.name,
-          .vendor = "NVIDIA",
-          .driver = format("CUDA %d.%d", driver / 1000, driver % 1000 / 10),
-          .memory = found.totalGlobalMem,
-          .multiprocessors = static_cast<unsigned>(found.multiProcessorCount),
-          .threadsPerMultiprocessor = static_cast<unsigned>(found.maxThreadsPerMultiProcessor),
-          .blocksPerMultiprocessor = static_cast<unsigned>(found.maxBlocksPerMultiProcessor),
-          .sharedPerMultiprocessor = found.sharedMemPerMultiprocessor,
-          .sharedPerBlock = found.sharedMemPerBlockOptin};
-}
 
 std::unique_ptr<Backend> backend::open(int device) { return std::make_unique<cuda::Gpu>(device); }
 
 bool backend::insideKernel() { return false; }
 
 MemoryKind backend::kindOf(Address memory) {
-  cudaPointerAttributes attributes = {};
+  cuda::Extensible<cudaPointerAttributes> attributes = {};
   if (const cudaError_t error = cudaPointerGetAttributes(&attributes, pointerTo(memory));
       error != cudaSuccess)
-    cuda::check(cuda::currentDevice(), error, "looking up an address");
+    cuda::check(deviceOfThread().value_or(0), error, "looking up an address");
   switch (attributes.type) {
   case cudaMemoryTypeHost:
     return MemoryKind::Pinned;
@@ -373,15 +274,17 @@ MemoryKind backend::kindOf(Address memory) {
   }
 }
 
-size_t backend::freeMemoryOfCurrentDevice() {
+size_t backend::freeMemory(int device) {
+  const cuda::OnDevice current(device);
   size_t free = 0;
   size_t total = 0;
-  cuda::check(cuda::currentDevice(), cudaMemGetInfo(&free, &total), "measuring its free memory");
+  cuda::check(device, cudaMemGetInfo(&free, &total), "measuring its free memory");
   return free;
 }
 
-Address backend::allocateShared(MemoryKind kind, size_t bytes) {
-  const int device = cuda::currentDevice();
+Address backend::allocateShared(int device, MemoryKind kind, size_t bytes) {
+  const cuda::OnDevice current(device);
+  const cuda::BesideCapture beside;
   void *memory = nullptr;
   const cudaError_t error =
       kind == MemoryKind::Managed
@@ -390,8 +293,10 @@ Address backend::allocateShared(MemoryKind kind, size_t bytes) {
   return cuda::checkRoom(device, error) ? addressOf(memory) : 0;
 }
 
-void backend::releaseShared(MemoryKind kind, Address memory) {
-  cuda::check(cuda::currentDevice(),
+void backend::releaseShared(int device, MemoryKind kind, Address memory) {
+  const cuda::OnDevice current(device);
+  const cuda::BesideCapture beside;
+  cuda::check(device,
               kind == MemoryKind::Managed ? cudaFree(pointerTo(memory))
                                           : cudaFreeHost(pointerTo(memory)),
               "freeing memory");

@@ -4,8 +4,7 @@
 #define ACC2CUDA_RUNTIME_CUDA_CALLS_H
 
 #include "core/backend.h"
-
-#include <cuda_runtime_api.h>
+#include "cuda/driver.h"
 
 namespace acc2cuda::runtime::cuda {
 
@@ -38,24 +37,32 @@ inline bool checkRoom(int device, cudaError_t error) {
 
 inline cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
 
-/// Makes a device current for a scope, and then leaves the program its own choice.
+int attributeOf(int device, cudaDeviceAttr which);
+
+/// The device's primary context, which CUDA's runtime uses too. It is started if need be.
+Context contextOf(int device);
+/// The same, even after a reset.
+Context startContext(int device);
+
+/// Makes a device current for a scope, and then leaves the thread as it was. cudaSetDevice could
+/// not do that for a thread that had no device, and would start device 0 for it.
 class OnDevice {
 public:
-  explicit OnDevice(int device) : device(device), previous(device) {
-    check(device, cudaGetDevice(&previous), "finding the current device");
-    if (previous != device)
-      check(device, cudaSetDevice(device), "selecting it");
+  explicit OnDevice(int device) : wanted(contextOf(device)), previous(wanted) {
+    check(device, driver().getContext(&previous), "finding the current device");
+    if (previous != wanted)
+      check(device, driver().setContext(wanted), "selecting it");
   }
   OnDevice(const OnDevice &) = delete;
   OnDevice &operator=(const OnDevice &) = delete;
   ~OnDevice() {
-    if (previous != device)
-      check(previous, cudaSetDevice(previous), "selecting it");
+    if (previous != wanted)
+      static_cast<void>(driver().setContext(previous));
   }
 
 private:
-  int device;
-  int previous;
+  Context wanted;
+  Context previous;
 };
 
 } // namespace acc2cuda::runtime::cuda

@@ -2,6 +2,7 @@
 
 #include "cuda/copies.h"
 
+#include "cuda/capture.h"
 #include "cuda/output.h"
 
 #include <atomic>
@@ -133,6 +134,16 @@ public:
     landFinished();
   }
 
+  void forget(int device) {
+    const std::scoped_lock lock(mutex);
+    std::erase_if(spare, [&](const auto &entry) { return entry.first.first == device; });
+    std::erase_if(uploads, [&](const Buffer &each) { return each.device == device; });
+    std::erase_if(downloads,
+                  [&](const SharedDownload &each) { return each->buffer.device == device; });
+    landings.erase(device);
+    allocated -= std::exchange(allocatedBy[device], 0);
+  }
+
 private:
   static constexpr size_t leastCapacity = 256;
   static constexpr size_t mostCapacity = 64 * MiB;
@@ -197,11 +208,13 @@ private:
 
   void grow(int device, size_t capacity) {
     const size_t bytes = std::max(capacity, slabBytes);
-    const Address slab =
-        allocated + bytes <= budget ? backend::allocateShared(MemoryKind::Pinned, bytes) : 0;
+    const Address slab = allocated + bytes <= budget
+                             ? backend::allocateShared(device, MemoryKind::Pinned, bytes)
+                             : 0;
     if (!slab)
       return;
     allocated += bytes;
+    allocatedBy[device] += bytes;
     for (size_t offset = 0; offset < bytes; offset += capacity)
       recycle({device, slab + offset, capacity});
   }
@@ -216,6 +229,7 @@ private:
   std::map<int, cudaStream_t> landings;
   std::atomic<bool> anyDownload = false;
   size_t allocated = 0;
+  std::map<int, size_t> allocatedBy;
 };
 
 Buffers &buffers() {
@@ -223,9 +237,23 @@ Buffers &buffers() {
   return instance;
 }
 
+/// A buffer would be reused before the graph is launched.
+void captureCopy(int device, Copy copy, Pageable pageable, cudaStream_t stream) {
+  if (pageable == Pageable::Snapshot) {
+    auto *const kept = new std::byte[copy.box.width];
+    copy.from = addressOf(std::memcpy(kept, pointerTo(copy.from), copy.box.width));
+    keepWithGraph(device, stream, [kept] { delete[] kept; });
+  }
+  enqueueBox(device, copy.to, copy.box, copy.from, copy.box, stream);
+}
+
 } // namespace
 
 void enqueueCopy(int device, const Copy &copy, Pageable pageable, cudaStream_t stream) {
+  if (isCapturing(stream)) {
+    captureCopy(device, copy, pageable, stream);
+    return;
+  }
   const bool up = copy.direction == Direction::ToDevice;
   const Address host = up ? copy.from : copy.to;
   if (copy.direction == Direction::WithinDevice || backend::kindOf(host) != MemoryKind::Pageable) {
@@ -240,7 +268,7 @@ void enqueueCopy(int device, const Copy &copy, Pageable pageable, cudaStream_t s
   if (up)
     landEarlierDownloads();
   // The driver is slow with narrow rows of pageable memory, so those are packed too.
-  const bool buffered = pageable == Pageable::Buffer || !copy.box.contiguous();
+  const bool buffered = pageable != Pageable::Block || !copy.box.contiguous();
   if (buffered && buffers().enqueue(device, copy, pageable, stream)) {
     if (!up && pageable == Pageable::Block)
       synchronise(device, stream);
@@ -252,9 +280,11 @@ void enqueueCopy(int device, const Copy &copy, Pageable pageable, cudaStream_t s
     return;
   // CUDA does not promise that such a copy is done with the host's memory when it returns.
   enqueueBox(device, copy.to, copy.box, copy.from, copy.box, stream);
-  if (!up || pageable == Pageable::Buffer)
+  if (!up || pageable != Pageable::Block)
     synchronise(device, stream);
 }
+
+void forgetBuffers(int device) { buffers().forget(device); }
 
 void landDownloads() { buffers().land(); }
 

@@ -20,6 +20,10 @@ void synchronise(int device, cudaStream_t stream);
 /// all has arrived. False, with nothing done, if it is too small to gain or there are no buffers.
 bool copyInParallel(int device, const Copy &copy, cudaStream_t stream);
 
+/// Drop the streams and the pinned memory that a reset of the device has destroyed.
+void forgetBuffers(int device);
+void forgetLanes(int device);
+
 } // namespace acc2cuda::runtime::cuda
 
 #endif // ACC2CUDA_RUNTIME_CUDA_COPIES_H

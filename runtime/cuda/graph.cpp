@@ -29,6 +29,8 @@ public:
 
   // CUDA lets a launch that is under way finish.
   ~KernelChain() override {
+    if (!graph)
+      return;
     check(device, cudaGraphExecDestroy(executable), "freeing a graph");
     check(device, cudaGraphDestroy(graph), "freeing a graph");
   }
@@ -44,6 +46,8 @@ public:
     const OnDevice current(device);
     check(device, cudaGraphLaunch(executable, native(stream)), "launching a graph");
   }
+
+  void abandon() override { graph = nullptr; }
 
 private:
   cudaKernelNodeParams parametersOf(const SavedLaunch &launch) const {

@@ -4,7 +4,7 @@
 
 #include "acc2cuda/host/module.h"
 #include "core/routines.h"
-#include "cuda/calls.h"
+#include "cuda/capture.h"
 
 #include <mutex>
 #include <span>
@@ -47,6 +47,7 @@ Address valueOf(const acc2cuda_relocation &relocation) {
 void DeviceModules::relocateNewModules() {
   const char *const doing = "loading device code";
   const std::scoped_lock lock(modules().mutex);
+  const BesideCapture beside;
   for (; relocated < modules().all.size(); ++relocated) {
     const acc2cuda_module &module = *modules().all[relocated];
     for (const acc2cuda_relocation &each : std::span(module.relocations, module.relocation_count)) {
@@ -56,10 +57,6 @@ void DeviceModules::relocateNewModules() {
                                     each.offset, cudaMemcpyHostToDevice, nullptr),
             doing);
     }
-    size_t stackBytes = 0;
-    check(device, cudaDeviceGetLimit(&stackBytes, cudaLimitStackSize), doing);
-    if (module.stack_bytes > stackBytes)
-      check(device, cudaDeviceSetLimit(cudaLimitStackSize, module.stack_bytes), doing);
     check(device, cudaStreamSynchronize(nullptr), doing);
   }
 }
@@ -87,7 +84,11 @@ void acc2cuda_add_symbols(const acc2cuda_module *module, void **handle) {
     else
       __cudaRegisterVar(handle, handleOf(each), each.name, each.name, 0, each.bytes, 0, 0);
   }
-  if (module->relocation_count == 0 && module->stack_bytes == 0)
+  if (module->stack_bytes != 0)
+    acc2cuda_need_stack(module->stack_bytes);
+  if (module->uses_heap != 0)
+    acc2cuda_need_heap(0);
+  if (module->relocation_count == 0)
     return;
   const std::scoped_lock lock(modules().mutex);
   modules().all.push_back(module);

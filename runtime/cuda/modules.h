@@ -13,7 +13,7 @@ class DeviceModules {
 public:
   explicit DeviceModules(int device) : device(device) {}
 
-  /// Gives new modules the addresses of the host, and their stack. The device is current.
+  /// Gives new modules the addresses of the host. The device is current.
   void relocate() {
     if (relocated != relocatable)
       relocateNewModules();

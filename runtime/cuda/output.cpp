@@ -2,7 +2,7 @@
 
 #include "cuda/output.h"
 
-#include "cuda/calls.h"
+#include "cuda/capture.h"
 
 #include "acc2cuda/device/output.h"
 
@@ -235,6 +235,7 @@ void *createChannel(int device) {
 void DeviceOutput::connectNewFiles() {
   Symbols &files = symbols();
   const std::scoped_lock lock(mutex, files.mutex);
+  const BesideCapture beside;
   if (!channel)
     channel = createChannel(device);
   for (; connectedFiles < files.all.size(); ++connectedFiles) {

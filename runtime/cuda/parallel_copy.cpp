@@ -41,7 +41,7 @@ Lanes &lanesOf(int device) {
 }
 
 bool addLane(int device, std::vector<Lane> &lanes) {
-  const Address memory = backend::allocateShared(MemoryKind::Pinned, 2 * chunkBytes);
+  const Address memory = backend::allocateShared(device, MemoryKind::Pinned, 2 * chunkBytes);
   if (!memory)
     return false;
   Lane &lane = lanes.emplace_back();
@@ -121,6 +121,12 @@ private:
 };
 
 } // namespace
+
+void forgetLanes(int device) {
+  auto &[mutex, lanes] = lanesOf(device);
+  const std::scoped_lock lock(mutex);
+  lanes.clear();
+}
 
 bool copyInParallel(int device, const Copy &copy, cudaStream_t stream) {
   if (!copy.box.contiguous() || copy.box.width < leastBytes)

@@ -300,6 +300,10 @@ int backend::deviceCount() { return environmentNumber("ACC2CUDA_EMULATED_DEVICES
 
 const char *backend::whyNoDevice() { return "ACC2CUDA_EMULATED_DEVICES is 0"; }
 
+std::string backend::whyDevicesAreUnusable() { return ""; }
+std::optional<int> backend::deviceOfThread() { return std::nullopt; }
+bool backend::isStarted(int /*device*/) { return false; }
+
 // A small device, on which emulation is quick and kernels stride over their loops. A checker
 // finds conflicts between threads, so it gets a thread for each iteration.
 Properties backend::properties(int /*device*/) {
@@ -337,15 +341,15 @@ MemoryKind backend::kindOf(Address memory) {
   return managedBlockHolding(memory).size() != 0 ? MemoryKind::Managed : MemoryKind::Pageable;
 }
 
-size_t backend::freeMemoryOfCurrentDevice() { return configuredMemory(); }
+size_t backend::freeMemory(int /*device*/) { return configuredMemory(); }
 
-Address backend::allocateShared(MemoryKind kind, size_t bytes) {
+Address backend::allocateShared(int /*device*/, MemoryKind kind, size_t bytes) {
   const auto lock = lockMachine();
   machine().sharesMemory = true;
   return allocateBlock(kind, bytes);
 }
 
-void backend::releaseShared(MemoryKind /*kind*/, Address memory) {
+void backend::releaseShared(int /*device*/, MemoryKind /*kind*/, Address memory) {
   const auto lock = lockMachine();
   releaseBlock(memory);
 }

@@ -7,9 +7,8 @@
 #include "threads.h"
 
 #include "acc2cuda/device/emulator.h"
+#include "context.h"
 #include "observer.h"
-
-#include <boost/context/detail/fcontext.hpp>
 
 #include <sys/mman.h>
 
@@ -46,10 +45,6 @@ __thread Position position = outside;
 
 namespace {
 
-// The switch beneath boost::context::fiber, which tells AddressSanitizer nothing and cannot drop a
-// fiber without unwinding it.
-namespace context = boost::context::detail;
-
 constexpr unsigned warpSize = 32;
 constexpr unsigned mostThreads = 1024;
 /// Twice the most that a thread may have on a GPU.
@@ -83,7 +78,7 @@ std::optional<std::uint64_t> shuffleSeed() {
 
 /// A stack, and where its code stopped.
 struct Fiber {
-  context::fcontext_t stopped = nullptr;
+  void *stopped = nullptr;
   const void *bottom = nullptr;
   std::size_t bytes = 0;
   void *top = nullptr;
@@ -142,8 +137,8 @@ private:
 
   Fiber *freshFiber();
   void switchTo(Fiber *next);
-  void arrive(context::transfer_t from);
-  [[noreturn]] static void runThreads(context::transfer_t from) noexcept;
+  void arrive(Arrival from);
+  [[noreturn]] static void runThreads(Arrival from) noexcept;
 
   Kernel kernel{};
   std::optional<std::mt19937_64> random;
@@ -335,9 +330,7 @@ Fiber *Scheduler::freshFiber() {
   }
   Fiber *fiber = idleFibers.back();
   idleFibers.pop_back();
-  const auto room =
-      static_cast<const char *>(fiber->top) - static_cast<const char *>(fiber->bottom);
-  fiber->stopped = context::make_fcontext(fiber->top, room, runThreads);
+  fiber->stopped = makeContext(fiber->top, runThreads);
   return fiber;
 }
 
@@ -345,18 +338,18 @@ Fiber *Scheduler::freshFiber() {
   Fiber *self = std::exchange(running, next);
   if (__sanitizer_start_switch_fiber != nullptr)
     __sanitizer_start_switch_fiber(&self->fakeStack, next->bottom, next->bytes);
-  arrive(context::jump_fcontext(next->stopped, self));
+  arrive(switchContext(next->stopped, self));
 }
 
-[[gnu::always_inline]] inline void Scheduler::arrive(context::transfer_t from) {
+[[gnu::always_inline]] inline void Scheduler::arrive(Arrival from) {
   auto *previous = static_cast<Fiber *>(from.data);
-  previous->stopped = from.fctx;
+  previous->stopped = from.from;
   if (__sanitizer_finish_switch_fiber != nullptr)
     __sanitizer_finish_switch_fiber(running->fakeStack, &previous->bottom, &previous->bytes);
 }
 
 /// This never returns, so red zones around its variables would stay behind on the stack.
-[[gnu::no_sanitize_address]] void Scheduler::runThreads(context::transfer_t from) noexcept {
+[[gnu::no_sanitize_address]] void Scheduler::runThreads(Arrival from) noexcept {
   Scheduler &self = *active;
   self.arrive(from);
   Fiber *next = nullptr;

@@ -3,6 +3,7 @@
 
 #include "heap/heap.h"
 
+#include "core/choice.h"
 #include "core/error.h"
 #include "core/managed_heap.h"
 
@@ -33,6 +34,7 @@ constexpr size_t mostIdleBytes = 1024 * MiB;
 struct Chunk {
   size_t bytes;
   size_t blockBytes;
+  int device = 0;
 };
 
 struct SizeClass {
@@ -86,6 +88,9 @@ Range sanitizedBlockHolding(Address address) {
                          : Range{};
 }
 
+/// The first directive reports a number that is no device's.
+int deviceOfHeap() { return std::min(currentDeviceNumber(), backend::deviceCount() - 1); }
+
 /// The most that the heap may take; 0 if the C library's is to serve.
 size_t limit() {
   static const size_t bytes = []() -> size_t {
@@ -100,7 +105,7 @@ size_t limit() {
     if (kind == MemoryKind::Pinned)
       return SIZE_MAX;
     findManagedBlock = blockHolding;
-    return backend::freeMemoryOfCurrentDevice();
+    return backend::freeMemory(deviceOfHeap());
   }();
   return bytes;
 }
@@ -108,11 +113,11 @@ size_t limit() {
 SizeClass &classOf(size_t blockBytes) { return books().classes[std::countr_zero(blockBytes)]; }
 
 void releaseChunk(Address begin) {
-  {
-    const std::scoped_lock lock(books().mutex);
-    books().takenBytes -= books().chunks.extract(begin).mapped().bytes;
-  }
-  backend::releaseShared(kind, begin);
+  std::unique_lock lock(books().mutex);
+  const Chunk chunk = books().chunks.extract(begin).mapped();
+  books().takenBytes -= chunk.bytes;
+  lock.unlock();
+  backend::releaseShared(chunk.device, kind, begin);
 }
 
 void releaseIdleBlocks() {
@@ -130,7 +135,8 @@ Address tryToAddChunk(Chunk chunk) {
     return 0;
   books().takenBytes += chunk.bytes;
   lock.unlock();
-  const Address begin = backend::allocateShared(kind, chunk.bytes);
+  chunk.device = deviceOfHeap();
+  const Address begin = backend::allocateShared(chunk.device, kind, chunk.bytes);
   lock.lock();
   if (!begin) {
     books().takenBytes -= chunk.bytes;

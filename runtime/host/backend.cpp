@@ -6,13 +6,16 @@ namespace acc2cuda::runtime::backend {
 
 int deviceCount() { return 0; }
 const char *whyNoDevice() { return nullptr; }
+std::string whyDevicesAreUnusable() { return ""; }
+std::optional<int> deviceOfThread() { return std::nullopt; }
+bool isStarted(int /*device*/) { return false; }
 Properties properties(int /*device*/) { return {}; }
 std::unique_ptr<Backend> open(int /*device*/) { return nullptr; }
 bool insideKernel() { return false; }
 void registerTools() {}
-size_t freeMemoryOfCurrentDevice() { return 0; }
+size_t freeMemory(int /*device*/) { return 0; }
 MemoryKind kindOf(Address /*memory*/) { return MemoryKind::Pageable; }
-Address allocateShared(MemoryKind /*kind*/, size_t /*bytes*/) { return 0; }
-void releaseShared(MemoryKind /*kind*/, Address /*memory*/) {}
+Address allocateShared(int /*device*/, MemoryKind /*kind*/, size_t /*bytes*/) { return 0; }
+void releaseShared(int /*device*/, MemoryKind /*kind*/, Address /*memory*/) {}
 
 } // namespace acc2cuda::runtime::backend

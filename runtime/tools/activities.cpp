@@ -63,6 +63,8 @@ void deliverEnded(std::deque<Pending> &queue) {
 void onStart(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_info * /*api*/) {
   const Event &event = currentEvent();
   Backend &backend = *event.device->backend;
+  if (backend.isCapturing(event.queue->stream))
+    return;
   synchroniseClock(*event.device);
   Activity activity = {.site =
                            event.kernel ? event.origins.back().site : thisThread.innermost->site,
@@ -97,14 +99,14 @@ void onEnd(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_in
   queue.push_back(ended);
 }
 
-void onShutdown(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_info * /*api*/) {
+void deliverAll() {
   // After an error the device may not answer, and this thread may hold the lock.
   if (failing())
     return;
   const std::scoped_lock lock(recorder().mutex);
   for (auto &[where, queue] : recorder().pending) {
     // The last stamp of a synchronous copy follows the wait for that copy.
-    if (!queue.empty() && where.second == acc_async_sync)
+    if (!queue.empty() && where.second == acc_async_sync && !queue.front().backend->wasReset())
       queue.front().backend->wait(deviceNumbered(where.first).sync.stream);
     deliverEnded(queue);
   }
@@ -125,7 +127,7 @@ void listenToActivities(void (*listener)(const Activity &)) {
     acc_callback_register(event, onStart, acc_reg);
     acc_callback_register(endOf(event), onEnd, acc_reg);
   }
-  acc_callback_register(acc_ev_runtime_shutdown, onShutdown, acc_reg);
+  atProgramEnd(deliverAll);
 }
 
 } // namespace acc2cuda::runtime

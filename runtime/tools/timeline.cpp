@@ -126,7 +126,7 @@ void add(const Activity &activity) {
                size.c_str(), quote(describe(activity.site)).c_str()));
 }
 
-void finish(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_info * /*api*/) {
+void finish() {
   Timeline &trace = timeline();
   const std::scoped_lock lock(trace.mutex);
   std::FILE *file = std::exchange(trace.file, nullptr);
@@ -154,7 +154,7 @@ void registerTimeline(const std::string &path) {
   acc_callback_register(acc_ev_wait_start, onStart, acc_reg);
   acc_callback_register(acc_ev_wait_end, onEnd, acc_reg);
   listenToActivities(add);
-  acc_callback_register(acc_ev_runtime_shutdown, finish, acc_reg);
+  atProgramEnd(finish);
 }
 
 } // namespace acc2cuda::runtime

@@ -174,7 +174,7 @@ std::string advise(const RegionProfile &region, double totalSeconds) {
   return text;
 }
 
-void report(acc_callback_info * /*origin*/, acc_event_info * /*info*/, acc_api_info * /*api*/) {
+void report() {
   const std::scoped_lock lock(profile().mutex);
   std::vector<const RegionProfile *> regions;
   double total = 0;
@@ -218,7 +218,7 @@ void registerTimer() {
   acc_callback_register(acc_ev_enqueue_upload_start, onTransfer, acc_reg);
   acc_callback_register(acc_ev_enqueue_download_end, onTransfer, acc_reg);
   listenToActivities(add);
-  acc_callback_register(acc_ev_runtime_shutdown, report, acc_reg);
+  atProgramEnd(report);
 }
 
 } // namespace acc2cuda::runtime

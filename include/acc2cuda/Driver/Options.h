@@ -74,6 +74,8 @@ struct Options {
   bool OpenACC = false;
   /// Unset for a plain -acc, which means the GPU, or at a link whatever the objects were built for.
   std::optional<Target> NamedTarget;
+  /// -acc=gpu,multicore.
+  bool FallsBackOnThreads = false;
   Strictness Mode = Strictness::Lenient;
   GpuOptions Gpu;
   /// -cuda: C++ sources may hold CUDA of the user's own.
@@ -123,6 +125,9 @@ struct Options {
   /// Adds a warning, unless it is there already.
   void warn(const llvm::Twine &Message);
   Target target() const { return NamedTarget.value_or(Target::Gpu); }
+  bool usesHostThreads() const {
+    return target() == Target::Multicore || (FallsBackOnThreads && target() != Target::Host);
+  }
   /// The runtime's heap that takes the place of malloc's: "managed", "pinned" or nothing.
   llvm::StringRef heap() const;
   /// The last of Flags that starts with Prefix, or nothing.

@@ -48,6 +48,8 @@ struct Parameter {
   std::string Pointers;
   /// A function object that kernels change, and so share in device memory.
   bool KeepsChanges = false;
+  /// One that is too large for a parameter, and that they only read.
+  bool IsInMemory = false;
   bool IsRestrict = false;
 };
 
@@ -110,6 +112,8 @@ struct PrivateCopy {
   Memory In = Memory::Local;
   /// firstprivate: it starts with the host's value.
   bool IsInitialised = false;
+  /// Its declaration fills it with zeros.
+  bool IsZeroed = false;
   /// In shared memory: the most workers, or threads, that a gang can have.
   unsigned Workers = 1;
   /// Tells apart the copies of one kernel.

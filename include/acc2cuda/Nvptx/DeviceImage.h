@@ -49,6 +49,7 @@ struct DeviceImage {
   std::string Id;
   /// What each thread needs, where CUDA cannot tell.
   std::uint64_t StackBytes = 0;
+  bool UsesHeap = false;
   std::vector<Symbol> Symbols;
   std::vector<Relocation> Relocations;
   std::vector<Target> Targets;

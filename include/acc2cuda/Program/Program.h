@@ -124,6 +124,34 @@ struct PointerSummary {
   bool MayChange = false;
   /// It is, or leads to, an object whose class shows only at run time. Following Table maps it.
   bool IsPolymorphic = false;
+  /// It could overflow a kernel's parameters.
+  bool IsLarge = false;
+};
+
+/// CUDA reserves a thread's stack for every thread that the GPU can hold, so a larger variable is a
+/// work array: it gets memory only for the threads that are launched.
+constexpr std::uint64_t LargestOnStack = 32ULL * 1024;
+
+/// Whether an initialiser is `{}`, `{0}`, `{{0.0}}` or the like.
+inline bool isZeroList(const SourceText &Source, TokenRange Init) {
+  for (TokenIndex At = Init.Begin; At < Init.End; ++At)
+    if (const Token &Each = Source.Tokens[At];
+        Each.Kind == TokenKind::Number ? Each.Text.find_first_not_of("0.fF") != std::string::npos
+                                       : Each.Text != "{" && Each.Text != "}")
+      return false;
+  return !Init.empty() && Source.Tokens[Init.Begin].Text == "{";
+}
+
+/// What a file's device code needs beyond CUDA's defaults.
+struct DeviceNeeds {
+  /// For each thread, if the code is recursive.
+  std::uint64_t StackBytes = 0;
+  /// For each thread, what the work arrays of routines may take from the heap.
+  std::uint64_t WorkBytes = 0;
+  bool UsesHeap = false;
+  /// The compute directives that reach such a routine, and those that reach another file's.
+  std::set<const Directive *> WithWorkArrays;
+  std::set<const Directive *> WithImports;
 };
 
 /// What it takes for the user's code to compile for the device.
@@ -164,6 +192,7 @@ struct DeviceSupport {
   /// those that it offers.
   std::set<std::string> Imports;
   std::set<std::string> Exports;
+  DeviceNeeds Needs;
   bool HasRoutines = false;
   bool NeedsDeviceLink = false;
 };

@@ -16,7 +16,7 @@ namespace acc2cuda {
 enum class Language : std::uint8_t { C, Cxx };
 
 /// Where compute regions run. A GPU and the emulator take the same code.
-enum class Offload : std::uint8_t { Device, Host, Multicore };
+enum class Offload : std::uint8_t { Device, Host };
 
 struct TranslateOptions {
   std::string Input;
@@ -26,6 +26,8 @@ struct TranslateOptions {
   std::vector<std::string> Flags;
   HostPreprocessor Host;
   Offload Target = Offload::Device;
+  /// Where the host runs a region, OpenMP's threads share its loops.
+  bool UsesHostThreads = false;
   DeviceCompiler Compiler = DeviceCompiler::Either;
   Strictness Mode = Strictness::Lenient;
   /// -Msafeptr.

@@ -6,34 +6,6 @@ using namespace clang;
 
 namespace acc2cuda {
 
-std::vector<Jump> jumpsIn(const Unit &U, const clang::Stmt &Code) {
-  std::vector<Jump> Jumps;
-  forEachPart(&Code, [&](const clang::Stmt &S) {
-    const auto Note = [&](SourceLocation To) {
-      Jumps.push_back(
-          {U.Tokens.indexOf(S.getBeginLoc()).value_or(0), U.Tokens.indexOf(To).value_or(0)});
-    };
-    if (const auto *Goto = dyn_cast<GotoStmt>(&S))
-      Note(Goto->getLabel()->getLocation());
-    if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
-      for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case != nullptr;
-           Case = Case->getNextSwitchCase())
-        Note(Case->getBeginLoc());
-  });
-  return Jumps;
-}
-
-/// C++ forbids a jump into the scope of a variable that has an initialiser.
-static bool isJumpedOver(const Unit &U, const DeclStmt &S, const clang::Stmt *Parent,
-                         ArrayRef<Jump> Jumps) {
-  if (!isa_and_nonnull<CompoundStmt>(Parent))
-    return false;
-  const TokenRange Scope = U.Tokens.rangeOf({S.getBeginLoc(), Parent->getEndLoc()});
-  return llvm::any_of(Jumps, [&](const Jump &Each) {
-    return !Scope.contains(Each.From) && Scope.contains(Each.To);
-  });
-}
-
 static bool needsNewDeclarator(const Decl *D) {
   const auto *Var = dyn_cast<VarDecl>(D);
   if (Var == nullptr)

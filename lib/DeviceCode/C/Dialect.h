@@ -26,13 +26,6 @@ void keepBitFieldWidth(const Unit &U, const clang::Expr &E, Editor &Edits);
 
 // Declarators.cpp
 
-/// From a goto to its label, or from a switch to one of its cases.
-struct Jump {
-  TokenIndex From;
-  TokenIndex To;
-};
-
-std::vector<Jump> jumpsIn(const Unit &U, const clang::Stmt &Code);
 void redeclareIfNeeded(const Unit &U, const clang::DeclStmt &S, const clang::Stmt *Parent,
                        llvm::ArrayRef<Jump> Jumps, Editor &Edits);
 

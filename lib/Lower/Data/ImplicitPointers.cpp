@@ -21,6 +21,23 @@ void checkCopiedPointer(const LowerContext &C, const Variable &V) {
                        "and add it on the host");
 }
 
+bool mayChangeClosure(const LowerContext &C, const Variable &V) {
+  if (!pointersOf(C, V).MayChange)
+    return false;
+  // All instantiations share the kernel's text.
+  bool Changes = false;
+  for (const AnnotatedFunction &F : C.P.Annotated) {
+    if (F.Code->Body->Range != C.Owner.Code->Body->Range)
+      continue;
+    for (const Stmt *Region : directivesIn(*F.Code->Body, C.Construct->Pragma->Kind))
+      if (Region->Pragma == C.Construct->Pragma)
+        for (const Variable *Same : effectsOf(*Region->Children.front()).Mentioned)
+          Changes = Changes || (Same->Declared == V.Declared &&
+                                mayWriteObject(*Region->Children.front(), *Same));
+  }
+  return Changes;
+}
+
 void completeParameter(const LowerContext &C, Parameter &Each) {
   const Variable &V = *Each.Var;
   const PointerSummary &Summary = pointersOf(C, V);
@@ -34,6 +51,7 @@ void completeParameter(const LowerContext &C, Parameter &Each) {
   } else if (V.Ty->Kind == TypeKind::Closure) {
     Each.Pointers = Summary.Table;
     Each.KeepsChanges = keepsChanges(C, V);
+    Each.IsInMemory = Summary.IsLarge && !Each.KeepsChanges && !mayChangeClosure(C, V);
   } else if (privateClause(C, V) == ClauseKind::Firstprivate && !V.Ty->isScalar() &&
              Each.How != Passing::Object) {
     Each.Pointers = Summary.Table;
@@ -98,21 +116,8 @@ const PointerSummary &pointersOf(const LowerContext &C, const Variable &V) {
 }
 
 bool keepsChanges(const LowerContext &C, const Variable &V) {
-  if (C.Construct == nullptr || V.Ty->Kind != TypeKind::Closure || !pointersOf(C, V).MayChange ||
-      !isSharedWithProgram(C, V))
-    return false;
-  // All instantiations share the kernel's text.
-  bool Changes = false;
-  for (const AnnotatedFunction &F : C.P.Annotated) {
-    if (F.Code->Body->Range != C.Owner.Code->Body->Range)
-      continue;
-    for (const Stmt *Region : directivesIn(*F.Code->Body, C.Construct->Pragma->Kind))
-      if (Region->Pragma == C.Construct->Pragma)
-        for (const Variable *Same : effectsOf(*Region->Children.front()).Mentioned)
-          Changes = Changes || (Same->Declared == V.Declared &&
-                                mayWriteObject(*Region->Children.front(), *Same));
-  }
-  return Changes;
+  return C.Construct != nullptr && V.Ty->Kind == TypeKind::Closure && isSharedWithProgram(C, V) &&
+         mayChangeClosure(C, V);
 }
 
 void addStoredPointers(const LowerContext &C, LoweredRegion &Region, ImplicitItems &Items) {

@@ -116,7 +116,7 @@ public:
                        .Construct = C.Construct,
                        .Root = &Root,
                        .Parameters = std::move(Parameters),
-                       .Shape = Plan.Launch,
+                       .Shape = shape(),
                        .Known = std::move(Known),
                        .Unordered = findUnorderedLoops()},
             {},
@@ -124,6 +124,20 @@ public:
   }
 
 private:
+  /// Another file's routine may use all 255 registers, which a larger block does not leave it.
+  LaunchShape shape() const {
+    constexpr unsigned MostThreads = 256;
+    LaunchShape Shape = Plan.Launch;
+    if (Shape.MaxThreads > MostThreads &&
+        C.P.Device.Needs.WithImports.contains(C.Construct->Pragma)) {
+      Shape.MaxThreads = MostThreads;
+      C.Report.remark(Root.Range.Begin, "schedule",
+                      "at most 256 threads a block, since another file's routine may need all "
+                      "their registers");
+    }
+    return Shape;
+  }
+
   std::vector<const Stmt *> findUnorderedLoops() const {
     std::vector<const Stmt *> Found;
     walk(Root, [&](const Stmt &S) {

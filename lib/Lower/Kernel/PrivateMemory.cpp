@@ -111,6 +111,20 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
   return IsShared;
 }
 
+bool PrivateMemory::isWorkArray(const Declarator &Declared, const Stmt &S) const {
+  const Variable &V = *Declared.Var;
+  if (C.Construct == nullptr || V.Ty->Size <= LargestOnStack || V.IsReference || V.Ty->IsConst)
+    return false;
+  const Type *Element = V.Ty;
+  while (Element->Kind == TypeKind::Array)
+    Element = Element->Element;
+  return (!C.P.IsCxx || isPlainNumber(*Element)) && S.Parent->Kind == StmtKind::Block &&
+         jumpInto(*S.Parent) == nullptr &&
+         llvm::none_of(S.Parent->Children,
+                       [](const Stmt *Each) { return Each->Kind == StmtKind::Label; }) &&
+         (Declared.Init == nullptr || isZeroList(C.P.Source, Declared.Init->Range));
+}
+
 PrivateCopy PrivateMemory::place(PrivateCopy Copy, Axes Team, TokenIndex At) {
   Copy.Number = Count++;
   Copy.Workers = Plan.MaxWorkers;

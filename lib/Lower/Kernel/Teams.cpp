@@ -313,9 +313,16 @@ private:
       if (Each.Var->Where == Storage::Global || C.OnDevice.contains(Each.Var)) {
         Here.InMemory.insert(Each.Var);
       } else if (Room.mustBeShared(*Each.Var, *S.Parent, Here.Team)) {
-        Shared.Copies.push_back(Room.place({.Var = Each.Var, .IsInitialised = Each.Init != nullptr},
+        // A first value passes through each thread's stack.
+        const bool IsZeroed = Each.Init != nullptr && Room.isWorkArray(Each, S);
+        Shared.Copies.push_back(Room.place({.Var = Each.Var,
+                                            .IsInitialised = Each.Init != nullptr && !IsZeroed,
+                                            .IsZeroed = IsZeroed},
                                            Here.Team, Each.Range.Begin));
         Here.InMemory.insert(Each.Var);
+      } else if (Here.Team == 0 && Room.isWorkArray(Each, S)) {
+        Shared.Copies.push_back(
+            Room.place({.Var = Each.Var, .IsZeroed = Each.Init != nullptr}, 0, Each.Range.Begin));
       }
     }
     if (Here.Team != 0)

@@ -139,6 +139,10 @@ public:
   /// Whether the threads of Team must see one V, declared around Scope, and not a copy each.
   bool mustBeShared(const Variable &V, const Stmt &Scope, Axes Team) const;
 
+  /// Whether a variable of a kernel's declaration S is too large for the stack, and is only bytes
+  /// that start as they are or as zeros.
+  bool isWorkArray(const Declarator &Declared, const Stmt &S) const;
+
   /// Chooses memory for Copy: for each thread, or if Team is given, for the team.
   PrivateCopy place(PrivateCopy Copy, Axes Team, TokenIndex At);
 

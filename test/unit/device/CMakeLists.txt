@@ -3,8 +3,8 @@ set(portable_sources Grid.cpp LanguageTest.cpp LoopTest.cpp TeamTest.cpp)
 
 # Grid.cpp stands in for the rest of the runtime.
 acc2cuda_unit_test(DeviceTest ${portable_sources} ElementaryTest.cpp EmulatorTest.cpp
-                   ${runtime}/emulator/threads.cpp
-                   USES acc2cuda_rt_headers ${ACC2CUDA_BOOST_CONTEXT})
+                   ${runtime}/emulator/context.cpp ${runtime}/emulator/threads.cpp
+                   USES acc2cuda_rt_headers)
 target_include_directories(DeviceTest PRIVATE ${runtime} ${runtime}/emulator)
 
 add_test(NAME unit/DeviceTest/shuffled COMMAND DeviceTest --gtest_brief=1)

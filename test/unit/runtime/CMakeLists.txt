@@ -40,7 +40,7 @@ runtime_test(RuntimeManagedAddressTest FILTER -Heap.ItTakesNoMore*
              USES RuntimeManagedCases acc2cuda_rt_managed acc2cuda_rt_emulator -fsanitize=address)
 
 if(CUDAToolkit_FOUND)
-  add_library(RuntimeCudaCases OBJECT CudaTest.cpp)
+  add_library(RuntimeCudaCases OBJECT ClusterTest.cpp CudaTest.cpp)
   target_link_libraries(RuntimeCudaCases PUBLIC GTest::gtest)
 endif()
 
@@ -65,10 +65,11 @@ foreach(sanitizer Address Thread)
   target_link_options(${core} PUBLIC ${flags})
 
   runtime_test(Runtime${sanitizer}Test ${emulator_sources} FILTER -Scale.*
-               USES ${core} RuntimeCases ${ACC2CUDA_BOOST_CONTEXT})
+               USES ${core} RuntimeCases)
   if(CUDAToolkit_FOUND)
     get_target_property(cuda_sources acc2cuda_rt_cuda SOURCES)
     list(FILTER cuda_sources INCLUDE REGEX "\\.cpp$")
+    list(REMOVE_ITEM cuda_sources cuda/driver.cpp)
     list(TRANSFORM cuda_sources PREPEND ${runtime}/)
     runtime_test(RuntimeCuda${sanitizer}Test ${cuda_sources} FILTER -Scale.*
                  USES ${core} Runtime${sanitizer}FakeCuda RuntimeCases RuntimeCudaCases)

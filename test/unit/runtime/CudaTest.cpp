@@ -20,7 +20,7 @@ using Shapes = RuntimeTest;
 void runAheadIntoAFault() {
   const Deferring stretch;
   for (const int line : {21, 22, 21})
-    Directive("parallel loop", ACC2CUDA_SYNC, line).launch(failFakeCuda);
+    Directive("parallel loop", ACC2CUDA_SYNC, line).launch(hitBadAddress);
   Directive("kernels", 4, 23).launch([] {});
   Directive("wait", ACC2CUDA_SYNC, 30).wait(4);
 }
@@ -35,7 +35,7 @@ TEST_F(Cuda, AFaultNamesEveryKernelThatItMayComeFrom) {
 
 void runAheadIntoAFaultAndExit() {
   const Deferring stretch;
-  Directive("parallel").launch(failFakeCuda);
+  Directive("parallel").launch(hitBadAddress);
   std::exit(0);
 }
 

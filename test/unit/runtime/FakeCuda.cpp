@@ -5,11 +5,11 @@
 #include "FakeCuda.h"
 
 #include "core/backend.h"
+#include "cuda/driver.h"
 #include "emulator/streams.h"
 
-#include <cuda_runtime_api.h>
-
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <malloc.h>
@@ -39,6 +39,7 @@ struct CUgraph_st {
 struct CUgraphExec_st : CUgraph_st {};
 
 GraphCalls fakeGraphCalls;
+int fakeMallocCalls = 0;
 
 namespace {
 
@@ -55,6 +56,9 @@ struct FakeGpu {
   std::vector<LazyStream *> streams;
   size_t used = 0;
   std::map<void *, void *> symbols;
+  /// Of its context; 0 while it has none.
+  unsigned long long id = 0;
+  std::map<cudaLimit, size_t> limits = {{cudaLimitStackSize, KiB}, {cudaLimitMallocHeapSize, MiB}};
 };
 
 struct State {
@@ -62,7 +66,9 @@ struct State {
   acc2cuda::emulator::Streams streams;
   std::array<FakeGpu, 2> gpus = {FakeGpu{streams.create()}, FakeGpu{streams.create()}};
   std::map<Address, Allocation> allocations;
-  cudaError_t fault = cudaSuccess;
+  std::atomic<cudaError_t> fault = cudaSuccess;
+  unsigned long long contexts = 0;
+  std::deque<CUevent_st> events;
 };
 
 State &state() {
@@ -70,9 +76,23 @@ State &state() {
   return instance;
 }
 
-thread_local int current = 0;
+/// The thread's context.
+thread_local FakeGpu *bound = nullptr;
 
-FakeGpu &gpu() { return state().gpus[current]; }
+FakeGpu &start(FakeGpu &device) {
+  const std::scoped_lock lock(state().mutex);
+  if (device.id == 0)
+    device.id = ++state().contexts;
+  return device;
+}
+
+FakeGpu &gpu() { return start(*(bound = bound ? bound : state().gpus.data())); }
+int current() { return bound ? static_cast<int>(bound - state().gpus.data()) : 0; }
+
+int setting(const char *name, int usual) {
+  const char *text = std::getenv(name);
+  return text ? std::stoi(text) : usual;
+}
 
 LazyStream *lazy(cudaStream_t stream) {
   return stream ? reinterpret_cast<LazyStream *>(stream) : gpu().defaultStream;
@@ -81,7 +101,7 @@ LazyStream *lazy(cudaStream_t stream) {
 template <typename Act> cudaError_t locked(Act act) {
   const std::scoped_lock lock(state().mutex);
   act();
-  return state().fault;
+  return state().fault.load();
 }
 
 cudaError_t enqueue(cudaStream_t stream, Step step) {
@@ -100,8 +120,9 @@ cudaError_t allocate(void **memory, size_t bytes, cudaMemoryType type) {
       return cudaErrorMemoryAllocation;
     gpu().used += bytes;
   }
+  gpu();
   *memory = std::memset(memalign(256, bytes), 0xff, bytes);
-  state().allocations[addressOf(*memory)] = {bytes, type, current};
+  state().allocations[addressOf(*memory)] = {bytes, type, current()};
   return cudaSuccess;
 }
 
@@ -119,46 +140,77 @@ template <typename T, typename Value> cudaError_t answer(T *result, Value value)
 
 } // namespace
 
-void failFakeCuda() { state().fault = cudaErrorIllegalAddress; }
+void failFakeCuda(cudaError_t error) { state().fault = error; }
+
+const cuda::Driver &cuda::driver() {
+  static const Driver calls = {
+      .init = [](unsigned) { return setting("FAKE_HAS_GPU", 1) ? cudaSuccess : cudaErrorNoDevice; },
+      .deviceName =
+          [](char *name, int bytes, int) {
+            std::snprintf(name, bytes, "H100");
+            return cudaSuccess;
+          },
+      .deviceMemory = [](size_t *bytes, int) { return answer(bytes, capacity); },
+      .retainContext = [](Context *context,
+                          int device) { return answer(context, &start(state().gpus[device])); },
+      .contextState =
+          [](int device, unsigned *, int *isActive) {
+            const std::scoped_lock lock(state().mutex);
+            return answer(isActive, state().gpus[device].id != 0);
+          },
+      .getContext = [](Context *context) { return answer(context, bound); },
+      .setContext = [](Context context) { return answer(&bound, static_cast<FakeGpu *>(context)); },
+      .contextId =
+          [](Context context, unsigned long long *id) {
+            const std::scoped_lock lock(state().mutex);
+            *id = static_cast<FakeGpu *>(context)->id;
+            return *id != 0 ? cudaSuccess : cudaErrorContextIsDestroyed;
+          },
+      .prefetch = [](const void *, size_t, int, cudaStream_t) { return cudaSuccess; }};
+  return calls;
+}
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 const char *cudaGetErrorString(cudaError_t) { return "illegal access"; }
 const char *cudaGetErrorName(cudaError_t) { return "cudaErrorIllegalAddress"; }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
-cudaError_t cudaDriverGetVersion(int *version) { return answer(version, 13000); }
-cudaError_t cudaGetDevice(int *device) { return answer(device, current); }
-cudaError_t cudaSetDevice(int device) { return answer(&current, device); }
+cudaError_t cudaDriverGetVersion(int *version) {
+  return answer(version, setting("FAKE_DRIVER", 13000));
+}
+cudaError_t cudaGetDevice(int *device) { return answer(device, current()); }
+cudaError_t cudaSetDevice(int device) { return answer(&bound, &start(state().gpus[device])); }
 
 cudaError_t cudaGetDeviceCount(int *count) {
-  *count = std::stoi(std::getenv("ACC2CUDA_EMULATED_DEVICES"));
+  if (setting("FAKE_DRIVER", 13000) < 13000)
+    return cudaErrorInsufficientDriver;
+  *count = setting("ACC2CUDA_EMULATED_DEVICES", 0);
   return *count != 0 ? cudaSuccess : cudaErrorNoDevice;
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int) {
-  properties->totalGlobalMem = capacity;
-  properties->multiProcessorCount = 132;
-  properties->maxThreadsPerMultiProcessor = 2048;
-  properties->sharedMemPerMultiprocessor = 228 * KiB;
-  properties->sharedMemPerBlockOptin = 227 * KiB;
-  return answer(&properties->maxBlocksPerMultiProcessor, 32);
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int) {
+  static const auto &values =
+      *new std::map<cudaDeviceAttr, int>{{cudaDevAttrComputeCapabilityMajor, 9},
+                                         {cudaDevAttrComputeCapabilityMinor, 0},
+                                         {cudaDevAttrConcurrentManagedAccess, 1},
+                                         {cudaDevAttrMultiProcessorCount, 132},
+                                         {cudaDevAttrMaxThreadsPerMultiProcessor, 2048},
+                                         {cudaDevAttrMaxBlocksPerMultiprocessor, 32},
+                                         {cudaDevAttrMaxSharedMemoryPerMultiprocessor, 228 * KiB},
+                                         {cudaDevAttrMaxSharedMemoryPerBlockOptin, 227 * KiB}};
+  return answer(value, values.at(which));
 }
 
-// The second device has no memory pools.
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int device) {
-  return answer(value, which == cudaDevAttrMemoryPoolsSupported && device == 1 ? 0 : 2048);
-}
-
-cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *) {
-  return answer(pool, reinterpret_cast<cudaMemPool_t>(&gpu()));
-}
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) { return cudaSuccess; }
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *value) {
-  return answer(static_cast<uint64_t *>(value), 0);
-}
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
-cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t) {
-  return cudaSuccess;
+// Its memory is freed, so that the sanitizer reports any later use.
+cudaError_t cudaDeviceReset() {
+  cudaDeviceSynchronize();
+  return locked([] {
+    for (const auto &[memory, allocation] : std::map(state().allocations))
+      if (allocation.device == current())
+        release(pointerTo(memory));
+    gpu().symbols.clear();
+    gpu().id = 0;
+  });
 }
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
@@ -167,10 +219,9 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
 }
 
 cudaError_t cudaMalloc(void **memory, size_t bytes) {
+  const std::scoped_lock lock(state().mutex);
+  ++fakeMallocCalls;
   return allocate(memory, bytes, cudaMemoryTypeDevice);
-}
-cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t, cudaStream_t) {
-  return cudaMalloc(memory, bytes);
 }
 cudaError_t cudaMallocManaged(void **memory, size_t bytes, unsigned) {
   return allocate(memory, bytes, cudaMemoryTypeManaged);
@@ -186,9 +237,6 @@ cudaError_t cudaFree(void *memory) {
   return locked([&] { release(memory); });
 }
 cudaError_t cudaFreeHost(void *memory) { return cudaFree(memory); }
-cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
-  return enqueue(stream, {.run = [=] { release(memory); }, .invisible = true});
-}
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
   return locked([&] {
@@ -212,8 +260,25 @@ cudaError_t cudaMemcpyToSymbolAsync(const void *, const void *, size_t, size_t, 
   return cudaErrorInvalidSymbol;
 }
 
-cudaError_t cudaDeviceGetLimit(size_t *, cudaLimit) { return cudaErrorUnsupportedLimit; }
-cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaErrorUnsupportedLimit; }
+cudaError_t cudaDeviceGetLimit(size_t *bytes, cudaLimit limit) {
+  return locked([&] { *bytes = gpu().limits.at(limit); });
+}
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t bytes) {
+  return bytes > capacity ? cudaErrorMemoryAllocation
+                          : locked([&] { gpu().limits.at(limit) = bytes; });
+}
+
+// Capture is tested on a GPU, by test/run/cuda.
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status) {
+  return answer(status, cudaStreamCaptureStatusNone);
+}
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *) { return cudaSuccess; }
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *, void *, cudaHostFn_t, unsigned, unsigned) {
+  return cudaErrorNotSupported;
+}
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t, cudaUserObject_t, unsigned, unsigned) {
+  return cudaErrorNotSupported;
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA chose these names.
 extern "C" {
@@ -343,7 +408,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   const std::scoped_lock lock(state().mutex);
-  return state().streams.poll(lazy(stream)) ? state().fault : cudaErrorNotReady;
+  return state().streams.poll(lazy(stream)) ? state().fault.load() : cudaErrorNotReady;
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
@@ -351,13 +416,13 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
                  {.invisible = true, .earlier = event->stream, .earlierSteps = event->steps});
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *event) { return answer(event, new CUevent_st); }
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+  return locked([&] { *event = &state().events.emplace_back(); });
+}
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
   return cudaEventCreate(event);
 }
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return locked([&] { delete event; });
-}
+cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return locked(
@@ -372,7 +437,8 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   const std::scoped_lock lock(state().mutex);
-  return !event->stream || event->stream->done >= event->steps ? state().fault : cudaErrorNotReady;
+  return !event->stream || event->stream->done >= event->steps ? state().fault.load()
+                                                               : cudaErrorNotReady;
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {

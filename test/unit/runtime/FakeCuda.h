@@ -3,8 +3,15 @@
 #ifndef ACC2CUDA_TEST_UNIT_RUNTIME_FAKECUDA_H
 #define ACC2CUDA_TEST_UNIT_RUNTIME_FAKECUDA_H
 
-/// Every later call reports an illegal access.
-void failFakeCuda();
+#include <cuda_runtime_api.h>
+
+// The variables FAKE_DRIVER and FAKE_HAS_GPU give the driver's version, and whether it finds a GPU.
+
+/// Every later call reports this error.
+void failFakeCuda(cudaError_t error);
+inline void hitBadAddress() { failFakeCuda(cudaErrorIllegalAddress); }
+
+extern int fakeMallocCalls;
 
 struct GraphCalls {
   int made = 0;

@@ -294,6 +294,12 @@ detail::Image<Value> closure(detail::RegionRef region, const char *name, const V
   return translated(region, name, now.raw.get(), table);
 }
 
+/// The device address of a copy of an argument that is too large to go by value.
+template <class Value>
+void *in_memory(detail::RegionRef region, const detail::Image<Value> &image) {
+  return acc2cuda_temporary(region.pointer, image.raw.bytes, sizeof(Value));
+}
+
 /// The device address of a function object that kernels change.
 template <class Value>
 void *shared_closure(detail::RegionRef region, const char *name, Value &host,

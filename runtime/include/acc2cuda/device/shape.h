@@ -118,6 +118,7 @@ inline detail::Setting<acc2cuda_needs, int> with_turns(int count) {
 inline detail::ShapeFlag reducing() { return {ACC2CUDA_REDUCES}; }
 inline detail::ShapeFlag covering() { return {ACC2CUDA_COVERS}; }
 inline detail::ShapeFlag synchronising() { return {ACC2CUDA_SYNCHRONISES}; }
+inline detail::ShapeFlag calling_routines() { return {ACC2CUDA_CALLS_ROUTINES}; }
 inline detail::ShapeFlag asking_index() { return {ACC2CUDA_ASKS_INDEX}; }
 
 template <class... Settings>

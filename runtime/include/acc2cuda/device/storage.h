@@ -72,6 +72,13 @@ ACC2CUDA_INLINE void copy(const volatile void *to, const volatile void *from, ac
     detail::copy_words<Axes, char>(target, source, bytes);
 }
 
+/// Likewise they set the bytes to zero.
+template <unsigned Axes> ACC2CUDA_INLINE void zero(volatile void *memory, acc2cuda_size bytes) {
+  for (acc2cuda_size at = detail::thread_index<Axes>(); at < bytes;
+       at += detail::thread_count<Axes>())
+    static_cast<char *>(const_cast<void *>(memory))[at] = 0;
+}
+
 } // namespace acc2cuda
 
 #endif // ACC2CUDA_DEVICE_STORAGE_H

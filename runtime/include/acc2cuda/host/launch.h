@@ -29,8 +29,15 @@ enum {
   /* The trips are exact, and the kernel does not stride: each iteration needs a thread. */
   ACC2CUDA_COVERS = 4,
   /* The code asks which thread runs it, and so may count on the vector length that it gave. */
-  ACC2CUDA_ASKS_INDEX = 8
+  ACC2CUDA_ASKS_INDEX = 8,
+  /* It calls routines that may keep work arrays on the device's heap. */
+  ACC2CUDA_CALLS_ROUTINES = 16
 };
+
+/* What a file tells the runtime before any launch: that its recursion may take so many bytes of a
+ * thread's stack; that it allocates on the device, with so many bytes of a thread's work arrays. */
+void acc2cuda_need_stack(acc2cuda_size bytes);
+void acc2cuda_need_heap(acc2cuda_size work_bytes);
 
 /* About how often `for (i = first; i < end; i += step)` runs. Only the launch shape depends on it.
  */

@@ -53,6 +53,7 @@ typedef struct acc2cuda_module {
   acc2cuda_size target_count;
   /* For each thread, if the code is recursive. */
   acc2cuda_size stack_bytes;
+  acc2cuda_size uses_heap;
 } acc2cuda_module;
 
 /* Has `on_loaded` called with CUDA's handle, which is to hand that to acc2cuda_add_symbols. */
