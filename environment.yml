@@ -1,5 +1,5 @@
 # All that building and testing acc2cuda needs, from conda-forge. With this sysroot, what is built
-# runs wherever there is glibc 2.28.
+# runs wherever there is glibc 2.28. conda-forge's LLVM needs the C++ library of GCC 14.
 name: acc2cuda
 channels:
   - conda-forge
@@ -10,18 +10,17 @@ dependencies:
   - clangxx=22
   - cmake>=3.25
   - compiler-rt=22
-  - cuda-cudart-dev=12
-  - cuda-cudart-static=12
-  - cuda-nvcc=12
-  - cuda-nvtx-dev=12
+  - cuda-nvcc=12.9
+  - cuda-nvtx-dev
   - gmock
-  - gxx=12
+  - gxx=14
   - libcurand-dev
   - lit=22
   - lld=22
   - llvmdev=22
+  - make
   - ninja
-  - python
+  - python>=3.10
   - sysroot_linux-64=2.28
   - zlib
   - zstd-static

@@ -8,6 +8,7 @@ if(EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a AND EXISTS ${LLVM_LIBRARY_DIR}/libL
   set(have_static_llvm ON)
 endif()
 option(ACC2CUDA_STATIC_LLVM "Link Clang and LLVM into the translator" ${have_static_llvm})
+option(ACC2CUDA_SELF_CONTAINED "Link zlib, zstd and the C++ library into it too" OFF)
 
 if(ACC2CUDA_STATIC_LLVM)
   # Clang's own targets would bring the shared LLVM with them, so the archives are named directly.
@@ -24,9 +25,15 @@ if(ACC2CUDA_STATIC_LLVM)
   list(PREPEND static_llvm ${static_clang})
   list(JOIN static_llvm , static_llvm)
   set(static_llvm $<LINK_GROUP:RESCAN,${static_llvm}>)
-  foreach(compression ZLIB::ZLIB zstd::libzstd_shared)
-    list(APPEND static_llvm $<TARGET_NAME_IF_EXISTS:${compression}>)
-  endforeach()
+  if(ACC2CUDA_SELF_CONTAINED)
+    find_library(ACC2CUDA_ZLIB libz.a REQUIRED)
+    find_library(ACC2CUDA_ZSTD libzstd.a REQUIRED)
+    list(APPEND static_llvm ${ACC2CUDA_ZLIB} ${ACC2CUDA_ZSTD} -static-libstdc++ -static-libgcc)
+  else()
+    list(APPEND static_llvm $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB>
+         $<TARGET_NAME_IF_EXISTS:zstd::libzstd_shared>)
+  endif()
+  list(APPEND static_llvm -pthread ${CMAKE_DL_LIBS})
 endif()
 
 # A program chooses by its ACC2CUDA_STATIC_LLVM property; the unit tests link sooner without it.

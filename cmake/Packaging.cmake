@@ -21,6 +21,11 @@ acc2cuda_pkg_config(acc2cuda-emulator emulator "")
 
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/acc2cuda)
 install(DIRECTORY docs examples DESTINATION share/doc/acc2cuda)
+include(cmake/Notices.cmake)
+
+configure_file(cmake/modulefile.in modulefile @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/modulefile DESTINATION share/modulefiles/acc2cuda
+        RENAME ${PROJECT_VERSION})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)

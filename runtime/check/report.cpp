@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <execinfo.h>
-#include <filesystem>
 #include <iostream>
 #include <set>
 #include <sstream>
@@ -54,7 +53,7 @@ const std::vector<std::string> &ignored() {
 }
 
 bool isUsers(const std::string &file) {
-  const std::string path = std::filesystem::path(file).lexically_normal();
+  const std::string path = realPath(file);
   const auto holds = [&](const char *part) { return path.find(part) != std::string::npos; };
   return !path.starts_with("/usr/include/") && !holds("/include/c++/") &&
          !holds("/acc2cuda/device/") && !path.ends_with("/acc2cuda/host.h");
@@ -65,6 +64,7 @@ bool isUsers(const std::string &file) {
   const size_t count = history().headings.size();
   if (count == 0 || history().process != getpid())
     return;
+  const std::ios_base::Init streams;
   std::cout.flush();
   std::fflush(nullptr);
   std::fprintf(stderr, "acc2cuda: -acc-check found %zu mistake%s%s\n", count, count == 1 ? "" : "s",

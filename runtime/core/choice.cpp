@@ -13,8 +13,6 @@ namespace {
 
 constinit std::atomic<int> mainThreadsDevice = -1;
 
-bool isMainThread() { return syscall(SYS_gettid) == getpid(); }
-
 std::optional<int> namedDevice() { return environmentNumber("ACC_DEVICE_NUM", 0); }
 
 /// All that one thread can see of another's cudaSetDevice.
@@ -27,6 +25,9 @@ std::optional<int> onlyStartedDevice() {
 }
 
 } // namespace
+
+// glibc 2.28 has no gettid.
+bool isMainThread() { return syscall(SYS_gettid) == getpid(); }
 
 int defaultDeviceNumber() { return namedDevice().value_or(0); }
 

@@ -5,6 +5,8 @@
 
 namespace acc2cuda::runtime {
 
+bool isMainThread();
+
 /// ACC_DEVICE_NUM, or 0.
 int defaultDeviceNumber();
 

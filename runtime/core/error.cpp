@@ -42,6 +42,8 @@ std::string locate(const std::string &message) {
 }
 
 void flushOutput() {
+  // An older libstdc++ than that of the headers has not made them yet.
+  const std::ios_base::Init streams;
   std::cout.flush();
   std::clog.flush();
   std::fflush(nullptr);

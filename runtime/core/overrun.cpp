@@ -3,6 +3,7 @@
 #include "core/overrun.h"
 
 #include "core/attach.h"
+#include "core/choice.h"
 #include "core/lookup.h"
 #include "core/transfer.h"
 
@@ -63,8 +64,8 @@ void fillSurplus(Region &region, const char *name, const Mapping &mapping) {
 }
 
 bool othersMayRun() {
-  static thread_local const bool isMainThread = gettid() == getpid();
-  return !isMainThread || (omp_in_parallel && omp_in_parallel());
+  static thread_local const bool isMain = isMainThread();
+  return !isMain || (omp_in_parallel && omp_in_parallel());
 }
 
 void keepOriginal(Region &region, Item &item) {

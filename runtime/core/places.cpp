@@ -5,10 +5,10 @@
 #include "core/polymorphism.h"
 
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <filesystem>
 #include <fstream>
 #include <link.h>
 #include <map>
@@ -51,10 +51,9 @@ std::string outputOf(std::vector<std::string> command) {
 }
 
 std::string shortened(const std::string &file) {
-  std::error_code ignored;
-  const std::filesystem::path path = std::filesystem::path(file).lexically_normal();
-  const std::string relative = path.lexically_relative(std::filesystem::current_path(ignored));
-  return relative.empty() || relative.starts_with("..") ? path.string() : relative;
+  const std::string path = realPath(file);
+  const std::string here = realPath(".") + "/";
+  return path.starts_with(here) ? path.substr(here.size()) : path;
 }
 
 /// The program or a shared library, and how far from its own addresses it was loaded.
@@ -96,6 +95,11 @@ std::vector<Place> lookUp(Address code) {
 }
 
 } // namespace
+
+std::string realPath(const std::string &file) {
+  char real[PATH_MAX];
+  return realpath(file.c_str(), real) ? real : file;
+}
 
 std::string Place::name() const {
   return file.empty() ? "an unknown line" : format("%s:%d", shortened(file).c_str(), line);

@@ -10,6 +10,9 @@
 
 namespace acc2cuda::runtime {
 
+/// Or the path as it is, if it leads to no file.
+std::string realPath(const std::string &file);
+
 /// What is unknown is empty.
 struct Place {
   std::string file;

@@ -9,7 +9,6 @@
 #include <array>
 #include <map>
 #include <memory>
-#include <memory_resource>
 #include <ranges>
 
 namespace acc2cuda::runtime {
@@ -124,17 +123,15 @@ public:
   std::string describeNear(Range host);
 
 private:
-  using HostIndex = std::pmr::map<Address, Mapping>;
+  using HostIndex = std::map<Address, Mapping>;
   /// The second half of a key is the host address, which makes it unique.
-  using Index = std::pmr::map<std::pair<Address, Address>, Mapping *>;
+  using Index = std::map<std::pair<Address, Address>, Mapping *>;
 
   HostIndex::iterator firstEndingAfter(Address host);
 
-  /// Recycles nodes, so that a region that runs again does not touch the heap.
-  std::pmr::unsynchronized_pool_resource nodes;
-  HostIndex byHost{&nodes};
-  Index byBase{&nodes};
-  Index byDevice{&nodes};
+  HostIndex byHost;
+  Index byBase;
+  Index byDevice;
   uint64_t changes = 1;
   /// Covers the addresses given to watchFor.
   Range awaited;

@@ -19,7 +19,7 @@ static bool isConstCallOf(const clang::Stmt &S, const VarDecl &Var) {
   return namedVariable(*Object->IgnoreParenImpCasts()) == &Var;
 }
 
-bool isFunctor(const Unit &U, const VarDecl &Var) {
+static bool suitsOwnInstantiation(const Unit &U, const VarDecl &Var) {
   // With the other arguments, it must fit in CUDA's 4 KiB.
   constexpr std::int64_t MostBytes = 1024;
   const QualType T = Var.getType().getNonReferenceType();
@@ -43,6 +43,25 @@ bool isFunctor(const Unit &U, const VarDecl &Var) {
         Calls += isConstCallOf(S, Var) ? 1 : 0;
       });
   return Calls != 0 && Calls == Mentions;
+}
+
+// The instantiations share the kernel's text, and may have nothing that tells them apart.
+bool isFunctor(const Unit &U, const VarDecl &Var) {
+  if (!suitsOwnInstantiation(U, Var))
+    return false;
+  llvm::DenseSet<const VarDecl *> Namesakes;
+  const SourceLocation Owner = cast<Decl>(Var.getDeclContext())->getEndLoc();
+  for (const RegionSite &Region : U.Regions)
+    if (Region.Owner != Var.getDeclContext() && Region.Owner->getEndLoc() == Owner)
+      forEachEvaluated(U, {.Region = &Region}, [&](const clang::Stmt &S, const clang::Stmt *) {
+        if (const VarDecl *Named = namedVariable(S);
+            Named != nullptr && Named->getLocation() == Var.getLocation())
+          Namesakes.insert(Named);
+      });
+  return llvm::all_of(Namesakes, [&](const VarDecl *Each) {
+    const CXXRecordDecl *Class = Each->getType().getNonReferenceType()->getAsCXXRecordDecl();
+    return Class == nullptr || Class->isLambda() || suitsOwnInstantiation(U, *Each);
+  });
 }
 
 } // namespace acc2cuda

@@ -8,7 +8,8 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA chose these names.
 
-#define __global__ __attribute__((annotate("acc2cuda.kernel")))
+// A kernel may be launched only from a branch for the host, which this compilation leaves out.
+#define __global__ __attribute__((used, annotate("acc2cuda.kernel")))
 #define __device__ __attribute__((annotate("acc2cuda.device")))
 #define __launch_bounds__(...) __attribute__((annotate("acc2cuda.bounds", __VA_ARGS__)))
 #define __host__

@@ -39,6 +39,7 @@ ACC2CUDA_INLINE unsigned hide(unsigned value) {
 
 } // namespace detail
 
+#if defined(__clang__) || __GNUC__ >= 9
 ACC2CUDA_INLINE constexpr long opaque(long distance) {
   return __builtin_is_constant_evaluated() ? distance : detail::hide(distance);
 }
@@ -46,6 +47,11 @@ ACC2CUDA_INLINE constexpr long opaque(long distance) {
 ACC2CUDA_INLINE constexpr unsigned opaque(unsigned sum) {
   return __builtin_is_constant_evaluated() ? sum : detail::hide(sum);
 }
+#elif defined(ACC2CUDA_ARCH)
+// With GCC 8, nvcc has no way to tell a constant expression.
+ACC2CUDA_INLINE long opaque(long distance) { return detail::hide(distance); }
+ACC2CUDA_INLINE unsigned opaque(unsigned sum) { return detail::hide(sum); }
+#endif
 
 /// The same text of a template may have other types.
 template <class Value> ACC2CUDA_INLINE constexpr Value opaque(Value other) { return other; }

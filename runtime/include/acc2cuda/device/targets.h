@@ -12,6 +12,15 @@
 namespace acc2cuda {
 namespace detail {
 
+/// GCC 8 cannot tell, and so makes no indirect call in a constant expression.
+ACC2CUDA_INLINE constexpr bool is_constant() {
+#if defined(__clang__) || __GNUC__ >= 9
+  return __builtin_is_constant_evaluated();
+#else
+  return false;
+#endif
+}
+
 template <class Value, class = void> struct Targets {
   ACC2CUDA_INLINE static void check(const volatile Value &, const char *, const char *) {}
 };
@@ -39,7 +48,7 @@ ACC2CUDA_INLINE constexpr Function *target(Function *function, const char *place
 #ifdef ACC2CUDA_FOR_GPU
   return static_cast<void>(place), function;
 #else
-  return __builtin_is_constant_evaluated() || !on_device()
+  return detail::is_constant() || !on_device()
              ? function
              : reinterpret_cast<Function *>(
                    acc2cuda_target_at(reinterpret_cast<const void *>(function), place));
@@ -66,7 +75,7 @@ ACC2CUDA_INLINE constexpr Object &&target(Object &&object, const char * /*place*
 template <class Object>
 ACC2CUDA_INLINE constexpr Object &&dispatching(Object &&object, const char *member,
                                                const char *place) {
-  return __builtin_is_constant_evaluated()
+  return detail::is_constant()
              ? void()
              : detail::Targets<detail::Plain<Object>>::check(object, member, place),
          static_cast<Object &&>(object);

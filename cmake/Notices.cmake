@@ -1,0 +1,28 @@
+# Installs the licences of the libraries whose code is linked in, as their packages have them.
+
+# Each of the packages is conda-forge's name for a library, or Debian's.
+function(acc2cuda_install_notice library)
+  set(to share/doc/acc2cuda/notices/${library})
+  foreach(package IN LISTS ARGN)
+    file(GLOB record ${LLVM_INSTALL_PREFIX}/conda-meta/${package}-[0-9]*.json)
+    if(record)
+      file(READ ${record} text)
+      string(JSON folder GET ${text} extracted_package_dir)
+      install(DIRECTORY ${folder}/info/licenses/ DESTINATION ${to})
+      return()
+    elseif(EXISTS /usr/share/doc/${package}/copyright)
+      install(FILES /usr/share/doc/${package}/copyright DESTINATION ${to})
+      return()
+    endif()
+  endforeach()
+  message(STATUS "No licence of ${library} was found; add it before you pass a package on")
+endfunction()
+
+acc2cuda_install_notice(llvm llvmdev llvm-${LLVM_VERSION_MAJOR}-dev)
+acc2cuda_install_notice(clang clangdev libclang-${LLVM_VERSION_MAJOR}-dev)
+if(ACC2CUDA_SELF_CONTAINED)
+  acc2cuda_install_notice(zlib zlib zlib1g-dev)
+  acc2cuda_install_notice(zstd zstd-static libzstd-dev)
+  acc2cuda_install_notice(nvtx cuda-nvtx-dev)
+  acc2cuda_install_notice(curand libcurand-dev)
+endif()
