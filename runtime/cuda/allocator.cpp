@@ -15,6 +15,9 @@ constexpr size_t highestShare = 8;
 /// first. A host that runs far ahead would otherwise allocate for every step.
 constexpr int mostInFlight = 4;
 
+/// Whether a block of `room` bytes, which is no less, would waste little.
+bool fits(size_t bytes, size_t room) { return room - bytes <= bytes / 4; }
+
 } // namespace
 
 Allocator::Allocator(int device, size_t deviceBytes)
@@ -31,6 +34,11 @@ Address Allocator::allocate(size_t bytes, cudaStream_t stream) {
   givenBack -= missed;
   limit = std::min(limit + missed, highestLimit);
 
+  // An array that keeps growing gets room to grow, as long as the cache could hold that.
+  if (const auto next = bySize.lower_bound(bytes);
+      next != bySize.begin() && fits(std::prev(next)->first, bytes) && bytes <= limit)
+    bytes += bytes / 4;
+
   void *memory = nullptr;
   const cudaError_t error = cudaMalloc(&memory, bytes);
   // The program's static destructors may run after CUDA's.
@@ -46,7 +54,7 @@ Address Allocator::allocate(size_t bytes, cudaStream_t stream) {
 Address Allocator::reuse(size_t bytes, cudaStream_t stream) {
   const auto first = bySize.lower_bound(bytes);
   int inFlight = 0;
-  for (auto entry = first; entry != bySize.end() && entry->first - bytes <= bytes / 4; ++entry) {
+  for (auto entry = first; entry != bySize.end() && fits(bytes, entry->first); ++entry) {
     Idle &block = *entry->second;
     if (block.stream == stream || checkDone(device, cudaEventQuery(eventOf(block))))
       return take(entry);

@@ -49,6 +49,13 @@ TEST_F(Memory, ALoopAllocatesFromCudaOnlyAtFirst) {
   }
 }
 
+TEST_F(Memory, AGrowingArrayGetsRoomToGrow) {
+  const int before = fakeMallocCalls;
+  for (size_t bytes = 100000; bytes < 200000; bytes += 1000)
+    acc_free(acc_malloc(bytes));
+  EXPECT_LE(fakeMallocCalls - before, 5);
+}
+
 TEST_F(Memory, AShutdownFreesBlocksAndMayBeFollowedByTheirRelease) {
   acc_init(acc_device_nvidia);
   const size_t before = freeForOthers();

@@ -138,6 +138,22 @@ template <class Given> ACC2CUDA_INLINE typename detail::View<Given>::Type view(G
   return detail::View<Given>::of(x);
 }
 
+/// A team shares a view itself, where it would share an object's address: the view is a temporary.
+template <class View> struct SharedView {
+  View view;
+  ACC2CUDA_INLINE View operator*() const { return view; }
+};
+
+template <class Value> ACC2CUDA_INLINE SharedView<Span<Value>> reference(Span<Value> &&view) {
+  return {view};
+}
+
+template <class Value, class Reversed>
+ACC2CUDA_INLINE SharedView<ArraySpan<Value, Reversed>>
+reference(ArraySpan<Value, Reversed> &&view) {
+  return {view};
+}
+
 /// A kernel argument: a std::vector whose elements are the device's copies.
 template <class Container> struct VectorImage {
   detail::VectorPointers<char> pointers;
