@@ -8,10 +8,13 @@ endforeach()
 
 find_program(ACC2CUDA_LIT NAMES lit lit-${LLVM_VERSION_MAJOR} llvm-lit
              HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(ACC2CUDA_FILECHECK FileCheck
+             HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/libexec/llvm REQUIRED)
+cmake_path(GET ACC2CUDA_FILECHECK PARENT_PATH test_tools)
 function(acc2cuda_lit_test name)
   add_test(NAME ${name}
            COMMAND ${ACC2CUDA_LIT} --succinct --verbose --no-progress-bar --workers 1
-                   --param build=${PROJECT_BINARY_DIR} --param llvm=${LLVM_TOOLS_BINARY_DIR}
+                   --param build=${PROJECT_BINARY_DIR} --param llvm=${test_tools}
                    --param cmake=${CMAKE_COMMAND} ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   set_tests_properties(${name} PROPERTIES COST 100)
 endfunction()

@@ -10,7 +10,7 @@ By hand:  lit-22 -v test/translate/NAME.c  (add --param build=DIR unless DIR is 
   %cmake           the CMake that configured it
 
 FileCheck, not, count and split-file are on PATH. REQUIRES may name nvcc, gpu, no-gpu,
-static-llvm, and the optional programs listed below.
+cuda12, static-llvm, and the optional programs listed below.
 """
 
 import os
@@ -62,6 +62,8 @@ if Path("/usr/include/eigen3").is_dir():
     config.available_features.add("eigen")
 if (build / "lib/libacc2cuda_rt_cuda.a").exists():
     config.available_features.add("nvcc")
+if (build / "oldest/bin/nvcc").exists():
+    config.available_features.add("cuda12")
 if "ACC2CUDA_STATIC_LLVM:BOOL=ON" in (build / "CMakeCache.txt").read_text():
     config.available_features.add("static-llvm")
 best_target = subprocess.check_output([programs / "acc2cuda-info", "--target"], text=True)

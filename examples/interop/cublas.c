@@ -4,6 +4,7 @@
 // stream, so nothing has to wait.
 //
 // targets: gpu
+// needs: cublas_v2.h
 // flags: -cudalib=cublas
 
 #include <cublas_v2.h>

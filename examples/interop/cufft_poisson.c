@@ -4,6 +4,7 @@
 // waits only once.
 //
 // targets: gpu
+// needs: cufft.h
 // flags: -cudalib=cufft
 
 #include <cufft.h>

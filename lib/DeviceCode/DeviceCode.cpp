@@ -64,12 +64,7 @@ static void editForNvcc(const Unit &U, const CallGraph &Graph, Editor &Edits) {
 
 static void editForClang(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   checkOwners(U, Graph);
-  // Compiled by Clang, the accesses by bytes of acc2cuda/device/unaligned.h can go wrong on a GPU.
-  if (const UnalignedPlaces Found = findUnalignedPlaces(U, Graph); !Found.ByBytes.empty())
-    U.Out.Report.error(
-        Found.ByBytes.begin()->Begin,
-        "this may reach misaligned data, such as a packed struct's member, through a pointer or a "
-        "reference, which C++ that Clang compiles cannot do; copy the member to a local first");
+  guardUnalignedAccesses(findUnalignedPlaces(U, Graph), Edits);
   keepLocalLayouts(U, Graph, Edits);
   redirectUses(U, Graph, Edits);
 }

@@ -63,6 +63,9 @@ static std::vector<Arguments> buildCommands(const Options &Opts, const Toolchain
     Link.emplace_back(Opts.target() == Target::Gpu ? "-Xcompiler=-fopenmp" : "-fopenmp");
   append(Link, Objects);
   append(Link, runtimeLibraries(Opts, Tools));
+  // Before glibc 2.34 it is a library apart. nvcc adds it by itself.
+  if (Opts.target() != Target::Gpu)
+    Link.emplace_back("-ldl");
   const std::string Program = withEnding(CudaPath, "");
   append(Link, {"-o", Program == CudaPath ? Program + ".out" : Program});
   Commands.push_back(std::move(Link));

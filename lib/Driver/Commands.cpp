@@ -426,6 +426,9 @@ Arguments nvccCommand(const Options &Opts, const Toolchain &Tools) {
   const std::set<unsigned> &Architectures = Opts.Gpu.Architectures;
   if (Architectures.empty())
     Command.emplace_back("-arch=native");
+  // CUDA 12.8 and 12.9 warn, for each file, that CUDA 13 will not build for it.
+  else if (*Architectures.begin() < 75)
+    Command.emplace_back("-Wno-deprecated-gpu-targets");
   for (const unsigned Architecture : Architectures) {
     // The newest also keeps its PTX, for GPUs that are newer still.
     const char *Pattern = Architecture == *Architectures.rbegin()

@@ -116,7 +116,9 @@ public:
   /// Memory for work that follows in `stream`, aligned to 256, or 0 if there is not enough.
   virtual Address allocate(size_t bytes, Stream stream) = 0;
   virtual void release(Address memory, Stream stream) = 0;
-  /// Gives the system back what has been released.
+  /// Gives the system back what has been released and is not worth keeping. It may wait.
+  virtual void shed() {}
+  /// The same for all of it.
   virtual void trim() = 0;
   /// Where a variable of device code is on this device.
   virtual Address symbolAddress(void *symbol) = 0;

@@ -40,7 +40,7 @@ int currentDeviceNumber() {
     return *own;
   if (const int inherited = mainThreadsDevice; inherited >= 0)
     return inherited;
-  return named ? *named : onlyStartedDevice().value_or(0);
+  return named || isMainThread() ? named.value_or(0) : onlyStartedDevice().value_or(0);
 }
 
 void noteDeviceOfThread(int number) {

@@ -169,6 +169,9 @@ void Device::finish(Queue &queue, uint64_t submitted) {
   }
   if (&queue != &sync && !queue.busy())
     std::erase(busy, &queue);
+  if (std::ranges::all_of(busy,
+                          [](const Queue *each) { return each->submitted == each->finished; }))
+    backend->shed();
 }
 
 void Device::wait(Queue &queue, WaitReason reason) {
@@ -287,6 +290,8 @@ void Device::release(Address memory, Queue &user) {
   for (Queue *queue : busy)
     releaseAfter(*queue);
   backend->release(memory, releases);
+  if (&user == &sync)
+    backend->shed();
 }
 
 void Device::failToAllocate(const char *name, size_t bytes) {

@@ -1,4 +1,5 @@
-// Keeps freed blocks for reuse up to a limit, and gives CUDA the rest back at once.
+// Keeps freed blocks for reuse up to a limit, and gives CUDA the rest back. cudaFree waits for the
+// device, so an asynchronous queue leaves that for later.
 
 #include "cuda/allocator.h"
 
@@ -29,7 +30,7 @@ Address Allocator::allocate(size_t bytes, cudaStream_t stream) {
   // A graph cannot wait for the work that a block is left from.
   if (const Address memory = isCapturing(stream) ? 0 : reuse(bytes, stream))
     return memory;
-  shrinkTo(limit);
+  freeOrphans();
   const size_t missed = bytes <= highestLimit ? std::min(bytes, givenBack) : 0;
   givenBack -= missed;
   limit = std::min(limit + missed, highestLimit);
@@ -106,18 +107,31 @@ void Allocator::release(Address memory, cudaStream_t stream) {
   idleTotal += bytes;
   if (stream)
     eventOf(*block);
-  if (idleTotal > limit)
+  else
     shrinkTo(limit);
 }
 
+void Allocator::shed() {
+  const std::scoped_lock lock(mutex);
+  shrinkTo(limit);
+}
+
 void Allocator::shrinkTo(size_t bytes) {
-  const BesideCapture beside;
   while (idleTotal > bytes) {
+    const OnDevice current(device);
+    const BesideCapture beside;
     Idle &oldest = idle.front();
     check(device, cudaEventSynchronize(eventOf(oldest)), "waiting for its work");
     givenBack += oldest.bytes <= highestLimit ? oldest.bytes : 0;
-    giveBack(take(bySize.lower_bound(oldest.bytes)));
+    auto entry = bySize.lower_bound(oldest.bytes);
+    while (entry->second != idle.begin())
+      ++entry;
+    giveBack(take(entry));
   }
+}
+
+void Allocator::freeOrphans() {
+  const BesideCapture beside;
   std::unique_lock lock(orphansMutex);
   const std::vector<Address> unused = std::exchange(orphans, {});
   lock.unlock();
@@ -133,12 +147,18 @@ void Allocator::giveBack(Address memory) {
 void Allocator::trim() {
   const std::scoped_lock lock(mutex);
   shrinkTo(0);
+  freeOrphans();
   givenBack = 0;
 }
 
 size_t Allocator::idleBytes() {
   const std::scoped_lock lock(mutex);
-  return idleTotal;
+  const BesideCapture beside;
+  size_t bytes = 0;
+  for (const Idle &block : idle)
+    if (!block.stream || checkDone(device, cudaEventQuery(block.event)))
+      bytes += block.bytes;
+  return bytes;
 }
 
 } // namespace acc2cuda::runtime::cuda

@@ -24,6 +24,7 @@ public:
   /// As Backend has them.
   Address allocate(size_t bytes, cudaStream_t stream);
   void release(Address memory, cudaStream_t stream);
+  void shed();
   void trim();
 
   /// What CUDA takes to be in use, and is not.
@@ -44,6 +45,7 @@ private:
   Address take(BySize::iterator entry);
   cudaEvent_t eventOf(Idle &block);
   void shrinkTo(size_t bytes);
+  void freeOrphans();
   void giveBack(Address memory);
 
   const int device;
@@ -54,7 +56,7 @@ private:
   size_t givenBack = 0;
   size_t idleTotal = 0;
   std::unordered_map<Address, size_t> sizes;
-  /// Oldest first, as are those of one size.
+  /// In the order in which they are to go back.
   std::list<Idle> idle;
   BySize bySize;
   std::vector<cudaEvent_t> spareEvents;

@@ -65,6 +65,8 @@ public:
     allocator.release(memory, native(stream));
   }
 
+  void shed() override { allocator.shed(); }
+
   void trim() override {
     const OnDevice current(number);
     allocator.trim();

@@ -1,6 +1,6 @@
 // Boost.Math's special functions, with their default of long double inside.
 // flags: -std=c++17
-// needs: /usr/include/boost/math
+// needs: boost/math/special_functions.hpp
 #include "agree.h"
 
 #include <boost/math/special_functions/erf.hpp>

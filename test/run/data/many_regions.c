@@ -7,6 +7,10 @@
 
 #include <malloc.h>
 
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif
+
 int main(void) {
   int value = 0, sum = 0;
   size_t settled = 0;

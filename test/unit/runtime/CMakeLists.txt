@@ -32,6 +32,8 @@ runtime_test(RuntimeTest EmulatorTest.cpp FootprintTest.cpp FutureTest.cpp
 add_library(RuntimeManagedCases OBJECT HeapTest.cpp)
 target_link_libraries(RuntimeManagedCases PUBLIC GTest::gtest)
 runtime_test(RuntimeManagedTest USES RuntimeManagedCases acc2cuda_rt_managed acc2cuda_rt_emulator)
+# A shared GoogleTest allocates, and so starts the heap, before the harness has described the devices.
+set_tests_properties(unit/RuntimeManagedTest PROPERTIES ENVIRONMENT ACC2CUDA_EMULATED_MEMORY=256)
 runtime_test(RuntimePinnedTest HeapTest.cpp USES acc2cuda_rt_pinned acc2cuda_rt_emulator)
 target_compile_definitions(RuntimePinnedTest PRIVATE PINNED)
 

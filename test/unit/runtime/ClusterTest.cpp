@@ -28,6 +28,14 @@ TEST_F(Memory, WhatIsFreedGoesBackToCuda) {
     acc_free(acc_malloc(180 * MiB));
     EXPECT_EQ(freeForOthers(), before);
   }
+  Ints large(45 * MiB);
+  Directive("parallel", 1).map(ACC2CUDA_CREATE, large).launch([] {});
+  acc_wait(1);
+  EXPECT_EQ(freeForOthers(), before);
+  Directive("parallel", 1).launch([] {});
+  acc_free(acc_malloc(180 * MiB));
+  EXPECT_EQ(freeForOthers(), before);
+
   std::vector<void *> blocks(180);
   for (int round = 0; round < 3; ++round) {
     std::ranges::generate(blocks, [] { return acc_malloc(MiB); });
