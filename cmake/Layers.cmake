@@ -54,7 +54,8 @@ function(acc2cuda_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(acc2cuda${name} STATIC ${sources})
   target_include_directories(acc2cuda${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_compile_options(acc2cuda${name} PUBLIC -Wno-missing-field-initializers)
+  target_compile_options(acc2cuda${name} PUBLIC -Wno-missing-field-initializers
+                         PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wreserved-identifier>)
   # Users run the default build, and Clang's own code may be linked to these copies of its inlines.
   target_compile_options(acc2cuda${name} PRIVATE $<$<CONFIG:>:-O1>)
   target_link_libraries(acc2cuda${name} PUBLIC acc2cudaLLVM ${arg_USES})

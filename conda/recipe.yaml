@@ -22,7 +22,7 @@ requirements:
     - cmake >=3.25
     - cuda-nvcc 12.9.*
     - cuda-nvtx-dev
-    - gxx 14.*
+    - gxx 14.2.*
     - libcurand-dev
     - lld 22.*
     - llvmdev 22.*

@@ -31,6 +31,8 @@ file(GLOB core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
      core/*.cpp tools/*.cpp)
 add_library(acc2cuda_rt_core OBJECT ${core_sources})
 target_link_libraries(acc2cuda_rt_core PUBLIC acc2cuda_rt_headers)
+target_precompile_headers(acc2cuda_rt_core PRIVATE <algorithm> <atomic> <deque> <functional> <map>
+                          <memory> <mutex> <optional> <ranges> <set> <span> <string> <vector>)
 
 add_library(acc2cuda_rt_curand OBJECT curand/xorwow.cpp)
 target_link_libraries(acc2cuda_rt_curand PUBLIC acc2cuda_rt_headers)

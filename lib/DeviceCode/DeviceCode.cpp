@@ -78,6 +78,7 @@ static CallGraph prepare(const Unit &U) {
   numberGlobals(U, Graph);
   summarisePointers(U, Graph);
   followAttributes(U, Graph);
+  findThreadIndexUses(U, Graph);
   if (U.Out.Device.IsForClang)
     guardIndirectCalls(U, Graph, Edits);
   redirectStops(U, Graph, Edits);

@@ -34,6 +34,10 @@ void guardIndirectCalls(const Unit &U, const CallGraph &Graph, Editor &Edits);
 /// Fills DeviceSupport::Needs, and has the user's functions keep their work arrays on the heap.
 void findNeeds(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
+// ThreadIndexUses.cpp
+
+void findThreadIndexUses(const Unit &U, const CallGraph &Graph);
+
 // Cxx/Owners.cpp
 
 /// Refuses a change to what a container or a smart pointer of the host's owns.

@@ -50,6 +50,16 @@ private:
     return Result;
   }
 
+  /// Threads that work together need a power of two.
+  bool takesAnyLanes() const {
+    bool AreApart = !K.Shape.Synchronises;
+    walk(Kernel, [&](const Node &N) {
+      return AreApart = AreApart && N.is<op::Kernel, op::Sequence, op::UserCode, op::Block,
+                                         op::Loop, op::Declare, op::Atomic>();
+    });
+    return AreApart;
+  }
+
   Lines declareShape() {
     const LaunchShape &Shape = K.Shape;
     const auto Add = [&](Lines &To, llvm::StringRef Setting, const HostExpr &Value,
@@ -81,8 +91,8 @@ private:
       Arguments.push_back(E.library("covering()"));
     if (Shape.Synchronises)
       Arguments.push_back(E.library("synchronising()"));
-    if (!Shape.IsNest && asksForThreadIndex(*K.Root))
-      Arguments.push_back(E.library("asking_index()"));
+    if (!Shape.IsNest && asksForThreadIndex(E.P, *K.Root))
+      Arguments.push_back(E.library(takesAnyLanes() ? "exact_lanes()" : "asking_index()"));
     if (const DeviceNeeds &Needs = E.P.Device.Needs;
         Needs.WithWorkArrays.contains(K.Construct->Pragma) ||
         Needs.WithImports.contains(K.Construct->Pragma))

@@ -139,7 +139,7 @@ std::optional<Threading> planThreads(const LowerContext &C, const LoopClass &Cla
                      "this loop runs on one core: host threads need a bound that is an integer");
     return std::nullopt;
   }
-  if (asksForThreadIndex(*Site.Loop)) {
+  if (asksForThreadIndex(C.P, *Site.Loop)) {
     C.Report.warning(Site.Loop->Range.Begin,
                      "this loop runs on one core: host threads have no gang, worker or lane index");
     return std::nullopt;

@@ -1,6 +1,7 @@
 // Sets up the target machine, and runs LLVM's own pipelines with it.
 
 #include "Backend.h"
+#include "Steps.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -64,7 +65,7 @@ std::string Backend::emitPtx(llvm::Module &M) const {
   Passes.add(new llvm::TargetLibraryInfoWrapperPass(M.getTargetTriple()));
   Machine->addPassesToEmitFile(Passes, Stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return withoutWideParameters(Text);
+  return withIntegerStores(withoutWideParameters(Text));
 }
 
 } // namespace acc2cuda

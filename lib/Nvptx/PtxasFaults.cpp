@@ -1,14 +1,18 @@
-// Steers device code clear of what ptxas gets wrong. acc2cuda/device/opaque.h says what that is.
+// Steers device code clear of what ptxas gets wrong.
 
 #include "Steps.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace acc2cuda {
 
-// A distance that turns out to be a constant stays one, so that small arrays stay in registers.
+// acc2cuda/device/opaque.h has the fault. A distance that turns out to be a constant stays one, so
+// that small arrays stay in registers.
 void hideDistances(Module &M) {
   for (Function &F : M)
     for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
@@ -28,6 +32,27 @@ void hideDistances(Module &M) {
       for (Use *Each : Uses)
         Each->set(Either);
     }
+}
+
+// LLVM's registers have no types. ptxas takes that of a floating-point result for a number, and a
+// narrower store of it for a conversion: the low byte of 2.2 becomes 2. A move makes it bits again.
+std::string withIntegerStores(StringRef Ptx) {
+  const Regex Store("^\t(st\\.[^ \t]*[bu](8|16|32)[ \t]+\\[[^]]*\\], )%(rs|r|rd)([0-9]+);$");
+  std::string Result;
+  for (const StringRef Line : split(Ptx, '\n')) {
+    SmallVector<StringRef> Parts;
+    if (Line.starts_with("\tst.") && Store.match(Line, &Parts)) {
+      const StringRef Width =
+          StringSwitch<StringRef>(Parts[3]).Case("rs", "16").Case("r", "32").Default("64");
+      if (Width != Parts[2]) {
+        Result += formatv("\t{{ .reg .b{0} bits; mov.b{0} bits, %{1}{2}; {3}bits; }\n", Width,
+                          Parts[3], Parts[4], Parts[1]);
+        continue;
+      }
+    }
+    Result += Line.str() + '\n';
+  }
+  return Result;
 }
 
 } // namespace acc2cuda

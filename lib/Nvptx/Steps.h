@@ -114,6 +114,7 @@ bool linkNeeded(llvm::Module &M, const llvm::Module &Library);
 // PtxasFaults.cpp
 
 void hideDistances(llvm::Module &M);
+std::string withIntegerStores(llvm::StringRef Ptx);
 
 // Stack.cpp
 

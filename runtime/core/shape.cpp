@@ -110,6 +110,8 @@ Extent gangBlock(const acc2cuda_needs &needs, Count workers, Count lanes, Count 
   const bool synchronises = (needs.flags & ACC2CUDA_SYNCHRONISES) != 0;
   if (lanes == 0)
     lanes = workers == 1 ? gangThreads : warp;
+  if ((needs.flags & ACC2CUDA_ANY_LANES) && workers == 1 && lanes <= limit)
+    return {lanes, 1, 1};
   lanes = std::min(std::bit_floor(lanes), limit);
   if (workers == 0)
     workers = synchronises && lanes > warp ? 1 : std::max<Count>(gangThreads / lanes, 1);

@@ -19,7 +19,7 @@ struct CallDepth {
 /// A recursion is taken to be as deep as one that halves a 64-bit range.
 template <class Graph, class Measure> CallDepth deepestChain(Graph Calls, Measure BytesOf) {
   constexpr std::uint64_t Levels = 64;
-  using Function = typename llvm::GraphTraits<Graph>::NodeRef;
+  using Function = llvm::GraphTraits<Graph>::NodeRef;
   struct Chain {
     std::uint64_t Bytes = 0;
     bool Recurses = false;

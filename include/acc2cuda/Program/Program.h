@@ -193,6 +193,8 @@ struct DeviceSupport {
   std::set<std::string> Imports;
   std::set<std::string> Exports;
   DeviceNeeds Needs;
+  /// The calls and constructions that lead to `__pgi_gangidx` or one of its kin.
+  std::set<TokenIndex> ThreadIndexUses;
   bool HasRoutines = false;
   bool NeedsDeviceLink = false;
 };

@@ -141,7 +141,7 @@ bool isOutweighed(const LowerContext &C, const Stmt &Loop) {
 }
 
 bool needsTeams(const LowerContext &C, const Stmt &Root, llvm::ArrayRef<LoopClass> Links) {
-  if (asksForThreadIndex(Root))
+  if (asksForThreadIndex(C.P, Root))
     return true;
   Strides Best;
   for (const LoopClass &Link : Links) {

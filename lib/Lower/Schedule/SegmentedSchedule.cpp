@@ -311,7 +311,7 @@ private:
 } // namespace
 
 std::optional<Segmented> scheduleSegments(const LowerContext &C, const Stmt &Root) {
-  if (asksForThreadIndex(Root))
+  if (asksForThreadIndex(C.P, Root))
     return std::nullopt;
   if (!C.Options.Optimise || C.AnalysisHasNoSay || C.find(ClauseKind::NumGangs) ||
       C.find(ClauseKind::NumWorkers))

@@ -19,7 +19,7 @@ inline bool hasChunk(const LoopSite &Site) {
 inline bool heedsChunk(const LowerContext &C, const LoopSite &Site) {
   return hasChunk(Site) && (!C.Options.Optimise || C.Construct == nullptr || C.Sites.size() != 1 ||
                             &unwrapped(*C.Body) != Site.Loop || C.find(ClauseKind::NumGangs) ||
-                            !Site.find(ClauseKind::Vector) || asksForThreadIndex(*C.Body));
+                            !Site.find(ClauseKind::Vector) || asksForThreadIndex(C.P, *C.Body));
 }
 
 } // namespace acc2cuda

@@ -40,7 +40,7 @@ Axes inside(Axes Levels) {
 class TeamScheduler {
 public:
   TeamScheduler(const LowerContext &C, const Stmt &Root, Gangs Count)
-      : C(C), Root(Root), Count(Count), KeepsLevels(asksForThreadIndex(Root)) {}
+      : C(C), Root(Root), Count(Count), KeepsLevels(asksForThreadIndex(C.P, Root)) {}
 
   void assign(const Stmt &S, Axes Free, bool IsOutermost) {
     checkCalls(S, Free);

@@ -119,6 +119,7 @@ inline detail::ShapeFlag reducing() { return {ACC2CUDA_REDUCES}; }
 inline detail::ShapeFlag covering() { return {ACC2CUDA_COVERS}; }
 inline detail::ShapeFlag synchronising() { return {ACC2CUDA_SYNCHRONISES}; }
 inline detail::ShapeFlag calling_routines() { return {ACC2CUDA_CALLS_ROUTINES}; }
+inline detail::ShapeFlag exact_lanes() { return {ACC2CUDA_ASKS_INDEX | ACC2CUDA_ANY_LANES}; }
 inline detail::ShapeFlag asking_index() { return {ACC2CUDA_ASKS_INDEX}; }
 
 template <class... Settings>

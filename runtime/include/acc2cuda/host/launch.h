@@ -31,7 +31,9 @@ enum {
   /* The code asks which thread runs it, and so may count on the vector length that it gave. */
   ACC2CUDA_ASKS_INDEX = 8,
   /* It calls routines that may keep work arrays on the device's heap. */
-  ACC2CUDA_CALLS_ROUTINES = 16
+  ACC2CUDA_CALLS_ROUTINES = 16,
+  /* Its threads work apart, so that length need be no power of two. */
+  ACC2CUDA_ANY_LANES = 32
 };
 
 /* What a file tells the runtime before any launch: that its recursion may take so many bytes of a
