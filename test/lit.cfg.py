@@ -9,8 +9,8 @@ By hand:  lit-22 -v test/translate/NAME.c  (add --param build=DIR unless DIR is 
   %root, %build    the checkout and its build folder
   %cmake           the CMake that configured it
 
-FileCheck, not, count and split-file are on PATH. REQUIRES may name nvcc, gpu, no-gpu,
-cuda12, static-llvm, and the optional programs listed below.
+FileCheck, not, count and split-file are on PATH. REQUIRES may name nvcc, gpu, no-gpu, cuda12,
+cuda-libraries, gcc14 (or later), static-llvm, and the optional programs listed below.
 """
 
 import os
@@ -62,6 +62,12 @@ if Path("/usr/include/eigen3").is_dir():
     config.available_features.add("eigen")
 if (build / "lib/libacc2cuda_rt_cuda.a").exists():
     config.available_features.add("nvcc")
+    headers = [programs / "acc2cuda-cc", "-acc", "-E", "-includecublas_v2.h", "-includecufft.h",
+               root / "test/integration/Inputs/sum.c"]
+    if subprocess.run(headers, capture_output=True).returncode == 0:
+        config.available_features.add("cuda-libraries")
+if int(subprocess.check_output(["g++", "-dumpversion"], text=True).split(".")[0]) >= 14:
+    config.available_features.add("gcc14")
 if (build / "oldest/bin/nvcc").exists():
     config.available_features.add("cuda12")
 if "ACC2CUDA_STATIC_LLVM:BOOL=ON" in (build / "CMakeCache.txt").read_text():

@@ -316,6 +316,9 @@ llvm::Error Planner::addLink() {
     if (Opts->usesHostThreads() || Needs.Targets.contains(Target::Multicore))
       Command.emplace_back("-fopenmp");
   }
+  // A linker with a sysroot looks for a library's own run path in there.
+  if (Needs.SharesRuntime)
+    append(Command, {"-Xlinker", "-rpath-link", "-Xlinker", Tools->libraryFolder()});
   if (Cuda)
     append(Command, cudaLibraries(*Opts, *Tools->Cuda, cudaRuntime()));
   append(Command, defaultLibraries(*Opts));

@@ -8,6 +8,7 @@
 #include "KernelQueries.h"
 #include "acc2cuda/Analysis/AliasQuery.h"
 #include "acc2cuda/Analysis/Loops.h"
+#include "acc2cuda/Analysis/ThreadIndices.h"
 #include "acc2cuda/Analysis/Updates.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -81,7 +82,9 @@ void privatise(Node &Kernel, const Parameter &Given, const PassContext &C) {
 
 void privatiseAtomics(Module &M, const PassContext &C) {
   forEachKernel(M, [&](Node &Kernel) {
-    if (canHaveCopies(Kernel) && contains<op::Atomic>(Kernel))
+    // Copies would need a vector length that is a power of two.
+    if (canHaveCopies(Kernel) && contains<op::Atomic>(Kernel) &&
+        !asksForThreadIndex(C.P, *Kernel.get<op::Kernel>().Root))
       for (const Parameter &Given : Kernel.get<op::Kernel>().Parameters)
         privatise(Kernel, Given, C);
   });

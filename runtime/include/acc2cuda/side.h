@@ -15,6 +15,9 @@
 #endif
 #ifdef __CUDA_ARCH__
 #define ACC2CUDA_ARCH __CUDA_ARCH__
+#if __CUDA_ARCH__ < 700
+#error "these kernels need compute capability 7.0; give nvcc -arch=sm_70 or later"
+#endif
 #endif
 
 #endif /* ACC2CUDA_SIDE_H */

@@ -19,11 +19,14 @@ add_test(NAME unit/DeviceTest/standalone
 
 # The same kernels for a GPU. The program reports itself skipped where there is none.
 if(CUDAToolkit_FOUND)
+  find_package(GTest REQUIRED)
+  get_target_property(gtest_headers GTest::gtest INTERFACE_INCLUDE_DIRECTORIES)
   foreach(source IN LISTS portable_sources)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${source}.gpu.o)
     add_custom_command(
       OUTPUT ${object}
       COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -x cu -std=c++20 -arch=sm_75 -Werror all-warnings
+              -Xcompiler=-idirafter${gtest_headers}
               -I${runtime}/include -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source}
               -o ${object}
       DEPENDS ${source}
@@ -33,7 +36,6 @@ if(CUDAToolkit_FOUND)
   add_executable(DeviceGpuTest ${gpu_objects})
   set_target_properties(DeviceGpuTest PROPERTIES LINKER_LANGUAGE CXX
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  find_package(GTest REQUIRED)
   target_link_libraries(DeviceGpuTest PRIVATE GTest::gtest CUDA::cudart_static)
   add_test(NAME unit/DeviceGpuTest COMMAND DeviceGpuTest --gtest_brief=1)
   set_tests_properties(unit/DeviceGpuTest PROPERTIES SKIP_RETURN_CODE 77)
