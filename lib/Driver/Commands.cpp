@@ -83,9 +83,8 @@ static Arguments checkFlags(const Options &Opts, const Toolchain &Tools, Languag
     append(Flags, {"-O0", "-fno-sanitize-thread-func-entry-exit", "-mllvm",
                    "-tsan-instrument-read-before-write"});
   else
-    append(Flags,
-           {"-Og", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan", "-fno-builtin-memcpy",
-            "-fno-builtin-memmove", "-fno-builtin-memset", "-fno-builtin-memcmp"});
+    append(Flags, {"-Og", "-Wno-tsan", "-fno-builtin-memcpy", "-fno-builtin-memmove",
+                   "-fno-builtin-memset", "-fno-builtin-memcmp"});
   return Flags;
 }
 
