@@ -13,6 +13,9 @@ build:
     - cmake -B build -G Ninja --toolchain cmake/Conda.cmake -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build --prefix $PREFIX --strip
+  # Nothing in the package looks for a library in the environment.
+  dynamic_linking:
+    binary_relocation: false
 
 requirements:
   # LLVM is linked in, and the runtime takes the user's toolkit, so none of these is needed later.
