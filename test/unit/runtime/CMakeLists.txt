@@ -74,6 +74,7 @@ foreach(sanitizer Address Thread)
     get_target_property(cuda_sources acc2cuda_rt_cuda SOURCES)
     list(FILTER cuda_sources INCLUDE REGEX "\\.cpp$")
     list(REMOVE_ITEM cuda_sources cuda/driver.cpp)
+    list(APPEND cuda_sources heap/heap.cpp heap/managed.cpp)
     list(TRANSFORM cuda_sources PREPEND ${runtime}/)
     runtime_test(RuntimeCuda${sanitizer}Test ${cuda_sources} FILTER -Scale.*
                  USES ${core} Runtime${sanitizer}FakeCuda RuntimeCases RuntimeCudaCases)

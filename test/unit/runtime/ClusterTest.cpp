@@ -4,6 +4,7 @@
 #include "Harness.h"
 
 #include "core/backend.h"
+#include "heap/heap.h"
 
 #include <thread>
 
@@ -108,6 +109,18 @@ TEST_F(Choice, ItLastsOnceDataMayBeThere) {
 
 TEST_F(Choice, TheVariableOutweighsAContextOnDeviceZero) {
   EXPECT_DEVICE(1, setenv("ACC_DEVICE_NUM", "1", 1), cudaSetDevice(0), deviceOfARegion());
+}
+
+/// A bit for each.
+int devicesStartedByTheHeap() {
+  using namespace acc2cuda::runtime;
+  heap::allocate(100, 16);
+  return (backend::isStarted(0) ? 1 : 0) | (backend::isStarted(1) ? 2 : 0);
+}
+
+TEST_F(Choice, TheManagedHeapFollowsIt) {
+  EXPECT_EXIT((setenv("ACC_DEVICE_NUM", "1", 1), std::exit(devicesStartedByTheHeap())),
+              testing::ExitedWithCode(2), "");
 }
 
 TEST_F(Choice, AThreadInheritsItUnlessItHasItsOwn) {
