@@ -62,8 +62,8 @@ if Path("/usr/include/eigen3").is_dir():
     config.available_features.add("eigen")
 if (build / "lib/libacc2cuda_rt_cuda.a").exists():
     config.available_features.add("nvcc")
-    headers = [programs / "acc2cuda-cc", "-acc", "-E", "-includecublas_v2.h", "-includecufft.h",
-               root / "test/integration/Inputs/sum.c"]
+    headers = [str(programs / "acc2cuda-cc"), "-acc", "-E", "-includecublas_v2.h",
+               "-includecufft.h", str(root / "test/integration/Inputs/sum.c")]
     if subprocess.run(headers, capture_output=True).returncode == 0:
         config.available_features.add("cuda-libraries")
 if int(subprocess.check_output(["g++", "-dumpversion"], text=True).split(".")[0]) >= 14:
