@@ -41,6 +41,15 @@ void checkStandsAlone(Diagnostics &Report, const Stmt &S) {
   }
 }
 
+void checkAtomicOperands(Diagnostics &Report, const Stmt &Atomic) {
+  walk(Atomic, [&](const Stmt &Part) {
+    if (Part.Nested != nullptr)
+      Report.error(Part.Nested->Range.Begin, "an operand of an atomic construct cannot hold a "
+                                             "directive; compute it in a statement of its own");
+    return Part.Nested == nullptr;
+  });
+}
+
 void check(const Program &P, Diagnostics &Report, const AnnotatedFunction &F, const Stmt &S,
            const Stmt *Region) {
   if (S.Pragma != nullptr) {
@@ -66,6 +75,7 @@ void check(const Program &P, Diagnostics &Report, const AnnotatedFunction &F, co
       const auto Match = matchAtomic(S);
       if (const auto *Wrong = std::get_if<Mismatch>(&Match))
         Report.error(Wrong->At, Wrong->Reason);
+      checkAtomicOperands(Report, S);
     }
     checkClauses(P, Report, S);
     if (S.Children.empty()) {
@@ -77,6 +87,9 @@ void check(const Program &P, Diagnostics &Report, const AnnotatedFunction &F, co
     if (D.isCompute())
       Region = &S;
   }
+  for (const Stmt *Part : {S.Init, S.Nested})
+    if (Part != nullptr)
+      check(P, Report, F, *Part, Region);
   for (const Stmt *Child : S.Children)
     check(P, Report, F, *Child, Region);
 }

@@ -125,6 +125,10 @@ private:
   void callLibrary(const FunctionDecl &F, SourceLocation Loc) {
     const Availability Found = availabilityOf(U, F);
     const bool CanEdit = Current->IsUsers || Replaced.contains(Current->Function);
+    if (!Found.ClangHeader.empty()) {
+      needClang(U, *Current, Loc, explainMissing(F));
+      U.Out.Device.Headers.insert(Found.ClangHeader);
+    }
     switch (Found.How) {
     case Availability::Kind::Native:
       includeCudaLibrary(U, F);
@@ -171,6 +175,9 @@ private:
   void call(const FunctionDecl *F, SourceLocation Loc) {
     if (F == nullptr || F->isTrivial() || F->isConsteval() || (!F->hasBody() && isUnread(*F, Loc)))
       return;
+    if (const auto *Conversion = dyn_cast<CXXConversionDecl>(F);
+        Conversion != nullptr && Conversion->getParent()->isLambda())
+      callBehindPointer(*Conversion->getParent()->getLambdaCallOperator(), Loc);
     if (const std::string Name = boundName(U, *F); !Name.empty()) {
       const FunctionDecl *Bound = U.boundTo(*F);
       if (isa<CXXMethodDecl>(F) || isa_and_nonnull<CXXMethodDecl>(Bound))
@@ -191,8 +198,21 @@ private:
       callOverriders(*F, Loc);
     } else if (U.routineOf(*F) != nullptr || hasCudaKeyword(U, *F, "__device__")) {
       Graph.Imported.insert(F->getMostRecentDecl());
+      if (U.routineOf(*F) != nullptr)
+        checkVariadic(*F, Loc);
     } else if (!F->isDefaulted()) {
       fail(Loc, explainUndefined(F->getQualifiedNameAsString()));
+    }
+  }
+
+  /// The function that a lambda converts to calls its body in no text.
+  void callBehindPointer(const FunctionDecl &Body, SourceLocation Loc) {
+    if (const FunctionTemplateDecl *Generic = Body.getDescribedFunctionTemplate()) {
+      for (const FunctionDecl *Each : Generic->specializations())
+        if (Each->hasBody())
+          call(Each, Loc);
+    } else {
+      call(&Body, Loc);
     }
   }
 
@@ -212,10 +232,16 @@ private:
       call(Class->getDestructor(), Loc);
   }
 
+  void checkVariadic(const FunctionDecl &F, SourceLocation Loc) const {
+    if (F.isVariadic())
+      needClang(U, *Current, Loc,
+                "nvcc cannot pass the host's kind of '...'; give '" + F.getNameAsString() +
+                    "' a fixed list of parameters");
+  }
+
   void visitSignature(const FunctionDecl &F) {
-    if (F.isVariadic() && Current->IsUsers)
-      fail(F.getLocation(), "a function with '...' cannot run on the device; give '" +
-                                F.getNameAsString() + "' a fixed list of parameters");
+    if (Current->IsUsers)
+      checkVariadic(F, F.getLocation());
     const auto *Destructor = dyn_cast<CXXDestructorDecl>(&F);
     if (Destructor == nullptr || Destructor->getParent()->isUnion())
       return;
@@ -305,9 +331,9 @@ private:
                         "; give it a constant size, or declare it before the region and name it "
                         "in a private clause");
     if (const auto *Cleanup = Var.getAttr<CleanupAttr>()) {
-      fail(Loc,
-           "the device has no 'cleanup' attribute; call the function at the end of the scope of " +
-               Name);
+      needClang(U, *Current, Loc,
+                "nvcc has no 'cleanup' attribute; call the function at the end of the scope of " +
+                    Name);
       call(Cleanup->getFunctionDecl(), Loc);
     }
     if (Var.hasLocalStorage())
@@ -361,12 +387,6 @@ private:
       destroy(T, Loc);
   }
 
-  /// Such text runs in a region without being copied into its kernel.
-  bool isInDefaultValue(const clang::Expr &E) const {
-    const std::optional<TokenIndex> At = U.Tokens.indexOf(E.getExprLoc());
-    return Current->Region != nullptr && At && *At < Current->Region->Pragma->Range.Begin;
-  }
-
   void visitName(const clang::Expr &E, const clang::Stmt *Parent) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
       const auto *Method = dyn_cast<CXXMethodDecl>(Name->getDecl());
@@ -387,13 +407,12 @@ private:
                                                              "; copy it to a local first");
     if (isStandardStream(U, *Var) && Var->isInStdNamespace())
       fail(E.getExprLoc(), explainUnavailable("std::ostream"));
-    if (isInDefaultValue(E) && Var->hasGlobalStorage() &&
-        !Var->isUsableInConstantExpressions(U.AST) && !isPlainConstant(*Var))
-      fail(E.getExprLoc(), "a compute region cannot use a default value that names the global " +
-                               Name + "; write the value out in the region");
     const VarDecl *Global = fetchedGlobal(U, *Current, E);
     if (Global == nullptr || Replaced.contains(Current->Function))
       return;
+    if (U.Out.IsCxx && isTableOfStrings(U, *Global))
+      fail(E.getExprLoc(), "nvcc cannot give the device the strings of " + Name +
+                               "; name them in a clause, or make it an array of arrays");
     if (!Current->IsUsers) {
       if (!Global->isConstexpr())
         fail(E.getExprLoc(), "the library's variable " + Name + " does not exist on the device");
@@ -408,6 +427,8 @@ private:
                                  "pass it as an argument");
     } else {
       Current->Globals.insert(Global);
+      if (!isa_and_nonnull<ImplicitCastExpr>(Parent))
+        Graph.Assignable.insert(Global);
     }
   }
 
@@ -432,12 +453,11 @@ private:
       fail(Loc, "the host's assembly language cannot run on the device");
     else if (isa<IndirectGotoStmt>(S))
       fail(Loc, "the device has no computed goto; use a switch");
-    else if (const auto *Atomic = dyn_cast<AtomicExpr>(&S);
-             Atomic && !Atomic->getPtr()->getType()->getPointeeType()->isAtomicType())
+    else if (isa<AtomicExpr>(S))
       needClang(U, *Current, Loc,
                 "nvcc cannot compile the host's atomic operations; use '#pragma acc atomic'");
-    else if (isa<AtomicExpr>(S) || (Cast != nullptr && Cast->getCastKind() == CK_AtomicToNonAtomic))
-      fail(Loc, "the host's atomic operations cannot run on the device; use '#pragma acc atomic'");
+    else if (isa<VAArgExpr>(S))
+      needClang(U, *Current, Loc, "nvcc cannot read the host's kind of 'va_list'");
     else if (!Current->IsUsers && !Replaced.contains(Current->Function) && isa<BinaryOperator>(S) &&
              cast<BinaryOperator>(S).getLHS()->getType()->isAnyComplexType())
       fail(Loc, "this library function cannot work on complex numbers on the device; write out "

@@ -35,6 +35,8 @@ struct CallGraph {
   llvm::SetVector<const clang::FunctionDecl *> PointedTo;
   /// Each use of one of the sites' Globals.
   llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> GlobalAt;
+  /// Those that some site does more with than load.
+  llvm::DenseSet<const clang::VarDecl *> Assignable;
 };
 
 /// Follows every call, and reports what no device can run.
@@ -84,6 +86,12 @@ using StmtVisitor = llvm::function_ref<void(const clang::Stmt &S, const clang::S
 /// Visits what runs when a site does, parents first: implicit code and default arguments, and not
 /// directives, the operands of sizeof, discarded branches or the bodies of lambdas.
 void forEachEvaluated(const Unit &U, const Site &In, StmtVisitor Visit);
+
+/// Whether a global is a constant array of string literals that no clause names.
+bool isTableOfStrings(const Unit &U, const clang::VarDecl &V);
+
+/// Whether S runs in a region without being copied into its kernel, as a default argument does.
+bool isInDefaultValue(const Unit &U, const Site &In, const clang::Stmt &S);
 
 /// Whether the kernels' file of a C file holds its own copy of a constant global.
 bool isCopiedTable(const Unit &U, const clang::VarDecl &V);

@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace acc2cuda {
 
-static DeviceGlobal describe(const Unit &U, const VarDecl &V) {
+static DeviceGlobal describe(const Unit &U, const CallGraph &Graph, const VarDecl &V) {
   const QualType Element = U.AST.getBaseElementType(V.getType().getNonReferenceType());
   const bool IsVector = isStdClass(V.getType().getNonReferenceType(), "vector");
   return {.HostName = hostName(U, V),
@@ -18,7 +18,8 @@ static DeviceGlobal describe(const Unit &U, const VarDecl &V) {
           .IsInDeclare = U.DeclaredGlobals.contains(&V),
           .IsPointer = V.getType()->isPointerType(),
           .IsVector = IsVector,
-          .IsReadOnly = Element.isConstQualified()};
+          .IsReadOnly = Element.isConstQualified(),
+          .MayBeAssigned = Graph.Assignable.contains(&V)};
 }
 
 static void numberGlobals(const Unit &U, const CallGraph &Graph) {
@@ -27,7 +28,7 @@ static void numberGlobals(const Unit &U, const CallGraph &Graph) {
   for (const Site &Each : Graph.Sites)
     for (const VarDecl *Global : Each.Globals)
       if (Numbers.try_emplace(Global, Device.Globals.size()).second)
-        Device.Globals.push_back(describe(U, *Global));
+        Device.Globals.push_back(describe(U, Graph, *Global));
   for (const auto [Loc, Global] : Graph.GlobalAt)
     if (const std::optional<TokenIndex> At = U.Tokens.indexOf(Loc))
       Device.GlobalUses[*At] = Numbers.lookup(Global);

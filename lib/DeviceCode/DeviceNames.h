@@ -20,6 +20,8 @@ std::string boundName(const Unit &U, const clang::FunctionDecl &F);
 Spelling spellType(const Unit &U, clang::QualType T);
 /// The same, as a cast writes it.
 std::string typeName(const Unit &U, clang::QualType T);
+/// What T leads to through references, pointers and arrays.
+const clang::Type &leafOf(clang::QualType T);
 /// Whether T, or what it leads to through pointers and arrays, needs a stand-in on the device.
 bool hasStandIn(clang::QualType T);
 /// A pointer or a reference, as Mark says.
@@ -31,6 +33,9 @@ bool isNameableAt(const Unit &U, clang::QualType T, TokenIndex Top);
 const clang::FunctionDecl &outermostFunction(const clang::FunctionDecl &F);
 /// The declaration in a template's text that D was instantiated from, or D.
 const clang::ValueDecl &asWritten(const clang::ValueDecl &D);
+
+/// The bytes of the `#pragma pack` that a type is defined under; 0 for none.
+unsigned packingOf(const clang::Decl &D);
 
 /// An array whose size is not a constant, or a pointer to one.
 struct VlaShape {

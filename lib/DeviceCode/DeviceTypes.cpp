@@ -28,12 +28,22 @@ Spelling pointerTo(const Spelling &Target, const std::string &Mark) {
           (Binds ? ")" : "") + Target.After};
 }
 
-bool hasStandIn(QualType T) {
+const clang::Type &leafOf(QualType T) {
   const clang::Type *Leaf = T.getNonReferenceType().getTypePtr();
   while (Leaf->isPointerType() || Leaf->isArrayType())
     Leaf = Leaf->getPointeeOrArrayElementType();
-  return Leaf->isAnyComplexType() || Leaf->isSpecificBuiltinType(BuiltinType::LongDouble) ||
-         isVectorIterator(QualType(Leaf, 0));
+  return *Leaf;
+}
+
+bool hasStandIn(QualType T) {
+  const clang::Type &Leaf = leafOf(T);
+  return Leaf.isAnyComplexType() || Leaf.isSpecificBuiltinType(BuiltinType::LongDouble) ||
+         isVectorIterator(QualType(&Leaf, 0));
+}
+
+unsigned packingOf(const Decl &D) {
+  const auto *Packing = D.getAttr<MaxFieldAlignmentAttr>();
+  return Packing != nullptr ? Packing->getAlignment() / CHAR_BIT : 0;
 }
 
 namespace {
@@ -197,6 +207,13 @@ private:
       return "bool";
     if (const EnumDecl *Enum = T.getAsEnumDecl())
       return spell(Enum->isComplete() ? Enum->getIntegerType() : U.AST.IntTy).Before;
+    if (const auto *Atomic = dyn_cast<AtomicType>(&T))
+      return "acc2cuda::Atomic<" + spell(Atomic->getValueType()).declare("") + ">";
+    if (const auto *Vector = dyn_cast<VectorType>(&T))
+      return spell(Vector->getElementType()).Before + " __attribute__((vector_size(" +
+             std::to_string(U.AST.getTypeSizeInChars(&T).getQuantity()) + ")))";
+    if (declaresSameEntity(T.getAsTagDecl(), U.AST.getVaListTagDecl()))
+      return "acc2cuda::VaState";
     if (const TagDecl *Tag = T.getAsTagDecl())
       return Tag->getKindName().str() + " " + tagName(U, *Tag);
     return standIn(T).value_or(QualType(&T, 0).getAsString());

@@ -129,7 +129,7 @@ std::optional<LocalDeclaration> describeLocal(const Unit &U, const FunctionDecl 
   if (const auto *Enum = dyn_cast<EnumDecl>(&D);
       Enum != nullptr && Enum->getInstantiatedFromMemberEnum() != nullptr)
     return describeLocal(U, Owner, *Enum->getInstantiatedFromMemberEnum());
-  LocalDeclaration Result{.Range = U.Tokens.rangeOf(D.getSourceRange())};
+  LocalDeclaration Result{.Range = U.Tokens.rangeOf(D.getSourceRange()), .Packing = packingOf(D)};
   const auto *Named = dyn_cast<NamedDecl>(&D);
   if (Named != nullptr && !isa<UsingDirectiveDecl>(D))
     Result.Names = {Named->getNameAsString(), deviceName(U, Named->getNameAsString())};
@@ -184,6 +184,7 @@ void addLocals(const Unit &U, const FunctionDecl &Owner, const clang::Stmt &S, T
       // `typedef struct {...} A, *B;` is one declaration of all its names.
       if (!Locals.empty() && Local->Range.contains(Locals.back().Range)) {
         llvm::append_range(Local->Names, Locals.back().Names);
+        Local->Packing = Locals.back().Packing;
         Locals.pop_back();
       }
       Locals.push_back(std::move(*Local));

@@ -81,6 +81,13 @@ static Availability availabilityInC(StringRef Full) {
   const bool IsBuiltin = Name.consume_front("__builtin_");
   if (Name == "printf" || Name == "putchar" || Name == "puts")
     return {Availability::Kind::Renamed, "acc2cuda::lib::" + Name.str(), /*IsForClangToo=*/true};
+  if (Name == "vprintf")
+    return {Availability::Kind::Renamed, "acc2cuda::lib::vprintf", /*IsForClangToo=*/true,
+            "variadic.h"};
+  if (llvm::is_contained({"va_start", "c23_va_start", "va_copy", "va_end"}, Name))
+    return {.How = Availability::Kind::Native, .ClangHeader = "variadic.h"};
+  if (Name.starts_with("__c11_atomic_"))
+    return {.How = Availability::Kind::Native, .ClangHeader = "c11_atomics.h"};
   if (Supplied.contains(Name))
     return renamed("acc2cuda::lib::" + Name.str());
   for (const StringRef Suffix : {"", "l", "ll"})
@@ -204,6 +211,21 @@ static const FunctionDecl *typeGenericTarget(const FunctionDecl &F) {
   return Call != nullptr ? Call->getDirectCallee() : nullptr;
 }
 
+/// For a function of C that approximates its long double result.
+static Availability approximationInC(const FunctionDecl &F) {
+  static const llvm::StringSet<> Elementary =
+      wordsOf("acosl acoshl asinl asinhl atanl atan2l atanhl cbrtl cosl coshl expl exp2l expm1l "
+              "hypotl logl log10l log1pl log2l powl sinl sinhl tanl tanhl");
+  const FunctionDecl *Target = typeGenericTarget(F);
+  StringRef Name = (Target != nullptr ? Target : &F)->getName();
+  Name.consume_front("__builtin_");
+  if (!Elementary.contains(Name))
+    return {};
+  return {.How = Availability::Kind::Renamed,
+          .Name = "acc2cuda::c::" + Name.str(),
+          .ClangHeader = "long_double_elementary.h"};
+}
+
 /// Device code holds a pointer in place of a vector's iterator, so the operation is a built-in one.
 static bool isIteratorOperation(const FunctionDecl &F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
@@ -229,7 +251,7 @@ static Availability availabilityForNvcc(const Unit &U, const FunctionDecl &F) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
     return availabilityOfMember(*Method);
   if (approximatesLongDouble(F))
-    return {};
+    return U.Out.IsCxx ? Availability{} : approximationInC(F);
   if (F.isInStdNamespace())
     return availabilityInStd(F);
   if (F.getIdentifier() == nullptr || !F.getDeclContext()->getRedeclContext()->isTranslationUnit())
@@ -256,7 +278,7 @@ std::string explainMissing(const FunctionDecl &F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   const std::string Name = F.getNameAsString();
   if (Method == nullptr && approximatesLongDouble(F))
-    return "the device cannot give the host's result for '" + Name.substr(Name.rfind('_') + 1) +
+    return "the device has no '" + Name.substr(Name.rfind('_') + 1) +
            "' of a long double; call the function for double, or call it outside the compute "
            "region";
   PrintingPolicy Policy = F.getASTContext().getPrintingPolicy();

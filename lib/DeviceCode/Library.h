@@ -26,6 +26,8 @@ struct Availability {
   Kind How = Kind::Missing;
   std::string Name;
   bool IsForClangToo = false;
+  /// The header that has it, if nvcc cannot compile that.
+  std::string ClangHeader;
 };
 
 /// Whether a function belongs to the compiler or its libraries, whoever declared it.

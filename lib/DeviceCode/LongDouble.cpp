@@ -66,11 +66,28 @@ public:
       exceedNvcc(
           U, In, E->getExprLoc(),
           "the device cannot update a bit-field with a long double; write it as 'x = x + y'");
+    if (!U.Out.IsCxx)
+      passBuiltinType(*E);
     if (isLongDouble(E->getType()))
       visitValue(*E, Parent);
   }
 
 private:
+  /// The reader of a `va_list` may be vprintf, or C++.
+  void passBuiltinType(const clang::Expr &E) {
+    if (const auto *Next = dyn_cast<VAArgExpr>(&E); Next != nullptr && isLongDouble(E.getType()))
+      Edits.keepOnly(E.getSourceRange(), Next->getSubExpr()->getSourceRange(),
+                     "acc2cuda::LongDouble(__builtin_va_arg(", ", long double))");
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    if (Call == nullptr || libraryCallee(Call) != nullptr)
+      return;
+    const auto *Type = Call->getCallee()->getType()->getPointeeType()->getAs<FunctionProtoType>();
+    if (Type != nullptr && Type->isVariadic())
+      for (const clang::Expr *Each : llvm::drop_begin(Call->arguments(), Type->getNumParams()))
+        if (isLongDouble(Each->getType()))
+          Edits.wrap(Each->getSourceRange(), "static_cast<long double>(", ")");
+  }
+
   /// The initialisers of constexpr variables do not run, so the caller passes over them.
   void visitDeclaration(const DeclStmt &Declaration) {
     for (const Decl *D : Declaration.decls()) {

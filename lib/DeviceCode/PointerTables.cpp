@@ -71,6 +71,7 @@ public:
   TableWriter(const Unit &U, const PointerUses &Uses) : U(U), Uses(Uses), Heirs(Uses.targets()) {}
 
   std::string write(const PointerRoot &Root, Listing When) {
+    IsWriting = true;
     Slots Own;
     const Holder Held = Root.Var != nullptr ? holderOf(*Root.Var) : nullptr;
     add(asCast(Root.Type, Held), 0, "", Uses.of(Held), false, Own);
@@ -165,6 +166,11 @@ private:
     const RecordDecl *Record = T->getAsRecordDecl();
     if (T->isObjectPointerType() || T->isReferenceType()) {
       addPointer(T, {Name, Offset}, How, IsInElement, Out);
+    } else if (const auto *Atomic = T->getAs<AtomicType>()) {
+      // Nothing shows what is done with what an atomic operation loads.
+      add(Atomic->getValueType(), Offset, Name,
+          Loaded | Followed | InPlace | Forwards | Indexed | WrittenThrough | Assigned, IsInElement,
+          Out);
     } else if (isStdClass(T, "vector")) {
       const QualType Element =
           cast<ClassTemplateSpecializationDecl>(Record)->getTemplateArgs()[0].getAsType();
@@ -295,6 +301,8 @@ private:
   void addMembers(const RecordDecl &Record, std::uint64_t Offset, const std::string &Name,
                   bool IsInElement, Slots &Out) const {
     const ASTRecordLayout &Layout = U.AST.getASTRecordLayout(&Record);
+    if (IsWriting && Record.isLambda())
+      U.EmbeddedClosures.insert(&Record);
     if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
       for (const CXXBaseSpecifier &Base : Class->bases())
         if (const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl(); !Base.isVirtual())
@@ -317,6 +325,7 @@ private:
   TargetFinder &Heirs;
   /// The members at hand are those of a smart pointer.
   mutable bool IsInOwner = false;
+  bool IsWriting = false;
 };
 
 bool mayChangeItself(QualType T) {

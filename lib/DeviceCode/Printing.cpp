@@ -1,19 +1,17 @@
-// Refuses the two uses of printf that need its count of characters: its result, and `%n`.
+// Marks the calls of printf whose result is used.
 //
-// The host formats a kernel's output later, so the kernel never learns that count.
+// The host formats a kernel's output later, so only those calls wait to be told their length.
 
 #include "Printing.h"
-
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 namespace {
 
-class PrintChecker {
+class PrintMarker {
 public:
-  PrintChecker(const Unit &U, const Site &In) : U(U), In(In) {}
+  PrintMarker(const Unit &U, const Site &In, Editor &Edits) : U(U), In(In), Edits(Edits) {}
 
   void visit(const clang::Stmt &S, const clang::Stmt *Parent) {
     if (isUnused(S, Parent))
@@ -22,19 +20,13 @@ public:
     if (Name != nullptr && !printerNamed(Name->getDecl()).empty())
       U.Out.Device.Headers.insert("print.h");
     const auto *Call = dyn_cast<CallExpr>(&S);
-    const bool HasStream = Call != nullptr && streamOf(U, *Call) != nullptr &&
-                           Call->getDirectCallee()->getName() == "fprintf";
-    if (Call == nullptr || (!HasStream && printerNamed(Call->getDirectCallee()) != "printf"))
+    if (Call == nullptr || Unused.contains(&S))
       return;
-    const auto *Format =
-        dyn_cast<StringLiteral>(Call->getArg(HasStream ? 1 : 0)->IgnoreParenImpCasts());
-    if (!Unused.contains(&S))
-      refuse(U, In, Call->getExprLoc(),
-             "on the device printf cannot tell how many characters it printed; call it in a "
-             "statement of its own");
-    else if (Format != nullptr && storesCount(Format->getString()))
-      refuse(U, In, Format->getBeginLoc(),
-             "on the device printf cannot tell how many characters it printed; remove the '%n'");
+    const bool HasStream = streamOf(U, *Call) != nullptr;
+    const FunctionDecl *F = Call->getDirectCallee();
+    if ((HasStream ? F->getName() : printerNamed(F)).ends_with("printf"))
+      Edits.wrap(Call->getArg(HasStream ? 1 : 0)->getSourceRange(), "acc2cuda::output::counted(",
+                 ")");
   }
 
 private:
@@ -44,13 +36,10 @@ private:
       return "";
     StringRef Name = F->getName();
     Name.consume_front("__builtin_");
-    return llvm::is_contained({"printf", "puts", "putchar"}, Name) && isLibraryFunction(U, *F)
+    return llvm::is_contained({"printf", "vprintf", "puts", "putchar"}, Name) &&
+                   isLibraryFunction(U, *F)
                ? Name
                : "";
-  }
-
-  static bool storesCount(StringRef Format) {
-    return llvm::Regex("(^|[^%])(%%)*%[0-9$]*[hljzt]*n").match(Format);
   }
 
   bool isUnused(const clang::Stmt &S, const clang::Stmt *Parent) const {
@@ -83,20 +72,20 @@ private:
 
   const Unit &U;
   const Site &In;
+  Editor &Edits;
   /// The statements, and the expressions whose values go nowhere.
   llvm::DenseSet<const clang::Stmt *> Unused;
 };
 
 } // namespace
 
-void checkPrinting(const Unit &U, const CallGraph &Graph) {
+void markPrinting(const Unit &U, const CallGraph &Graph, Editor &Edits) {
   for (const Site &Each : Graph.Sites) {
     if (!Each.IsUsers)
       continue;
-    PrintChecker Checker(U, Each);
-    forEachEvaluated(U, Each, [&](const clang::Stmt &S, const clang::Stmt *Parent) {
-      Checker.visit(S, Parent);
-    });
+    PrintMarker Marker(U, Each, Edits);
+    forEachEvaluated(
+        U, Each, [&](const clang::Stmt &S, const clang::Stmt *Parent) { Marker.visit(S, Parent); });
   }
 }
 

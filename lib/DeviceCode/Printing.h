@@ -1,4 +1,4 @@
-// Checks device code's calls of printf.
+// Prepares device code's calls of printf.
 
 #ifndef ACC2CUDA_LIB_DEVICECODE_PRINTING_H
 #define ACC2CUDA_LIB_DEVICECODE_PRINTING_H
@@ -7,8 +7,8 @@
 
 namespace acc2cuda {
 
-/// Refuses what printf cannot do on a GPU, and asks for its header if the file prints.
-void checkPrinting(const Unit &U, const CallGraph &Graph);
+/// Marks the calls whose result is used, and asks for the header if the file prints.
+void markPrinting(const Unit &U, const CallGraph &Graph, Editor &Edits);
 
 } // namespace acc2cuda
 

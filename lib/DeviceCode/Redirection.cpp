@@ -79,6 +79,10 @@ private:
         Edits.replace(E.getSourceRange(), "ACC2CUDA_FETCH((" + Host + "), " + Symbol + ")");
       else
         Edits.wrap(E.getSourceRange(), "ACC2CUDA_FETCH((", "), " + Symbol + ")");
+      // A kernel has its own copy of a local class, with its default values.
+      if (isInDefaultValue(U, In, E))
+        Edits.addToKernels({.Range = U.Tokens.rangeOf(E.getSourceRange()),
+                            .Replacement = "ACC2CUDA_FETCH((::" + Name + "), " + Symbol + ")"});
       return;
     }
     // The device has such a constant's value, and no object for a reference to bind to.
@@ -216,7 +220,7 @@ static void keepFunctionName(const Unit &U, const Site &In, Editor &Edits) {
 }
 
 void redirectUses(const Unit &U, const CallGraph &Graph, Editor &Edits) {
-  checkPrinting(U, Graph);
+  markPrinting(U, Graph, Edits);
   for (const Site &Each : Graph.Sites) {
     if (!Each.IsUsers)
       continue;

@@ -23,56 +23,52 @@ static void followFloatingPointPragmas(const Unit &U, const Site &In, const clan
            "STDC FENV_ACCESS' and 'FENV_ROUND' off for this code");
 }
 
-/// nvcc has none of these, and GCC's C would compute a _Float16 as a float.
-static void checkFormat(const Unit &U, const Site &In, const clang::Expr &E,
-                        llvm::DenseSet<const clang::Type *> &Refused) {
+/// Whether an object of type T, or any of its members, bases or elements, passes a test.
+static bool hasPart(QualType T, bool (*Test)(const clang::Type &)) {
+  const clang::Type &Element = *T->getBaseElementTypeUnsafe();
+  const RecordDecl *Record = Element.getAsRecordDecl();
+  Record = Record != nullptr ? Record->getDefinition() : nullptr;
+  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
+  const auto HasIt = [&](const auto &Part) { return hasPart(Part.getType(), Test); };
+  return Test(Element) ||
+         (Record != nullptr && llvm::any_of(llvm::make_pointee_range(Record->fields()), HasIt)) ||
+         (Class != nullptr && llvm::any_of(Class->bases(), HasIt));
+}
+
+static bool isVector(const clang::Type &T) { return T.isVectorType(); }
+
+static bool isMsStruct(const clang::Type &T) {
+  return T.isRecordType() && T.getAsRecordDecl()->hasAttr<MSStructAttr>();
+}
+
+/// Finds the types that nvcc lacks.
+static void checkType(const Unit &U, const Site &In, const clang::Expr &E) {
   const QualType T = E.getType().getCanonicalType().getUnqualifiedType();
-  if (T->isVectorType() && Refused.insert(T.getTypePtr()).second)
+  const auto Name = [&] { return "'" + E.getType().getUnqualifiedType().getAsString() + "'"; };
+  const auto *Atomic = T->getAs<AtomicType>();
+  if (T->isFloat128Type())
     exceedNvcc(U, In, E.getExprLoc(),
-               "the device has no vector types such as '" + E.getType().getAsString() +
-                   "'; use an array or a struct of its elements");
-  if ((T->isFloat128Type() || T->isFloat16Type() || T->isBFloat16Type()) &&
-      Refused.insert(T.getTypePtr()).second)
-    exceedNvcc(U, In, E.getExprLoc(),
-               "the device cannot compute with '" + T.getAsString() + "'; use " +
-                   (T->isFloat128Type() ? "double or long double" : "float"));
-}
-
-/// Whether GCC is told to swap bytes anywhere up to the semicolon of a declaration.
-static bool isByteSwapped(const Unit &U, const Decl &D) {
-  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
-  TokenRange Text = U.Tokens.rangeOf(D.getSourceRange());
-  while (!Text.empty() && Text.End < Tokens.size() && Tokens[Text.End].Text != ";")
-    ++Text.End;
-  return llvm::any_of(U.ByteSwapped, [&](TokenRange Swapped) {
-    return Swapped.Begin < Text.End && Text.Begin < Swapped.End;
-  });
-}
-
-static void checkLayout(const Unit &U, const Site &In, const MemberExpr &Access) {
-  const auto *Member = dyn_cast<FieldDecl>(Access.getMemberDecl());
-  if (Member == nullptr)
-    return;
-  const std::string Name = "'" + Member->getNameAsString() + "'";
-  if (Member->getParent()->hasAttr<MSStructAttr>())
-    refuse(U, In, Access.getMemberLoc(),
-           "the device cannot lay out the struct of " + Name +
-               " as 'ms_struct' asks; leave that out");
-  if (U.ByteSwapped.empty())
-    return;
-  bool IsSwapped = isByteSwapped(U, *Member->getParent());
-  const QualType Base = Access.getBase()->getType();
-  for (const auto *Alias = (Access.isArrow() ? Base->getPointeeType() : Base)->getAs<TypedefType>();
-       Alias != nullptr; Alias = Alias->desugar()->getAs<TypedefType>())
-    IsSwapped |= isByteSwapped(U, *Alias->getDecl());
-  if (IsSwapped)
-    refuse(U, In, Access.getMemberLoc(),
-           "the device cannot follow the 'scalar_storage_order' of " + Name +
-               "; use a plain struct, and swap the bytes with __builtin_bswap32 or its like");
+               "the device cannot compute with '__float128'; use double or long double");
+  else if (Atomic != nullptr &&
+           !llvm::is_contained({8, 16, 32, 64}, U.AST.getTypeSize(Atomic->getValueType())))
+    refuse(U, In, E.getExprLoc(),
+           "the device's atomic operations take 1, 2, 4 or 8 bytes, and so no " + Name() +
+               "; use '#pragma acc atomic'");
+  else if (Atomic != nullptr)
+    needClang(U, In, E.getExprLoc(),
+              "nvcc cannot compile the host's atomic operations; use '#pragma acc atomic'");
+  else if (hasPart(T, isVector))
+    needClang(U, In, E.getExprLoc(),
+              "nvcc has no vector types, and so no " + Name() + "; use an array of its elements");
+  else if (T->isFloat16Type() || T->isBFloat16Type())
+    needClang(U, In, E.getExprLoc(), "nvcc cannot compute with " + Name() + "; use float");
+  else if (hasPart(T->isPointerType() ? T->getPointeeType() : T, isMsStruct))
+    needClang(U, In, E.getExprLoc(),
+              "nvcc cannot lay out " + Name() + " as 'ms_struct' asks; leave that out");
 }
 
 void followAttributes(const Unit &U, const CallGraph &Graph) {
-  llvm::DenseSet<const clang::Type *> Refused;
+  llvm::DenseSet<QualType> Checked;
   for (const Site &In : Graph.Sites) {
     if (!In.IsUsers)
       continue;
@@ -84,10 +80,9 @@ void followAttributes(const Unit &U, const CallGraph &Graph) {
       const auto *E = dyn_cast<clang::Expr>(&S);
       if (E == nullptr || E->getType().isNull())
         return;
-      checkFormat(U, In, *E, Refused);
+      if (Checked.insert(E->getType().getCanonicalType().getUnqualifiedType()).second)
+        checkType(U, In, *E);
       followFloatingPointPragmas(U, In, *E);
-      if (const auto *Access = dyn_cast<MemberExpr>(E))
-        checkLayout(U, In, *Access);
     });
   }
 }

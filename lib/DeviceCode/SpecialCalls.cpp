@@ -43,7 +43,7 @@ static bool callsLibrary(const Unit &U, const CallExpr &Call,
 }
 
 const DeclRefExpr *streamOf(const Unit &U, const CallExpr &Call) {
-  if (!callsLibrary(U, Call, {"fprintf", "fputs", "fflush"}) || Call.getNumArgs() == 0)
+  if (!callsLibrary(U, Call, {"fprintf", "vfprintf", "fputs", "fflush"}) || Call.getNumArgs() == 0)
     return nullptr;
   const unsigned Index = Call.getDirectCallee()->getName() == "fputs" ? Call.getNumArgs() - 1 : 0;
   const auto *Name = dyn_cast<DeclRefExpr>(Call.getArg(Index)->IgnoreParenImpCasts());

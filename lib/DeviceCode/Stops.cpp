@@ -47,7 +47,11 @@ static void redirectThrow(const Unit &U, const CXXThrowExpr &Throw, Editor &Edit
 static void redirectCall(const Unit &U, const CallExpr &Call, Editor &Edits) {
   const SourceRange Callee = Call.getCallee()->getSourceRange();
   if (const DeclRefExpr *Stream = streamOf(U, Call)) {
-    U.Out.Device.Headers.insert("print.h");
+    const bool TakesList = Call.getDirectCallee()->getName() == "vfprintf";
+    if (TakesList)
+      needClang(U, U.Tokens.indexOf(Call.getExprLoc()).value_or(0),
+                "nvcc cannot read the host's kind of 'va_list'");
+    U.Out.Device.Headers.insert(TakesList ? "variadic.h" : "print.h");
     Edits.replace(Callee, "acc2cuda::lib::" + Call.getDirectCallee()->getNameAsString());
     Edits.replace(Stream->getSourceRange(), Stream->getDecl()->getName() == "stderr"
                                                 ? "acc2cuda::output::ToStderr"

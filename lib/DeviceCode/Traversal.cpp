@@ -2,6 +2,8 @@
 
 #include "CallGraph.h"
 
+#include "C/StorageOrder.h"
+#include "acc2cuda/DeviceCode/DeviceCode.h"
 #include "acc2cuda/DeviceCode/TargetBranches.h"
 
 using namespace clang;
@@ -78,8 +80,11 @@ static llvm::SmallVector<const clang::Stmt *> evaluatedParts(const Unit &U, cons
     return {Argument->getExpr()};
   if (const auto *Initialiser = dyn_cast<CXXDefaultInitExpr>(&S))
     return {Initialiser->getExpr()};
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
-    return {Lambda->capture_init_begin(), Lambda->capture_init_end()};
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S)) {
+    llvm::SmallVector<const clang::Stmt *> Parts(Lambda->capture_inits());
+    llvm::append_range(Parts, globalsCapturedBy(U, *Lambda));
+    return Parts;
+  }
   llvm::SmallVector<const clang::Stmt *> Parts(S.children());
   if (const auto *List = dyn_cast<InitListExpr>(&S))
     Parts.push_back(List->getArrayFiller());
@@ -194,13 +199,29 @@ const clang::Expr *targetOf(const clang::Stmt &S) {
   return Unary != nullptr && Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
 }
 
-static bool holdsOnlyNumbers(const ASTContext &AST, QualType T) {
-  T = AST.getBaseElementType(T);
+static bool holdsOnlyNumbers(const Unit &U, QualType T) {
+  T = U.AST.getBaseElementType(T);
   if (const RecordDecl *Record = T->getAsRecordDecl())
-    return llvm::all_of(Record->fields(), [&](const FieldDecl *Member) {
-      return holdsOnlyNumbers(AST, Member->getType());
+    return !isBigEndian(U, *Record) && llvm::all_of(Record->fields(), [&](const FieldDecl *Member) {
+      return holdsOnlyNumbers(U, Member->getType());
     });
   return T->isIntegerType() || T->isFloat32Type() || T->isDoubleType();
+}
+
+bool isTableOfStrings(const Unit &U, const VarDecl &V) {
+  const QualType Element = U.AST.getBaseElementType(V.getType());
+  const auto IsInClause = [&](const Directive &D) {
+    return llvm::any_of(D.Clauses, [&](const Clause &Each) {
+      return llvm::any_of(Each.Operands, [&](const Operand &Item) {
+        return U.Out.Source.Tokens[Item.Base.End - 1].Text == V.getName();
+      });
+    });
+  };
+  return V.getType()->isArrayType() && Element.isConstQualified() && Element->isPointerType() &&
+         Element->getPointeeType()->isCharType() && V.getAnyInitializer() != nullptr &&
+         !anyPart(V.getAnyInitializer(),
+                  llvm::IsaPred<DeclRefExpr, CompoundLiteralExpr, CXXNewExpr>) &&
+         llvm::none_of(U.Out.Directives, IsInClause);
 }
 
 bool isCopiedTable(const Unit &U, const VarDecl &V) {
@@ -208,7 +229,8 @@ bool isCopiedTable(const Unit &U, const VarDecl &V) {
   const clang::Expr *Init = V.getAnyInitializer();
   return Element.isConstQualified() && !Element.isVolatileQualified() && Init != nullptr &&
          U.Tokens.isUserCode(Init->getBeginLoc()) &&
-         U.unreadIn(Init->getSourceRange()) == nullptr && holdsOnlyNumbers(U.AST, V.getType()) &&
+         U.unreadIn(Init->getSourceRange()) == nullptr &&
+         (holdsOnlyNumbers(U, V.getType()) || isTableOfStrings(U, V)) &&
          !U.DeclaredGlobals.contains(V.getCanonicalDecl());
 }
 
@@ -250,12 +272,20 @@ static bool isCompiledIn(const Unit &U, const VarDecl &Var) {
          !U.DeclaredGlobals.contains(Var.getCanonicalDecl());
 }
 
+bool isInDefaultValue(const Unit &U, const Site &In, const clang::Stmt &S) {
+  const std::optional<TokenIndex> At = U.Tokens.indexOf(S.getBeginLoc());
+  return In.Region != nullptr && At &&
+         (*At < In.Region->Pragma->Range.Begin ||
+          *At >= U.Tokens.rangeOf(In.body()->getSourceRange()).End);
+}
+
 const VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::Stmt &S) {
   const VarDecl *Var = namedVariable(S);
-  if (Var == nullptr || In.Region != nullptr || !Var->hasGlobalStorage() || Var->isStaticLocal() ||
-      isPlainConstant(*Var) || isCopiedConstant(U, In, *Var) || isCompiledIn(U, *Var) ||
-      isStandardStream(U, *Var) || Var->getTLSKind() != VarDecl::TLS_None ||
-      (!U.Out.IsCxx && isCopiedTable(U, *Var)))
+  if (Var == nullptr || !Var->hasGlobalStorage() || Var->isStaticLocal() ||
+      (In.Region != nullptr && !isInDefaultValue(U, In, S)) ||
+      U.CapturedGlobals.contains(cast<clang::Expr>(S).getExprLoc()) || isPlainConstant(*Var) ||
+      isCopiedConstant(U, In, *Var) || isCompiledIn(U, *Var) || isStandardStream(U, *Var) ||
+      Var->getTLSKind() != VarDecl::TLS_None || (!U.Out.IsCxx && isCopiedTable(U, *Var)))
     return nullptr;
   const auto *Name = dyn_cast<DeclRefExpr>(&S);
   const bool IsFolded = Name != nullptr && Name->isNonOdrUse() == NOUR_Constant &&

@@ -55,7 +55,8 @@ Lines withLocalDeclarations(Emitter &E, const op::Kernel &K, const Signature &Gi
       if (!Parameters.contains(Word))
         Wanted.insert(Word);
     }
-    Body.push_back(Local.Prefix + E.copyForDevice(Local.Range, {}, K.Place->Top) + ";");
+    const std::string Text = Local.Prefix + E.copyForDevice(Local.Range, {}, K.Place->Top) + ";";
+    Body.push_back(Local.Packing != 0 ? underPacking(Local.Packing, Text) : Text);
   }
   std::ranges::reverse(Body);
   return Body;

@@ -72,6 +72,8 @@ Lines print(const Printer &W, const op::DeclareTemporary &Op, const Node &) {
   const Emitter &E = W.E;
   const Variable &V = *Op.Var;
   const std::string Head = "void *" + temporaryName(E, V) + " = ";
+  if (Op.IsMapped)
+    return {call(Head + "ACC2CUDA_DEVICE", {E.region(), "&" + V.HostName}) + ";"};
   if (Op.IsInitialised && V.Ty->Kind == TypeKind::Pointer)
     return {call(Head + "ACC2CUDA_TEMPORARY_POINTER", {E.region(), V.HostName}) + ";"};
   if (!Op.Pointers.empty())

@@ -52,6 +52,7 @@ static void readFunctions(Unit &U, const llvm::DenseSet<const FunctionDecl *> &O
 std::unique_ptr<Program> readProgram(const ParserOptions &Options) {
   auto Result = std::make_unique<Program>(Options.Mode);
   parseFile(Options, *Result, [&](Unit &U) {
+    capturePrivateGlobals(U);
     const llvm::DenseSet<const FunctionDecl *> OnDevice =
         Options.ForDevice ? prepareDeviceCode(U) : llvm::DenseSet<const FunctionDecl *>();
     separateTargetBranches(U);

@@ -88,11 +88,15 @@ Expr *FunctionReader::passed(const clang::Expr *E, QualType To) {
 }
 
 void FunctionReader::gather(const clang::Stmt &S, std::vector<const Expr *> &Operands) {
+  if (const auto *Block = dyn_cast<StmtExpr>(&S))
+    noteNested(*Block);
   // In these, an operand that is not loaded is bound to a reference.
   const bool Binds = isa<InitListExpr, CXXParenListInitExpr, CallExpr>(S) &&
                      !cast<clang::Expr>(S).isInstantiationDependent();
   for (const clang::Stmt *Child : S.children()) {
     const auto *E = dyn_cast_or_null<clang::Expr>(Child);
+    if (U.directiveOf(&S) != nullptr && Child != cast<IfStmt>(S).getElse())
+      continue;
     if (E != nullptr && Binds && E->isGLValue() && !isa<StringLiteral>(E->IgnoreParens()))
       Operands.push_back(passed(E, U.AST.getLValueReferenceType(E->getType())));
     else if (E != nullptr)
@@ -271,6 +275,21 @@ Expr *FunctionReader::member(const MemberExpr &Access) {
   return wrap(ExprKind::Dereference, Result, Access.getType());
 }
 
+/// A GNU vector holds its elements itself.
+Expr *FunctionReader::subscript(const ArraySubscriptExpr &Element) {
+  const clang::Expr *Base = undecayed(Element.getBase());
+  const Expr *Sequence = expression(Base);
+  if (Base->getType()->isVectorType())
+    Sequence = wrap(ExprKind::Cast,
+                    wrap(ExprKind::AddressOf, Sequence, U.AST.getPointerType(Base->getType())),
+                    U.AST.getPointerType(Element.getType()));
+  Expr *Result = make(ExprKind::Subscript, Element, {Sequence, expression(Element.getIdx())});
+  // No pass may move such an element as the plain number that it is not.
+  if (isSwapped(U, Element))
+    Result->Ty = Shared.type(Element.getType().withVolatile());
+  return Result;
+}
+
 /// `object.*pointer` lies somewhere in an object whose address has got out.
 Expr *FunctionReader::memberByPointer(const BinaryOperator &Op) {
   const clang::Expr *Object = Op.getLHS();
@@ -400,32 +419,49 @@ static bool onlyLoads(const clang::Stmt &S, const ValueDecl &V) {
 
 Expr *FunctionReader::lambda(const LambdaExpr &Lambda) {
   std::vector<const Expr *> Operands;
-  for (const auto [Capture, Init] : llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
-    if (Init == nullptr)
-      continue;
-    const bool IsReference = Capture.getCaptureKind() == LCK_ByRef;
-    QualType Captured = Init->getType();
-    if (IsReference && Capture.capturesVariable() && Captured->isScalarType() &&
-        onlyLoads(*Lambda.getBody(), *Capture.getCapturedVar())) {
+  const auto Refer = [&](const clang::Expr *Object, const ValueDecl *Var) {
+    QualType Captured = Object->getType();
+    if (Var != nullptr && Captured->isScalarType() && onlyLoads(*Lambda.getBody(), *Var)) {
       Captured.addConst();
       // What a pointer leads to may still be written.
       if (Captured->isPointerType())
-        Operands.push_back(expression(Init));
+        Operands.push_back(expression(Object));
     }
-    Operands.push_back(
-        passed(Init, IsReference ? U.AST.getLValueReferenceType(Captured) : QualType()));
+    Operands.push_back(passed(Object, U.AST.getLValueReferenceType(Captured)));
+  };
+  for (const auto [Capture, Init] : llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
+    if (Init != nullptr && Capture.getCaptureKind() == LCK_ByRef)
+      Refer(Init, Capture.capturesVariable() ? Capture.getCapturedVar() : nullptr);
+    else if (Init != nullptr)
+      Operands.push_back(expression(Init));
   }
-  // The function's static variables are not captured, but a kernel must still be given them.
-  forEachPart(Lambda.getBody(), [&](const clang::Stmt &Part) {
-    const auto *Use = dyn_cast<DeclRefExpr>(&Part);
-    const auto *Var = Use != nullptr ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-    if (Var != nullptr && Var->isStaticLocal())
-      Operands.push_back(expression(Use));
-  });
+  for (const DeclRefExpr *Use : globalsCapturedBy(U, Lambda))
+    Refer(Use, Use->getDecl());
   return make(ExprKind::Other, Lambda, std::move(Operands));
 }
 
+/// An operator on an `_Atomic` object is like a call of one of the atomic functions.
+Expr *FunctionReader::atomicOperation(const clang::Expr &E) {
+  const auto *Load = dyn_cast<ImplicitCastExpr>(&E);
+  const auto *Binary = dyn_cast<BinaryOperator>(&E);
+  const auto *Unary = dyn_cast<UnaryOperator>(&E);
+  if (!(Load != nullptr && Load->getCastKind() == CK_LValueToRValue) &&
+      !(Binary != nullptr && Binary->isAssignmentOp()) &&
+      !(Unary != nullptr && Unary->isIncrementDecrementOp()))
+    return nullptr;
+  const auto *Object = cast<clang::Expr>(*E.child_begin());
+  if (!Object->getType()->isAtomicType())
+    return nullptr;
+  std::vector<const Expr *> Operands{
+      passed(Object, U.AST.getLValueReferenceType(Object->getType()))};
+  if (Binary != nullptr)
+    Operands.push_back(expression(Binary->getRHS()));
+  return make(ExprKind::Opaque, E, std::move(Operands));
+}
+
 Expr *FunctionReader::convert(const clang::Expr &E) {
+  if (Expr *Atomic = atomicOperation(E))
+    return Atomic;
   if (const auto *Parentheses = dyn_cast<ParenExpr>(&E)) {
     Expr *Inner = expression(Parentheses->getSubExpr());
     Inner->Range = U.Tokens.rangeOf(E.getSourceRange());
@@ -443,8 +479,7 @@ Expr *FunctionReader::convert(const clang::Expr &E) {
     return make(Op->isAssignmentOp() ? ExprKind::Assign : ExprKind::Binary, E,
                 {expression(Op->getLHS()), expression(Op->getRHS())}, Op->getOpcodeStr());
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
-    return make(ExprKind::Subscript, E,
-                {expression(undecayed(Element->getBase())), expression(Element->getIdx())});
+    return subscript(*Element);
   if (const auto *Access = dyn_cast<MemberExpr>(&E))
     return member(*Access);
   if (const auto *Call = dyn_cast<CallExpr>(&E))

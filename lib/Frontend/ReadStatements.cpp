@@ -5,6 +5,7 @@
 #include "Reader.h"
 #include "acc2cuda/DeviceCode/DeviceCode.h"
 #include "acc2cuda/DeviceCode/TargetBranches.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -154,6 +155,21 @@ void FunctionReader::addInit(Stmt &Parent, const clang::Stmt *Init) {
   Stmt *Read = statement(Init);
   Read->Parent = &Parent;
   Parent.Init = Read;
+}
+
+void FunctionReader::noteNested(const StmtExpr &E) {
+  const auto IsMarker = [&](const clang::Stmt &Part) {
+    return U.Directives.contains(Part.getBeginLoc());
+  };
+  if (Current == nullptr || !anyPart(&E, IsMarker) || !NestedRead.insert(&E).second)
+    return;
+  const auto [Entry, IsNew] = NestedOf.try_emplace(Current);
+  if (IsNew)
+    Current->Nested = Entry->second =
+        &U.Out.Statements.emplace_back(Stmt{.Kind = StmtKind::Opaque,
+                                            .Range = U.Tokens.rangeOf(E.getSourceRange()),
+                                            .Parent = Current});
+  addChild(*Entry->second, E.getSubStmt());
 }
 
 void FunctionReader::addCondition(const clang::Expr *Test, const VarDecl *Declared, Stmt &Result) {
@@ -322,6 +338,7 @@ Stmt *FunctionReader::statement(const clang::Stmt *S) {
 
   Stmt &Result = U.Out.Statements.emplace_back(
       Stmt{.Kind = kindOf(*S), .Range = U.Tokens.rangeOf(S->getSourceRange())});
+  const llvm::SaveAndRestore Reading(Current, &Result);
   const std::vector<Token> &Tokens = U.Out.Source.Tokens;
   if (const auto *E = dyn_cast<clang::Expr>(S)) {
     Result.Value = expression(E);

@@ -60,6 +60,8 @@ public:
 
 private:
   Stmt *statement(const clang::Stmt *S);
+  /// Reads the body of a statement expression that holds a directive, for the statement at hand.
+  void noteNested(const clang::StmtExpr &E);
   void fillControl(const clang::Stmt &S, Stmt &Result);
   void fillIf(const clang::IfStmt &If, Stmt &Result);
   void addCondition(const clang::Expr *Test, const clang::VarDecl *Declared, Stmt &Result);
@@ -80,6 +82,9 @@ private:
   Expr *conversion(const clang::CastExpr &Cast);
   Expr *unary(const clang::UnaryOperator &Op);
   Expr *member(const clang::MemberExpr &Access);
+  /// Null for any other expression.
+  Expr *atomicOperation(const clang::Expr &E);
+  Expr *subscript(const clang::ArraySubscriptExpr &Element);
   Expr *memberByPointer(const clang::BinaryOperator &Op);
   Expr *name(const clang::Expr &E, const clang::ValueDecl &D);
   Expr *call(const clang::CallExpr &Call);
@@ -113,6 +118,10 @@ private:
   Variable *This = nullptr;
   /// The words of the OpenMP directives so far, other than those in private clauses.
   llvm::StringSet<> ReadByOpenMP;
+  /// The statement whose own expressions are being read, and its Nested.
+  Stmt *Current = nullptr;
+  llvm::DenseMap<const Stmt *, Stmt *> NestedOf;
+  llvm::DenseSet<const clang::StmtExpr *> NestedRead;
   unsigned NextId = 0;
   bool InRegion = false;
 };

@@ -98,6 +98,7 @@ private:
       Made.IsInitialised = privateClause(C, V) != ClauseKind::Private &&
                            (!IsPointer || readsIncomingValue(*C.Body, V));
       Made.IsResult = isPointerResult(C, V);
+      Made.IsMapped = isExchangedPointer(C, V);
       if (Made.IsResult)
         After.push_back({op::FetchPointer{&V}});
       Before.push_back({std::move(Made)});

@@ -63,10 +63,10 @@ void reportLostPointers(const LowerContext &C) {
     if (!C.isKernels() || V->Ty->Kind != TypeKind::Pointer ||
         !effectsOf(*C.Body).Written.contains(V) || C.declares(*V))
       continue;
-    if (useByRoutines(C, *V) != GlobalUse::None)
+    if (useByRoutines(C, *V) != GlobalUse::None && !isExchangedPointer(C, *V))
       C.Report.error(C.Construct->Range.Begin,
                      "this region changes its own copy of the pointer " + quoted(*V) +
-                         ", and the routines that it calls would see the old value; pass it to "
+                         ", and the lambdas that it calls would see the old value; pass it to "
                          "them, or change it between regions");
     else if (isPointerResult(C, *V) && llvm::StringRef(V->HostName).ends_with(")"))
       C.Report.error(C.Construct->Range.Begin,
@@ -95,7 +95,8 @@ bool isCopiedAt(const LowerContext &C, const Variable &V, TokenIndex At) {
                       !(isSharedWithProgram(C, V) && exposedVariables(C, *C.Body).contains(&V)));
 }
 
-/// A lambda captures no global, so one made in the region would miss the region's own copy of it.
+/// A lambda that becomes a pointer to a function captures nothing, and so would miss the region's
+/// own copy of a global.
 void reportUncapturedGlobals(const LowerContext &C) {
   const auto &Uses = C.P.Device.GlobalUses;
   const auto Within =
@@ -113,7 +114,8 @@ void reportUncapturedGlobals(const LowerContext &C) {
     for (const Variable *V : Named)
       if (V->Where == Storage::Global && V->Declared == C.P.Device.Globals[Global].Declared &&
           isCopiedAt(C, *V, At))
-        C.Report.error(At, "a lambda cannot capture the private copy of the global " + quoted(*V) +
+        C.Report.error(At, "this lambda cannot capture the private copy of the global " +
+                               quoted(*V) +
                                "; pass it as an argument, or bind a local reference to it");
 }
 

@@ -97,6 +97,9 @@ enum class GlobalUse : std::uint8_t { None, Reads, Writes };
 /// or what lambdas made outside a kernels region do with a scalar that they capture by reference.
 GlobalUse useByRoutines(const LowerContext &C, const Variable &V);
 
+/// Whether V is a global pointer that a kernels region and its routines use, and either changes.
+bool isExchangedPointer(const LowerContext &C, const Variable &V);
+
 /// Whether anything in or after the region may read the value that V has when S ends.
 bool isNeededAfter(const LowerContext &C, const Stmt &S, const Variable &V);
 

@@ -1,5 +1,6 @@
 // Answers whose a variable is: the program's, the region's, the host's or the device's.
 
+#include "Data/ImplicitData.h"
 #include "Schedule/ClassifyLoop.h"
 
 namespace acc2cuda {
@@ -65,6 +66,14 @@ bool mayHaveSeveralThreads(const LowerContext &C, const LoopSite &Site) {
   const std::optional<CountedLoop> Header = countedLoop(*Site.Loop);
   const bool IsOneTrip = Site.Next == nullptr && Header && constantTrips(*Header).value_or(2) < 2;
   return Site.HasDirective && !Site.find(ClauseKind::Seq) && (HasWorkers || HasLanes) && !IsOneTrip;
+}
+
+/// V, if the region's routines use it.
+const DeviceGlobal *asRoutineGlobal(const LowerContext &C, const Variable &V) {
+  for (const DeviceGlobal *Each : routineGlobals(C))
+    if (V.Declared && Each->Declared == V.Declared)
+      return Each;
+  return nullptr;
 }
 
 } // namespace
@@ -216,6 +225,9 @@ GlobalUse useByRoutines(const LowerContext &C, const Variable &V) {
       return Other->IsCapturedByReference && Other->Declared == V.Declared;
     return Other->Where == Storage::Global && LastWord(Other->HostName) == LastWord(V.HostName);
   };
+  // Constructors and default arguments are not among the callees.
+  if (const DeviceGlobal *Global = asRoutineGlobal(C, V); Global && effectsOf(*C.Body).CallsUnknown)
+    return Global->MayBeAssigned || !V.Ty->isScalar() ? GlobalUse::Writes : GlobalUse::Reads;
   GlobalUse Result = GlobalUse::None;
   for (const Function *Callee : calleesOf(*C.Body)) {
     const Stmt *Body = Callee->Body;
@@ -229,6 +241,12 @@ GlobalUse useByRoutines(const LowerContext &C, const Variable &V) {
       Result = GlobalUse::Reads;
   }
   return Result;
+}
+
+bool isExchangedPointer(const LowerContext &C, const Variable &V) {
+  return C.isKernels() && V.Ty->Kind == TypeKind::Pointer && !privateClause(C, V) &&
+         asRoutineGlobal(C, V) != nullptr &&
+         (effectsOf(*C.Body).Written.contains(&V) || useByRoutines(C, V) == GlobalUse::Writes);
 }
 
 bool isNeededAfter(const LowerContext &C, const Stmt &S, const Variable &V) {

@@ -196,7 +196,7 @@ private:
       return Each.Init == nullptr || (S.Declarators.size() == 1 && V.Ty->isScalar() &&
                                       C.P.Source.Tokens[*V.Declared + 1].Text == "=");
     };
-    if (declaresTypeForKernel(S) || !llvm::all_of(S.Declarators, IsPlain))
+    if (declaresTypeForKernel(S) || S.Value != nullptr || !llvm::all_of(S.Declarators, IsPlain))
       return false;
     for (const Declarator &Each : S.Declarators)
       if (Each.Init != nullptr || !Each.Var->Ty->isScalar())
@@ -302,7 +302,8 @@ void findDataOnDevice(LowerContext &C, const VariableSet &Exposed) {
     const bool IsConstantCopy = privateClause(C, *V) == ClauseKind::Firstprivate &&
                                 V->Ty->Kind == TypeKind::Array && V->Ty->Size != 0 &&
                                 !mayWriteThrough(*C.Body, *V);
-    if (IsPresentScalar || IsConstantCopy || C.MayBeAliased.contains(V))
+    if (IsPresentScalar || IsConstantCopy || isExchangedPointer(C, *V) ||
+        C.MayBeAliased.contains(V))
       C.OnDevice.insert(V);
   }
 }

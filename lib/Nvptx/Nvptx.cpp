@@ -71,6 +71,7 @@ std::optional<DeviceImage> compileDeviceCode(const NvptxOptions &Options,
   selectDeviceCode(*M, Options);
   Image.Targets = resolveIndirectCalls(*M);
   prune(*M);
+  lowerVariadics(*M);
   for (llvm::Module *Each : {M.get(), Library.get()}) {
     retarget(*Each, Gpu.layout());
     lowerHostInstructions(*Each, Options);
@@ -98,7 +99,9 @@ std::optional<DeviceImage> compileDeviceCode(const NvptxOptions &Options,
   if (!linkLibdevice(*M, Options, Errors))
     return std::nullopt;
   Gpu.optimise(*M);
+  guardLocalAtomics(*M);
   padWideConstants(*M);
+  lowerPointerMasks(*M);
   Image.StackBytes = stackForRecursion(*M);
   const llvm::Function *Allocate = M->getFunction("malloc");
   Image.UsesHeap = Allocate != nullptr && !Allocate->use_empty();

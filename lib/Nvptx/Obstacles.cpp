@@ -59,7 +59,7 @@ std::optional<Obstacle> inOperation(const Instruction &I) {
                     "'; write it out, or build without the flag that turns it on"};
   if (Callee.starts_with("llvm.va_"))
     return Obstacle{
-        "a function with '...' cannot run on the device; give it a fixed list of parameters",
+        "on the device '...' needs an x86-64 host; give the function a fixed list of parameters",
         "va_start"};
   if (is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress, Intrinsic::readcyclecounter,
                     Intrinsic::get_rounding, Intrinsic::set_rounding},

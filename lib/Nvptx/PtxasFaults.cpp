@@ -1,4 +1,4 @@
-// Steers device code clear of what ptxas gets wrong.
+// Steers device code clear of what ptxas, and the back end before it, get wrong.
 
 #include "Steps.h"
 
@@ -31,6 +31,22 @@ void hideDistances(Module &M) {
           Code.CreateIntrinsic(Intrinsic::is_constant, I->getType(), I), I, Hidden);
       for (Use *Each : Uses)
         Each->set(Either);
+    }
+}
+
+// LLVM 22 crashes when it infers the address space of a pointer that a loop masks, as `va_arg`
+// does.
+void lowerPointerMasks(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      const auto *Mask = dyn_cast<IntrinsicInst>(&I);
+      if (Mask == nullptr || Mask->getIntrinsicID() != Intrinsic::ptrmask)
+        continue;
+      IRBuilder<> Code(&I);
+      Value *Bits = Code.CreatePtrToInt(I.getOperand(0), I.getOperand(1)->getType());
+      I.replaceAllUsesWith(Code.CreatePtrAdd(
+          I.getOperand(0), Code.CreateSub(Code.CreateAnd(Bits, I.getOperand(1)), Bits)));
+      I.eraseFromParent();
     }
 }
 

@@ -79,6 +79,11 @@ struct DynamicCast {
 std::vector<DynamicCast> dynamicCastsWith(llvm::GlobalVariable &Table, const llvm::Value &Source,
                                           const llvm::Value &Target);
 
+// Variadics.cpp
+
+/// Gives each function with `...` one more parameter in its place. The module is still the host's.
+void lowerVariadics(llvm::Module &M);
+
 // HostAddresses.cpp
 
 /// Has device code load the host's addresses, and lists all that the runtime must register.
@@ -111,9 +116,14 @@ void callCudaLibraries(llvm::Module &M, const NvptxOptions &Options);
 /// Adds what M needs of Library, for its own use. Returns whether that was anything.
 bool linkNeeded(llvm::Module &M, const llvm::Module &Library);
 
+// LocalAtomics.cpp
+
+void guardLocalAtomics(llvm::Module &M);
+
 // PtxasFaults.cpp
 
 void hideDistances(llvm::Module &M);
+void lowerPointerMasks(llvm::Module &M);
 std::string withIntegerStores(llvm::StringRef Ptx);
 
 // Stack.cpp

@@ -2,8 +2,6 @@
 
 #include "GccPragmas.h"
 
-#include <limits>
-
 using namespace clang;
 
 namespace acc2cuda {
@@ -30,31 +28,29 @@ private:
   std::vector<Use> &Uses;
 };
 
-class PackingWatcher : public PPCallbacks {
+class UnexpandedPacking : public PPCallbacks {
 public:
-  PackingWatcher(const SourceManager &SM, const TokenRecorder &Tokens, std::vector<Use> &Uses)
-      : SM(SM), Tokens(Tokens), Uses(Uses) {}
+  explicit UnexpandedPacking(Preprocessor &PP) : PP(PP) {}
 
-  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind Introducer) override {
-    if (Introducer != PIK_HashPragma || !Tokens.isUserCode(Loc))
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind Introducer) override {
+    const auto *Line = static_cast<const Lexer *>(PP.getCurrentLexer());
+    if (Introducer == PIK___pragma || Line == nullptr)
       return;
-    const StringRef Line =
-        SM.getBufferData(SM.getFileID(Loc)).substr(SM.getFileOffset(Loc)).split('\n').first;
-    if (Line.split("pragma").second.ltrim().take_while(llvm::isAlpha) == "pack")
-      Pragma = {Loc, Loc.getLocWithOffset(static_cast<int>(Line.size()))};
-  }
-
-  void MacroExpands(const clang::Token &Name, const MacroDefinition &, SourceRange,
-                    const MacroArgs *) override {
-    if (Pragma.fullyContains(Name.getLocation()))
-      Uses.push_back({Tokens.nextIndex(), Name.getIdentifierInfo()->getName().str()});
+    const StringRef Rest =
+        Line->getBuffer().substr(Line->getBufferLocation() - Line->getBuffer().begin());
+    if (Rest.ltrim(" \t").take_while(llvm::isAlnum) != "pack")
+      return;
+    Tokens.clear();
+    do {
+      PP.LexUnexpandedToken(Tokens.emplace_back());
+      Tokens.back().setFlag(clang::Token::DisableExpand);
+    } while (Tokens.back().isNot(tok::eod));
+    PP.EnterTokenStream(Tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   }
 
 private:
-  const SourceManager &SM;
-  const TokenRecorder &Tokens;
-  std::vector<Use> &Uses;
-  SourceRange Pragma;
+  Preprocessor &PP;
+  std::vector<clang::Token> Tokens;
 };
 
 /// Clang keeps no trace of an attribute that it does not know, so this goes by the tokens.
@@ -96,8 +92,11 @@ void followOptions(const Use &Request, Program &Out) {
 
 } // namespace
 
+void leavePackingUnexpanded(Preprocessor &PP) {
+  PP.addPPCallbacks(std::make_unique<UnexpandedPacking>(PP));
+}
+
 GccPragmas::GccPragmas(Preprocessor &PP, const TokenRecorder &Tokens) {
-  PP.addPPCallbacks(std::make_unique<PackingWatcher>(PP.getSourceManager(), Tokens, PackingMacros));
   // The preprocessor owns its handlers.
   PP.AddPragmaHandler("GCC",
                       std::make_unique<Collector>("optimize", Tokens, Optimisations).release());
@@ -111,25 +110,13 @@ void GccPragmas::apply(Unit &U) const {
   for (const Use &Each : attributesNamed(U.Out.Source, "optimize"))
     followOptions(Each, U.Out);
 
-  if (U.HostIsGcc)
-    for (const Use &Each : PackingMacros)
-      U.Out.Report.error(
-          Each.At,
-          "GCC does not expand '" + Each.Operands +
-              "' in the '#pragma pack' above, and so does not pack; write the number there");
-
   // GCC itself ignores the order in C++.
   if (U.Out.IsCxx)
     return;
-  TokenIndex End = std::numeric_limits<TokenIndex>::max();
-  for (const Use &Each : llvm::reverse(StorageOrders)) {
-    if (Each.Operands.starts_with("big"))
-      U.ByteSwapped.push_back({Each.At, End});
-    End = Each.At;
-  }
+  for (const Use &Each : StorageOrders)
+    U.OrderPragmas[Each.At] = Each.Operands.starts_with("big");
   for (const Use &Each : attributesNamed(U.Out.Source, "scalar_storage_order"))
-    if (Each.Operands.starts_with("\"big"))
-      U.ByteSwapped.push_back({Each.At, Each.At + 1});
+    U.OrderAttributes[Each.At] = Each.Operands.starts_with("\"big");
 }
 
 } // namespace acc2cuda

@@ -8,12 +8,17 @@
 
 namespace acc2cuda {
 
+/// GCC expands no macro in `#pragma pack`. This takes the pragma's tokens, so it must be the first
+/// to watch PP, and thus the last to be told.
+void leavePackingUnexpanded(clang::Preprocessor &PP);
+
 class GccPragmas {
 public:
   /// Watches PP from now on; this object must outlive its use.
   GccPragmas(clang::Preprocessor &PP, const TokenRecorder &Tokens);
 
-  /// Fills U.ByteSwapped and the program's ImpliedFlags, and reports what no device can follow.
+  /// Fills the storage orders of U and the program's ImpliedFlags, and reports what no device can
+  /// follow.
   void apply(Unit &U) const;
 
   /// One pragma, or one attribute.
@@ -27,8 +32,6 @@ public:
 private:
   std::vector<Use> Optimisations;
   std::vector<Use> StorageOrders;
-  /// The macros in `#pragma pack`, which Clang expands and GCC does not.
-  std::vector<Use> PackingMacros;
 };
 
 } // namespace acc2cuda

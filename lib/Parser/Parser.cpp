@@ -71,7 +71,7 @@ private:
     return F != nullptr && U.levelOf(*F).value_or(Level::Seq) != Level::Seq;
   }
 
-  void search(const clang::Stmt &S, const FunctionDecl *Owner, bool IsInExpression = false) {
+  void search(const clang::Stmt &S, const FunctionDecl *Owner) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(&S)) {
       searchFunction(*Lambda->getCallOperator());
       if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
@@ -80,10 +80,7 @@ private:
       return;
     }
     const Directive *D = U.Directives.lookup(S.getBeginLoc());
-    if (IsInExpression && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
-      U.Out.Report.error(D->Range.Begin, "a directive cannot stand in a statement expression; move "
-                                         "it to a statement or a function of its own");
-    } else if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
+    if (Owner != nullptr && D != nullptr && isa<IfStmt, DeclStmt>(S)) {
       U.Annotated.insert(Owner);
       if (D->isCompute())
         U.Regions.push_back({D, cast<IfStmt>(S).getElse(), Owner, cast<IfStmt>(S).getCond()});
@@ -99,7 +96,7 @@ private:
           TraverseDecl(Local);
     for (const clang::Stmt *Child : S.children())
       if (Child != nullptr)
-        search(*Child, Owner, IsInExpression || isa<StmtExpr>(S));
+        search(*Child, Owner);
   }
 
   Unit &U;
@@ -144,6 +141,8 @@ protected:
 
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
+    if (isGcc(Options.Host))
+      leavePackingUnexpanded(Compiler.getPreprocessor());
     TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
     ForeignPragmas Foreign(Compiler.getPreprocessor(), Tokens, Out);
     showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Options.Host,
@@ -240,6 +239,8 @@ std::vector<Diagnostic> runClang(const ParserOptions &Options,
 
 void showHostView(CompilerInstance &Compiler, const HostPreprocessor &Host,
                   std::function<bool(SourceLocation)> IsUserCode) {
+  if (isGcc(Host))
+    leavePackingUnexpanded(Compiler.getPreprocessor());
   showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Host, std::move(IsUserCode));
   Compiler.createSema(TU_Complete, /*CompletionConsumer=*/nullptr);
   declareHostBuiltins(Compiler.getSema(), Host);

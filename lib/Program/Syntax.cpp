@@ -19,7 +19,7 @@ std::string spellArithmetic(const Type &T) {
   if (T.Kind == TypeKind::Floating && T.Size > 8)
     return "acc2cuda::LongDouble";
   if (T.Kind == TypeKind::Floating)
-    return T.Size == 4 ? "float" : "double";
+    return T.Size == 8 ? "double" : T.Size == 4 ? "float" : "_Float16";
   if (T.Kind == TypeKind::Bool)
     return "bool";
   static constexpr std::array Integers{"char", "short", "int", "long", "__int128"};
@@ -37,11 +37,17 @@ Level levelOfRoutine(const Directive &Routine) {
   return Routine.has(ClauseKind::Vector) ? Level::Vector : Level::Seq;
 }
 
+bool isInExpression(const Stmt &S, const Stmt &Scope) {
+  return &S != &Scope && S.Parent != nullptr &&
+         (S.Parent->Nested == &S || isInExpression(*S.Parent, Scope));
+}
+
 void walk(const Stmt &S, const std::function<bool(const Stmt &)> &Visit) {
   if (!Visit(S))
     return;
-  if (S.Init != nullptr)
-    walk(*S.Init, Visit);
+  for (const Stmt *Part : {S.Init, S.Nested})
+    if (Part != nullptr)
+      walk(*Part, Visit);
   for (const Stmt *Child : S.Children)
     walk(*Child, Visit);
 }

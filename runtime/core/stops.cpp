@@ -57,6 +57,10 @@ extern "C" int acc2cuda_fprintf(Word stream, const char *format, ...) {
   return count;
 }
 
+extern "C" int acc2cuda_vfprintf(Word stream, const char *format, va_list arguments) {
+  return std::vfprintf(streamOf(stream), format, arguments);
+}
+
 extern "C" int acc2cuda_fflush(Word stream) { return std::fflush(streamOf(stream)); }
 
 extern "C" void acc2cuda_exit_program(int status) { std::exit(status); }

@@ -60,7 +60,10 @@ public:
     const std::string text(bytes, size);
     std::free(bytes);
     const size_t line = text.find('\n');
-    stop = {kind, detail, text.substr(0, line), text.substr(line + 1)};
+    if (kind == output::Length)
+      output::release(ring.mailbox(detail), Ring::vacancy(detail) + size + 1);
+    else
+      stop = {kind, detail, text.substr(0, line), text.substr(line + 1)};
     return position;
   }
 
@@ -98,6 +101,10 @@ private:
     const auto show = [&](auto value) { std::fprintf(to, format.c_str(), value); };
     if (conversion.argument < 0) {
       show(0);
+    } else if (conversion.letter == 'n') {
+      // The kernel stores the count.
+      take();
+      take();
     } else if (conversion.takes_text()) {
       const std::optional<std::string> text = takeText();
       if (text && conversion.is_wide()) {

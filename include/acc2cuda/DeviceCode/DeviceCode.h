@@ -15,6 +15,9 @@ std::string deviceName(const Unit &U, llvm::StringRef Name);
 /// What device code calls a struct or union of a C file, or an unnamed type of a C++ file.
 std::string tagName(const Unit &U, const clang::TagDecl &Tag);
 
+/// Whether an object is a number or a bit-field that `scalar_storage_order` makes big-endian.
+bool isSwapped(const Unit &U, const clang::Expr &Object);
+
 /// Device code holds one of these as a pointer.
 bool isVectorIterator(clang::QualType T);
 
@@ -30,6 +33,13 @@ FunctionScope describeScope(const Unit &U, const clang::FunctionDecl &F);
 /// Whether any instantiation of a function with regions is given a lambda for this parameter. They
 /// share their kernels, so all must then pass it as a closure.
 bool isClosureInSomeInstance(const Unit &U, const clang::ParmVarDecl &Parameter);
+
+/// Has the lambdas in regions capture the globals of which those have private copies, and fills
+/// U.CapturedGlobals.
+void capturePrivateGlobals(Unit &U);
+/// Those of U.CapturedGlobals that are in a lambda's body.
+std::vector<const clang::DeclRefExpr *> globalsCapturedBy(const Unit &U,
+                                                          const clang::LambdaExpr &Lambda);
 
 /// Walks the calls from U.Regions and U.Routines, fills U.Out.Device, and reports what cannot run
 /// on a device with the calls that lead to it. Returns the definitions that device code reaches.

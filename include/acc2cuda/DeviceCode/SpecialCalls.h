@@ -15,7 +15,7 @@ const clang::CXXMethodDecl *finalOverrider(const clang::CallExpr &Call);
 
 /// Whether a variable is `stderr`, `std::cout` or one of their kin, which no kernel is given.
 bool isStandardStream(const Unit &U, const clang::ValueDecl &D);
-/// The `stdout` or `stderr` in the user's call of fprintf, fputs or fflush, or null.
+/// The `stdout` or `stderr` in the user's call of fprintf or one of its kin, or null.
 const clang::DeclRefExpr *streamOf(const Unit &U, const clang::CallExpr &Call);
 /// Whether the user calls exit or abort.
 bool endsProgram(const Unit &U, const clang::CallExpr &Call);

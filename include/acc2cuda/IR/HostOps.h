@@ -174,6 +174,8 @@ struct DeclareTemporary {
   bool IsDeclaredByKernel = false;
   /// It is a pointer of the program's, for which a FetchPointer follows.
   bool IsResult = false;
+  /// It is a global pointer, and its memory is the mapped copy through which routines see it.
+  bool IsMapped = false;
   /// PointerSummary::Table, if the host's value holds pointers.
   std::string Pointers;
 };

@@ -46,8 +46,12 @@ struct Unit {
   bool RelaxedAliasing = false;
   bool HostIsGcc = false;
   DeviceCompiler Compiler = DeviceCompiler::Either;
-  /// C: the tokens of types that GCC stores with their bytes in the other order.
-  std::vector<TokenRange> ByteSwapped;
+  /// C: whether `scalar_storage_order` asks for big-endian numbers, by the token after each pragma
+  /// and by the name of each attribute.
+  std::map<TokenIndex, bool> OrderPragmas;
+  std::map<TokenIndex, bool> OrderAttributes;
+  /// Where a lambda in a region names a static local, or the region's own copy of a global.
+  llvm::DenseSet<clang::SourceLocation> CapturedGlobals;
   /// None of it is in a directive or a compute region.
   std::vector<UnreadCode> Unread;
 
@@ -70,6 +74,8 @@ struct Unit {
       ArgumentTests;
   mutable std::map<const clang::CXXRecordDecl *, std::shared_ptr<std::set<std::string>>>
       MemberNames;
+  /// The closures that lie in other objects, whose tables of pointers count on Clang's layout.
+  mutable llvm::DenseSet<const clang::TagDecl *> EmbeddedClosures;
 
   /// A directive inside a function reaches Clang as `if (its expressions) ; else body`, and the
   /// body of one that has none is an empty statement. Returns null for any other statement.

@@ -34,10 +34,19 @@ struct LocalDeclaration {
   /// The text is Prefix, these tokens and a semicolon.
   TokenRange Range;
   std::string Prefix;
+  /// The bytes of the `#pragma pack` that it stands under; 0 for none.
+  unsigned Packing = 0;
   /// Empty for a using-directive, which always applies.
   std::vector<std::string> Names;
   TokenRange Scope;
 };
+
+/// Whole lines of text, under a `#pragma pack` of some bytes, or for 0 under none.
+inline std::string underPacking(unsigned Bytes, const std::string &Text) {
+  return (Bytes != 0 ? "#pragma pack(push, " + std::to_string(Bytes) + ")\n"
+                     : "#pragma pack(push)\n#pragma pack()\n") +
+         Text + "\n#pragma pack(pop)";
+}
 
 /// The class of a member function. Its kernels run a new member, which sees what the function sees.
 struct OwningClass {
@@ -97,6 +106,8 @@ struct DeviceGlobal {
   bool IsVector = false;
   /// No device code can change it, or a vector's elements.
   bool IsReadOnly = false;
+  /// Some routine does more with it than load it.
+  bool MayBeAssigned = false;
 };
 
 /// A local class or a lambda, to be defined outside its function: Before, the tokens of Range with

@@ -242,8 +242,8 @@ enum class StmtKind : std::uint8_t {
   Empty,
   /// Evaluates Value.
   Expression,
-  /// Declares Declarators, which is empty if it declares only types. Outside regions, Value holds
-  /// the lengths of any variable-length arrays in them, and the calls of any cleanup handlers.
+  /// Declares Declarators, which is empty if it declares only types. Value holds the calls of any
+  /// cleanup handlers, and outside regions the lengths of any variable-length arrays.
   Declaration,
   /// Children, in order.
   Block,
@@ -287,6 +287,9 @@ struct Stmt {
   const Stmt *Parent = nullptr;
   std::vector<const Stmt *> Children;
   const Stmt *Init = nullptr;
+  /// An Opaque statement whose Children are the bodies of the statement expressions here that hold
+  /// directives. The expressions themselves are Opaque, with all that they evaluate as operands.
+  const Stmt *Nested = nullptr;
   const Expr *Value = nullptr;
   const Expr *Step = nullptr;
   std::vector<Declarator> Declarators;
@@ -300,6 +303,9 @@ struct Stmt {
 
   bool isLoop() const { return Kind >= StmtKind::For && Kind <= StmtKind::Do; }
 };
+
+/// Whether S stands in a statement expression, `({ ... })`, that is itself within Scope.
+bool isInExpression(const Stmt &S, const Stmt &Scope);
 
 /// Calls Visit on S and on every statement in it, parents first, skipping what lies under a
 /// statement for which it returns false.

@@ -400,7 +400,7 @@ Fate ValueFollower::throughOwn(const Stmt &S) {
 /// Takes the paths out of Child to the end of its parent.
 Fate ValueFollower::leave(const Stmt &Child, Fate SoFar) {
   const Stmt &Parent = *Child.Parent;
-  if (&Child == Parent.Init || Parent.Kind == StmtKind::Opaque) {
+  if (&Child == Parent.Init || &Child == Parent.Nested || Parent.Kind == StmtKind::Opaque) {
     // Any part of the parent may come next; after a `try` block, by an exception.
     SoFar.IsRead |= isReadBy(usesOf(Parent));
     if (Parent.Kind == StmtKind::Opaque)

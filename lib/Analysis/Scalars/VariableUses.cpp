@@ -425,8 +425,9 @@ void UseFinder::statement(const Stmt &S) {
   }
   if (S.Step)
     discard(*S.Step);
-  if (S.Init)
-    statement(*S.Init);
+  for (const Stmt *Part : {S.Init, S.Nested})
+    if (Part)
+      statement(*Part);
   for (const Stmt *Child : S.Children)
     statement(*Child);
 }

@@ -1,6 +1,7 @@
 // Finds the conversions of C that C++ would refuse, or make differently.
 
 #include "Dialect.h"
+#include "StorageOrder.h"
 
 using namespace clang;
 
@@ -42,7 +43,13 @@ bool isComparison(const clang::Stmt *S) {
 bool needsCast(const Unit &U, const ImplicitCastExpr &E, const clang::Stmt *Parent) {
   const clang::Expr &From = *E.getSubExpr();
   const QualType To = E.getType();
+  if (To->isVectorType())
+    return E.getCastKind() == CK_BitCast;
   switch (E.getCastKind()) {
+  case CK_AtomicToNonAtomic:
+    return true;
+  case CK_LValueToRValue:
+    return isSwapped(U, From);
   case CK_BitCast:
   case CK_NoOp:
     return To->isPointerType() && !convertsInCxx(U.AST, From.getType(), To) &&
@@ -57,6 +64,9 @@ bool needsCast(const Unit &U, const ImplicitCastExpr &E, const clang::Stmt *Pare
     return isa<StringLiteral>(From.IgnoreParens()) &&
            !isa_and_nonnull<CastExpr, ArraySubscriptExpr>(Parent);
   case CK_IntegralCast:
+    if (From.getSourceBitField() != nullptr && isSwapped(U, *From.IgnoreImpCasts()))
+      return true;
+    [[fallthrough]];
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
   case CK_FloatingCast:
@@ -90,6 +100,17 @@ static unsigned widthInGcc(const ASTContext &AST, const clang::Expr &Value) {
   return Binary->isShiftOp() || Left == Declared
              ? Left
              : std::max(Left, widthInGcc(AST, *Binary->getRHS()));
+}
+
+void keepExcessPrecision(const clang::Expr &E, Editor &Edits) {
+  const auto IsHalf = [](QualType T) { return T->isFloat16Type() || T->isBFloat16Type(); };
+  const auto *Binary = dyn_cast<BinaryOperator>(&E);
+  if (Binary == nullptr || !IsHalf(Binary->getRHS()->getType()))
+    return;
+  if (Binary->isAdditiveOp() || Binary->isMultiplicativeOp())
+    Edits.cast(*Binary->getLHS(), "float");
+  if (Binary->isAdditiveOp() || Binary->isMultiplicativeOp() || Binary->isCompoundAssignmentOp())
+    Edits.cast(*Binary->getRHS(), "float");
 }
 
 void keepBitFieldWidth(const Unit &U, const clang::Expr &E, Editor &Edits) {

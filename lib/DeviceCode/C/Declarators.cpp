@@ -13,7 +13,7 @@ static bool needsNewDeclarator(const Decl *D) {
   const QualType T = Var->getType();
   const bool IsImplicitInt = Var->getTypeSpecStartLoc().isInvalid();
   return (T->isPointerType() && T->isVariablyModifiedType()) || IsImplicitInt ||
-         (T.isConstQualified() && !Var->hasInit());
+         leafOf(T).isAtomicType() || (T.isConstQualified() && !Var->hasInit());
 }
 
 /// Gives each variable a declaration of its own, from its type, and keeps its initialiser.
@@ -31,6 +31,9 @@ static void redeclare(const Unit &U, const DeclStmt &S, bool AssignsLater, Edito
                            : Var->getType();
     std::string Head =
         Separator + (Var->isStaticLocal() ? "static " : "") + spellType(U, T).declare(Name);
+    if (const auto *Cleanup = Var->getAttr<CleanupAttr>())
+      Head +=
+          " __attribute__((cleanup(" + deviceName(U, Cleanup->getFunctionDecl()->getName()) + ")))";
     TokenRange Whole = U.Tokens.rangeOf(Var->getSourceRange());
     const TokenRange Init =
         Var->hasInit() ? U.Tokens.rangeOf(Var->getInit()->getSourceRange()) : TokenRange{};

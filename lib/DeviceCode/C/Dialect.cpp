@@ -2,12 +2,16 @@
 // edits.
 
 #include "Dialect.h"
+#include "StorageOrder.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 
 namespace {
+
+/// Whether no edit of the user's words would give the type.
+bool needsRespelling(QualType T) { return T->isVariablyModifiedType() || leafOf(T).isAtomicType(); }
 
 class Translator : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -46,7 +50,7 @@ public:
              "device code cannot take the size of a variable-length array; multiply its bounds");
       return true;
     }
-    if (E->getKind() != UETT_SizeOf || T->isVariablyModifiedType() || T->isVoidType())
+    if (E->getKind() != UETT_SizeOf || needsRespelling(T) || T->isVoidType())
       return fold(*E);
     Needs.Types.push_back(T);
     if (E->isArgumentType())
@@ -57,6 +61,7 @@ public:
 
   bool TraverseInitListExpr(const InitListExpr *E) override {
     const InitListExpr &List = E->getSemanticForm() ? *E->getSemanticForm() : *E;
+    followStorageOrder(U, In, List, Edits);
     for (const clang::Expr *Item : List.inits())
       TraverseStmt(Item);
     if (!isa_and_nonnull<InitListExpr>(parent()))
@@ -69,6 +74,9 @@ public:
     if (E->getType()->isVariablyModifiedType()) {
       Edits.replace(SourceRange(E->getLParenLoc(), E->getRParenLoc()), "");
       enterVla(*E);
+    } else if (needsRespelling(E->getType())) {
+      Edits.replace(SourceRange(E->getLParenLoc(), E->getRParenLoc()),
+                    "(" + typeName(U, E->getType()) + ")");
     } else {
       TraverseTypeLoc(E->getTypeInfoAsWritten()->getTypeLoc(), true);
     }
@@ -83,7 +91,7 @@ public:
   }
 
   bool VisitTypedefTypeLoc(TypedefTypeLoc Loc) override {
-    if (holds(Loc.getDecl()->getLocation()) && !Loc.getType()->isVariablyModifiedType())
+    if (holds(Loc.getDecl()->getLocation()) && !needsRespelling(Loc.getType()))
       return true;
     if (typeName(U, Loc.getType()) != deviceName(U, Loc.getDecl()->getName()))
       return respell(Loc);
@@ -120,7 +128,7 @@ public:
       const auto *Var = dyn_cast<VarDecl>(D);
       return isa<FunctionDecl, StaticAssertDecl>(D) ||
              (Var != nullptr && Var->hasExternalStorage()) ||
-             (Alias != nullptr && Alias->getUnderlyingType()->isVariablyModifiedType());
+             (Alias != nullptr && needsRespelling(Alias->getUnderlyingType()));
     };
     if (U.Directives.contains(S->getBeginLoc()))
       return true;
@@ -158,7 +166,12 @@ public:
     }
     if (needsCast(U, *E, parent())) {
       Needs.Types.push_back(E->getType());
-      Edits.cast(*E, typeName(U, E->getType().getUnqualifiedType()));
+      const std::string Type = typeName(U, E->getType().getUnqualifiedType());
+      // A subscript or a member may follow what is loaded.
+      if (E->getCastKind() == CK_AtomicToNonAtomic)
+        Edits.wrap(E->getSourceRange(), "static_cast<" + Type + ">(", ")");
+      else
+        Edits.cast(*E, Type);
     }
     return true;
   }
@@ -176,11 +189,20 @@ public:
 
   bool VisitExpr(const clang::Expr *E) override {
     keepBitFieldWidth(U, *E, Edits);
+    keepExcessPrecision(*E, Edits);
+    followStorageOrder(U, In, *E, Edits);
+    return true;
+  }
+
+  bool VisitIfStmt(const IfStmt *S) override {
+    if (const Directive *D = U.directiveOf(S))
+      checkStorageOrder(U, In, *D, *S->getCond(), S->getElse());
     return true;
   }
 
   bool VisitUnaryOperator(const UnaryOperator *E) override {
-    if (E->isIncrementDecrementOp() && E->getSubExpr()->getType()->isBooleanType())
+    if (E->isIncrementDecrementOp() && E->getSubExpr()->getType()->isBooleanType() &&
+        !isSwapped(U, *E->getSubExpr()))
       Edits.wrap(E->getSubExpr()->getSourceRange(), "acc2cuda::Counted{", "}");
     return true;
   }
@@ -215,6 +237,8 @@ public:
         continue;
       if (const std::string Name = deviceName(U, Word.Text); Name != Word.Text)
         Edits.replace(TokenRange{Index, Index + 1}, Name);
+      else if (StringRef Rest = Word.Text; Rest.consume_front("__c11_"))
+        Edits.replace(TokenRange{Index, Index + 1}, "acc2cuda::c11::" + Rest.str());
       else if (const auto Found = Keywords.find(Word.Text);
                Found != Keywords.end() && !(Word.Text == "auto" && U.AST.getLangOpts().C23))
         Edits.replace(TokenRange{Index, Index + 1}, Found->second.str());
@@ -306,8 +330,10 @@ Mentions translateDialect(const Unit &U, const Site &In, const clang::Stmt &Code
   Translator Visitor(U, In, Edits, Code);
   Visitor.translateWords();
   Visitor.TraverseStmt(&Code);
-  if (In.Region != nullptr && In.body() == &Code)
+  if (In.Region != nullptr && In.body() == &Code) {
     Visitor.translateLocals(*In.Region->Owner);
+    checkStorageOrder(U, In, *In.Region->Pragma, *In.Region->Arguments, &Code);
+  }
   return std::move(Visitor.Needs);
 }
 

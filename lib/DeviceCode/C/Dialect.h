@@ -21,6 +21,8 @@ Mentions translateDialect(const Unit &U, const Site &In, const clang::Stmt &Code
 bool isComparison(const clang::Stmt *S);
 /// Whether a conversion must be written out.
 bool needsCast(const Unit &U, const clang::ImplicitCastExpr &E, const clang::Stmt *Parent);
+/// Has an operation on `_Float16` give a float, as it does in C until it is assigned or cast.
+void keepExcessPrecision(const clang::Expr &E, Editor &Edits);
 /// Cuts an operation's result to the width of the bit-fields in it, where GCC does.
 void keepBitFieldWidth(const Unit &U, const clang::Expr &E, Editor &Edits);
 

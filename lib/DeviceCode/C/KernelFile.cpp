@@ -5,6 +5,7 @@
 // initialisers are the user's text.
 
 #include "Dialect.h"
+#include "StorageOrder.h"
 
 #include "acc2cuda/DeviceCode/CudaLibraries.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -85,6 +86,8 @@ private:
                                ? "const void *" + Own + (Own.empty() ? "" : "_address")
                                : spellType(U, T).declare(Own));
     }
+    if (F.isVariadic())
+      Parameters.emplace_back("...");
     require(F.getReturnType(), Need::Size);
     StringRef Linkage = "static __device__ ";
     if (!F.hasBody() || isExported(U, F))
@@ -154,6 +157,11 @@ private:
       if (const auto *Prototype = dyn_cast<FunctionProtoType>(Function))
         for (const QualType Parameter : Prototype->param_types())
           require(Parameter, Need::Name);
+    } else if (const auto *Atomic = dyn_cast<AtomicType>(Bare)) {
+      U.Out.Device.Headers.insert("c11_atomics.h");
+      require(Atomic->getValueType(), Need::Size);
+    } else if (const auto *Vector = dyn_cast<VectorType>(Bare)) {
+      require(Vector->getElementType(), Need::Size);
     } else if (const auto *Record = dyn_cast<RecordType>(Bare)) {
       require(*Record->getDecl(), What);
     } else if (const QualType Inner = T.getSingleStepDesugaredType(U.AST); Inner != T) {
@@ -162,7 +170,10 @@ private:
   }
 
   void require(const RecordDecl &Record, Need What) {
-    if (isIncludedRecord(U, Record))
+    const bool IsVaState = declaresSameEntity(&Record, U.AST.getVaListTagDecl());
+    if (IsVaState)
+      U.Out.Device.Headers.insert("variadic.h");
+    if (IsVaState || isIncludedRecord(U, Record))
       return;
     const RecordDecl *Definition = Record.getDefinition();
     if (Definition != nullptr && (What == Need::Size || canDefineNow(*Definition))) {
@@ -190,7 +201,7 @@ private:
     const std::string Name = typeName(U, Whole);
     std::string Text = Name + body(Record, "") + ";";
     if (packingOf(Record) != 0)
-      Text = underPacking(Record, Text);
+      Text = underPacking(packingOf(Record), Text);
     if (Text.find("#pragma") != std::string::npos ||
         Text.find("__attribute__") != std::string::npos)
       Text += "\nstatic_assert(sizeof(" + Name +
@@ -200,17 +211,18 @@ private:
     Declarations.push_back({.Before = Text});
   }
 
-  /// In bytes; 0 for none.
-  static unsigned packingOf(const RecordDecl &Record) {
-    const auto *Packing = Record.getAttr<MaxFieldAlignmentAttr>();
-    return Packing != nullptr ? Packing->getAlignment() / 8 : 0;
-  }
-
-  static std::string underPacking(const RecordDecl &Record, const std::string &Text) {
-    const unsigned Bytes = packingOf(Record);
-    return (Bytes != 0 ? "#pragma pack(push, " + std::to_string(Bytes) + ")\n"
-                       : "#pragma pack(push)\n#pragma pack()\n") +
-           Text + "\n#pragma pack(pop)";
+  /// A member whose bytes are swapped is aligned as its number would be.
+  std::string swappedMember(const FieldDecl &Member, const std::string &Name) const {
+    const QualType Number = U.AST.getBaseElementType(Member.getType()).getCanonicalType();
+    Spelling Text = spellType(U, Member.getType().getCanonicalType());
+    Text.Before = "acc2cuda::BigEndian<" + typeName(U, Number.getUnqualifiedType()) + ">";
+    const bool IsPacked = Member.hasAttr<PackedAttr>() || Member.getParent()->hasAttr<PackedAttr>();
+    return Text.declare(Name) +
+           (IsPacked
+                ? ""
+                : " __attribute__((aligned(" +
+                      std::to_string(U.AST.getTypeAlignInChars(Member.getType()).getQuantity()) +
+                      ")))");
   }
 
   /// A typedef's own alignment, which is lost where the member's type is spelt without it.
@@ -223,14 +235,19 @@ private:
     return " __attribute__((packed, aligned(" + std::to_string(U.AST.getTypeAlign(T) / 8) + ")))";
   }
 
-  static std::string alignment(const Decl &D) {
+  std::string alignment(const Decl &D) const {
     std::string Text = D.hasAttr<PackedAttr>() ? " __attribute__((packed))" : "";
+    // A file for nvcc uses no such struct.
+    if (D.hasAttr<MSStructAttr>() && U.Out.Device.IsForClang)
+      Text += " __attribute__((ms_struct))";
     if (D.getMaxAlignment() != 0)
       Text += " __attribute__((aligned(" + std::to_string(D.getMaxAlignment() / 8) + ")))";
     return Text;
   }
 
   std::string body(const RecordDecl &Record, const std::string &Indent) {
+    if (isBigEndian(U, Record))
+      U.Out.Device.Headers.insert("big_endian.h");
     std::string Text = " {\n";
     for (const FieldDecl *Member : Record.fields()) {
       // With -fms-extensions such a member may have a named type.
@@ -238,13 +255,16 @@ private:
           Inner != nullptr && Member->getIdentifier() == nullptr) {
         const std::string Nested =
             Indent + "  " + Inner->getKindName().str() + body(*Inner, Indent + "  ") + ";";
-        Text +=
-            (packingOf(*Inner) != packingOf(Record) ? underPacking(*Inner, Nested) : Nested) + "\n";
+        Text += (packingOf(*Inner) != packingOf(Record) ? underPacking(packingOf(*Inner), Nested)
+                                                        : Nested) +
+                "\n";
         continue;
       }
       require(Member->getType(), Need::Size);
-      Text +=
-          Indent + "  " + spellType(U, Member->getType()).declare(deviceName(U, Member->getName()));
+      const std::string Name = deviceName(U, Member->getName());
+      Text += Indent + "  " +
+              (isSwapped(U, *Member) ? swappedMember(*Member, Name)
+                                     : spellType(U, Member->getType()).declare(Name));
       if (Member->isBitField())
         Text += " : " + std::to_string(Member->getBitWidthValue());
       Text += alignmentByTypedef(*Member) + alignment(*Member) + ";\n";

@@ -294,10 +294,7 @@ static void nameUnnamedTypes(const Unit &U, const Site &Region, Editor &Edits) {
     const VarDecl *Var = namedVariable(S);
     if (Var == nullptr || Edits.isInRegion(Var->getLocation()))
       return;
-    const clang::Type *Leaf = Var->getType().getNonReferenceType().getTypePtr();
-    while (Leaf->isPointerType() || Leaf->isArrayType())
-      Leaf = Leaf->getPointeeOrArrayElementType();
-    const TagDecl *Tag = Leaf->getAsTagDecl();
+    const TagDecl *Tag = leafOf(Var->getType()).getAsTagDecl();
     const TokenIndex At = Tag != nullptr ? U.Tokens.indexOf(Tag->getBeginLoc()).value_or(0) : 0;
     if (Tag != nullptr && !Tag->hasNameForLinkage() &&
         U.Out.Source.Tokens[At].Text == Tag->getKindName())

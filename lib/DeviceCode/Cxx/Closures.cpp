@@ -27,6 +27,8 @@ struct Outline {
   std::string Prologue;
   std::vector<std::string> Arguments;
   std::string Visits;
+  /// The names of the captured packs, each of which is spread again around the body.
+  std::vector<std::string> Packs;
 };
 
 /// What the instantiations of one lambda capture, and do with pointers.
@@ -83,6 +85,12 @@ public:
       else
         hoistClass(Each);
     }
+    // The class for such a lambda is not laid out as its closure was.
+    for (const TagDecl *Closure : WithPacks)
+      if (llvm::any_of(Types.at(Lambdas.textOf(*Closure).End).Instances,
+                       [&](const TagDecl *Each) { return U.EmbeddedClosures.contains(Each); }))
+        fail(Closure->getLocation(), "this lambda captures a parameter pack, so a region cannot "
+                                     "take it as a member of an object; copy it to a variable");
   }
 
 private:
@@ -173,11 +181,13 @@ private:
     addAliases(borrowingsOf(U, Type.Instances, Lambdas), {}, Out);
     const std::string Own = Tag.getIdentifier() != nullptr ? Tag.getNameAsString() : "type";
     const std::string Keyword = U.Out.Source.Tokens[Text.Begin].Text;
-    const std::string Scope =
-        place(Tag, Type.Name, Out.Parameters,
-              {.Range = {Text.Begin + 1, Text.End},
-               .Before = Out.Aliases + "  " + Keyword + (Tag.getIdentifier() ? " " : " type "),
-               .After = ";\n"});
+    const std::string Frame = packingOf(Tag) != 0 ? underPacking(packingOf(Tag), "@;") : "@;";
+    const auto [Above, Below] = StringRef(Frame).split('@');
+    const std::string Scope = place(Tag, Type.Name, Out.Parameters,
+                                    {.Range = {Text.Begin + 1, Text.End},
+                                     .Before = Out.Aliases + Above.str() + "  " + Keyword +
+                                               (Tag.getIdentifier() ? " " : " type "),
+                                     .After = Below.str() + "\n"});
     const std::string Full = "typename " + Scope + "::" + Own;
     const TypedefNameDecl *Alias = Tag.getTypedefNameForAnonDecl();
     const std::string Local = Alias != nullptr ? Alias->getNameAsString() : Tag.getNameAsString();
@@ -294,6 +304,50 @@ private:
     return Type;
   }
 
+  /// The whole pack is one member. Source is the pattern that gives an element.
+  void capturePack(const LambdaExpr &Lambda, const std::string &Name, const std::string &Source,
+                   const Borrowings &Found, const CapturedPointers &Pointers, Outline &Out) {
+    if (!U.AST.getLangOpts().CPlusPlus14)
+      fail(Lambda.getBeginLoc(),
+           "a lambda that runs on the device can capture the parameter pack '" + Name +
+               "' only from C++14 on");
+    const bool IsCopy = !capturesPackByReference(U, Lambda, Name);
+    const bool IsOnlyRead = !Found.Written.contains(Name);
+    const auto Roots = Pointers.Roots.lookup(Name);
+    if (!IsCopy && !IsOnlyRead &&
+        llvm::any_of(Roots, [](const PointerRoot &Each) { return Each.Type->isPointerType(); }))
+      fail(Lambda.getBeginLoc(), "a lambda that runs on the device cannot change the host's "
+                                 "pointers '" +
+                                     Name + "'; capture them by value");
+    const std::string Table = Roots.empty() ? "" : tableFor(Pointers, Name, "(" + Source + ")");
+    const std::string Maker = IsCopy ? "copied" : IsOnlyRead ? "read" : "referred";
+    const auto Whole = [&](const std::string &Rest) {
+      return "acc2cuda::pack(acc2cuda::capture::" + Maker + "(\"" + Name + "\", " + Source + Rest +
+             ")...)";
+    };
+    const std::string Type = U.Out.Source.unusedName(Name + "_type");
+    U.Out.Device.Headers.insert("packs.h");
+    Out.Parameters.push_back({"class " + Type, "decltype(" + Whole("") + ")"});
+    Out.Members += "  " + Type + " " + Name + "_pack;\n";
+    Out.Arguments.push_back(Whole(Table));
+    Out.Visits += "    " + Name + "_pack.acc2cuda_captures(captures);\n";
+    Out.Packs.push_back(Name);
+    WithPacks.push_back(Lambda.getLambdaClass());
+  }
+
+  /// The body becomes that of an inner lambda, which has the elements as its parameters.
+  void spreadPacks(const LambdaExpr &Lambda, const Outline &Out) {
+    std::string Result;
+    if (Lambda.hasExplicitResultType())
+      Result = "-> " +
+               Edits.render(
+                   Lambda.getCallOperator()->getFunctionTypeLoc().getReturnLoc().getSourceRange()) +
+               " ";
+    for (const std::string &Name : Out.Packs)
+      Edits.wrap(Lambda.getBody()->getSourceRange(),
+                 "{ return " + Name + "_pack.apply([&](auto &..." + Name + ") " + Result, "); }");
+  }
+
   void captureVariable(const LambdaExpr &Lambda, const LambdaCapture &Capture,
                        const Borrowings &Found, const CapturedPointers &Pointers, Outline &Out) {
     const ValueDecl &Var = *Capture.getCapturedVar();
@@ -303,7 +357,11 @@ private:
     const std::string Source = Lambda.isInitCapture(&Capture)
                                    ? Edits.render(cast<VarDecl>(Var).getInit()->getSourceRange())
                                    : Name;
-    if (asWritten(Var).isParameterPack() || T->isVariablyModifiedType()) {
+    if (asWritten(Var).isParameterPack()) {
+      capturePack(Lambda, Name, Source, Found, Pointers, Out);
+      return;
+    }
+    if (T->isVariablyModifiedType()) {
       fail(Capture.getLocation(), "a lambda that runs on the device cannot capture '" + Name +
                                       "'; capture a plain pointer or a struct in its place");
       return;
@@ -417,6 +475,10 @@ private:
           captureVariable(Lambda, Capture, Found, Pointers, Out);
       }
     }
+    for (const std::string &Name : packsNamedBy(U, *First))
+      if (Captured.insert(Name).second)
+        capturePack(*First, Name, Name, Found, Pointers, Out);
+    spreadPacks(*First, Out);
     addAliases(Found, Captured, Out);
     const TokenRange Whole = Lambdas.textOf(Closure);
     for (const LocalDeclaration &Local : Place.Locals) {
@@ -466,6 +528,7 @@ private:
   /// For each class already hoisted, the members that give another class its names.
   llvm::DenseMap<TokenIndex, std::string> Imports;
   llvm::StringSet<> Names;
+  std::vector<const TagDecl *> WithPacks;
 };
 
 } // namespace

@@ -1,18 +1,11 @@
 // Keeps the layout of a local type whose text is copied into a kernel, or moved out of its
-// function. Neither a `#pragma pack` above that text nor an attribute after it goes along.
+// function. An attribute after that text would not go along.
 
 #include "LocalTypes.h"
 
 using namespace clang;
 
 namespace acc2cuda {
-
-static bool isChangedByPacking(const ASTContext &AST, const RecordDecl &Record, unsigned Bits) {
-  return llvm::any_of(Record.fields(), [&](const FieldDecl *Member) {
-    const QualType T = Member->getType();
-    return !T->isDependentType() && !T->isIncompleteType() && AST.getTypeAlign(T) > Bits;
-  });
-}
 
 static void keepLayout(const Unit &U, const TypeDecl &D, Editor &Edits) {
   const TokenRange Text = U.Tokens.rangeOf(D.getSourceRange());
@@ -27,16 +20,6 @@ static void keepLayout(const Unit &U, const TypeDecl &D, Editor &Edits) {
       if (isa<TagDecl>(D) && U.Out.Source.Tokens[Text.End].Text.starts_with("__attribute"))
         Edits.addEverywhere({.Range = Written, .Replacement = ""});
     }
-
-  if (const auto *Packing = D.getAttr<MaxFieldAlignmentAttr>();
-      Packing != nullptr && !Edits.isInRegion(D.getLocation()) &&
-      isChangedByPacking(U.AST, cast<RecordDecl>(D), Packing->getAlignment())) {
-    if (Packing->getAlignment() == U.AST.getCharWidth())
-      Attributes.emplace_back("packed");
-    else
-      U.Out.Report.error(Text.Begin, "a kernel cannot have this local type's '#pragma pack'; "
-                                     "define the type outside the function");
-  }
   if (!Attributes.empty())
     Edits.addEverywhere({.Range = {Text.End - 1, Text.End},
                          .After = " __attribute__((" + llvm::join(Attributes, ", ") + "))"});

@@ -186,6 +186,38 @@ Borrowings borrowingsOf(const Unit &U, ArrayRef<const TagDecl *> Instances, Lamb
   return std::move(Finder.Found);
 }
 
+/// The first word in a range that is a name and no member's, or the range's end.
+static TokenIndex findName(const Unit &U, TokenRange Text, StringRef Name) {
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  while (!Text.empty() &&
+         (Tokens[Text.Begin].Text != Name ||
+          llvm::is_contained({".", "->", "::"}, StringRef(Tokens[Text.Begin - 1].Text))))
+    ++Text.Begin;
+  return Text.Begin;
+}
+
+std::vector<std::string> packsNamedBy(const Unit &U, const LambdaExpr &Lambda) {
+  const TokenRange Body = U.Tokens.rangeOf(Lambda.getBody()->getSourceRange());
+  llvm::StringSet<> Hidden;
+  std::vector<std::string> Names;
+  for (const auto *F = cast<FunctionDecl>(Lambda.getCallOperator()); F != nullptr;
+       F = dyn_cast_or_null<FunctionDecl>(F->getParentFunctionOrMethod()))
+    for (const ParmVarDecl *Each : patternOf(*F).getDefinition()->parameters())
+      if (Hidden.insert(Each->getName()).second && F != Lambda.getCallOperator() &&
+          Each->isParameterPack() && findName(U, Body, Each->getName()) != Body.End)
+        Names.push_back(Each->getNameAsString());
+  return Names;
+}
+
+bool capturesPackByReference(const Unit &U, const LambdaExpr &Lambda, StringRef Name) {
+  const std::vector<Token> &Tokens = U.Out.Source.Tokens;
+  const TokenRange List = U.Tokens.rangeOf(Lambda.getIntroducerRange());
+  const TokenIndex At = findName(U, List, Name);
+  if (At == List.End)
+    return Lambda.getCaptureDefault() != LCD_ByCopy;
+  return Tokens[At - (Tokens[At - 1].Text == "..." ? 2 : 1)].Text == "&";
+}
+
 std::vector<const TagDecl *> localTypesOnDevice(const Unit &U, const CallGraph &Graph,
                                                 const Editor &Edits, LambdaIndex &Lambdas) {
   LocalTypes Needed(Graph, Edits);

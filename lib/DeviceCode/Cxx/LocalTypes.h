@@ -44,6 +44,10 @@ struct Borrowings {
 Borrowings borrowingsOf(const Unit &U, llvm::ArrayRef<const clang::TagDecl *> Instances,
                         LambdaIndex &Lambdas);
 
+/// The packs of the functions around a lambda that its text names. An empty one leaves no capture.
+std::vector<std::string> packsNamedBy(const Unit &U, const clang::LambdaExpr &Lambda);
+bool capturesPackByReference(const Unit &U, const clang::LambdaExpr &Lambda, llvm::StringRef Name);
+
 /// The user's types that are local to host functions and that kernels need, with those they name.
 std::vector<const clang::TagDecl *> localTypesOnDevice(const Unit &U, const CallGraph &Graph,
                                                        const Editor &Edits, LambdaIndex &Lambdas);

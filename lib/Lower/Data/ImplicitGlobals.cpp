@@ -7,16 +7,6 @@
 namespace acc2cuda {
 namespace {
 
-/// Whether any directive of the file has an operand that ends in this name.
-bool isInSomeClause(const LowerContext &C, const std::string &Member) {
-  for (const Directive &D : C.P.Directives)
-    for (const Clause &Each : D.Clauses)
-      for (const Operand &Item : Each.Operands)
-        if (C.P.Source.Tokens[Item.Base.End - 1].Text == Member)
-          return true;
-  return false;
-}
-
 /// The plan does not know a global's qualifiers, and these are the ones that ask the most.
 const Type *typeOf(const DeviceGlobal &Global) {
   static const Type Pointer{.Kind = TypeKind::Pointer, .IsConst = true, .IsRestrict = true};
@@ -30,16 +20,9 @@ void addGlobal(const LowerContext &C, ImplicitItems &Items, const DeviceGlobal &
                            "', which is declared later; name it in a declare directive");
     return;
   }
-  const bool IsTableOfPointers = Global.IsReadOnly && !Global.IsPointer && !Global.IsVector;
-  if (IsTableOfPointers &&
-      !isInSomeClause(C, Global.HostName.substr(Global.HostName.rfind(':') + 1)))
-    C.Report.error(At, "a routine that this region calls uses '" + Global.HostName +
-                           "', a constant table of pointers that no clause names; write 'copyin(" +
-                           Global.HostName +
-                           "[0:rows][0:length])' if they lead to host memory, or 'copyin(" +
-                           Global.HostName + ")' if they come from acc_malloc");
   Items.removeObject(Global.HostName);
-  const bool ComesBack = !Global.IsPointer && !Global.IsVector && !Global.IsReadOnly &&
+  const bool ComesBack = (!Global.IsPointer || Global.MayBeAssigned) && !Global.IsVector &&
+                         !Global.IsReadOnly &&
                          (!Global.Declared || mayWriteGlobal(*C.Body, *Global.Declared));
   Items.add({.Action = ComesBack ? ClauseKind::Copy : ClauseKind::Copyin,
              .Name = Global.HostName,

@@ -113,7 +113,8 @@ bool PrivateMemory::mustBeShared(const Variable &V, const Stmt &Scope, Axes Team
 
 bool PrivateMemory::isWorkArray(const Declarator &Declared, const Stmt &S) const {
   const Variable &V = *Declared.Var;
-  if (C.Construct == nullptr || V.Ty->Size <= LargestOnStack || V.IsReference || V.Ty->IsConst)
+  if (C.Construct == nullptr || S.Value != nullptr || V.Ty->Size <= LargestOnStack ||
+      V.IsReference || V.Ty->IsConst)
     return false;
   const Type *Element = V.Ty;
   while (Element->Kind == TypeKind::Array)

@@ -53,6 +53,8 @@ public:
         return;
       }
     }
+    lowerNested(S.Init, Here);
+    lowerNested(&S, Here);
     if (S.Pragma != nullptr)
       lowerDirective(S, Here);
     else if (const LoopSite *Site = C.siteOf(S))
@@ -303,7 +305,17 @@ private:
     }
   }
 
+  /// One thread evaluates each of a statement's expressions.
+  void lowerNested(const Stmt *S, const Scope &Here) {
+    Scope Alone = Here.alone();
+    if (S != nullptr && S->Nested != nullptr)
+      lower(*S->Nested, Alone);
+  }
+
   void lowerDeclaration(const Stmt &S, Scope &Here) {
+    if (Here.Team != 0 && S.Value != nullptr && effectsOf(*S.Value).CallsUnknown)
+      C.Report.error(S.Range.Begin, "a variable with a cleanup handler cannot be declared between "
+                                    "the levels of a parallel loop nest");
     op::ShareDeclared Shared{&S, Here.Team};
     const Expr *Previous = nullptr;
     for (const Declarator &Each : S.Declarators) {

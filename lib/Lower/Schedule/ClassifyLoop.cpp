@@ -271,6 +271,10 @@ LoopClass classifyLoop(const LowerContext &C, const LoopSite &Site, const Stmt &
     Result.Reason = Wrong->Reason;
     return Result;
   }
+  if (isInExpression(*Site.Loop, *C.Body)) {
+    Result.Reason = "it is in a statement expression";
+    return Result;
+  }
 
   if (C.AnalysisHasNoSay && !Result.IsPromised)
     return Result;
@@ -354,6 +358,9 @@ void reportLoop(const LowerContext &C, const LoopClass &Class, Axes Along,
       Report.error(Wrong->At, "this loop cannot be shared out: " + Wrong->Reason +
                                   "; give it the form 'for (i = first; i < bound; i += step)', or "
                                   "mark it 'seq'");
+    else if (isInExpression(*Site.Loop, *C.Body))
+      Report.error(At, "one thread evaluates a statement expression, so this loop cannot be "
+                       "shared out; move it to a statement of its own, or mark it 'seq'");
     else
       Report.note(Report.warning(At, "this loop is marked parallel, but runs in order" + Why), At,
                   "if its iterations never conflict, add 'independent' to its directive");

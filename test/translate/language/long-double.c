@@ -12,9 +12,9 @@ void scale(long double *values, int n) {
   for (int i = 0; i < n; i++) {
     values[i] = values[i] * 0.1L;
 #ifdef REFUSED
-    // REFUSED: [[@LINE+1]]:17: error: the device cannot give the host's result for 'sinl' of a long double
-    values[i] = sinl(values[i]) + sin(values[i]);
-    // REFUSED: [[@LINE+1]]:17: error: the device cannot give the host's result for 'cabsl'
+    // REFUSED: [[@LINE+1]]:17: error: the device has no 'erfl' of a long double
+    values[i] = erfl(values[i]) + sin(values[i]);
+    // REFUSED: [[@LINE+1]]:17: error: the device has no 'cabsl'
     values[i] = cabsl(values[i]);
 #endif
   }

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-void release(int *);
-
 #pragma acc routine seq
 int next(void) {
   // CHECK: refused.c:[[@LINE+2]]:14: error: the static variable 'last' would be shared
@@ -13,21 +11,16 @@ int next(void) {
   return ++last;
 }
 
-// CHECK: [[@LINE+1]]:12: error: a function with '...' cannot run on the device
-static int first(int count, ...) { return count; }
-
 void work(int n, int *out) {
 #pragma acc parallel loop copyout(out[0 : n])
   for (int i = 0; i < n; i++) {
     // CHECK: [[@LINE+1]]:9: error: device code cannot declare the variable-length array 'scratch'
     int scratch[n];
-    scratch[0] = first(i, 2);
+    scratch[0] = i;
     // CHECK: [[@LINE+1]]:5: error: 'fopen' is not available on the device
     fopen("log", "w");
     // CHECK: [[@LINE+1]]:5: error: the host's assembly language cannot run on the device
     __asm__("nop");
-    // CHECK: [[@LINE+1]]:9: error: the device has no 'cleanup' attribute
-    int guard __attribute__((cleanup(release))) = i;
     out[i] = scratch[0];
   }
 }

@@ -90,15 +90,6 @@ void binds(int *out) {
   }
 }
 
-int offset;
-// CHECK: [[@LINE+1]]:{{[0-9]+}}: error: a compute region cannot use a default value that names the global 'offset'
-static int shifted(int x, int by = offset) { return x + by; }
-
-void defaults(int *out) {
-#pragma acc serial copy(out[0 : 1])
-  out[0] = shifted(1);
-}
-
 int punned() {
   union {
     int whole[4];

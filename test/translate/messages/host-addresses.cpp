@@ -1,20 +1,8 @@
 // What would leave a kernel with a host address, or a routine with an old one, is refused.
 // RUN: not %acc2cuda %s -o %t.cu 2>&1 | FileCheck %s --implicit-check-not=error:
 
-const char *const names[2] = {"even", "odd"};
-char initial(int i) { return names[i % 2][0]; }
-
-void initials(char *out) {
-  // CHECK: [[@LINE+1]]:1: error: a routine that this region calls uses 'names', a constant table
-#pragma acc parallel loop
-  for (int i = 0; i < 4; i++)
-    out[i] = initial(i);
-}
-
-double *current;
-void clear(int i) { current[i] = 0; }
-
-void change(double *next) {
+void change(double *current, double *next) {
+  const auto clear = [&](int i) { current[i] = 0; };
   // CHECK: [[@LINE+1]]:1: error: this region changes its own copy of the pointer 'current'
 #pragma acc kernels
   {

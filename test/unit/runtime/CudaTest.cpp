@@ -125,12 +125,13 @@ TEST_F(Cuda, AWaitThroughCudaCompletesEarlierDownloads) {
 acc2cuda::output::Channel *channel;
 
 /// What a kernel's printf does, for arguments that are already promoted.
-template <typename... Values> bool print(const char *format, Values... values) {
+template <bool IsCounted = false, typename... Values>
+int print(const char *format, Values... values) {
   std::array<acc2cuda::output::Argument, sizeof...(Values) + 1> arguments = {};
   [[maybe_unused]] size_t count = 0;
   (std::memcpy(&arguments[count++], static_cast<const void *>(&values), sizeof values), ...);
-  return acc2cuda::output::send(*channel, acc2cuda::output::ToStdout, 0, format, arguments.data(),
-                                sizeof...(Values)) != 0;
+  return acc2cuda::output::print(*channel, acc2cuda::output::ToStdout,
+                                 {format, arguments.data(), sizeof...(Values), ~0U}, IsCounted);
 }
 
 std::string outputOf(const std::function<void()> &kernel) {
@@ -151,7 +152,18 @@ TEST_F(Cuda, AKernelsPrintfHasTheHostsFormats) {
             }),
             "5000000000 -5000000000 44|  1|2  |004|0.8|0.500000|0.10000000000000000000|x|%|0x10|"
             "  abc|ab||wide|eight letters and more  7");
-  EXPECT_EQ(outputOf([] { EXPECT_FALSE(print("a%n", &channel)); }), "");
+}
+
+TEST_F(Cuda, AKernelsPrintfCountsItsCharacters) {
+  int first = -1;
+  std::array<signed char, 2> narrow = {-1, -1};
+  long last = -1;
+  int all = -1;
+  EXPECT_EQ(outputOf([&] {
+              all = print<true>("%n%5d%hhn|%s%ln.", &first, 7, narrow.data(), "abc", &last);
+            }),
+            "    7|abc.");
+  EXPECT_EQ(std::tuple(first, narrow[0], narrow[1], last, all), std::tuple(0, 5, -1, 9, 10));
 }
 
 TEST_F(Cuda, ThreadsThatPrintMoreThanTheRingHoldsLoseNothing) {

@@ -18,7 +18,7 @@ namespace output {
 
 using Word = detail::Wide;
 
-/// The kinds of record. After any but the first two the kernel ends, and the text is its place in
+/// The kinds of record. From Failure to UnknownClass the kernel ends, and the text is its place in
 /// the source, a new line, and what it did there.
 enum : unsigned char {
   ToStdout,
@@ -28,16 +28,25 @@ enum : unsigned char {
   /// The detail is the address of a function that has no device code.
   UnknownFunction,
   /// The detail is the table of virtual functions of a class that the device code does not know.
-  UnknownClass
+  UnknownClass,
+  /// Nothing is printed. The detail is a ticket, in whose mailbox the host puts the text's length.
+  Length
 };
 
 /// In the host's memory. Words that hold no record are zero.
 struct Ring {
   static constexpr Word length = 1 << 20;
+  static constexpr Word mailboxes = 1 << 12;
 
   /// How many words the host has ever taken.
   alignas(128) Word taken;
   alignas(128) Word words[length];
+  /// Tickets take these in turn. The lower half is 0, or one more than the answer.
+  Word answers[mailboxes];
+
+  ACC2CUDA_INLINE Word &mailbox(Word ticket) { return answers[ticket % mailboxes]; }
+  /// What a ticket's mailbox holds when its turn has come.
+  ACC2CUDA_INLINE static Word vacancy(Word ticket) { return ticket / mailboxes << 32; }
 };
 
 /// In the device's memory.
@@ -47,6 +56,8 @@ struct Channel {
   Ring *ring;
   /// How often threads have asked to end the program.
   Word stops;
+  /// How many tickets they have taken.
+  Word tickets;
 };
 
 /// The bytes of a promoted argument. Only a long double needs the second word.
@@ -167,12 +178,22 @@ inline Word acquire(const Word &word) { return __atomic_load_n(&word, __ATOMIC_A
 inline void release(Word &word, Word value) { __atomic_store_n(&word, value, __ATOMIC_RELEASE); }
 #endif
 
+struct Call {
+  const char *format;
+  const Argument *arguments;
+  int count;
+  /// No more of the format counts.
+  unsigned letters;
+
+  ACC2CUDA_INLINE Argument numbered(int number) const {
+    return number < count ? arguments[number] : Argument();
+  }
+};
+
 /// Writes a record from a position on. Without a ring it only counts the words.
 struct Writer {
   Ring *ring;
   Word position;
-  /// The format has `%n`.
-  bool stores;
 
   ACC2CUDA_INLINE void put(Word word) {
     if (ring != nullptr)
@@ -201,23 +222,19 @@ struct Writer {
     }
   }
 
-  ACC2CUDA_FUNCTION void put_call(const char *format, const Argument *arguments, int count) {
-    const auto numbered = [=](int number) {
-      return number < count ? arguments[number] : Argument();
-    };
-    put_text(format, 1, ~0U);
-    Conversions conversions(format);
-    for (Conversion each; conversions.next(each);) {
-      stores = stores || each.letter == 'n';
+  ACC2CUDA_FUNCTION void put_call(const Call &call) {
+    put_text(call.format, 1, call.letters);
+    Conversions conversions(call.format);
+    for (Conversion each; conversions.next(each) && each.begin - call.format < call.letters;) {
       if (each.width_argument >= 0)
-        put(numbered(each.width_argument).low);
+        put(call.numbered(each.width_argument).low);
       if (each.precision_argument >= 0) {
-        each.precision = static_cast<int>(numbered(each.precision_argument).low);
-        put(numbered(each.precision_argument).low);
+        each.precision = static_cast<int>(call.numbered(each.precision_argument).low);
+        put(call.numbered(each.precision_argument).low);
       }
       if (each.argument < 0)
         continue;
-      const Argument value = numbered(each.argument);
+      const Argument value = call.numbered(each.argument);
       if (each.takes_text()) {
         put_text(detail::bit_cast<const void *>(value.low), each.is_wide() ? sizeof(wchar_t) : 1,
                  each.precision < 0 ? ~0U : static_cast<unsigned>(each.precision));
@@ -229,25 +246,68 @@ struct Writer {
   }
 };
 
-/// Returns the position after the record. That is 0, with nothing sent, for a call that has `%n` or
-/// is larger than the ring.
-ACC2CUDA_OUT_OF_LINE Word send(Channel &channel, Word kind, Word detail, const char *format,
-                               const Argument *arguments, int count) {
-  Writer measure = {nullptr, 3, false};
-  measure.put_call(format, arguments, count);
+/// Returns the position after the record. That is 0, with nothing sent, for a call that is larger
+/// than the ring.
+ACC2CUDA_OUT_OF_LINE Word send(Channel &channel, Word kind, Word detail, const Call &call) {
+  Writer measure = {nullptr, 3};
+  measure.put_call(call);
   const Word length = measure.position;
-  if (measure.stores || length > Ring::length)
+  if (length > Ring::length)
     return 0;
   Ring &ring = *channel.ring;
   const Word first = claim(channel.claimed, length);
   while (first + length > acquire(ring.taken) + Ring::length)
     pause();
-  Writer record = {&ring, first + 1, false};
+  Writer record = {&ring, first + 1};
   record.put(kind);
   record.put(detail);
-  record.put_call(format, arguments, count);
+  record.put_call(call);
   release(ring.words[first % Ring::length], length);
   return first + length;
+}
+
+/// Waits for the host to say how many characters a call prints. The call fits the ring.
+ACC2CUDA_OUT_OF_LINE int length_of(Channel &channel, const Call &call) {
+  const Word ticket = claim(channel.tickets, 1);
+  Word &mailbox = channel.ring->mailbox(ticket);
+  const Word vacancy = Ring::vacancy(ticket);
+  while (acquire(mailbox) != vacancy)
+    pause();
+  send(channel, Length, ticket, call);
+  while (acquire(mailbox) == vacancy)
+    pause();
+  const Word length = acquire(mailbox) - vacancy - 1;
+  release(mailbox, Ring::vacancy(ticket + Ring::mailboxes));
+  return static_cast<int>(length);
+}
+
+/// Carries out each `%n`.
+ACC2CUDA_FUNCTION void store_lengths(Channel &channel, Call call) {
+  Conversions conversions(call.format);
+  for (Conversion each; conversions.next(each);) {
+    if (each.letter != 'n')
+      continue;
+    call.letters = static_cast<unsigned>(each.begin - call.format);
+    const int length = length_of(channel, call);
+    void *const target = detail::bit_cast<void *>(call.numbered(each.argument).low);
+    if (each.size == 0)
+      *static_cast<int *>(target) = length;
+    else if (each.size != 'h')
+      *static_cast<long *>(target) = length;
+    else if (each.end[-3] != 'h')
+      *static_cast<short *>(target) = static_cast<short>(length);
+    else
+      *static_cast<signed char *>(target) = static_cast<signed char>(length);
+  }
+}
+
+/// What printf returns, or 0 if that is not wanted. It is -1 for a call that is larger than the
+/// ring.
+ACC2CUDA_OUT_OF_LINE int print(Channel &channel, Word stream, const Call &call, bool is_counted) {
+  if (send(channel, stream, 0, call) == 0)
+    return -1;
+  store_lengths(channel, call);
+  return is_counted ? length_of(channel, call) : 0;
 }
 
 } // namespace output

@@ -1,5 +1,5 @@
-// Takes a function's parameter pack to a kernel, as a closure that has captured each element. Only
-// a file that needs it includes this.
+// Takes a parameter pack to a kernel, for a region or a lambda that names it, as a closure that has
+// captured each element. Only a file that needs it includes this.
 
 #ifndef ACC2CUDA_DEVICE_PACKS_H
 #define ACC2CUDA_DEVICE_PACKS_H
@@ -45,9 +45,64 @@ template <class Value> Element<Value> element(const char *name, Value &value, co
   return {name, value, table};
 }
 
+/// The elements of a pack that a lambda captures.
+namespace capture {
+
+template <class Value> struct Copied {
+  Value value;
+  const char *name;
+  const char *table;
+
+  ACC2CUDA_INLINE Value &get() { return value; }
+  ACC2CUDA_INLINE const Value &get() const { return value; }
+  void visit(const Captures &captures) const { captures.value(name, value, table); }
+};
+
+template <class Value, acc2cuda_size Length> struct Copied<Value[Length]> {
+  ArrayCopy<Value[Length]> copy;
+  const char *name;
+  const char *table;
+
+  ACC2CUDA_INLINE auto &get() { return copy.elements; }
+  ACC2CUDA_INLINE auto &get() const { return copy.elements; }
+  void visit(const Captures &captures) const { captures.value(name, copy.elements, table); }
+};
+
+template <class Value, bool IsOnlyRead> struct Referred {
+  Value *address;
+  const char *name;
+  const char *table;
+
+  ACC2CUDA_INLINE Value &get() const { return *address; }
+  void visit(const Captures &captures) const { visit(captures, detail::Flag<IsOnlyRead>()); }
+  void visit(const Captures &captures, detail::Yes) const { captures.read(name, address, table); }
+  void visit(const Captures &captures, detail::No) const {
+    captures.reference(name, address, table);
+  }
+};
+
+template <class Value>
+Copied<detail::Plain<Value>> copied(const char *name, Value &&value, const char *table = "") {
+  return {static_cast<Value &&>(value), name, table};
+}
+
+template <class Value>
+Referred<Value, false> referred(const char *name, Value &value, const char *table = "") {
+  return {static_cast<Value *>(detail::address_of(value)), name, table};
+}
+
+template <class Value>
+Referred<Value, !detail::IsAggregate<Value>::value && !detail::IsArray<Value>::value>
+read(const char *name, Value &value, const char *table = "") {
+  return {static_cast<Value *>(detail::address_of(value)), name, table};
+}
+
+} // namespace capture
+
 template <class... Elements> struct Pack {
-  template <class Body, class... Values> ACC2CUDA_INLINE void apply(Body body, Values &...values) {
-    body(values...);
+  template <class Body, class... Values>
+  ACC2CUDA_INLINE decltype(auto) apply(Body body, Values &...values) const {
+    return body(values...);
   }
   void acc2cuda_captures(const Captures & /*captures*/) const {}
 };
@@ -56,8 +111,13 @@ template <class First, class... Rest> struct Pack<First, Rest...> {
   First first;
   Pack<Rest...> rest;
 
-  template <class Body, class... Values> ACC2CUDA_INLINE void apply(Body body, Values &...values) {
-    rest.apply(body, values..., first.get());
+  template <class Body, class... Values>
+  ACC2CUDA_INLINE decltype(auto) apply(Body body, Values &...values) {
+    return rest.apply(body, values..., first.get());
+  }
+  template <class Body, class... Values>
+  ACC2CUDA_INLINE decltype(auto) apply(Body body, Values &...values) const {
+    return rest.apply(body, values..., first.get());
   }
   void acc2cuda_captures(const Captures &captures) const {
     first.visit(captures);
@@ -67,7 +127,7 @@ template <class First, class... Rest> struct Pack<First, Rest...> {
 
 inline Pack<> pack() { return {}; }
 template <class First, class... Rest> Pack<First, Rest...> pack(First first, Rest... rest) {
-  return {first, pack(rest...)};
+  return {static_cast<First &&>(first), pack(static_cast<Rest &&>(rest)...)};
 }
 
 } // namespace acc2cuda

@@ -52,9 +52,30 @@ ACC2CUDA_INLINE double native(long double value) { return static_cast<double>(va
 ACC2CUDA_INLINE long double native(LongDouble value) { return value; }
 #endif
 
+/// The format of a call whose result is used. On a GPU any other returns 0, and does not wait.
+struct Counted {
+  const char *format;
+
+  ACC2CUDA_INLINE operator const char *() const { return format; }
+};
+
+ACC2CUDA_INLINE Counted counted(const char *format) { return {format}; }
+
 #ifdef ACC2CUDA_ARCH
 template <class... Values> ACC2CUDA_INLINE int native_printf(const char *format, Values... values) {
   return ACC2CUDA_LIBC(printf)(format, output::native(values)...);
+}
+
+template <class Format>
+ACC2CUDA_INLINE int print_arguments(Word stream, Format format, const Argument *arguments,
+                                    int count) {
+  const int length = print(*file_channel, stream, {format, arguments, count, ~0U},
+                           detail::Same<Format, Counted>::value);
+  if (length < 0) {
+    native_printf("acc2cuda: error: printf on the device cannot print over 8 MiB at once\n");
+    __trap();
+  }
+  return length;
 }
 #endif
 
@@ -62,25 +83,20 @@ template <class... Values> ACC2CUDA_INLINE int native_printf(const char *format,
 
 namespace lib {
 
-/// On a GPU the count of characters is not known, and the translator sees that nothing uses it.
-template <class... Values>
-ACC2CUDA_INLINE int fprintf(output::Word stream, const char *format, Values... values) {
+template <class Format, class... Values>
+ACC2CUDA_INLINE int fprintf(output::Word stream, Format format, Values... values) {
 #ifdef ACC2CUDA_ARCH
   if (output::file_channel == nullptr)
     return output::native_printf(format, values...);
   const output::Argument arguments[] = {output::pack(values)..., {}};
-  if (output::send(*output::file_channel, stream, 0, format, arguments, sizeof...(Values)) == 0) {
-    output::native_printf(
-        "acc2cuda: error: printf on the device cannot use %%n or print over 8 MiB at once\n");
-    __trap();
-  }
-  return 0;
+  return output::print_arguments(stream, format, arguments, sizeof...(Values));
 #else
   return acc2cuda_fprintf(stream, format, output::native(values)...);
 #endif
 }
 
-template <class... Values> ACC2CUDA_INLINE int printf(const char *format, Values... values) {
+template <class Format, class... Values>
+ACC2CUDA_INLINE int printf(Format format, Values... values) {
 #ifdef ACC2CUDA_ARCH
   return lib::fprintf(output::ToStdout, format, values...);
 #else

@@ -33,7 +33,7 @@ namespace output {
   while (claim(channel->stops, 1) != 0)
     pause();
   const Argument texts[] = {pack(place), pack(what), pack(message)};
-  const Word end = send(*channel, kind, detail, "%s\n%s%s", texts, 3);
+  const Word end = send(*channel, kind, detail, {"%s\n%s%s", texts, 3, ~0U});
   // The host reads in order, so threads that are writing records must finish first.
   while (acquire(channel->ring->taken) < end)
     pause();

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_HOST_SCALARS_H
 #define ACC2CUDA_HOST_SCALARS_H
 
+#include "debugging.h"
 #include "region.h"
 
 #ifdef __cplusplus
@@ -21,7 +22,11 @@ void acc2cuda_store_if_present(acc2cuda_region *region, volatile void *host,
 void *acc2cuda_fetch_pointer(acc2cuda_region *region, const char *name, const void *temporary,
                              const volatile void *before);
 #define ACC2CUDA_FETCH_POINTER(region, host, temporary)                                            \
-  ((host) = (__typeof__((host) + 0))acc2cuda_fetch_pointer(&(region), #host, temporary, host))
+  do {                                                                                             \
+    ACC2CUDA_UNCHECKED(const volatile void *const acc2cuda_before = (host));                       \
+    (host) = (__typeof__((host) + 0))acc2cuda_fetch_pointer(&(region), #host, temporary,           \
+                                                            acc2cuda_before);                      \
+  } while (0)
 
 #ifdef __cplusplus
 }

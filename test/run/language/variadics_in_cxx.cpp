@@ -1,0 +1,2 @@
+// Routines take `...` in every form of argument.
+#include "variadics.h"

@@ -1,0 +1,2 @@
+// Routines follow global pointers.
+#include "global_pointers.h"
