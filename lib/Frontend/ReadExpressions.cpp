@@ -109,7 +109,10 @@ void FunctionReader::gather(const clang::Stmt &S, std::vector<const Expr *> &Ope
 Expr *FunctionReader::expression(const clang::Expr *E) {
   if (E == nullptr)
     return nullptr;
-  return U.unreadIn(E->getSourceRange()) != nullptr ? unread(*E) : convert(*E);
+  if (U.unreadIn(E->getSourceRange()) != nullptr)
+    return unread(*E);
+  Expr *Atomic = atomicOperation(*E);
+  return Atomic != nullptr ? Atomic : convert(*E);
 }
 
 // Only its text tells which variables it uses. No operand need stand for globals, or for what
@@ -460,8 +463,6 @@ Expr *FunctionReader::atomicOperation(const clang::Expr &E) {
 }
 
 Expr *FunctionReader::convert(const clang::Expr &E) {
-  if (Expr *Atomic = atomicOperation(E))
-    return Atomic;
   if (const auto *Parentheses = dyn_cast<ParenExpr>(&E)) {
     Expr *Inner = expression(Parentheses->getSubExpr());
     Inner->Range = U.Tokens.rangeOf(E.getSourceRange());

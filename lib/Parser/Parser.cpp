@@ -62,7 +62,22 @@ private:
       if (isForTeam(&F))
         U.Annotated.insert(&F);
       search(*F.getBody(), &F);
+      if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
+        for (const CXXCtorInitializer *Each : Constructor->inits())
+          refuseDirectives(Each->getInit());
     }
+  }
+
+  /// No statement of the function would hold them.
+  void refuseDirectives(const clang::Stmt *Initialiser) {
+    if (Initialiser == nullptr || isa<LambdaExpr>(Initialiser))
+      return;
+    if (const Directive *D = U.Directives.lookup(Initialiser->getBeginLoc()))
+      U.Out.Report.error(D->Range.Begin, "a directive cannot stand in a member initialiser; move "
+                                         "it to the constructor's body or a function of its own");
+    else
+      for (const clang::Stmt *Part : Initialiser->children())
+        refuseDirectives(Part);
   }
 
   /// Whether several threads enter F together. It then needs a plan even if it has no directive,

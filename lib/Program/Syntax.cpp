@@ -19,7 +19,7 @@ std::string spellArithmetic(const Type &T) {
   if (T.Kind == TypeKind::Floating && T.Size > 8)
     return "acc2cuda::LongDouble";
   if (T.Kind == TypeKind::Floating)
-    return T.Size == 8 ? "double" : T.Size == 4 ? "float" : "_Float16";
+    return std::array{"_Float16", "float", "double"}.at(T.Size / 4);
   if (T.Kind == TypeKind::Bool)
     return "bool";
   static constexpr std::array Integers{"char", "short", "int", "long", "__int128"};

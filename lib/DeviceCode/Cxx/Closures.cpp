@@ -320,7 +320,8 @@ private:
                                  "pointers '" +
                                      Name + "'; capture them by value");
     const std::string Table = Roots.empty() ? "" : tableFor(Pointers, Name, "(" + Source + ")");
-    const std::string Maker = IsCopy ? "copied" : IsOnlyRead ? "read" : "referred";
+    const std::string ByReference = IsOnlyRead ? "read" : "referred";
+    const std::string Maker = IsCopy ? "copied" : ByReference;
     const auto Whole = [&](const std::string &Rest) {
       return "acc2cuda::pack(acc2cuda::capture::" + Maker + "(\"" + Name + "\", " + Source + Rest +
              ")...)";
