@@ -51,6 +51,15 @@ static void halves(void) {
   }
   CHECK_EACH(N, out[i] == chain(a[i], by));
   CHECK(most == a[N - 1] && sum == N);
+
+  static _Float16 highest[256];
+  FILL(highest, 256, -1000);
+#pragma acc parallel loop reduction(max : highest)
+  for (int i = 0; i < 4096; i++) {
+    const _Float16 value = 5 - i / 256;
+    highest[i * 7 % 256] = value > highest[i * 7 % 256] ? value : highest[i * 7 % 256];
+  }
+  CHECK_EACH(256, highest[i] == 5);
 }
 #endif
 

@@ -106,13 +106,13 @@ private:
 
   /// Turns a floating-point number into a signed integer that compares as it does, and back.
   ACC2CUDA_INLINE static Bits in_order(Bits bits) {
-    return IsFloating<Value>::value && bits > Magnitude ? static_cast<Bits>(bits ^ Magnitude)
+    return !IsInteger<Value>::value && bits > Magnitude ? static_cast<Bits>(bits ^ Magnitude)
                                                         : bits;
   }
   /// The least such integer for a maximum, and the greatest for a minimum.
   ACC2CUDA_INLINE static Bits worst() {
     const Bits identity = bit_cast<Bits>(Op::template identity<Value>());
-    if (!IsFloating<Value>::value)
+    if (IsInteger<Value>::value)
       return identity;
     return identity > Magnitude ? static_cast<Bits>(~Magnitude) : Magnitude;
   }
