@@ -134,6 +134,7 @@ private:
       includeCudaLibrary(U, F);
       return;
     case Availability::Kind::Missing:
+      wantDefinition(U, F);
       if (StringRef(F.getNameAsString()).starts_with("__sync_") ||
           StringRef(F.getNameAsString()).starts_with("__atomic_"))
         needClang(U, *Current, Loc, explainMissing(F));

@@ -51,12 +51,26 @@ static bool isThreadIndex(const FunctionDecl &F) {
 }
 
 bool isLibraryFunction(const Unit &U, const FunctionDecl &F) {
-  if (const FunctionDecl *Definition = patternOf(F).getDefinition())
-    return !U.Tokens.isUserCode(Definition->getLocation());
-  return F.getBuiltinID() != 0 || isThreadIndex(F) ||
-         llvm::any_of(F.redecls(), [&](const FunctionDecl *D) {
-           return !U.Tokens.isUserCode(D->getLocation());
-         });
+  const FunctionDecl *Definition = patternOf(F).getDefinition();
+  // An adopted header still declares what its library has compiled.
+  const auto IsLibrarys = [&](const FunctionDecl *D) {
+    return !U.Tokens.isUserCode(D->getLocation()) ||
+           (U.Tokens.isAdopted(D->getLocation()) && U.routineOf(F) == nullptr &&
+            (D != Definition || D->hasAttr<GNUInlineAttr>()));
+  };
+  if (Definition != nullptr)
+    return IsLibrarys(Definition);
+  return F.getBuiltinID() != 0 || isThreadIndex(F) || llvm::any_of(F.redecls(), IsLibrarys);
+}
+
+void wantDefinition(const Unit &U, const FunctionDecl &F) {
+  const FunctionDecl *Definition = F.getDefinition();
+  if (U.Out.IsCxx || Definition == nullptr || Definition->hasAttr<GNUInlineAttr>())
+    return;
+  const SourceManager &SM = U.AST.getSourceManager();
+  for (SourceLocation Loc = SM.getExpansionLoc(Definition->getLocation());
+       Loc.isValid() && !U.Tokens.isUserCode(Loc); Loc = SM.getIncludeLoc(SM.getFileID(Loc)))
+    U.Out.WantedHeaders.insert(SM.getFilename(Loc).str());
 }
 
 static Availability renamed(std::string Name) {
@@ -74,9 +88,9 @@ static Availability availabilityInC(StringRef Full) {
   // acc2cuda/device/library.h has these, the second kind under names that no macro takes.
   static const llvm::StringSet<> Supplied =
       wordsOf("calloc memcmp memmove strcmp strcpy strlen strncmp");
-  static const llvm::StringSet<> SuppliedBuiltins =
-      wordsOf("bswap32 bswap64 clzll ctzll ffsll fpclassify isgreater isgreaterequal isinf_sign "
-              "isless islessequal islessgreater isnormal isunordered popcountll prefetch trap");
+  static const llvm::StringSet<> SuppliedBuiltins = wordsOf(
+      "bswap16 bswap32 bswap64 clzll ctzll ffsll fpclassify isgreater isgreaterequal isinf_sign "
+      "isless islessequal islessgreater isnormal isunordered popcountll prefetch trap");
   StringRef Name = Full;
   const bool IsBuiltin = Name.consume_front("__builtin_");
   if (Name == "printf" || Name == "putchar" || Name == "puts")

@@ -33,6 +33,9 @@ struct Availability {
 /// Whether a function belongs to the compiler or its libraries, whoever declared it.
 bool isLibraryFunction(const Unit &U, const clang::FunctionDecl &F);
 Availability availabilityOf(const Unit &U, const clang::FunctionDecl &F);
+/// C: asks for the file to be read again with the text of a Missing function, if a system header
+/// defines it. The kernels' file includes no such header, and so must copy it.
+void wantDefinition(const Unit &U, const clang::FunctionDecl &F);
 /// Why a Missing function cannot be called, and what to do instead.
 std::string explainMissing(const clang::FunctionDecl &F);
 

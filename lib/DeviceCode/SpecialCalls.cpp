@@ -31,8 +31,9 @@ static bool isNamed(const NamedDecl *D, std::initializer_list<StringRef> Names) 
 }
 
 bool isStandardStream(const Unit &U, const ValueDecl &D) {
+  const SourceLocation First = D.getCanonicalDecl()->getLocation();
   return isNamed(&D, {"stdin", "stdout", "stderr", "cin", "cout", "cerr", "clog"}) &&
-         !U.Tokens.isUserCode(D.getCanonicalDecl()->getLocation());
+         (!U.Tokens.isUserCode(First) || U.Tokens.isAdopted(First));
 }
 
 static bool callsLibrary(const Unit &U, const CallExpr &Call,

@@ -60,7 +60,10 @@ std::unique_ptr<Program> readProgram(const ParserOptions &Options) {
     U.Tokens.freezeCounter(copiedText(U, OnDevice));
     readFunctions(U, OnDevice, Options);
   });
-  return Result;
+  // Only now is it known whose text device code needs, and most files need no system header's.
+  ParserOptions Again = Options;
+  Again.AdoptedHeaders.merge(Result->WantedHeaders);
+  return Again.AdoptedHeaders == Options.AdoptedHeaders ? std::move(Result) : readProgram(Again);
 }
 
 } // namespace acc2cuda

@@ -158,7 +158,7 @@ protected:
     CompilerInstance &Compiler = getCompilerInstance();
     if (isGcc(Options.Host))
       leavePackingUnexpanded(Compiler.getPreprocessor());
-    TokenRecorder Tokens(Compiler.getPreprocessor(), Out);
+    TokenRecorder Tokens(Compiler.getPreprocessor(), Out, Options.AdoptedHeaders);
     ForeignPragmas Foreign(Compiler.getPreprocessor(), Tokens, Out);
     showHostMacros(Compiler.getPreprocessor(), Compiler.getASTContext(), Options.Host,
                    [&](SourceLocation Loc) { return Tokens.isUserCode(Loc); });

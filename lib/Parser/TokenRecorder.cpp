@@ -123,8 +123,8 @@ private:
   TokenRecorder &Owner;
 };
 
-TokenRecorder::TokenRecorder(Preprocessor &PP, Program &Out)
-    : PP(PP), SM(PP.getSourceManager()), Out(Out) {
+TokenRecorder::TokenRecorder(Preprocessor &PP, Program &Out, const std::set<std::string> &Adopted)
+    : PP(PP), SM(PP.getSourceManager()), Out(Out), Adopted(Adopted) {
   PP.addPPCallbacks(std::make_unique<Callbacks>(*this));
   PP.setTokenWatcher([this](const clang::Token &Tok) {
     record(Tok);
@@ -141,8 +141,8 @@ void TokenRecorder::enterFile(SourceLocation Start) {
   const SourceLocation Includer = SM.getIncludeLoc(ID);
   const std::optional<FileRange> Line = placeOf(CharSourceRange::getCharRange(Includer, Includer));
   const bool IsCudas = llvm::sys::fs::exists(File->getDir().getName() + "/cuda_runtime_api.h");
-  const bool IsOurs =
-      !IsCudas && (!SM.isInSystemHeader(Start) || isThirdParty(PP, File->getName()));
+  const bool IsOurs = !IsCudas && (!SM.isInSystemHeader(Start) ||
+                                   isThirdParty(PP, File->getName()) || isAdopted(Start));
   if (ID != SM.getMainFileID() && !(IsOurs && Line)) {
     Out.SystemFiles.push_back(File->getName().str());
     return;
@@ -171,6 +171,10 @@ std::optional<FileRange> TokenRecorder::placeOf(CharSourceRange Range) const {
 
 bool TokenRecorder::isUserCode(SourceLocation Loc) const {
   return Loc.isValid() && FileNumbers.contains(SM.getFileID(SM.getExpansionLoc(Loc)));
+}
+
+bool TokenRecorder::isAdopted(SourceLocation Loc) const {
+  return !Adopted.empty() && Adopted.contains(SM.getFilename(SM.getExpansionLoc(Loc)).str());
 }
 
 SourceFile *TokenRecorder::fileAt(SourceLocation Loc) const {

@@ -24,6 +24,8 @@ struct ParserOptions {
   bool ForDevice = true;
   bool UsesHostThreads = false;
   DeviceCompiler Compiler = DeviceCompiler::Either;
+  /// System headers whose text is to be kept like the user's.
+  std::set<std::string> AdoptedHeaders;
 };
 
 /// Fills Out's source and directives. If the file parses and has directives, calls Use while

@@ -11,7 +11,7 @@ namespace acc2cuda {
 class TokenRecorder {
 public:
   /// Watches PP from now on; this object must outlive its use.
-  TokenRecorder(clang::Preprocessor &PP, Program &Out);
+  TokenRecorder(clang::Preprocessor &PP, Program &Out, const std::set<std::string> &Adopted);
 
   /// Adds a token that the parser does not receive directly, such as one of a directive.
   void record(const clang::Token &Tok);
@@ -30,6 +30,8 @@ public:
   /// Whether a location is in a file whose text we hold and may edit. The compiler's and the
   /// system's own headers are not; a library named with -isystem is.
   bool isUserCode(clang::SourceLocation Loc) const;
+  /// Whether it is user code only because the kernels' file needs a part of that system header.
+  bool isAdopted(clang::SourceLocation Loc) const;
   std::optional<TokenIndex> indexOf(clang::SourceLocation Loc) const;
   /// Empty unless both ends are user code.
   TokenRange rangeOf(clang::SourceRange Range) const;
@@ -57,6 +59,7 @@ private:
   clang::Preprocessor &PP;
   const clang::SourceManager &SM;
   Program &Out;
+  const std::set<std::string> &Adopted;
   llvm::DenseMap<clang::FileID, unsigned> FileNumbers;
   llvm::DenseMap<clang::SourceLocation, TokenIndex> Indices;
   llvm::DenseMap<const clang::MacroInfo *, TokenIndex> DefinedAt;

@@ -220,6 +220,8 @@ struct Program {
   SourceText Source;
   Diagnostics Report;
   std::vector<std::string> SystemFiles;
+  /// C: those of them whose functions the kernels' file must copy, and those that lead there.
+  std::set<std::string> WantedHeaders;
   /// Whether the file has a `#pragma acc`, even one that did not parse.
   bool HasDirectives = false;
   /// GCC's flags for what the file's pragmas and attributes ask of its device code.

@@ -6,6 +6,14 @@ using namespace clang;
 
 namespace acc2cuda {
 
+TokenRange withAttributes(const Unit &U, const TagDecl &Tag) {
+  const SourceText &Source = U.Out.Source;
+  TokenRange Text = U.Tokens.rangeOf(Tag.getSourceRange());
+  while (!Text.empty() && Source.Tokens[Text.End].Text.starts_with("__attribute"))
+    Text.End = Source.skip(Text.End + 1);
+  return Text;
+}
+
 static bool needsNewDeclarator(const Decl *D) {
   const auto *Var = dyn_cast<VarDecl>(D);
   if (Var == nullptr)

@@ -105,7 +105,7 @@ public:
     const std::string Name = typeName(U, Loc.getType());
     Needs.Types.push_back(Loc.getType());
     if (Loc.isDefinition())
-      Edits.replace(Tag.getSourceRange(), Name);
+      Edits.replace(withAttributes(U, Tag), Name);
     else if (Name != Tag.getKindName().str() + " " + Tag.getNameAsString())
       Edits.replace(Loc.getSourceRange(), Name);
     return true;
@@ -114,7 +114,7 @@ public:
   bool TraverseDecl(const Decl *D) override {
     const auto *Tag = dyn_cast_or_null<TagDecl>(D);
     if (Tag != nullptr && isa<RecordDecl>(Tag) && Tag->isFreeStanding())
-      Edits.replace(Tag->getSourceRange(), "");
+      Edits.replace(withAttributes(U, *Tag), "");
     else if (const auto *Enum = dyn_cast_or_null<EnumDecl>(D))
       spellOutValues(*Enum);
     if (Tag != nullptr || isa_and_nonnull<FunctionDecl, StaticAssertDecl>(D))

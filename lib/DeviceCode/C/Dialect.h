@@ -28,6 +28,8 @@ void keepBitFieldWidth(const Unit &U, const clang::Expr &E, Editor &Edits);
 
 // Declarators.cpp
 
+/// A definition, and the attributes that follow its closing brace.
+TokenRange withAttributes(const Unit &U, const clang::TagDecl &Tag);
 void redeclareIfNeeded(const Unit &U, const clang::DeclStmt &S, const clang::Stmt *Parent,
                        llvm::ArrayRef<Jump> Jumps, Editor &Edits);
 

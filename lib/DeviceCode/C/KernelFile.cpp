@@ -318,7 +318,8 @@ void prepareC(const Unit &U, const CallGraph &Graph, Editor &Edits) {
     Writer.addRoutine(*Routine);
   for (const Decl *D : U.AST.getTranslationUnitDecl()->decls())
     if (const auto *F = dyn_cast<FunctionDecl>(D);
-        F != nullptr && F->doesThisDeclarationHaveABody() && U.Tokens.isUserCode(F->getLocation()))
+        F != nullptr && F->doesThisDeclarationHaveABody() &&
+        U.Tokens.isUserCode(F->getLocation()) && !U.Tokens.isAdopted(F->getLocation()))
       keepInlineDefinition(U, *F);
   U.Out.Device.KernelFileDeclarations = Writer.finish();
 }

@@ -2,18 +2,11 @@
 
 #include "StorageOrder.h"
 
+#include "Dialect.h"
+
 using namespace clang;
 
 namespace acc2cuda {
-
-/// A definition, with the attributes that follow its closing brace.
-static TokenRange textOf(const Unit &U, const RecordDecl &Record) {
-  const SourceText &Source = U.Out.Source;
-  TokenRange Text = U.Tokens.rangeOf(Record.getSourceRange());
-  while (!Text.empty() && Source.Tokens[Text.End].Text.starts_with("__attribute"))
-    Text.End = Source.skip(Text.End + 1);
-  return Text;
-}
 
 static auto attributesIn(const Unit &U, TokenRange Text) {
   return llvm::make_range(U.OrderAttributes.lower_bound(Text.Begin),
@@ -25,7 +18,7 @@ bool isBigEndian(const Unit &U, const RecordDecl &Record) {
   if ((U.OrderPragmas.empty() && U.OrderAttributes.empty()) || Definition == nullptr)
     return false;
   const TokenRange Members = U.Tokens.rangeOf(Definition->getBraceRange());
-  for (const auto &[At, IsBig] : attributesIn(U, textOf(U, *Definition)))
+  for (const auto &[At, IsBig] : attributesIn(U, withAttributes(U, *Definition)))
     if (!Members.contains(At))
       return IsBig;
   const auto Next = U.OrderPragmas.lower_bound(Members.End);
@@ -88,7 +81,7 @@ static bool isVariant(const Unit &U, QualType T) {
     ++Text.End;
   return isVariant(U, Alias->desugar()) ||
          llvm::any_of(attributesIn(U, Text), [&](const auto &Attribute) {
-           return !textOf(U, *Record).contains(Attribute.first) &&
+           return !withAttributes(U, *Record).contains(Attribute.first) &&
                   Attribute.second != isBigEndian(U, *Record);
          });
 }

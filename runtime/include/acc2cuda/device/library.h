@@ -99,6 +99,10 @@ ACC2CUDA_INLINE int builtin_ctzll(detail::Wide bits) {
   return builtin_ffsll(static_cast<long long>(bits)) - 1;
 }
 
+ACC2CUDA_INLINE unsigned short builtin_bswap16(unsigned short bits) {
+  return static_cast<unsigned short>(bits << 8 | bits >> 8);
+}
+
 ACC2CUDA_INLINE unsigned builtin_bswap32(unsigned bits) {
   return bits << 24 | (bits & 0xff00) << 8 | (bits >> 8 & 0xff00) | bits >> 24;
 }

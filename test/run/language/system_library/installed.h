@@ -1,0 +1,4 @@
+/* Whatever this includes is a system header. */
+#pragma GCC system_header
+
+#include "library/mixing.h"
