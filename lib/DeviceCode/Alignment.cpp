@@ -25,12 +25,6 @@ static const clang::Expr *wholeOf(const clang::Expr &Place) {
              : nullptr;
 }
 
-static const FieldDecl *memberOf(const clang::Expr &Place) {
-  const auto *Access = dyn_cast<MemberExpr>(&Place);
-  const auto *Member = Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
-  return Member != nullptr && !Member->getType()->isReferenceType() ? Member : nullptr;
-}
-
 namespace {
 
 class AccessFinder {

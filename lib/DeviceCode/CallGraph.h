@@ -105,6 +105,8 @@ const clang::VarDecl *fetchedGlobal(const Unit &U, const Site &In, const clang::
 
 /// The variable or static member that an expression names, or null.
 const clang::VarDecl *namedVariable(const clang::Stmt &S);
+/// The member that an expression names, or null if that has no bytes in its object.
+const clang::FieldDecl *memberOf(const clang::Expr &Place);
 
 /// Whether S is an `asm` statement that has no instruction and changes no value.
 bool isOptimiserBarrier(const clang::Stmt &S);

@@ -22,6 +22,8 @@ Spelling spellType(const Unit &U, clang::QualType T);
 std::string typeName(const Unit &U, clang::QualType T);
 /// What T leads to through references, pointers and arrays.
 const clang::Type &leafOf(clang::QualType T);
+/// Whether an object of type T, or any of its members, bases or elements, passes a test.
+bool hasPart(clang::QualType T, bool (*Test)(const clang::Type &));
 /// Whether T, or what it leads to through pointers and arrays, needs a stand-in on the device.
 bool hasStandIn(clang::QualType T);
 /// A pointer or a reference, as Mark says.

@@ -35,6 +35,17 @@ const clang::Type &leafOf(QualType T) {
   return *Leaf;
 }
 
+bool hasPart(QualType T, bool (*Test)(const clang::Type &)) {
+  const clang::Type &Element = *T->getBaseElementTypeUnsafe();
+  const RecordDecl *Record = Element.getAsRecordDecl();
+  Record = Record != nullptr ? Record->getDefinition() : nullptr;
+  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
+  const auto HasIt = [&](const auto &Part) { return hasPart(Part.getType(), Test); };
+  return Test(Element) ||
+         (Record != nullptr && llvm::any_of(llvm::make_pointee_range(Record->fields()), HasIt)) ||
+         (Class != nullptr && llvm::any_of(Class->bases(), HasIt));
+}
+
 bool hasStandIn(QualType T) {
   const clang::Type &Leaf = leafOf(T);
   return Leaf.isAnyComplexType() || Leaf.isSpecificBuiltinType(BuiltinType::LongDouble) ||

@@ -11,18 +11,10 @@ namespace acc2cuda {
 
 /// Whether a class stores a long double, which nvcc would lay out differently from the host.
 static bool storesLongDouble(QualType T) {
-  const clang::Type *Element = T->getBaseElementTypeUnsafe();
-  if (const auto *Complex = Element->getAs<ComplexType>())
-    return isLongDouble(Complex->getElementType());
-  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
-  if (Class == nullptr || !Class->hasDefinition())
-    return isLongDouble(QualType(Element, 0));
-  return llvm::any_of(
-             Class->fields(),
-             [](const FieldDecl *Member) { return storesLongDouble(Member->getType()); }) ||
-         llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
-           return storesLongDouble(Base.getType());
-         });
+  return hasPart(T, [](const clang::Type &Part) {
+    const auto *Complex = Part.getAs<ComplexType>();
+    return isLongDouble(Complex != nullptr ? Complex->getElementType() : QualType(&Part, 0));
+  });
 }
 
 /// Replaces `long double` and `double _Complex`, in any order and among any qualifiers.

@@ -23,18 +23,6 @@ static void followFloatingPointPragmas(const Unit &U, const Site &In, const clan
            "STDC FENV_ACCESS' and 'FENV_ROUND' off for this code");
 }
 
-/// Whether an object of type T, or any of its members, bases or elements, passes a test.
-static bool hasPart(QualType T, bool (*Test)(const clang::Type &)) {
-  const clang::Type &Element = *T->getBaseElementTypeUnsafe();
-  const RecordDecl *Record = Element.getAsRecordDecl();
-  Record = Record != nullptr ? Record->getDefinition() : nullptr;
-  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
-  const auto HasIt = [&](const auto &Part) { return hasPart(Part.getType(), Test); };
-  return Test(Element) ||
-         (Record != nullptr && llvm::any_of(llvm::make_pointee_range(Record->fields()), HasIt)) ||
-         (Class != nullptr && llvm::any_of(Class->bases(), HasIt));
-}
-
 static bool isVector(const clang::Type &T) { return T.isVectorType(); }
 
 static bool isMsStruct(const clang::Type &T) {

@@ -177,6 +177,12 @@ const VarDecl *namedVariable(const clang::Stmt &S) {
   return Member != nullptr ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
 }
 
+const FieldDecl *memberOf(const clang::Expr &Place) {
+  const auto *Access = dyn_cast<MemberExpr>(&Place);
+  const auto *Member = Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
+  return Member != nullptr && !Member->getType()->isReferenceType() ? Member : nullptr;
+}
+
 bool isOptimiserBarrier(const clang::Stmt &S) {
   const auto *Asm = dyn_cast<GCCAsmStmt>(&S);
   if (Asm == nullptr || Asm->isAsmGoto() || !StringRef(Asm->getAsmString()).trim().empty())

@@ -148,4 +148,14 @@ std::vector<const clang::Expr *> markerOperands(const clang::Expr &Condition) {
   return Operands;
 }
 
+std::vector<const clang::Expr *> markerOperands(const clang::Expr &Condition, const Directive &D,
+                                                ClauseKind Kind) {
+  std::vector<const clang::Expr *> Bases;
+  for (const auto [Range, Argument] : llvm::zip(D.expressions(), markerOperands(Condition)))
+    for (const Clause &Each : D.Clauses)
+      if (Each.Kind == Kind && std::ranges::count(Each.Operands, Range, &Operand::Base) != 0)
+        Bases.push_back(Argument);
+  return Bases;
+}
+
 } // namespace acc2cuda

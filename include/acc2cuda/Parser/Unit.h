@@ -141,6 +141,9 @@ void checkHostCalls(Unit &U, const llvm::DenseSet<const clang::FunctionDecl *> *
 
 /// The expressions of a marker's condition, in the order of Directive::expressions.
 std::vector<const clang::Expr *> markerOperands(const clang::Expr &Condition);
+/// Those among them that are the bases of the operands of one kind of clause.
+std::vector<const clang::Expr *> markerOperands(const clang::Expr &Condition, const Directive &D,
+                                                ClauseKind Kind);
 
 } // namespace acc2cuda
 

@@ -31,11 +31,6 @@ bool isSwapped(const Unit &U, const FieldDecl &Member) {
          U.AST.getTypeSize(T) > U.AST.getCharWidth();
 }
 
-static const FieldDecl *memberOf(const clang::Expr &E) {
-  const auto *Access = dyn_cast<MemberExpr>(&E);
-  return Access != nullptr ? dyn_cast<FieldDecl>(Access->getMemberDecl()) : nullptr;
-}
-
 static bool hasSwappedBits(const Unit &U, const FieldDecl *Member) {
   return Member != nullptr && Member->isBitField() && isBigEndian(U, *Member->getParent());
 }
@@ -137,11 +132,7 @@ void checkStorageOrder(const Unit &U, const Site &In, const Directive &D, const 
   };
   if (D.Kind == DirectiveKind::Atomic)
     forEachPart(Body, [&](const clang::Stmt &Part) { Check(dyn_cast<MemberExpr>(&Part)); });
-  for (const auto [Range, Argument] : llvm::zip(D.expressions(), markerOperands(Marker)))
-    for (const Clause &Each : D.Clauses)
-      if (Each.Kind == ClauseKind::Reduction &&
-          std::ranges::count(Each.Operands, Range, &Operand::Base) != 0)
-        Check(Argument);
+  llvm::for_each(markerOperands(Marker, D, ClauseKind::Reduction), Check);
 }
 
 } // namespace acc2cuda

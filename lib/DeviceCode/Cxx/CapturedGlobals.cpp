@@ -30,12 +30,11 @@ void addAssignedScalars(const clang::Stmt *S, Globals &Found) {
 }
 
 void addPrivates(const Directive &D, const clang::Expr &Marker, Globals &Found) {
-  for (const auto [Range, Argument] : llvm::zip(D.expressions(), markerOperands(Marker)))
-    for (const Clause &Each : D.Clauses)
-      if (llvm::is_contained({ClauseKind::Private, ClauseKind::Firstprivate, ClauseKind::Reduction},
-                             Each.Kind) &&
-          std::ranges::count(Each.Operands, Range, &Operand::Base) != 0 && globalIn(Argument))
-        Found.insert(globalIn(Argument));
+  for (const ClauseKind Kind :
+       {ClauseKind::Private, ClauseKind::Firstprivate, ClauseKind::Reduction})
+    for (const clang::Expr *Base : markerOperands(Marker, D, Kind))
+      if (const VarDecl *Var = globalIn(Base))
+        Found.insert(Var);
 }
 
 /// Only a lambda with no captures converts.
